@@ -1,0 +1,1 @@
+"""What a puzzle is. Nothing here imports a solver library."""

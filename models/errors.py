@@ -1,0 +1,39 @@
+"""The ways in which a request can fail, and the wording that their messages share."""
+
+from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """The puzzle, the board or an option cannot be used. The message names the place and the cause."""
+
+
+class Unsupported(InputError):
+    """The input is sound, but this method cannot take it."""
+
+
+class CheckFailed(RuntimeError):
+    """A back end gave an answer that gridproof's own check rejects. This is a fault in gridproof."""
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """The end of a message about an unknown word: the nearest known one, or else all of them."""
+    choices = sorted(known)
+    if near := get_close_matches(word[:100], choices, n=1):
+        return f"did you mean {near[0]!r}?"
+    return f"the choices are {listed(choices, most=40)}" if choices else "there are none"
+
+
+def listed(items: Sequence[str], most: int = 12) -> str:
+    """'a, b and c', cut short after `most` items."""
+    if len(items) > most:
+        items = [*items[:most], f"{len(items) - most:,} more"]
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def clipped(text: str, most: int = 60) -> str:
+    return text if len(text) <= most else text[: most - 3] + "..."

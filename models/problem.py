@@ -1,0 +1,128 @@
+"""A problem: a puzzle grounded on one board. This is all that a back end or a checker sees.
+
+Tiles are integers here. Where the board's tiles are text, each is coded by its place in `labels`.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
+from functools import cached_property, lru_cache
+from typing import Any
+
+from gridproof.models.moves import Move, distinct_moves
+from gridproof.models.rules import build, tree
+from gridproof.models.rules.evaluate import Board, Evaluator, evaluator
+from gridproof.models.rules.show import Shower
+from gridproof.models.shape import Shape, Tile
+from gridproof.models.values import Values, between
+
+
+@dataclass(frozen=True)
+class Condition:
+    """One test that a finished board must pass, and the text of the rule that it is part of."""
+
+    test: tree.Node
+    rule: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Problem:
+    shape: Shape
+    conditions: tuple[Condition, ...]
+    labels: tuple[str, ...] = ()
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Leave out what is cached: functions cannot be sent to a worker."""
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+    @cached_property
+    def show(self) -> Shower:
+        return Shower(self.shape, self.labels)
+
+    @cached_property
+    def _tests(self) -> list[Evaluator]:
+        return [evaluator(condition.test) for condition in self.conditions]
+
+    def broken_condition(self, board: Board) -> Condition | None:
+        for condition, holds in zip(self.conditions, self._tests):
+            if not holds(board):
+                return condition
+        return None
+
+    def tile(self, code: int) -> Tile:
+        return self.labels[code] if self.labels else code
+
+    def rows(self, board: Board) -> list[list[Tile]]:
+        return self.shape.fold([self.tile(code) for code in board])
+
+
+@dataclass(frozen=True, kw_only=True)
+class FillProblem(_Problem):
+    values: Values
+    givens: tuple[int | None, ...]
+    cost: tree.Node | None = None
+
+    @cached_property
+    def domains(self) -> list[Values]:
+        """What each cell may hold: nothing, where its given is not an allowed value."""
+        return [self.values if given is None else between(self.values, given, given) for given in self.givens]
+
+    @cached_property
+    def cost_of(self) -> Callable[[Board], int | None]:
+        if self.cost is None:
+            return lambda board: None
+        value = evaluator(self.cost)
+        return lambda board: int(value(board))
+
+    def requiring(self, test: tree.Node, rule: str) -> "FillProblem":
+        added = tuple(Condition(part, rule) for part in tree.conjuncts(test))
+        return replace(self, conditions=self.conditions + added)
+
+    def costing_at_most(self, limit: int) -> "FillProblem":
+        """The question whether any fill is this cheap."""
+        assert self.cost is not None
+        return replace(self, cost=None).requiring(build.at_most(self.cost, tree.Const(limit)), "the cost")
+
+    def with_givens(self, node: tree.Node) -> tree.Node:
+        givens = self.givens
+        return build.substitute(node, lambda c: tree.Cell(c) if (g := givens[c]) is None else tree.Const(g))
+
+
+@dataclass(frozen=True, kw_only=True)
+class MoveProblem(_Problem):
+    start: tuple[int, ...]
+    allowed: Mapping[str, Move]
+    target: tuple[int | None, ...] | None = None
+    guard: tree.Node | None = None  # a test on the two swapped tiles, as cells 0 and 1
+
+    @cached_property
+    def moves(self) -> tuple[Move, ...]:
+        """The moves that a search needs to try."""
+        return distinct_moves(self.allowed.values())
+
+    @cached_property
+    def tiles(self) -> tuple[int, ...]:
+        return tuple(sorted(set(self.start)))
+
+    @cached_property
+    def wanted(self) -> Sequence[tuple[int, int]]:
+        """(cell, tile) wherever the target names a tile."""
+        return [(cell, tile) for cell, tile in enumerate(self.target or ()) if tile is not None]
+
+    @cached_property
+    def may_swap(self) -> Callable[[int, int], bool]:
+        passes = evaluator(self.guard or tree.TRUE)
+        return lru_cache(2**16)(lambda a, b: bool(passes((a, b)) or passes((b, a))))
+
+    @property
+    def answers_with_board(self) -> bool:
+        """The contest format of a swap puzzle shows the final board, and that of any other the moves."""
+        return all(move.is_swap and move.name.count("-") == 1 for move in self.allowed.values())
+
+    def may_play(self, move: Move, board: Board) -> bool:
+        return self.guard is None or self.may_swap(board[move.cycle[0]], board[move.cycle[1]])
+
+    def is_goal(self, board: Board) -> bool:
+        return all(board[cell] == tile for cell, tile in self.wanted) and not self.broken_condition(board)
+
+
+Problem = FillProblem | MoveProblem

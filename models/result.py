@@ -1,0 +1,91 @@
+"""What gridproof answers. The attributes are the keys of the commands' JSON."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal
+
+from gridproof.models.findings import Evidence
+from gridproof.models.shape import Tile
+
+Status = Literal["optimal", "solved", "impossible", "unknown"]
+Grid = list[list[Tile]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Report:
+    def to_dict(self) -> dict[str, Any]:
+        """The object that `--json` prints."""
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result(Report):
+    """`optimal` has a cost that is proved least; `solved` is valid, but any cost is unproved."""
+
+    status: Status
+    board: Grid | None = None
+    moves: list[str] | None = None
+    cost: int | None = None
+    lower_bound: int | None = None
+    evidence: Evidence | None = None
+    backend: str | None = None
+    reason: str | None = None
+    seconds: float = 0.0
+    unique: bool | None = None
+    second: Grid | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Count(Result):
+    """`count` is None if time ran out, and `complete` is false if time or a limit ended the count."""
+
+    count: int | None = None
+    complete: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Listing(Count):
+    boards: list[Grid] = field(default_factory=list)
+
+    def __iter__(self) -> Iterator[Grid]:
+        return iter(self.boards)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Census(Result):
+    """`distances[d]` boards need d moves. `board` is one of the hardest, and `cost` its distance."""
+
+    distances: list[int] | None = None
+    unreachable: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Verification(Result):
+    """What a certificate establishes about `puzzle` and `start`. If not `verified`, `reason` says why."""
+
+    verified: bool
+    puzzle: dict[str, Any] | None = None
+    start: list[list[Tile | None]] | None = None
+    reductions: list[str] | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Judgement(Result):
+    """The verdict on someone's answer. `cost` is theirs, and `gap` is how far it lies above `lower_bound`."""
+
+    verdict: Literal["invalid", "valid", "optimal", "unknown"]
+    gap: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Crosscheck(Report):
+    """`decided` counts the boards that each run answered, and `compared` those that two or more did."""
+
+    agree: bool
+    boards: int
+    compared: int
+    decided: dict[str, int]
+    statuses: dict[str, int]
+    distances: list[int] | None
+    disagreements: list[str]
+    seconds: float = 0.0

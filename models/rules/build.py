@@ -1,0 +1,213 @@
+"""Constructors for the rule tree that fold constants and keep it in normal form."""
+
+from collections.abc import Callable, Iterable
+from math import prod
+
+from gridproof.models import values
+from gridproof.models.primes import is_prime
+from gridproof.models.rules.tree import (
+    FALSE,
+    TRUE,
+    AllOf,
+    AnyOf,
+    AtMost,
+    Cell,
+    Const,
+    Distinct,
+    Equal,
+    If,
+    Max,
+    Member,
+    Node,
+    Not,
+    Prime,
+    Product,
+    Quotient,
+    Remainder,
+    Sum,
+    Test,
+    children,
+)
+
+
+def weighted(pairs: Iterable[tuple[int, Node]], constant: int = 0) -> Node:
+    # Like terms are merged by identity, since comparing trees could cost more than the rule is charged.
+    items: dict[int, Node] = {}
+    weights: dict[int, int] = {}
+    for factor, node in pairs:
+        if isinstance(node, Const):
+            constant += factor * node.value
+            continue
+        if isinstance(node, Sum):
+            constant += factor * node.constant
+        for weight, item in zip(node.weights, node.items) if isinstance(node, Sum) else [(1, node)]:
+            key = -1 - item.index if isinstance(item, Cell) else id(item)
+            items[key] = item
+            weights[key] = weights.get(key, 0) + factor * weight
+    kept = [key for key, weight in weights.items() if weight]
+    if not kept:
+        return Const(constant)
+    if len(kept) == 1 and weights[kept[0]] == 1 and constant == 0:
+        return items[kept[0]]
+    return Sum(tuple(map(items.__getitem__, kept)), tuple(map(weights.__getitem__, kept)), constant)
+
+
+def total(items: Iterable[Node]) -> Node:
+    return weighted((1, item) for item in items)
+
+
+def negative(item: Node) -> Node:
+    return weighted([(-1, item)])
+
+
+def difference(left: Node, right: Node) -> Node:
+    return weighted([(1, left), (-1, right)])
+
+
+def _split(items: Iterable[Node]) -> tuple[list[int], list[Node]]:
+    """The values of the constants, and the rest."""
+    nodes = list(items)
+    return [n.value for n in nodes if isinstance(n, Const)], [n for n in nodes if not isinstance(n, Const)]
+
+
+def product(items: Iterable[Node]) -> Node:
+    constants, rest = _split(items)
+    factors = [factor for item in rest for factor in (item.items if isinstance(item, Product) else [item])]
+    if not factors:
+        return Const(prod(constants))
+    return weighted([(prod(constants), Product(tuple(factors)) if len(factors) > 1 else factors[0])])
+
+
+def quotient(item: Node, divisor: int) -> Node:
+    if divisor < 0:
+        return quotient(negative(item), -divisor)
+    return Const(item.value // divisor) if isinstance(item, Const) else Quotient(item, divisor)
+
+
+def remainder(item: Node, divisor: int) -> Node:
+    if divisor < 0:
+        return negative(remainder(negative(item), -divisor))
+    return Const(item.value % divisor) if isinstance(item, Const) else Remainder(item, divisor)
+
+
+def greatest(items: Iterable[Node]) -> Node:
+    constants, rest = _split(items)
+    rest += [Const(max(constants))] if constants else []
+    return Max(tuple(rest)) if len(rest) > 1 else rest[0]
+
+
+def least(items: Iterable[Node]) -> Node:
+    return negative(greatest(map(negative, items)))
+
+
+def absolute(item: Node) -> Node:
+    # The 0 changes no value, but tells a reader of bounds that the result is not negative.
+    return greatest([item, negative(item), Const(0)])
+
+
+def is_test(item: object) -> bool:
+    return isinstance(item, Test) or item in (TRUE, FALSE)
+
+
+def truth(item: Node) -> Node:
+    """The test that Python makes of a number."""
+    return item if isinstance(item, Test) else distinct([item, Const(0)])
+
+
+def choice(test: Node, then: Node, otherwise: Node) -> Node:
+    if isinstance(test, Const):
+        return then if test.value else otherwise
+    if is_test(then) and is_test(otherwise):
+        return all_of([any_of([negation(test), then]), any_of([test, otherwise])])
+    return If(truth(test), then, otherwise)
+
+
+def equal(items: Iterable[Node]) -> Node:
+    constants, rest = _split(items)
+    if len(set(constants)) > 1:
+        return FALSE
+    rest += map(Const, constants[:1])
+    return Equal(tuple(rest)) if len(rest) > 1 else TRUE
+
+
+def distinct(items: Iterable[Node]) -> Node:
+    constants, rest = _split(items)
+    if len(set(constants)) < len(constants):
+        return FALSE
+    return Distinct((*rest, *map(Const, constants))) if rest and len(rest) + len(constants) > 1 else TRUE
+
+
+def at_most(left: Node, right: Node) -> Node:
+    if isinstance(left, Const) and isinstance(right, Const):
+        return Const(int(left.value <= right.value))
+    return AtMost(left, right)
+
+
+def member(item: Node, choices: values.Values) -> Node:
+    if isinstance(item, Const):
+        return Const(int(values.contains(choices, item.value)))
+    return Member(item, choices) if choices else FALSE
+
+
+def prime(item: Node) -> Node:
+    return Const(int(is_prime(item.value))) if isinstance(item, Const) else Prime(item)
+
+
+def negation(item: Node) -> Node:
+    match test := truth(item):
+        case Const(value):
+            return Const(1 - value)
+        case Not(inner):
+            return inner
+        case Equal((_, _) as pair):
+            return Distinct(pair)
+        case Distinct((_, _) as pair):
+            return Equal(pair)
+    return Not(test)
+
+
+def all_of(items: Iterable[Node]) -> Node:
+    constants, rest = _split(map(truth, items))
+    if not rest or not all(constants):
+        return Const(int(all(constants)))
+    return AllOf(tuple(rest)) if len(rest) > 1 else rest[0]
+
+
+def any_of(items: Iterable[Node]) -> Node:
+    constants, rest = _split(map(truth, items))
+    if not rest or any(constants):
+        return Const(int(any(constants)))
+    return AnyOf(tuple(rest)) if len(rest) > 1 else rest[0]
+
+
+_FROM_CHILDREN: dict[type, Callable[[list[Node]], Node]] = {
+    Product: product,
+    Max: greatest,
+    If: lambda parts: choice(*parts),
+    Equal: equal,
+    Distinct: distinct,
+    AtMost: lambda parts: at_most(*parts),
+    Prime: lambda parts: prime(*parts),
+    Not: lambda parts: negation(*parts),
+    AllOf: all_of,
+    AnyOf: any_of,
+}
+
+
+def substitute(node: Node, replacement: Callable[[int], Node]) -> Node:
+    """The tree with each cell replaced, and folded again."""
+    if isinstance(node, Cell):
+        return replacement(node.index)
+    parts = [substitute(child, replacement) for child in children(node)]
+    match node:
+        case Const():
+            return node
+        case Sum():
+            return weighted(zip(node.weights, parts), node.constant)
+        case Quotient():
+            return quotient(parts[0], node.divisor)
+        case Remainder():
+            return remainder(parts[0], node.divisor)
+        case Member():
+            return member(parts[0], node.values)
+    return _FROM_CHILDREN[type(node)](parts)

@@ -1,0 +1,117 @@
+"""What an expression can stand for while it is grounded, and the budget that grounding spends.
+
+An operand is an int, None (a blank in `start`), a rule tree, a Text, or a list, tuple, range or Filtered
+of operands.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from gridproof.models import values
+from gridproof.models.rules import build
+from gridproof.models.rules.tree import TRUE, Const, Node
+
+Operand = Any
+Guarded = tuple[Node, Operand]
+
+MAX_WORK = 5_000_000
+MAX_BITS = 4096
+
+
+class Mistake(Exception):
+    """What is wrong with the expression in hand. The grounder adds the place."""
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    """A tile that is not a number. It is coded by its rank, so it compares but does no arithmetic."""
+
+    code: Node
+
+
+@dataclass(frozen=True, slots=True)
+class Filtered:
+    """A comprehension whose `if` depends on the board: each item counts only where its test holds."""
+
+    items: list[Guarded]
+
+
+class Budget:
+    """One unit for each item made or visited, so that a refusal comes before the time or memory is spent."""
+
+    def __init__(self) -> None:
+        self.left = MAX_WORK
+
+    def spend(self, units: int) -> None:
+        self.left -= units
+        if self.left < 0:
+            raise Mistake(f"the rules grow past the limit of {MAX_WORK:,} items on this board")
+
+    def sequence(self, operand: Operand) -> Sequence[Operand]:
+        """A list of known length, paid for."""
+        if isinstance(operand, Filtered):
+            raise Mistake("the length of this list depends on the board, which is not possible here")
+        if not isinstance(operand, list | tuple | range):
+            raise Mistake(f"a list is needed here, not {kind(operand)}")
+        self.spend(length(operand))
+        return operand
+
+    def guarded(self, operand: Operand) -> list[Guarded]:
+        if isinstance(operand, Filtered):
+            self.spend(4 * len(operand.items))
+            return operand.items
+        return [(TRUE, item) for item in self.sequence(operand)]
+
+
+def length(items: Sequence[Operand]) -> int:
+    return values.size(values.ascending(items)) if isinstance(items, range) else len(items)
+
+
+def kind(operand: Operand) -> str:
+    if operand is None:
+        return "a blank; skip blanks with 'if s is not None'"
+    if isinstance(operand, Text):
+        return "text"
+    return "a number" if isinstance(operand, int | Node) else "a list"
+
+
+def check_bits(bits: int) -> None:
+    if bits > MAX_BITS:
+        raise Mistake(f"this number is past the limit of {MAX_BITS:,} bits")
+
+
+def as_node(operand: Operand) -> Node:
+    if isinstance(operand, int):
+        return Const(int(operand))
+    if not isinstance(operand, Node):
+        raise Mistake(f"a number is needed here, not {kind(operand)}")
+    return operand
+
+
+def as_int(operand: Operand, role: str) -> int:
+    node = as_node(operand)
+    if not isinstance(node, Const):
+        raise Mistake(f"{role} must be a constant, and this one depends on the board")
+    return node.value
+
+
+def as_test(operand: Operand) -> Node:
+    """Python's truth, except of a list: that is nearly always a missing all() or any()."""
+    if operand is None or isinstance(operand, Text):
+        return Const(int(operand is not None))
+    if not isinstance(operand, int | Node):
+        raise Mistake("this is a list, where a condition is needed; did you mean all(...) or any(...)?")
+    return build.truth(as_node(operand))
+
+
+def comparable(operands: Sequence[Operand]) -> list[Node]:
+    """Operands that are all numbers or all text, as trees."""
+    texts = [operand.code for operand in operands if isinstance(operand, Text)]
+    if texts and len(texts) < len(operands):
+        raise Mistake("this board's tiles are text, so compare them with text in quotes, such as '0'")
+    return texts or [as_node(operand) for operand in operands]
+
+
+def like(model: Operand, node: Node) -> Operand:
+    return Text(node) if isinstance(model, Text) else node

@@ -1,0 +1,94 @@
+"""The names that a rule can use on one board."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+
+from gridproof.models import regions
+from gridproof.models.errors import suggest
+from gridproof.models.rules.functions import FUNCTIONS
+from gridproof.models.rules.operands import Budget, Mistake, Operand, Text, as_int
+from gridproof.models.rules.tree import Cell, Const
+from gridproof.models.shape import Shape
+
+_REGIONS: dict[str, Callable[[Shape], list[regions.Region]]] = {
+    "grid": regions.rows,
+    "rows": regions.rows,
+    "cols": regions.cols,
+    "diagonals": regions.diagonals,
+    "broken_diagonals": regions.broken_diagonals,
+    "lines": regions.lines,
+    "neighbours": regions.neighbours,
+}
+_BOARD_NAMES = {*_REGIONS, "cells", "blocks", "windows"}
+BUILT_IN = {*_BOARD_NAMES, *FUNCTIONS, "height", "width", "n", "start"}
+_INSTEAD = {
+    "set": "use distinct(...) or equal(...)",
+    "columns": "did you mean 'cols'?",
+    "board": "did you mean 'grid'?",
+    "list": "write a list in square brackets",
+    "int": "a condition already counts as 0 or 1",
+    "true": "did you mean True?",
+    "false": "did you mean False?",
+}
+
+
+class Scope:
+    """`labels` lists, in order, every tile and quoted text of a board whose tiles are not numbers.
+
+    Where `sees_board` is false, as for `values` and `guard`, the cells and regions cannot be named.
+    """
+
+    def __init__(
+        self, shape: Shape, names: Mapping[str, Operand], labels: Sequence[str] = (), sees_board: bool = True
+    ) -> None:
+        self.shape, self.sees_board = shape, sees_board
+        self.budget = Budget()
+        self._codes = {label: code for code, label in enumerate(labels)}
+        self._known: dict[str, Operand] = {"height": shape.height, "width": shape.width, **FUNCTIONS, **names}
+        if sees_board:
+            self._known.update(blocks=self._blocks, windows=self._windows)
+
+    def text(self, literal: str) -> Text:
+        if not self._codes:
+            raise Mistake("this board's tiles are numbers, so write them without quotes")
+        return Text(Const(self._codes[literal]))
+
+    def lookup(self, name: str, local_names: Iterable[str]) -> Operand:
+        if name not in self._known:
+            self._known[name] = self._make(name, local_names)
+        return self._known[name]
+
+    def _make(self, name: str, local_names: Iterable[str]) -> Operand:
+        if name == "n":
+            if not self.shape.is_square:
+                raise Mistake(f"n is the side of a square, and this board is {self.shape}")
+            return self.shape.height
+        if name in BUILT_IN and not self.sees_board:
+            raise Mistake(f"{name} cannot be named here, where the board is out of sight")
+        if name == "cells":
+            return [Text(Cell(cell)) if self._codes else Cell(cell) for cell in range(self.shape.size)]
+        if name in _REGIONS:
+            return self._tiles(_REGIONS[name](self.shape))
+        known = {*self._known, *local_names, "n", *(_BOARD_NAMES if self.sees_board else ())}
+        raise Mistake(f"unknown name {name!r}; {_INSTEAD.get(name) or suggest(name, known)}")
+
+    def _tiles(self, found: list[regions.Region]) -> list[list[Operand]]:
+        cells = self.lookup("cells", ())
+        return [[cells[cell] for cell in region] for region in found]
+
+    def _box(self, height: Operand, width: Operand) -> tuple[int, int]:
+        sides = as_int(height, "a height"), as_int(width, "a width")
+        if min(sides) < 1:
+            raise Mistake("the height and the width must be at least 1")
+        return sides
+
+    def _blocks(self, budget: Budget, h: Operand, w: Operand) -> Operand:
+        height, width = self._box(h, w)
+        if self.shape.height % height or self.shape.width % width:
+            raise Mistake(f"blocks of {height}x{width} do not tile a {self.shape} board")
+        budget.spend(4 * self.shape.size)
+        return self._tiles(regions.blocks(self.shape, height, width))
+
+    def _windows(self, budget: Budget, h: Operand, w: Operand, wrap: Operand = False) -> Operand:
+        height, width = self._box(h, w)
+        budget.spend((3 + height * width) * self.shape.size)
+        return self._tiles(regions.windows(self.shape, height, width, bool(as_int(wrap, "wrap"))))

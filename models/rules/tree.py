@@ -1,0 +1,143 @@
+"""The grounded rule: a frozen tree over cells, with Python's arithmetic.
+
+Every node stands for an integer. A test stands for 0 or 1, and only tests stand under Not, AllOf and AnyOf
+or choose in If. The constructors in `build` keep that so.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from gridproof.models.values import Values
+
+
+@dataclass(frozen=True, slots=True)
+class Const:
+    value: int
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    index: int
+
+
+@dataclass(frozen=True, slots=True)
+class Sum:
+    items: tuple["Node", ...]
+    weights: tuple[int, ...]
+    constant: int
+
+
+@dataclass(frozen=True, slots=True)
+class Product:
+    items: tuple["Node", ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Quotient:
+    item: "Node"
+    divisor: int  # positive
+
+
+@dataclass(frozen=True, slots=True)
+class Remainder:
+    item: "Node"
+    divisor: int  # positive
+
+
+@dataclass(frozen=True, slots=True)
+class Max:
+    items: tuple["Node", ...]
+
+
+@dataclass(frozen=True, slots=True)
+class If:
+    test: "Node"
+    then: "Node"
+    otherwise: "Node"
+
+
+@dataclass(frozen=True, slots=True)
+class Equal:
+    items: tuple["Node", ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Distinct:
+    items: tuple["Node", ...]
+
+
+@dataclass(frozen=True, slots=True)
+class AtMost:
+    left: "Node"
+    right: "Node"
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    item: "Node"
+    values: Values
+
+
+@dataclass(frozen=True, slots=True)
+class Prime:
+    item: "Node"
+
+
+@dataclass(frozen=True, slots=True)
+class Not:
+    item: "Node"
+
+
+@dataclass(frozen=True, slots=True)
+class AllOf:
+    items: tuple["Node", ...]
+
+
+@dataclass(frozen=True, slots=True)
+class AnyOf:
+    items: tuple["Node", ...]
+
+
+Test = Equal | Distinct | AtMost | Member | Prime | Not | AllOf | AnyOf
+Node = Const | Cell | Sum | Product | Quotient | Remainder | Max | If | Test
+
+TRUE, FALSE = Const(1), Const(0)
+
+
+def children(node: Node) -> tuple[Node, ...]:
+    match node:
+        case Cell() | Const():
+            return ()
+        case Quotient() | Remainder() | Member() | Prime() | Not():
+            return (node.item,)
+        case AtMost():
+            return node.left, node.right
+        case If():
+            return node.test, node.then, node.otherwise
+    return node.items
+
+
+def cells_of(node: Node) -> set[int]:
+    cells, waiting = set(), [node]
+    while waiting:
+        if isinstance(node := waiting.pop(), Cell):
+            cells.add(node.index)
+        else:
+            waiting += children(node)
+    return cells
+
+
+def conjuncts(test: Node) -> Iterator[Node]:
+    """The tests that must each hold for this one to hold."""
+    if isinstance(test, AllOf):
+        for item in test.items:
+            yield from conjuncts(item)
+    elif test != TRUE:
+        yield test
+
+
+def terms(node: Node) -> tuple[list[tuple[int, Node]], int]:
+    """Any node read as a sum: its (weight, item) pairs and its constant."""
+    if isinstance(node, Sum):
+        return list(zip(node.weights, node.items)), node.constant
+    return ([], node.value) if isinstance(node, Const) else ([(1, node)], 0)
