@@ -1,0 +1,34 @@
+"""arrangement@1: forget the moves, and ask whether the tiles can be laid out to meet the goal at all.
+
+Argument. Moves only permute tiles, so every reachable board holds the tiles of the start. If no such board
+meets the rules and the target, no plan of any length does. The converse fails, so this shows only
+impossibility.
+
+Side condition: none.
+"""
+
+from collections import Counter
+
+from gridproof.models.problem import FillProblem, MoveProblem
+from gridproof.models.rules import build, tree
+
+NAME = "arrangement@1"
+RULE = "the tiles on the board"
+
+
+def arrangement(problem: MoveProblem) -> FillProblem:
+    cells = [tree.Cell(cell) for cell in range(problem.shape.size)]
+    laid_out = FillProblem(
+        shape=problem.shape,
+        labels=problem.labels,
+        conditions=problem.conditions,
+        values=problem.tiles,
+        givens=problem.target or (None,) * len(cells),
+    )
+    if len(problem.tiles) == len(cells):
+        return laid_out.requiring(build.distinct(cells), RULE)
+    stock = [
+        build.equal([build.total(build.equal([cell, tree.Const(tile)]) for cell in cells), tree.Const(count)])
+        for tile, count in sorted(Counter(problem.start).items())
+    ]
+    return laid_out.requiring(build.all_of(stock), RULE)

@@ -1,0 +1,62 @@
+"""classes@1: tiles that nothing tells apart share one value.
+
+Argument. The rules and the guard look at tiles only through *probes*: their largest subtrees over one
+cell, taken modulo m where only sums and products stand between the probe and a `% m`. The target looks at
+whether a tile is one that it names. Two tiles that agree on every probe and that the target does not name
+can stand in for each other on any board, so a plan solves the reduced problem exactly when it solves the
+real one.
+
+Side condition: none. Where everything is told apart, nothing changes.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from gridproof.models.problem import MoveProblem
+from gridproof.models.rules import build, tree
+from gridproof.models.rules.evaluate import evaluator
+
+NAME = "classes@1"
+
+_Probe = tuple[tree.Node, int]  # a function of cell 0, and a modulus or 0
+
+
+def _collect(node: tree.Node, modulus: int, probes: set[_Probe]) -> None:
+    cells = tree.cells_of(node)
+    if len(cells) == 1:
+        probes.add((build.substitute(node, lambda cell: tree.Cell(0)), modulus))
+        return
+    if isinstance(node, tree.Remainder):
+        modulus = node.divisor
+    elif not isinstance(node, tree.Sum | tree.Product):
+        modulus = 0
+    for child in tree.children(node):
+        _collect(child, modulus, probes)
+
+
+def merge_classes(problem: MoveProblem) -> MoveProblem:
+    """The problem with each tile replaced by the least of its class."""
+    probes: set[_Probe] = set()
+    for test in [*(condition.test for condition in problem.conditions), problem.guard or tree.TRUE]:
+        _collect(test, 0, probes)
+    if (tree.Cell(0), 0) in probes:
+        return problem
+    readings = [(evaluator(probe), modulus) for probe, modulus in probes]
+    named = {tile for _, tile in problem.wanted}
+    leaders: dict[object, int] = {}
+    leader = {}
+    for tile in problem.tiles:
+        seen = tuple(read([tile]) % modulus if modulus else read([tile]) for read, modulus in readings)
+        leader[tile] = tile if tile in named else leaders.setdefault(seen, tile)
+    if all(tile == leader[tile] for tile in leader):
+        return problem
+    return replace(problem, start=tuple(leader[tile] for tile in problem.start))
+
+
+def real_tiles(board: Sequence[int], merged_start: Sequence[int], start: Sequence[int]) -> list[int]:
+    """One of the real boards for which a board of classes stands."""
+    members = defaultdict(list)
+    for leader, tile in sorted(zip(merged_start, start), reverse=True):
+        members[leader].append(tile)
+    return [members[leader].pop() for leader in board]
