@@ -1,0 +1,82 @@
+"""The state that the steps of a recipe share while they build one formula."""
+
+from collections.abc import Container, Iterator
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from gridproof.models.cnf.formula import Formula, Literal
+from gridproof.models.cnf.numbers import Number, Table
+from gridproof.models.cnf.rules import RuleEncoder
+from gridproof.models.errors import InputError
+from gridproof.models.problem import FillProblem, MoveProblem, Problem
+
+T = TypeVar("T")
+
+
+class StepRefused(InputError):
+    """A step's side condition fails, so it would not be sound here."""
+
+
+def need(thing: T | None, what: str) -> T:
+    if not thing:
+        raise StepRefused(f"it needs {what}")
+    return thing
+
+
+@dataclass
+class Timeline:
+    """`boards[t][cell]` is the tile after t steps. `played[t][m]` and `idle[t]` say what step t + 1 does."""
+
+    boards: list[list[Table]]
+    played: list[list[Literal]] = field(default_factory=list)
+    idle: list[Literal] = field(default_factory=list)
+
+
+@dataclass
+class Encoding:
+    """A formula that is satisfiable if the problem has an answer of cost at most `limit` (None: any cost)."""
+
+    problem: Problem
+    limit: int | None
+    formula: Formula
+    final: RuleEncoder | None = None  # reads rules on the finished board
+    timeline: Timeline | None = None
+
+    def fill_problem(self) -> FillProblem:
+        return need(self.problem if isinstance(self.problem, FillProblem) else None, "a fill puzzle")
+
+    def move_problem(self) -> MoveProblem:
+        return need(self.problem if isinstance(self.problem, MoveProblem) else None, "a move puzzle")
+
+    def planned(self) -> tuple[MoveProblem, Timeline]:
+        return self.move_problem(), need(self.timeline, "the layers of a plan before it")
+
+    def finished(self) -> RuleEncoder:
+        return need(self.final, "a step before it that makes the cells")
+
+    def before_cells(self) -> None:
+        need(self.final is None, "to come before the cells are made")
+
+    def board(self, true: Container[Literal]) -> tuple[int, ...]:
+        """The finished board in a model, given as its true literals."""
+        return tuple(_value(cell, true) for cell in self.finished().cells)
+
+    def deciding(self, true: Container[Literal]) -> Iterator[Literal]:
+        """The true literals that spell the finished board."""
+        for cell in self.finished().cells:
+            if isinstance(cell, dict):
+                yield cell[_value(cell, true)]
+            else:
+                yield from (bit if bit in true else -bit for _, bit in cell.terms)
+
+    def plan(self, true: Container[Literal]) -> tuple[str, ...]:
+        problem, timeline = self.planned()
+        return tuple(
+            move.name for step in timeline.played for move, x in zip(problem.moves, step) if x in true
+        )
+
+
+def _value(number: Number, true: Container[Literal]) -> int:
+    if isinstance(number, dict):
+        return next(value for value, literal in number.items() if literal in true)
+    return number.offset + sum(weight for weight, literal in number.terms if literal in true)

@@ -1,0 +1,115 @@
+"""Clauses over variables that are named by their meaning, and the gates built from them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations
+
+from gridproof.models.errors import Unsupported
+
+Literal = int
+TRUE, FALSE = 1, -1
+MAX_CLAUSES = 4_000_000
+
+
+class Formula:
+    """Gates are defined in both directions, so the cells and moves decide every other variable."""
+
+    def __init__(self, most_clauses: int = MAX_CLAUSES) -> None:
+        self._most_clauses = most_clauses
+        self.names = ["", "true"]
+        self.clauses: list[list[Literal]] = [[TRUE]]
+        self._topic = ""
+        self._uses: dict[str, int] = {}
+        self._gates: dict[tuple[object, ...], Literal] = {}
+
+    def new(self, meaning: str) -> Literal:
+        """Always a fresh variable, even for a meaning that is already in use."""
+        use = self._uses[meaning] = self._uses.get(meaning, 0) + 1
+        self.names.append(meaning if use == 1 else f"{meaning} #{use}")
+        return len(self.names) - 1
+
+    def about(self, topic: str) -> None:
+        """Say what the gates that follow are for."""
+        self._topic = f"helps with {topic}"
+
+    def helper(self) -> Literal:
+        return self.new(self._topic)
+
+    def expect(self, clauses: int) -> None:
+        """Refuse before building what would be too large."""
+        if len(self.clauses) + clauses > self._most_clauses:
+            raise Unsupported(f"the formula would have more than {self._most_clauses:,} clauses")
+
+    def add(self, *literals: Literal) -> None:
+        if TRUE not in literals:
+            kept = [literal for literal in literals if literal != FALSE] if FALSE in literals else literals
+            self.clauses.append(list(kept) or [FALSE])
+
+    def all_of(self, literals: Iterable[Literal]) -> Literal:
+        inputs = set(literals) - {TRUE}
+        if FALSE in inputs or any(-literal in inputs for literal in inputs):
+            return FALSE
+        if len(inputs) <= 1:
+            return inputs.pop() if inputs else TRUE
+        key = tuple(sorted(inputs))
+        if key not in self._gates:
+            self.expect(len(key))
+            gate = self._gates[key] = self.helper()
+            self.clauses += [[-gate, literal] for literal in key]
+            self.clauses.append([gate, *(-literal for literal in key)])
+        return self._gates[key]
+
+    def any_of(self, literals: Iterable[Literal]) -> Literal:
+        return -self.all_of(-literal for literal in literals)
+
+    def either(self, test: Literal, then: Literal, otherwise: Literal) -> Literal:
+        return self.any_of([self.all_of([test, then]), self.all_of([-test, otherwise])])
+
+    def odd(self, literals: Sequence[Literal]) -> Literal:
+        """True when an odd number of these few are."""
+        self.expect(2 ** len(literals))
+        gate = self.helper()
+        for signs in range(2 ** len(literals)):
+            false_here = [-literal if signs >> at & 1 else literal for at, literal in enumerate(literals)]
+            self.add(*false_here, gate if signs.bit_count() % 2 else -gate)
+        return gate
+
+    def two_of(self, literals: Sequence[Literal]) -> Literal:
+        """True when at least two of these three are."""
+        gate = self.helper()
+        for a, b in combinations(literals, 2):
+            self.add(-a, -b, gate)
+            self.add(a, b, -gate)
+        return gate
+
+    def at_most_one(self, literals: Iterable[Literal]) -> None:
+        """Pair by pair for a few; more are split into groups, each with a gate that speaks for it."""
+        live = [literal for literal in literals if literal != FALSE]
+        self.expect(4 * len(live))
+        if len(live) <= 12:
+            for a, b in combinations(live, 2):
+                self.add(-a, -b)
+            return
+        groups = [live[first : first + 5] for first in range(0, len(live), 5)]
+        for group in groups:
+            self.at_most_one(group)
+        self.at_most_one([self.any_of(group) for group in groups])
+
+    def exactly_one(self, literals: Sequence[Literal]) -> None:
+        self.add(*literals)
+        self.at_most_one(literals)
+
+    def at_most(self, limit: int, literals: Sequence[Literal]) -> None:
+        """A sequential counter: `reached[k]` says that k of the literals so far are true."""
+        reached = [TRUE] + [FALSE] * max(limit, 0)
+        self.add(TRUE if limit >= 0 else FALSE)
+        for literal in literals:
+            self.add(-literal, -reached[-1])
+            more = [self.all_of([literal, fewer]) for fewer in reached[:-1]]
+            reached = [TRUE, *(self.any_of(ways) for ways in zip(reached[1:], more))]
+
+    def dimacs(self, comments: Iterable[str] = ()) -> Iterator[str]:
+        """The lines of a DIMACS file. A comment `c var 7 MEANING` names each variable."""
+        yield from (f"c {comment}\n" for comment in comments)
+        yield from (f"c var {number} {name}\n" for number, name in enumerate(self.names) if number)
+        yield f"p cnf {len(self.names) - 1} {len(self.clauses)}\n"
+        yield from (f"{' '.join(map(str, clause))} 0\n" for clause in self.clauses)
