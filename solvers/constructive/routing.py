@@ -1,0 +1,41 @@
+"""Sort a board by swaps: bring each cell its tile along a shortest path, and then leave that cell alone."""
+
+from collections import defaultdict
+from collections.abc import Container, Mapping, Sequence
+
+from gridproof.models.errors import Unsupported
+from gridproof.models.problem import MoveProblem
+
+_MOST_CELLS = 2500
+
+
+def _spread(first: int, links: Mapping[int, Mapping[int, str]], done: Container[int]) -> dict[int, int]:
+    """The cells that can be reached, nearest first, each with its next step toward `first`."""
+    toward = {first: first}
+    for cell in (queue := [first]):
+        for other in links[cell]:
+            if other not in toward and other not in done:
+                toward[other] = cell
+                queue.append(other)
+    return toward
+
+
+def plan(problem: MoveProblem, homes: Sequence[int]) -> list[str]:
+    links: dict[int, dict[int, str]] = defaultdict(dict)
+    for move in problem.moves:
+        if move.is_swap:
+            a, b = move.cycle
+            links[a][b] = links[b][a] = move.name
+    order = list(_spread(0, links, ()))
+    if len(order) < len(homes):
+        raise Unsupported("it needs shifts of every row and column, or swaps that connect every cell")
+    if len(homes) > _MOST_CELLS:
+        raise Unsupported(f"the board has more than {_MOST_CELLS:,} cells")
+    board, done, names = list(homes), set[int](), []
+    for home in reversed(order):  # farthest first, so that what is left stays connected
+        toward, cell = _spread(home, links, done), board.index(home)
+        while cell != home:
+            names.append(links[cell][step := toward[cell]])
+            board[cell], board[step], cell = board[step], home, step
+        done.add(home)
+    return names

@@ -1,0 +1,66 @@
+"""The `cpsat` back end: a fill model and a time-expanded model on OR-Tools CP-SAT."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from gridproof.models.findings import NO_FILL, Bound, Complete, Fill, Finding, Plan
+from gridproof.models.problem import FillProblem, MoveProblem, Problem
+from gridproof.models.reductions.classes import merge_classes
+from gridproof.solvers.cpsat.fill_model import FillModel
+from gridproof.solvers.cpsat.plan_model import PlanModel
+from gridproof.solvers.cpsat.search import all_solutions, improving_solutions, one_solution
+from gridproof.solvers.drivers import argued, deepen
+from gridproof.solvers.options import Options
+
+
+def _find_fill(problem: FillProblem, options: Options) -> tuple[int, ...] | None:
+    fill = FillModel(problem, options.plain)
+    return one_solution(fill.rules, options, fill.board)
+
+
+def _find_plan(problem: MoveProblem, horizon: int, options: Options) -> tuple[str, ...] | None:
+    plan = PlanModel(problem if options.plain else merge_classes(problem), horizon, options.plain)
+    return one_solution(plan.rules, replace(options, workers=options.workers or 1), plan.moves)
+
+
+def _cheapest_fill(problem: FillProblem, options: Options) -> Iterator[Finding]:
+    fill, least = FillModel(problem, options.plain), None
+    for found in improving_solutions(fill.rules, options, fill.board):
+        if isinstance(found, int):
+            yield Bound(found)
+        else:
+            least = problem.cost_of(found)
+            yield Fill(found)
+    yield NO_FILL if least is None else Bound(least)
+
+
+def solve(problem: Problem, options: Options) -> Iterator[Finding]:
+    if (bound := (yield from argued(problem, options))) is None:
+        return
+    if isinstance(problem, MoveProblem):
+        yield from deepen(problem, options, bound, _find_plan, _find_fill)
+    elif problem.cost is not None:
+        yield from _cheapest_fill(problem, options)
+    else:
+        board = _find_fill(problem, options)
+        yield NO_FILL if board is None else Fill(board)
+
+
+def list_answers(problem: Problem, options: Options) -> Iterator[Finding]:
+    if (yield from argued(problem, options)) is None:
+        return
+    if isinstance(problem, FillProblem):
+        fill = FillModel(replace(problem, cost=None), options.plain)
+        yield from map(Fill, all_solutions(fill.rules, options, fill.board))
+    else:
+        plan = PlanModel(problem, options.max_moves or 0, options.plain)
+        yield from map(Plan, all_solutions(plan.rules, options, plan.moves))
+    yield Complete()
+
+
+def export(problem: Problem, horizon: int, plain: bool) -> Iterator[str]:
+    """The model as a text protocol buffer."""
+    if isinstance(problem, FillProblem):
+        yield str(FillModel(problem, plain).rules.model.proto)
+    else:
+        yield str(PlanModel(problem if plain else merge_classes(problem), horizon, plain).rules.model.proto)

@@ -1,0 +1,75 @@
+"""The `direct` back end: searches that share no encoding with the models, and so can check them."""
+
+from collections.abc import Iterator
+
+from gridproof.models.errors import Unsupported
+from gridproof.models.findings import Complete, Fill, Finding, Plan
+from gridproof.models.problem import FillProblem, MoveProblem, Problem
+from gridproof.models.reductions.classes import merge_classes
+from gridproof.models.reductions.parity import only_goal
+from gridproof.solvers.direct import backtrack, breadth_first, lo_shu
+from gridproof.solvers.direct.depth_first import DepthFirst
+from gridproof.solvers.drivers import argued, deepen, descend
+from gridproof.solvers.options import Meter, Options
+
+_MOST_FILL_CELLS = 2500
+_MOST_MOVES_BY_CELLS = 2_000_000
+_MOST_STORED = 3_000_000  # about 400 MB
+_FEW_STORED = 5_000
+
+
+def _refuse_if_large(problem: Problem) -> None:
+    if isinstance(problem, FillProblem) and problem.shape.size > _MOST_FILL_CELLS:
+        raise Unsupported(f"the board has more than {_MOST_FILL_CELLS:,} cells")
+    if isinstance(problem, MoveProblem) and len(problem.moves) * problem.shape.size > _MOST_MOVES_BY_CELLS:
+        raise Unsupported(
+            f"{len(problem.moves):,} moves on {problem.shape.size:,} cells are too many to search"
+        )
+
+
+def _fills(problem: FillProblem, options: Options) -> Iterator[tuple[int, ...]]:
+    if not options.plain and lo_shu.applies(problem):
+        return lo_shu.fills(problem)
+    return backtrack.fills(problem, options)
+
+
+def _find_fill(problem: FillProblem, options: Options) -> tuple[int, ...] | None:
+    return next(_fills(problem, options), None)
+
+
+def _shortest_plan(problem: MoveProblem, options: Options, bound: int) -> Iterator[Finding]:
+    """Breadth-first while the boards fit in memory, as only that can show impossibility; then IDA*."""
+    problem = problem if options.plain else merge_classes(problem)
+    meter = Meter(options.effort)
+    search = DepthFirst(problem, options.plain, meter)
+    meets_in_middle = only_goal(problem) is not None and problem.shape.size <= 16
+    most = _FEW_STORED if search.is_guided and not meets_in_middle and problem.guard is None else _MOST_STORED
+    most = min(most, 40 * _MOST_STORED // problem.shape.size)
+    explored = yield from breadth_first.search(problem, options, meter, most, bound)
+    if explored is not None:
+        yield from deepen(
+            problem, options, explored, lambda _, depth, __: next(search.plans(depth), None), _find_fill
+        )
+
+
+def solve(problem: Problem, options: Options) -> Iterator[Finding]:
+    _refuse_if_large(problem)
+    if (bound := (yield from argued(problem, options))) is None:
+        return
+    if isinstance(problem, FillProblem):
+        yield from descend(problem, options, _find_fill)
+    else:
+        yield from _shortest_plan(problem, options, bound)
+
+
+def list_answers(problem: Problem, options: Options) -> Iterator[Finding]:
+    _refuse_if_large(problem)
+    if (yield from argued(problem, options)) is None:
+        return
+    if isinstance(problem, FillProblem):
+        yield from map(Fill, _fills(problem, options))
+    else:
+        yield from map(
+            Plan, DepthFirst(problem, options.plain, Meter(options.effort)).plans(options.max_moves or 0)
+        )
+    yield Complete()

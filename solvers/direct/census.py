@@ -1,0 +1,78 @@
+"""How far every board lies from a goal: breadth-first search backwards, with two bytes for each board."""
+
+from array import array
+from collections import Counter
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from itertools import product
+from typing import Any
+
+from gridproof.models import kernels
+from gridproof.models.errors import Unsupported
+from gridproof.models.orderings import count_orderings, ordering_at, orderings, rank_of
+from gridproof.models.problem import MoveProblem
+from gridproof.models.reductions.arrangement import arrangement
+from gridproof.models.reductions.parity import only_goal
+from gridproof.solvers.direct import backtrack, census_kernel
+from gridproof.solvers.direct.census_kernel import UNSEEN
+from gridproof.solvers.options import Options
+
+MAX_BOARDS = 500_000_000
+_MAX_DEPTH = 32_000
+_MOST_INTERPRETED = 3000
+_MOST_JUDGED_SINGLY = 400_000
+
+
+@dataclass(frozen=True)
+class Layers:
+    sizes: list[int]
+    farthest: tuple[int, ...] | None
+
+
+def _goal_ranks(problem: MoveProblem, total: int, options: Options) -> Iterator[int]:
+    if goal := only_goal(problem):
+        return map(rank_of, [goal] * problem.is_goal(goal))
+    if total <= _MOST_JUDGED_SINGLY:
+        return (rank for rank, board in enumerate(orderings(problem.start)) if problem.is_goal(board))
+    return map(rank_of, backtrack.fills(arrangement(problem), options))
+
+
+def layers(problem: MoveProblem, options: Options) -> Iterator[Layers]:
+    if (total := count_orderings(problem.start)) > MAX_BOARDS:
+        raise Unsupported(f"a census takes up to {MAX_BOARDS:,} boards, and these tiles make more")
+    size, stock = problem.shape.size, Counter(problem.start)
+    sources = []
+    for move in problem.moves:
+        move.inverse().play(cells := list(range(size)))
+        sources += cells
+    distances = array("h", [UNSEEN]) * total
+    for rank in _goal_ranks(problem, total, options):
+        distances[rank] = 0
+    tables: list[Any] = [
+        array("q", [stock[tile] for tile in problem.tiles]),
+        array("q", sources),
+        array("q", [cell for move in problem.moves for cell in move.cycle[:2]]),
+        array("B", [problem.may_swap(a, b) for a, b in product(problem.tiles, repeat=2)]),
+    ]
+    spread: kernels.Kernel = census_kernel.spread
+    wrap: Any = memoryview
+    if total > _MOST_INTERPRETED:
+        from numpy import asarray as wrap
+
+        spread = kernels.compiled(spread, census_kernel.SIGNATURE, "the census")
+    shared, stride = wrap(distances), max(total // (16 * options.cores), 50_000)
+
+    def spread_part(first: int, depth: int) -> int:
+        scratch = wrap(array("q", [0]) * (size + len(stock)))
+        return int(spread(shared, first, min(first + stride, total), depth, *map(wrap, tables), scratch))
+
+    sizes: list[int] = []
+    with ThreadPoolExecutor(options.cores) as threads:
+        while found := sum(
+            threads.map(spread_part, starts := range(0, total, stride), [len(sizes)] * len(starts))
+        ):
+            sizes.append(found)
+            if len(sizes) > _MAX_DEPTH:
+                raise Unsupported(f"a census follows up to {_MAX_DEPTH:,} moves, and some boards need more")
+    yield Layers(sizes, ordering_at(distances.index(len(sizes) - 1), problem.start) if sizes else None)

@@ -1,0 +1,87 @@
+"""The outer loops that back ends share: each supplies only a yes-or-no search."""
+
+from collections.abc import Callable, Generator, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import count
+
+from gridproof.models.errors import Unsupported, counted
+from gridproof.models.findings import NO_FILL, Bound, Fill, Finding, GaveUp, Impossible, Plan
+from gridproof.models.problem import FillProblem, MoveProblem, Problem
+from gridproof.models.reductions.arguments import argue
+from gridproof.models.reductions.arrangement import arrangement
+from gridproof.models.reductions.classes import merge_classes
+from gridproof.models.reductions.parity import length_parity
+from gridproof.models.rules.bounds import bounds
+from gridproof.solvers.options import Options, OutOfEffort
+
+FindFill = Callable[[FillProblem, Options], tuple[int, ...] | None]
+FindPlan = Callable[[MoveProblem, int, Options], tuple[str, ...] | None]
+
+NO_ARRANGEMENT = Impossible("no arrangement of these tiles meets the rules")
+_FAILURES_BEFORE_DOUBT = 4
+_ARRANGEMENT_EFFORT = 20_000
+
+
+def argued(problem: Problem, options: Options) -> Generator[Finding, None, int | None]:
+    """Report what needs no search. Returns the bound on a plan's length, or None if the matter is settled."""
+    argument = None if options.plain else argue(problem)
+    finding = argument.finding if argument else None
+    if finding is None and isinstance(problem, FillProblem) and not all(problem.domains):
+        finding = NO_FILL  # even with no reductions, a model cannot hold a cell that has no value
+    if finding is None:
+        return 0
+    yield finding
+    return finding.cost if isinstance(finding, Bound) else None
+
+
+def beyond_horizon(options: Options) -> GaveUp:
+    return GaveUp(f"no plan of at most {counted(options.max_moves or 0, 'move')} exists; a longer one may")
+
+
+def descend(problem: FillProblem, options: Options, find: FindFill) -> Iterator[Finding]:
+    """Any fill, and then the cheapest by halving the gap between the bound and the best so far."""
+    board = find(replace(problem, cost=None), options)
+    if board is None:
+        yield NO_FILL
+        return
+    yield Fill(board)
+    if problem.cost is None or (best := problem.cost_of(board)) is None:
+        return
+    yield Bound(low := bounds(problem.cost, problem.domains)[0])
+    while low < best:
+        limit = (low + best - 1) // 2
+        if (board := find(problem.costing_at_most(limit), options)) is None:
+            yield Bound(low := limit + 1)
+        else:
+            yield Fill(board)
+            best = min(limit, problem.cost_of(board) or 0)
+
+
+def cannot_be_arranged(problem: MoveProblem, options: Options, find: FindFill) -> bool:
+    """A short try at the one way in which a search by length can show that no length will do."""
+    if not problem.conditions or options.plain:
+        return False
+    with suppress(OutOfEffort, Unsupported):
+        effort = min(options.effort or _ARRANGEMENT_EFFORT, _ARRANGEMENT_EFFORT)
+        return find(arrangement(merge_classes(problem)), replace(options, effort=effort)) is None
+    return False
+
+
+def deepen(
+    problem: MoveProblem, options: Options, first: int, find_plan: FindPlan, find_fill: FindFill
+) -> Iterator[Finding]:
+    """Try each horizon from `first`, a lower bound, so that the first plan is a shortest one."""
+    parity = None if options.plain else length_parity(problem)
+    stride = 2 if parity == first % 2 else 1
+    for failures, horizon in enumerate(count(first, stride)):
+        if failures == _FAILURES_BEFORE_DOUBT and cannot_be_arranged(problem, options, find_fill):
+            yield NO_ARRANGEMENT
+            return
+        if not options.allows(horizon):
+            yield beyond_horizon(options)
+            return
+        if (plan := find_plan(problem, horizon, options)) is not None:
+            yield Plan(plan)
+            return
+        yield Bound(horizon + stride)

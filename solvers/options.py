@@ -1,0 +1,38 @@
+"""What a back end is told besides the problem."""
+
+import os
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Options:
+    """There is no time limit here: the parent process keeps that, by killing the worker."""
+
+    workers: int | None = None
+    seed: int = 0
+    effort: int | None = None  # search nodes or conflicts, for each search that a back end starts
+    max_moves: int | None = None
+    plain: bool = False  # use no reduction
+
+    @property
+    def cores(self) -> int:
+        available = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+        return self.workers or available or 1
+
+    def allows(self, length: int) -> bool:
+        return self.max_moves is None or length <= self.max_moves
+
+
+class OutOfEffort(Exception):
+    """A search has used the work that it was allowed."""
+
+
+class Meter:
+    def __init__(self, effort: int | None) -> None:
+        self._left = effort
+
+    def spend(self, steps: int = 1) -> None:
+        if self._left is not None:
+            self._left -= steps
+            if self._left < 0:
+                raise OutOfEffort

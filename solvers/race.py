@@ -1,0 +1,108 @@
+"""Run jobs side by side in workers, and pass on what they report until time is up."""
+
+import atexit
+import os
+from collections import defaultdict
+from collections.abc import Generator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from multiprocessing.connection import wait
+from time import monotonic
+from typing import Any
+
+from gridproof.models import kernels
+from gridproof.solvers.clock import Clock
+from gridproof.solvers.worker import Crashed, Finished, Preparing, Worker
+
+_GRACE = 0.02  # a job that is about to finish is worth this wait, to keep its worker warm
+
+_idle: dict[str, list[Worker]] = defaultdict(list)
+"""Workers between jobs, by the name of the job that warmed them. Importing a solver takes half a second."""
+
+
+@dataclass(frozen=True)
+class Job:
+    """A generator function, as 'module:name'. It starts after `delay`, or once the jobs before it end."""
+
+    name: str
+    function: str
+    arguments: tuple[Any, ...]
+    delay: float = 0.0
+
+
+@atexit.register
+def _dismiss_idle() -> None:
+    for workers in list(_idle.values()):
+        while workers:
+            workers.pop().kill()
+
+
+def _forget_idle() -> None:
+    """After a fork, the workers are still the parent's."""
+    for workers in _idle.values():
+        while workers:
+            workers.pop().disown()
+
+
+os.register_at_fork(after_in_child=_forget_idle)
+
+
+def _hire(job: Job) -> Worker:
+    with suppress(IndexError):
+        while not (worker := _idle[job.name].pop()).is_alive:
+            worker.disown()
+        return worker
+    return Worker()
+
+
+def _dismiss(job: Job, worker: Worker) -> None:
+    with suppress(EOFError, OSError):
+        if worker.channel.poll(_GRACE) and isinstance(worker.channel.recv(), Finished):
+            _idle[job.name].append(worker)
+            return
+    worker.kill()
+
+
+def race(jobs: Sequence[Job], clock: Clock) -> Generator[tuple[Job, Any], None, None]:
+    """Each message with its job; a job that dies sends Crashed. Closing the generator stops the jobs."""
+    waiting, began = list(jobs), monotonic()
+    running: dict[Any, tuple[Job, Worker]] = {}
+    preparing: set[Any] = set()
+    try:
+        while (running or waiting) and (preparing or clock.remaining()):
+            before = monotonic()
+            if waiting and (not running or before >= began + waiting[0].delay):
+                job = waiting.pop(0)
+                worker = _hire(job)
+                running[worker.channel] = job, worker
+                with suppress(OSError):  # a worker that died at its start is noticed below
+                    worker.channel.send((job.function, job.arguments))
+                continue
+            timeouts = [1.0 if preparing else clock.remaining(), *(began + j.delay - before for j in waiting)]
+            ready = wait(list(running), min(3600, *timeouts))
+            if preparing:
+                clock.excuse(monotonic() - before)
+            for channel in ready:
+                job, worker = running[channel]
+                try:
+                    message = worker.channel.recv()
+                except (EOFError, OSError):
+                    message = Crashed(worker.cause_of_death())
+                    running.pop(channel)[1].disown()
+                preparing.discard(channel)
+                if isinstance(message, Preparing):
+                    preparing.update([channel] if message.work else [])
+                    kernels.announce(message.work)
+                elif isinstance(message, Finished):
+                    _idle[job.name].append(running.pop(channel)[1])
+                    if message.error:
+                        raise message.error
+                else:
+                    yield job, message
+    except GeneratorExit:
+        for channel in list(running):
+            _dismiss(*running[channel])
+            del running[channel]
+    finally:
+        for _, worker in running.values():
+            worker.kill()
