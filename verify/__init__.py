@@ -1,0 +1,1 @@
+"""Why answers are believed. Nothing here imports a solver library, or anything from `gridproof.solvers`."""

@@ -1,0 +1,80 @@
+"""Decide whether a certificate holds: replay its answer for the upper bound, then check its evidence."""
+
+from gridproof.models.errors import InputError
+from gridproof.models.grounding import ground_puzzle
+from gridproof.models.problem import FillProblem, Problem
+from gridproof.models.puzzle import Puzzle
+from gridproof.models.result import Verification
+from gridproof.models.shape import flatten
+from gridproof.verify.certificate import Certificate
+from gridproof.verify.evidence import CHECKERS
+from gridproof.verify.replay import Rejected, check_fill, check_plan
+
+
+def _replay(problem: Problem, certificate: Certificate) -> int | None:
+    """The cost that the answer really has."""
+    if certificate.board is None:
+        raise Rejected("it holds no final board")
+    if isinstance(problem, FillProblem):
+        board = tuple(tile for tile in flatten(certificate.board) if isinstance(tile, int))
+        check_fill(problem, board)
+        cost, has_right_moves = problem.cost_of(board), certificate.moves is None
+    else:
+        board = check_plan(problem, certificate.moves or [])
+        cost, has_right_moves = len(certificate.moves or []), certificate.moves is not None
+    if problem.rows(board) != certificate.board or not has_right_moves:
+        raise Rejected("its moves do not lead to its board")
+    if cost != certificate.cost:
+        raise Rejected(f"it states the cost {certificate.cost}, but its answer costs {cost}")
+    return cost
+
+
+def establish(problem: Problem, certificate: Certificate) -> str | None:
+    """Raise Rejected unless the claim holds. Returns the reason, if the claim is impossibility."""
+    limit = None
+    if certificate.status != "impossible":
+        cost = _replay(problem, certificate)
+        if certificate.status == "solved":
+            if certificate.evidence or certificate.reductions:
+                raise Rejected("it names evidence, but makes no claim that needs any")
+            return None
+        if cost is None:
+            raise Rejected("it claims an optimum, but the puzzle has no cost")
+        limit = cost - 1
+    elif (certificate.board, certificate.moves, certificate.cost) != (None, None, None):
+        raise Rejected("it claims that there is no answer, and holds one")
+    if certificate.evidence not in CHECKERS:
+        raise Rejected("it holds no evidence that can be checked")
+    reason = CHECKERS[certificate.evidence](problem, limit, certificate)
+    return reason if limit is None else None
+
+
+def verify_certificate(certificate: Certificate) -> Verification:
+    """A puzzle that cannot be grounded is bad input; any other fault is a rejection."""
+    puzzle = Puzzle(**certificate.puzzle)
+    if puzzle.board is not None:
+        raise InputError("its puzzle has a board of its own, beside the start")
+    problem = ground_puzzle(puzzle, certificate.start)
+    try:
+        reason = establish(problem, certificate)
+    except Rejected as fault:
+        return Verification(
+            status="unknown",
+            verified=False,
+            reason=str(fault),
+            puzzle=certificate.puzzle,
+            start=certificate.start,
+        )
+    return Verification(
+        status=certificate.status,
+        verified=True,
+        board=certificate.board,
+        moves=certificate.moves,
+        cost=certificate.cost,
+        lower_bound=certificate.cost if certificate.status == "optimal" else None,
+        evidence=certificate.evidence,
+        reason=reason,
+        puzzle=certificate.puzzle,
+        start=certificate.start,
+        reductions=certificate.reductions,
+    )

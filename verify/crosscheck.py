@@ -1,0 +1,76 @@
+"""Compare what several back ends say of the same boards. The back ends are handed in."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from itertools import permutations
+
+from gridproof.models.errors import CheckFailed, Unsupported
+from gridproof.models.problem import MoveProblem, Problem
+from gridproof.models.result import Crosscheck, Result
+
+Run = Callable[[Problem, Mapping[str, Result]], Result]
+"""Solves a problem and replays the answer. It sees the results so far, only to know how far to search."""
+
+_MOST_DISAGREEMENTS = 20
+
+
+def disagreement(results: Mapping[str, Result]) -> str | None:
+    """Answers have been replayed, so they are facts; any claim that one contradicts is false."""
+    for (claimant, claim), (finder, found) in permutations(results.items(), 2):
+        if found.board is None:
+            continue
+        if claim.status == "impossible":
+            return f"{claimant} says impossible, but {finder} has an answer"
+        if claim.lower_bound is not None and found.cost is not None and found.cost < claim.lower_bound:
+            return f"{claimant} says at least {claim.lower_bound}, but {finder} found cost {found.cost}"
+    return None
+
+
+def _consensus(results: Mapping[str, Result]) -> Result:
+    ranks = {"optimal": 0, "impossible": 0, "solved": 1, "unknown": 2}
+    return min(results.values(), key=lambda result: ranks[result.status], default=Result(status="unknown"))
+
+
+def _run_all(problem: Problem, runs: Mapping[str, Run]) -> tuple[dict[str, Result], str | None]:
+    results: dict[str, Result] = {}
+    for name, run in runs.items():
+        try:
+            results[name] = run(problem, results)
+        except Unsupported:
+            continue
+        except CheckFailed as failure:
+            return results, str(failure)
+    return results, disagreement(results)
+
+
+def compare(problems: Iterable[Problem], runs: Mapping[str, Run]) -> Crosscheck:
+    decided, statuses, costs = Counter[str](), Counter[str](), Counter[int]()
+    disagreements: list[str] = []
+    compared = 0
+    for problem in problems:
+        results, fault = _run_all(problem, runs)
+        is_decided = {name: result.status != "unknown" for name, result in results.items()}
+        decided.update({name: int(flag) for name, flag in is_decided.items()})
+        compared += sum(is_decided.values()) > 1
+        agreed = _consensus(results)
+        statuses["disputed" if fault else agreed.status] += 1
+        if fault:
+            start = (
+                problem.rows(problem.start)
+                if isinstance(problem, MoveProblem)
+                else problem.shape.fold(problem.givens)
+            )
+            disagreements.append(f"on {start}: {fault}")
+            if len(disagreements) == _MOST_DISAGREEMENTS:
+                break
+        elif agreed.status == "optimal" and agreed.moves is not None:
+            costs[len(agreed.moves)] += 1
+    return Crosscheck(
+        agree=not disagreements,
+        boards=statuses.total(),
+        compared=compared,
+        decided=dict(decided),
+        statuses=dict(statuses),
+        distances=[costs[cost] for cost in range(max(costs) + 1)] if costs else None,
+        disagreements=disagreements,
+    )
