@@ -1,0 +1,67 @@
+"""Solve grid puzzles from a declarative description, and prove the answers.
+
+>>> import gridproof
+>>> gridproof.solve("sansu", [[1, 2, 3], [4, 5, 6], [7, 9, 8]]).cost
+1
+
+The names imported below are the public API. They load on first use, so that a worker or a command imports
+only what it runs.
+"""
+
+import sys
+from importlib import import_module
+from types import ModuleType
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from gridproof.api import census, check, count, crosscheck, export, prove, puzzles, solve, verify
+    from gridproof.api import list as list  # not in __all__, so that `import *` spares the built-in
+    from gridproof.io.puzzles import load
+    from gridproof.models.errors import CheckFailed, InputError
+    from gridproof.models.puzzle import Puzzle
+    from gridproof.models.result import Census, Count, Crosscheck, Judgement, Listing, Result, Verification
+
+__all__ = [
+    "Census",
+    "CheckFailed",
+    "Count",
+    "Crosscheck",
+    "InputError",
+    "Judgement",
+    "Listing",
+    "Puzzle",
+    "Result",
+    "Verification",
+    "census",
+    "check",
+    "count",
+    "crosscheck",
+    "export",
+    "load",
+    "prove",
+    "puzzles",
+    "solve",
+    "verify",
+]
+
+_HOMES = {"load": "io.puzzles", "Puzzle": "models.puzzle"} | dict.fromkeys(
+    ["CheckFailed", "InputError"], "models.errors"
+)
+
+
+class _Package(ModuleType):
+    def __getattr__(self, name: str) -> Any:
+        if name not in [*__all__, "list"]:
+            raise AttributeError(f"module 'gridproof' has no attribute {name!r}")
+        return getattr(import_module(f"gridproof.{_HOMES.get(name, 'api')}"), name)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        """Importing the subpackage `verify` must not hide the function of that name."""
+        if name != "verify" or not isinstance(value, ModuleType):
+            super().__setattr__(name, value)
+
+    def __dir__(self) -> tuple[str, ...]:
+        return (*__all__, "list")
+
+
+sys.modules[__name__].__class__ = _Package

@@ -1,0 +1,3 @@
+from gridproof.cli.main import main
+
+main()

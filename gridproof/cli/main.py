@@ -1,0 +1,76 @@
+"""The `gridproof` command, and the one place where errors become exit codes."""
+
+import json
+import os
+import sys
+from io import TextIOWrapper
+from typing import Any
+
+import click
+
+from gridproof.cli import proving, solving
+from gridproof.cli.output import Exit, note, say
+from gridproof.models import kernels
+from gridproof.models.errors import CheckFailed, InputError
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:  # click would exit with 1, which here means "impossible"
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return Exit.PIPE_CLOSED
+
+
+@click.group(
+    cls=_Commands,
+    commands=[
+        *(solving.solve, solving.count, solving.list_boards, solving.census),
+        *(proving.prove, proving.verify, proving.check, proving.crosscheck, proving.export),
+        solving.puzzles,
+    ],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    epilog="Exit codes: 0 an answer, 1 impossible or rejected, 2 bad input, 3 unknown, 4 a check failed.",
+)
+@click.version_option(package_name="gridproof")
+def gridproof() -> None:
+    """Solve grid puzzles from a declarative description, and prove the answers."""
+
+
+def _fail(message: str, code: Exit, arguments: list[str]) -> Exit:
+    note(message)
+    if "--json" in arguments:
+        say(json.dumps({"status": "error", "reason": message.removeprefix("error: ")}))
+    return code
+
+
+def run(arguments: list[str]) -> int:
+    try:
+        return int(gridproof.main(arguments, "gridproof", standalone_mode=False))
+    except click.ClickException as error:
+        error.show()
+        return Exit.BAD_INPUT
+    except InputError as error:
+        return _fail(f"error: {error}", Exit.BAD_INPUT, arguments)
+    except CheckFailed as error:
+        return _fail(
+            f"error: gridproof's own check failed, so no answer is given: {error}",
+            Exit.CHECK_FAILED,
+            arguments,
+        )
+    except (MemoryError, OSError) as error:
+        return _fail(f"error: {str(error) or 'out of memory'}", Exit.UNKNOWN, arguments)
+    except (click.Abort, KeyboardInterrupt):
+        note("interrupted")
+        return Exit.INTERRUPTED
+
+
+def main() -> None:
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    kernels.listeners.append(lambda work: note(work) if work else None)
+    sys.exit(run(sys.argv[1:]))

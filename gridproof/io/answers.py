@@ -1,0 +1,55 @@
+"""A contestant's output, in the contest format that gridproof itself prints."""
+
+import re
+from dataclasses import dataclass
+
+from gridproof.io.boards import Reading, as_integer, read_like
+from gridproof.io.fields import split_lines
+from gridproof.models.errors import InputError, clipped, counted
+from gridproof.models.problem import FillProblem, MoveProblem, Problem
+from gridproof.models.shape import Tile, flatten
+
+
+@dataclass(frozen=True)
+class Claim:
+    """An answer with none of these says that the puzzle is impossible."""
+
+    board: list[Tile | None] | None = None
+    moves: list[str] | None = None
+    count: int | None = None
+
+
+def _fill(text: str, start: Reading) -> Claim:
+    fields = [field for line in split_lines(text) for field in line.fields]
+    givens = flatten(start.rows)
+    missing = givens.count(None)
+    if not start.is_contest or len(fields) not in (missing, missing + 1):
+        return Claim(board=flatten(read_like(text, start)))
+    if None in (numbers := list(map(as_integer, fields))):
+        raise InputError(f"{clipped(fields[numbers.index(None)])!r} is not an integer")
+    if numbers[missing:] not in ([], [givens[7]]):  # the published program ends by repeating r3c2
+        raise InputError(f"it has {len(fields)} numbers for {missing} missing cells")
+    return Claim(board=[numbers.pop(0) if given is None else given for given in givens])
+
+
+def _plan(text: str, problem: MoveProblem, start: Reading) -> Claim:
+    head = re.match(r"\s*(\S+)", text)
+    count = as_integer(head[1].rstrip(",;")) if head else None
+    if head is None or count is None or count < 0:
+        raise InputError("it must begin with the number of moves")
+    rest = "\n" * text.count("\n", 0, head.end()) + text[head.end() :]
+    names = re.findall(r"[^\s,]+", rest)
+    are_moves = not names or names[0] in problem.allowed or re.fullmatch(r"(?i)r\d+c\d+-r\d+c\d+", names[0])
+    if problem.answers_with_board and not are_moves:
+        return Claim(board=flatten(read_like(rest, start)), count=count)
+    if len(names) != count:
+        raise InputError(f"it announces {counted(count, 'move')}, and lists {len(names)}")
+    return Claim(moves=names, count=count)
+
+
+def read_answer(text: str, problem: Problem, start: Reading) -> Claim:
+    if not text.strip():
+        raise InputError("it is empty")
+    if re.match(r"(?i)\s*impossible\b", text):
+        return Claim()
+    return _fill(text, start) if isinstance(problem, FillProblem) else _plan(text, problem, start)

@@ -1,0 +1,79 @@
+"""Text from any system, and files that are written whole or not at all."""
+
+import codecs
+import os
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from gridproof.models.errors import InputError
+
+MAX_BYTES = 16 << 20
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def decode(data: bytes) -> str:
+    """UTF-8 or UTF-16, with any line ending."""
+    unmarked = "utf-16-be" if data[:1] == b"\0" else "utf-16-le" if data[1:2] == b"\0" else "utf-8-sig"
+    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), unmarked)
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(f"line {line}: this is not UTF-8 or UTF-16 text; save the file as UTF-8") from None
+    return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
+
+
+def describe(path: Path) -> str:
+    return "standard input" if str(path) == "-" else str(path)
+
+
+def read_text(path: Path) -> str:
+    """`-` is standard input."""
+    try:
+        if str(path) == "-":
+            data = sys.stdin.buffer.read(MAX_BYTES + 1) if sys.stdin else b""
+        else:
+            with path.open("rb") as file:
+                data = file.read(MAX_BYTES + 1)
+        if len(data) > MAX_BYTES:
+            raise InputError(f"it is past the limit of {MAX_BYTES >> 20} MB")
+        return decode(data)
+    except OSError as error:
+        raise InputError(f"cannot read {describe(path)}: {error.strerror}") from None
+    except InputError as error:
+        raise InputError(f"{describe(path)}: {error}") from None
+
+
+def require_writable(path: Path) -> None:
+    """Fail before the work is done, rather than after."""
+    if path.is_dir():
+        raise InputError(f"cannot write {path}: it is a folder")
+    if not path.parent.is_dir():
+        raise InputError(f"cannot write {path}: there is no folder {path.parent}")
+    if not os.access(path if path.exists() else path.parent, os.W_OK):
+        raise InputError(f"cannot write {path}: permission denied")
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    real = path.resolve()
+    draft = real.with_name(f".{real.name[:100]}.{os.urandom(4).hex()}.part")
+    try:
+        if path.exists() and not path.is_file():  # a device or a pipe must not be replaced
+            path.write_bytes(data)
+            return
+        with draft.open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(real)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()

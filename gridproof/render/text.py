@@ -1,0 +1,143 @@
+"""Results as plain text. Answers are in the contest formats, which `check` reads back."""
+
+import json
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from gridproof.io.boards import Reading
+from gridproof.models.errors import counted
+from gridproof.models.problem import MoveProblem, Problem
+from gridproof.models.result import Census, Count, Crosscheck, Judgement, Result, Verification
+from gridproof.models.shape import Rows
+from gridproof.verify.replay import steps
+
+_EVIDENCE = {"solver": "on the solver's word", None: ""}
+
+
+def printable(text: str) -> str:
+    """Users' text stays text: a control character is shown as its escape, so it cannot drive a terminal."""
+    if text.replace("\n", "").isprintable():
+        return text
+    return "".join(c if c.isprintable() or c in "\n\t" else ascii(c)[1:-1] for c in text)
+
+
+def board(rows: Rows, blank: str = ".") -> str:
+    return "\n".join(" ".join(blank if tile is None else str(tile) for tile in row) for row in rows)
+
+
+def no_answer(result: Result) -> str:
+    return f"{result.status}: {result.reason}"
+
+
+def _missing_cells(rows: Rows, start: Rows, editorial: bool) -> str:
+    missing = [[tile for tile, given in zip(*pair) if given is None] for pair in zip(rows, start)]
+    if editorial:
+        missing[-1].append(rows[2][1])
+    return board(missing)
+
+
+def answer(result: Result, problem: Problem, start: Reading, output: str | None = None) -> str:
+    if result.board is None:
+        return no_answer(result)
+    if isinstance(problem, MoveProblem):
+        shown = (
+            [board(result.board)] if problem.answers_with_board or output == "grid" else result.moves or []
+        )
+        return "\n".join([str(result.cost), *shown])
+    if start.is_contest and output != "grid":
+        return _missing_cells(result.board, start.rows, editorial=output == "editorial")
+    return board(result.board)
+
+
+def uniqueness(result: Result) -> str:
+    if result.second:
+        return f"not unique; another is\n{board(result.second)}"
+    return "unique" if result.unique else f"unknown: {result.reason}"
+
+
+def each_step(result: Result, problem: MoveProblem) -> Iterator[str]:
+    yield f"start\n{board(problem.rows(problem.start))}"
+    for number, (name, after) in enumerate(zip(result.moves or [], steps(problem, result.moves or [])), 1):
+        yield f"\n{number}. {name}\n{board(problem.rows(after))}"
+
+
+def _claim(result: Result) -> list[str]:
+    parts: list[str] = [result.status]
+    if result.cost is not None:
+        parts.append(counted(result.cost, "move") if result.moves is not None else f"cost {result.cost}")
+    if result.status != "optimal" and result.lower_bound is not None:
+        parts.append(f"lower bound {result.lower_bound}")
+    return [*parts, _EVIDENCE.get(result.evidence, f"by {result.evidence}")]
+
+
+def summary(result: Result) -> str:
+    """The line for standard error."""
+    parts = [result.status] if isinstance(result, Count | Census) else _claim(result)
+    how = [result.backend, f"{result.seconds:.2f} s"]
+    line = f"{', '.join(filter(None, parts))} ({', '.join(filter(None, how))})"
+    return f"{line}: {result.reason}" if result.status == "solved" and result.reason else line
+
+
+def count(result: Count) -> str:
+    if result.count is None:
+        return no_answer(result)
+    return str(result.count) if result.complete else f"at least {result.count}"
+
+
+def census(result: Census) -> str:
+    if result.distances is None:
+        return no_answer(result)
+    lines = [f"{distance} {boards}" for distance, boards in enumerate(result.distances)]
+    lines += [f"unreachable {result.unreachable}"] * bool(result.unreachable)
+    return "\n".join([*lines, *(["hardest", board(result.board)] if result.board else [])])
+
+
+def judgement(result: Judgement) -> str:
+    if result.verdict in ("invalid", "unknown"):
+        return f"{result.verdict}: {result.reason}"
+    if result.status == "impossible":
+        return f"optimal: the puzzle is indeed impossible: {result.reason}"
+    if result.cost is None:
+        return "valid: every rule holds"
+    if result.verdict == "optimal" or result.gap is None:
+        return f"{result.verdict}: cost {result.cost}"
+    measure = "the optimum" if result.evidence else "the lower bound"
+    return f"valid: cost {result.cost}, gap {result.gap} to {measure} of {result.lower_bound}"
+
+
+def _puzzle(keys: Mapping[str, Any]) -> str:
+    """One key a line. Quoting keeps a line break in a description from posing as another key."""
+    return "\n".join(f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in keys.items())
+
+
+def _indented(title: str, text: str) -> str:
+    return title + "".join(f"\n    {line}" for line in text.split("\n"))
+
+
+def verification(result: Verification) -> str:
+    verdict = f"rejected: {result.reason}"
+    if result.verified:
+        verdict = f"verified: {', '.join(filter(None, _claim(result)))}" + f": {result.reason}" * bool(
+            result.reason
+        )
+    lines = [
+        verdict.replace("\n", " "),
+        _indented("puzzle:", _puzzle(result.puzzle or {})),
+        _indented("start:", board(result.start or [])),
+    ]
+    if result.verified:
+        lines += [f"moves: {' '.join(result.moves or [])}"] * bool(result.moves)
+        lines += [_indented("final board:", board(result.board))] if result.board else []
+        lines.append(f"reductions: {' '.join(result.reductions or ['none'])}")
+    return "\n".join(lines)
+
+
+def crosscheck(report: Crosscheck) -> str:
+    width = max(map(len, report.decided), default=0)
+    statuses = ", ".join(f"{boards:,} {status}" for status, boards in report.statuses.items())
+    verdict = "disagree" if not report.agree else "agree" if report.compared else "unknown"
+    lines = [f"{verdict}: {counted(report.boards, 'board')} ({statuses}), {report.compared:,} compared"]
+    lines += [f"{name:<{width}}  answered {boards:,}" for name, boards in report.decided.items()]
+    if report.distances and report.boards > 1:
+        lines.append(f"boards by optimum, from 0: {' '.join(map(str, report.distances))}")
+    return "\n".join(lines + report.disagreements)
