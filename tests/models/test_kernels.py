@@ -1,0 +1,50 @@
+import os
+import subprocess
+import sys
+
+import pytest
+
+KERNEL = """
+def double(number):
+    return 2 * number
+
+def quadruple(number):
+    return double(double(number))
+"""
+USE = """
+from gridproof.models import kernels
+import kernel
+kernels.listeners.append(lambda work: work and print("compiling"))
+print(kernels.compiled(kernel.quadruple, "int64(int64)", "a kernel")(5))
+"""
+
+
+@pytest.fixture
+def start(tmp_path):
+    (tmp_path / "kernel.py").write_text(KERNEL)
+
+    def started(cache):
+        environment = {**os.environ, "GRIDPROOF_CACHE": str(cache)}
+        return subprocess.Popen(
+            [sys.executable, "-c", USE], cwd=tmp_path, env=environment, stdout=subprocess.PIPE
+        )
+
+    return started
+
+
+def words(process):
+    return process.communicate()[0].decode().split()
+
+
+def test_a_kernel_is_compiled_once_and_again_when_its_cache_is_damaged(start, tmp_path):
+    cache = tmp_path / "cache"
+    assert [words(racer)[-1] for racer in [start(cache), start(cache)]] == ["20", "20"]
+    assert words(start(cache)) == ["20"]
+    (code,) = cache.rglob("*.nbc")
+    code.write_bytes(code.read_bytes().replace(b"\x48", b"\x49"))
+    assert words(start(cache)) == ["compiling", "20"]
+    assert words(start(cache)) == ["20"]
+
+
+def test_an_unwritable_cache_costs_only_time(start, tmp_path):
+    assert words(start(tmp_path / "kernel.py" / "cache")) == ["compiling", "20"]

@@ -1,0 +1,48 @@
+"""Ways to run gridproof that many tests share."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+from gridproof.io.puzzles import load
+from gridproof.models.findings import Complete, Fill, Impossible, Plan
+from gridproof.models.grounding import ground_puzzle
+from gridproof.models.puzzle import Puzzle
+from gridproof.solvers.backends import BACKENDS
+from gridproof.solvers.options import Options
+from gridproof.solvers.worker import resolve
+from gridproof.verify.ledger import Ledger, replayed
+
+ROOT = Path(__file__).parent.parent
+EXAMPLES = ROOT / "examples"
+COMMAND = [sys.executable, "-m", "gridproof"]
+MODELS_AND_DIRECT = ["cpsat", "sat", "direct"]
+
+HARDEST_SANSU = [[1, 2, 5], [3, 4, 8], [6, 9, 7]]
+RANDOM_SHIFT = "NV0JGR\nCYHI54\nMQAOSL\n79KEDB\nF62T8P\nW3ZX1U\n"
+
+
+def ground(puzzle, board):
+    return ground_puzzle(Puzzle(**puzzle) if isinstance(puzzle, dict) else load(puzzle), board)
+
+
+def empty(side):
+    return [[None] * side for _ in range(side)]
+
+
+def solve_here(backend, problem, **options):
+    """A back end's result, without a worker between."""
+    ledger = Ledger(problem)
+    for finding in resolve(BACKENDS[backend].solve)(problem, Options(workers=1, **options)):
+        ledger.record(backend, finding)
+    return ledger.result()
+
+
+def list_here(backend, problem, **options):
+    findings = list(resolve(BACKENDS[backend].list_answers)(problem, Options(**options)))
+    assert isinstance(findings[-1], Complete | Impossible)
+    return [replayed(problem, backend, found).board for found in findings if isinstance(found, Fill | Plan)]
+
+
+def command(*words, stdin="", **more):
+    return subprocess.run([*COMMAND, *map(str, words)], input=stdin, capture_output=True, text=True, **more)

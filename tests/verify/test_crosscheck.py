@@ -1,0 +1,108 @@
+"""The back ends agree on the contest problems, and one that lies is caught."""
+
+from dataclasses import replace
+from itertools import islice, permutations
+from random import Random
+
+import pytest
+
+import gridproof
+from gridproof.cli.main import run
+from gridproof.solvers.backends import BACKENDS, DIRECT
+from gridproof.tasks.crosscheck import crosscheck
+from gridproof.tasks.samples import all_boards
+from gridproof.tasks.search import Search
+from gridproof.tasks.setting import prepare
+from tests import oracle
+from tests.liars import liar
+from tests.support import EXAMPLES, HARDEST_SANSU, empty, ground, solve_here
+
+LO_SHU_LINES = [(0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6)]
+EVERY_RUN = {"direct", "sat", "cpsat", "direct (plain)"}
+
+
+def test_the_distances_of_sansu():
+    boards = list(all_boards(ground("sansu", HARDEST_SANSU)))
+    costs = [solve_here("direct", ground("sansu", board)).cost for board in boards]
+    assert len({tuple(tile % 3 for tile in oracle.flat(board)) for board in boards}) == len(boards) == 1680
+    assert [costs.count(cost) for cost in range(6)] == [24, 216, 516, 624, 288, 12]
+
+
+def test_back_ends_agree_on_sansu():
+    report = gridproof.crosscheck("sansu", random=30, seed=1)
+    assert report.agree and report.decided == dict.fromkeys(EVERY_RUN, 30)
+
+
+def test_back_ends_agree_on_the_magic_contest():
+    squares = [
+        s
+        for s in permutations(range(1, 10))
+        if s[4] == 5 and all(sum(s[c] for c in n) == 15 for n in LO_SHU_LINES)
+    ]
+    solvable = [(s[1], s[3], s[5], s[6], s[7]) for s in squares]
+    random = Random(1)
+    for givens in [*solvable, *(tuple(random.choices(range(1, 10), k=5)) for _ in range(20))]:
+        report = gridproof.crosscheck("magic", "{}\n{} {}\n{} {}".format(*givens), format="contest")
+        assert report.agree and report.decided == dict.fromkeys(EVERY_RUN, 1)
+        assert report.statuses == {"solved" if givens in solvable else "impossible": 1}
+    assert len(solvable) == 8
+
+
+@pytest.mark.parametrize("size, boards", [("2x3", 8), ("3x3", 4), ("6x6", 3)])
+def test_back_ends_agree_on_shift_it(size, boards):
+    report = gridproof.crosscheck("shiftit", size=size, random=boards, seed=2)
+    assert report.agree and report.compared == report.decided["constructive"] == boards
+
+
+def test_all_boards_of_a_small_puzzle():
+    report = gridproof.crosscheck("swapgame", size="1x4", all=True)
+    assert report.agree and report.distances == [1, 3, 5, 6, 5, 3, 1]  # permutations by inversions
+
+
+def test_all_magic_inputs_are_in_the_contest_layout():
+    assert next(islice(all_boards(ground("magic", empty(3))), 1)) == [
+        [None, 1, None],
+        [2, None, 3],
+        [4, 5, None],
+    ]
+
+
+@pytest.mark.parametrize(
+    "name, words",
+    [
+        ("wrong_answer", "gave a wrong answer"),
+        ("longer_optimum", "at least 7"),
+        ("false_impossible", "says impossible"),
+    ],
+)
+def test_crosscheck_catches_a_liar(name, words):
+    setting = prepare(gridproof.load("sansu"), HARDEST_SANSU, {})
+    report = crosscheck(setting, Search.of({}), contenders=[(liar(name), False), (DIRECT, False)])
+    assert not report.agree and words in report.disagreements[0]
+
+
+@pytest.mark.parametrize(
+    "name, words",
+    [
+        ("wrong_answer", ["solve", "sansu"]),
+        ("wrong_answer", ["solve", "magic"]),
+        ("wrong_answer", ["list", "magic"]),
+        ("bound_above_its_own_plan", ["solve", "shiftit", "--plain", "--max-moves", "100"]),
+        ("longer_optimum", ["prove", "sansu", "-o", "proof.zip"]),
+        ("false_impossible", ["prove", "magic", "-o", "proof.zip"]),
+        ("false_impossible", ["prove", "sansu", "-o", "proof.zip"]),
+    ],
+)
+def test_a_lie_exits_with_4_and_prints_no_answer(name, words, monkeypatch, capsys, tmp_path):
+    monkeypatch.setitem(BACKENDS, "sat", liar(name))
+    monkeypatch.chdir(tmp_path)
+    assert run([*words, str(EXAMPLES / f"{words[1]}.txt"), "--backend", "sat"]) == 4
+    assert capsys.readouterr().out == "" and not list(tmp_path.iterdir())
+
+
+def test_a_list_that_misses_a_known_answer_is_caught(monkeypatch):
+    monkeypatch.setitem(BACKENDS, "sat", replace(DIRECT, list_answers=liar("lists_nothing").list_answers))
+    with pytest.raises(gridproof.CheckFailed):
+        gridproof.solve("magic", size=3, unique=True, backend="sat")
+    with pytest.raises(gridproof.CheckFailed):
+        gridproof.count("sansu", HARDEST_SANSU, backend="sat")
