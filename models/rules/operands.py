@@ -15,7 +15,7 @@ from gridproof.models.rules.tree import TRUE, Const, Node
 Operand = Any
 Guarded = tuple[Node, Operand]
 
-MAX_WORK = 5_000_000
+MAX_WORK, WORK_PER_CELL = 2_000_000, 20
 MAX_BITS = 4096
 
 
@@ -40,13 +40,13 @@ class Filtered:
 class Budget:
     """One unit for each item made or visited, so that a refusal comes before the time or memory is spent."""
 
-    def __init__(self) -> None:
-        self.left = MAX_WORK
+    def __init__(self, cells: int) -> None:
+        self.left = self._limit = MAX_WORK + WORK_PER_CELL * cells
 
     def spend(self, units: int) -> None:
         self.left -= units
         if self.left < 0:
-            raise Mistake(f"the rules grow past the limit of {MAX_WORK:,} items on this board")
+            raise Mistake(f"the rules grow past the limit of {self._limit:,} items on this board")
 
     def sequence(self, operand: Operand) -> Sequence[Operand]:
         """A list of known length, paid for."""

@@ -41,7 +41,7 @@ class Scope:
         self, shape: Shape, names: Mapping[str, Operand], labels: Sequence[str] = (), sees_board: bool = True
     ) -> None:
         self.shape, self.sees_board = shape, sees_board
-        self.budget = Budget()
+        self.budget = Budget(shape.size)
         self._codes = {label: code for code, label in enumerate(labels)}
         self._known: dict[str, Operand] = {"height": shape.height, "width": shape.width, **FUNCTIONS, **names}
         if sees_board:

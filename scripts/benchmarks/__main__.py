@@ -1,0 +1,19 @@
+from argparse import ArgumentParser
+from importlib import import_module
+
+from benchmarks.harness import BENCHMARKS, machine
+
+for group in ("solving", "proving", "experimenting"):
+    import_module(f"benchmarks.{group}")
+
+parser = ArgumentParser(prog="scripts/bench", description="Measure gridproof, and print a Markdown table.")
+parser.add_argument("names", nargs="*", metavar="NAME", help=f"{', '.join(BENCHMARKS)} (default: all)")
+parser.add_argument("--drat-trim", metavar="PATH", help="the program to compare the proof checker with")
+options = parser.parse_args()
+if unknown := set(options.names) - set(BENCHMARKS):
+    parser.error(f"no benchmark is named {', '.join(unknown)}")
+
+print(f"| Benchmark | Work | Measured ({machine()}) |\n|---|---|---|")
+for name in options.names or BENCHMARKS:
+    for work, figures in BENCHMARKS[name](options):
+        print(f"| `{name}` | {work} | {figures} |", flush=True)

@@ -1,0 +1,94 @@
+"""What the benchmarks share: a table of rows, and ways to time a call or a whole process."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from argparse import Namespace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+from statistics import median
+from time import perf_counter
+from typing import TypeVar
+
+T = TypeVar("T")
+Benchmark = Callable[[Namespace], Iterator[tuple[str, str]]]
+"""Yields (what was measured, the figures)."""
+
+BENCHMARKS: dict[str, Benchmark] = {}
+GRIDPROOF = str(Path(sys.executable).with_name("gridproof"))
+EXAMPLES = Path(__file__).parents[2] / "examples"
+_scratch = tempfile.TemporaryDirectory()
+SCRATCH = Path(_scratch.name)
+
+
+def benchmark(function: Benchmark) -> Benchmark:
+    BENCHMARKS[function.__name__.replace("_", "-")] = function
+    return function
+
+
+def timed(call: Callable[[], T]) -> tuple[T, float]:
+    started = perf_counter()
+    return call(), perf_counter() - started
+
+
+@dataclass(frozen=True)
+class Run:
+    code: int
+    output: str
+    seconds: float
+    megabytes: float
+
+
+def _peaks(pid: int) -> dict[int, int]:
+    """The peak resident kilobytes of a process and of each descendant. Linux only; elsewhere empty."""
+    try:
+        status = Path(f"/proc/{pid}/status").read_text()
+        children = "".join(path.read_text() for path in Path(f"/proc/{pid}/task").glob("*/children"))
+        peaks = {pid: int(status.split("VmHWM:")[1].split()[0])}
+    except (OSError, IndexError):
+        return {}
+    for child in children.split():
+        peaks |= _peaks(int(child))
+    return peaks
+
+
+def run(*words: object, board: str = "", program: str = GRIDPROOF) -> Run:
+    """The whole process, start-up included. Its memory is the sum of its own peak and its workers'."""
+    (SCRATCH / "input").write_text(board)
+    peaks: dict[int, int] = {}
+    with (SCRATCH / "input").open() as stdin, (SCRATCH / "output").open("w") as stdout:
+        started = perf_counter()
+        process = subprocess.Popen(
+            [program, *map(str, words)], stdin=stdin, stdout=stdout, stderr=subprocess.DEVNULL
+        )
+        while process.returncode is None:
+            peaks |= _peaks(process.pid)
+            try:
+                process.wait(0.02)
+            except subprocess.TimeoutExpired:
+                continue
+        seconds = perf_counter() - started
+    return Run(process.returncode, (SCRATCH / "output").read_text(), seconds, sum(peaks.values()) / 1024)
+
+
+def spread(runs: list[Run]) -> str:
+    seconds = [run.seconds for run in runs]
+    return (
+        f"median {median(seconds):.2f} s, worst {max(seconds):.2f} s, {max(r.megabytes for r in runs):.0f} MB"
+    )
+
+
+def shuffled(side: int, seed: int, first: int = 0) -> list[list[int]]:
+    tiles = Random(seed).sample(range(first, first + side * side), side * side)
+    return [tiles[at : at + side] for at in range(0, len(tiles), side)]
+
+
+def as_text(board: list[list[int]]) -> str:
+    return "".join(" ".join(map(str, row)) + "\n" for row in board)
+
+
+def machine() -> str:
+    return f"{os.cpu_count()} cores, Python {sys.version.split()[0]}"
