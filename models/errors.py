@@ -19,7 +19,9 @@ class CheckFailed(RuntimeError):
 def suggest(word: str, known: Iterable[str]) -> str:
     """The end of a message about an unknown word: the nearest known one, or else all of them."""
     choices = sorted(known)
-    if near := get_close_matches(word[:100], choices, n=1):
+    if near := get_close_matches(word[:100], choices, n=1) or get_close_matches(
+        word[:100].lower(), choices, n=1
+    ):
         return f"did you mean {near[0]!r}?"
     return f"the choices are {listed(choices, most=40)}" if choices else "there are none"
 

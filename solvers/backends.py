@@ -56,12 +56,14 @@ def require_backend(name: str) -> str:
     return name
 
 
-def choose_lanes(name: str, problem: Problem, options: Options) -> Lanes:
+def choose_lanes(name: str, problem: Problem, options: Options, listing: bool) -> Lanes:
     if name != "auto":
         return [[BACKENDS[name]]]
     quick = replace(DIRECT, effort=_QUICK_EFFORT)
     if isinstance(problem, MoveProblem):
         lanes = [[CONSTRUCTIVE, DIRECT], [SAT, CPSAT]]
+    elif listing and options.cores > 1:  # SAT must be solved afresh for every fill, so it comes last
+        lanes = [[DIRECT], [CPSAT, SAT]]
     else:
         lanes = [[quick, SAT], [CPSAT, DIRECT]] if options.cores > 1 else [[quick, CPSAT, SAT, DIRECT]]
     return lanes if options.cores > 1 else [[backend for lane in lanes for backend in lane]]

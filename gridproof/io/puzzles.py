@@ -1,6 +1,7 @@
 """Find a puzzle by its name or path."""
 
 import os
+import re
 from pathlib import Path
 
 from gridproof.io.files import read_text
@@ -22,7 +23,8 @@ def load(puzzle: PuzzleLike) -> Puzzle:
     path = Path(puzzle)
     if not path.suffix and not os.path.lexists(path):
         raise InputError(f"unknown puzzle {clipped(str(path))!r}; {suggest(str(path), known)}")
-    text = read_text(path)
+    # A file pasted from a page may keep its code fence and its no-break spaces.
+    text = re.sub(r"(?m)^```\w*[ \t]*$", "", read_text(path)).replace("\xa0", " ")
     try:
         return from_toml(text)
     except InputError as error:

@@ -64,7 +64,7 @@ class Search:
         self, problem: Problem, listing: bool = False, most: int | None = None
     ) -> Generator[tuple[str, Finding], None, None]:
         """Unchecked findings, each with its back end. Raises Unsupported if every back end refuses."""
-        lanes = self.lanes or choose_lanes(self.backend, problem, self.options)
+        lanes = self.lanes or choose_lanes(self.backend, problem, self.options, listing)
         refusals = {}
         with closing(race(lane_jobs(lanes, problem, self.options, listing, most), self.clock)) as messages:
             for job, message in messages:

@@ -103,6 +103,11 @@ def test_a_printed_preset_is_a_puzzle_file(cli):
     assert cli("solve", "mine.toml", SANSU, **{"mine.toml": mine})[1].startswith("0\n")
 
 
+def test_a_puzzle_file_as_pasted_from_a_page(cli):
+    pasted = '```toml\r\nmoves =\xa0"swap"\r\ntarget = "sorted"\r\n```\r\n'
+    assert cli("solve", "p.toml", "b", **{"p.toml": pasted, "b": "2 1 3"})[1] == "1\n1 2 3\n"
+
+
 def test_a_target_from_a_file_and_moves_of_ones_own(cli):
     files = {"p.toml": 'board = "ab\\ncd"\n[moves]\nturn = ["r1c1", "r1c2", "r2c2"]', "goal": "b?\n?a"}
     assert cli("solve", "p.toml", "--target", "goal", **files)[1] == "2\nturn\nturn\n"
