@@ -85,7 +85,7 @@ def _without_trailing_marks(lines: list[Line], size: Shape | None) -> list[Line]
 
 
 def as_grid(lines: list[Line], size: Shape | None) -> list[Line]:
-    """Rows of equal length, after an optional size line. `size` overrides every default."""
+    """Rows of equal length, after an optional size line. Of two readings, `size` or else a square wins."""
     stated = _stated_size(lines[0]) if len(lines) > 1 else None
     if stated is None:
         return _grid(_without_trailing_marks(lines, size), size)
@@ -104,6 +104,8 @@ def as_grid(lines: list[Line], size: Shape | None) -> list[Line]:
         return whole
     if isinstance(whole, InputError) or stated.is_square:
         return sized
+    if len(whole) == len(whole[0].fields):
+        return whole
     raise lines[0].error(
         f"this may be the size of a {stated} board or the first row of a {len(whole)}x{len(whole[0].fields)} "
         "board; say which with --size"

@@ -84,6 +84,11 @@ def test_flags_decide():
     assert read_tiles("3 4 1 2", Shape(1, 4)).rows == [[3, 4, 1, 2]]
 
 
+def test_a_first_row_that_could_be_a_size_line_is_read_to_make_a_square():
+    assert read_tiles("1 2\n3 4", None).rows == read_tiles("2 2\n1 2\n3 4", None).rows == [[1, 2], [3, 4]]
+    assert read_tiles("1 2\n3 4", Shape(1, 2)).rows == [[3, 4]]
+
+
 def test_zero_is_a_given_where_it_is_a_value():
     assert FillReader(lambda shape: range(3)).read("0 .\n. 1").rows == [[0, None], [None, 1]]
 
