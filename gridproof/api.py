@@ -3,7 +3,6 @@
 import builtins
 import os
 from collections.abc import Callable
-from pathlib import Path
 from typing import Unpack
 
 from gridproof.io.puzzles import PuzzleLike
@@ -17,7 +16,7 @@ from gridproof.tasks import listing as _listing
 from gridproof.tasks import prove as _prove
 from gridproof.tasks import solve as _solve
 from gridproof.tasks import verify as _verify
-from gridproof.tasks.keywords import BoardLike, Keywords, require_known
+from gridproof.tasks.keywords import BoardLike, Keywords, as_path, require_known
 from gridproof.tasks.search import Search
 from gridproof.tasks.setting import Setting, overridden, prepare, prepare_tiles
 
@@ -85,23 +84,23 @@ def prove(
     **options: Unpack[Keywords],
 ) -> Result:
     """Solve, and write a checked certificate to `output`. If the status is `unknown`, nothing is written."""
-    return _prove.prove(*_begin(puzzle, board, options), Path(output), evidence)
+    return _prove.prove(*_begin(puzzle, board, options), as_path("output", output), evidence)
 
 
 def verify(certificate: str | os.PathLike[str]) -> Verification:
     """Check a certificate file. One that cannot be read raises InputError."""
-    return _verify.verify(Path(certificate))
+    return _verify.verify(as_path("the certificate", certificate))
 
 
 def check(
     puzzle: PuzzleLike,
     board: BoardLike | None,
-    answer: str | os.PathLike[str],
+    answer: BoardLike,
     *,
     require_optimal: bool = False,
     **options: Unpack[Keywords],
 ) -> Judgement:
-    """Judge an answer in the contest format, given as text or as the path of a file."""
+    """Judge an answer in the contest format, given as text or as a file's path; a fill may be rows."""
     return _check.check(*_begin(puzzle, board, options), answer, require_optimal)
 
 

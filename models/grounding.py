@@ -83,7 +83,7 @@ def _target_tiles(puzzle: Puzzle, shape: Shape, tiles: list[Tile]) -> Sequence[T
         return []
     if puzzle.target == "sorted":
         return sorted(tiles)
-    if isinstance(puzzle.target, str):
+    if not all(isinstance(row, tuple) for row in puzzle.target):
         raise InputError("the target must be 'sorted' or rows of tiles")
     if (other := Shape.of(puzzle.target)) != shape:
         raise InputError(f"the target is {other}, but the board is {shape}")

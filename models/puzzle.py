@@ -99,6 +99,7 @@ def _size(key: str, value: Any) -> str:
 
 
 def _values(key: str, value: Any) -> str:
+    value = value.tolist() if hasattr(value, "tolist") else value
     return repr(value) if isinstance(value, range) or _is_list(value, int) else _text(key, value)
 
 
@@ -106,10 +107,8 @@ def _board(key: str, value: Any) -> str | Rows:
     if isinstance(value, str):
         return value
     rows = value.tolist() if hasattr(value, "tolist") else value
-    if _is_list(rows, int | str):  # one line of tiles, or lines of text
-        return ("\n" if any(isinstance(row, str) and len(row) > 1 for row in rows) else " ").join(
-            map(str, rows)
-        )
+    if _is_list(rows, int | str):  # tiles or lines, which the board reader tells apart
+        return tuple(rows)
     _need(key, value, _is_list(rows) and all(_is_list(r, int | str | None) for r in rows), "text or rows")
     return tuple(map(tuple, rows))
 

@@ -5,6 +5,7 @@ raises Unsupported, before it has found anything.
 """
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -79,6 +80,13 @@ def lane_jobs(lanes: Lanes, problem: Problem, options: Options, listing: bool, m
         )
         for number, lane in enumerate(lanes)
     ]
+
+
+def warm_up(backend: Backend) -> Iterator[None]:
+    """In a worker: import the back end's libraries. A missing one is reported when it runs."""
+    with suppress(ImportError):
+        resolve(backend.solve)
+    yield None
 
 
 def run_lane(

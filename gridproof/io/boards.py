@@ -1,7 +1,8 @@
 """Boards as people give them, as rows of tiles."""
 
+import json
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -40,14 +41,33 @@ def _as_field(tile: Any) -> str:
     return str(tile)
 
 
+def _are_lines(items: list[Any]) -> bool:
+    """Whether a flat list holds rows of text, like ['RG', 'GR'], and not tiles, like ['10', '20', '30']."""
+    if not items or not all(isinstance(item, str) for item in items):
+        return False
+    if any(re.search(r"\S[\s,;|]+\S", item) for item in items):
+        return True
+    is_even = len(set(map(len, items))) == 1 and len(items[0]) > 1
+    return is_even and (len(items[0]) == len(items) or None in map(as_integer, items))
+
+
+def _from_json_object(text: str) -> Any:
+    try:
+        return json.loads(text)["board"]
+    except (ValueError, KeyError, RecursionError):
+        raise InputError('line 1: a JSON object must be alone in its file, and have a "board"') from None
+
+
 def _lines(board: Any) -> tuple[list[Line], bool]:
     """The lines, and whether they are known to be the rows."""
+    if isinstance(board, str) and re.match(r"""\s*\{\s*["']""", board):
+        board = _from_json_object(board)
     if isinstance(board, str):
-        return without_title(split_lines(board)), False
-    if not isinstance(board, Iterable) or isinstance(board, bytes):
+        return split_lines(board), False
+    if not isinstance(board, Iterable) or isinstance(board, bytes | Mapping):
         raise InputError(f"a board is text or rows of tiles, not {clipped(repr(board))}")
     rows = list(board.tolist() if hasattr(board, "tolist") else board)
-    if rows and all(isinstance(row, str) for row in rows) and max(map(len, rows)) > 1:
+    if _are_lines(rows):
         return split_lines("\n".join(rows)), False
     if not all(isinstance(row, Iterable) and not isinstance(row, str) for row in rows):
         return [Line(1, list(map(_as_field, rows)))], False
@@ -70,7 +90,8 @@ def _number(line: Line, field: str, alternative: str = "") -> int:
 
 def read_tiles(board: Any, size: Shape | None) -> Reading:
     """The board of a move puzzle: numbers if every tile is an integer, and else text."""
-    grid = _rectangle(*_lines(board), size)
+    lines, are_rows = _lines(board)
+    grid = _rectangle(lines if are_rows else without_title(lines, size, takes_words=True), are_rows, size)
     for line in grid:
         for field in line.fields:
             if not field or not field.isprintable():
@@ -109,6 +130,7 @@ class FillReader:
         if self.format not in (None, *FORMATS):
             raise InputError(f"unknown format {self.format!r}; {suggest(str(self.format), FORMATS)}")
         lines, are_rows = _lines(board)
+        lines = lines if are_rows else without_title(lines, self.size, takes_words=False)
         if self.format == "contest" or (self.format is None and self._looks_like_contest(lines)):
             return self._contest(lines)
         if self.format == "triples" or (

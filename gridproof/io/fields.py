@@ -40,7 +40,8 @@ def _bracketed_rows(text: str) -> list[Line]:
         number += text.count("\n", at, row.start())
         if at and text[at : row.start()].strip(", \t\n"):
             raise Line(number, []).error("something stands between two rows")
-        items = _ITEM.findall(row[1])
+        if not (items := _ITEM.findall(row[1])):
+            raise Line(number, []).error("this row is empty")
         lines.append(
             Line(number, [a or b or ("" if c in ("null", "None", "nan") else c) for a, b, c in items])
         )

@@ -19,24 +19,23 @@ def _is_prose(line: Line) -> bool:
     return (len(line.fields) > 1 or is_heading) and any(map(_is_word, line.fields))
 
 
-def without_title(lines: list[Line]) -> list[Line]:
+def without_title(lines: list[Line], size: Shape | None, takes_words: bool) -> list[Line]:
     """Drop opening lines of words, if the board below has no such words for them to be a row of."""
     title = list(takewhile(_is_prose, lines))
-    if not (board := lines[len(title) :]):
+    if not title or not (board := lines[len(title) :]):
         return lines
     is_spaced = any(len(line.fields) > 1 for line in board)
     if is_spaced and any(_is_word(field) for line in board for field in line.fields):
         return lines
-    for line in title:  # '8 one 6' is a row with a slip in it
-        is_as_wide = (
-            len(line.fields) == len(board[-1].fields) or len(line.fields[0]) == len(board[-1].fields[0]) > 2
-        )
-        is_mostly_words = 2 * sum(map(_is_word, line.fields)) > len(line.fields)
-        if is_as_wide and (
-            not is_mostly_words if is_spaced else len(line.fields) == 1 and ":" not in line.fields[0]
-        ):
-            return lines
-    return board
+    last, row = title[-1], board[-1].fields
+    is_as_wide = len(last.fields) == len(row) and (is_spaced or len(last.fields[0]) == len(row[0]))
+    if not is_as_wide or last.fields[-1].endswith(":"):
+        return board
+    if not takes_words:  # '8 one 6' is a row with a slip in it
+        return board if 2 * sum(map(_is_word, last.fields)) > len(row) else lines
+    if size is None:
+        raise last.error("this may be a title or a row of tiles; say which with --size")
+    return board if size.height == len(board) else lines
 
 
 def _folded(line: Line, shape: Shape) -> list[Line]:

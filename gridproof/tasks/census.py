@@ -13,6 +13,8 @@ def census(problem: Problem, search: Search) -> Census:
         raise InputError("a census is of a move puzzle; for a fill puzzle, use count")
     if search.backend not in ("auto", "direct"):
         raise Unsupported(f"the {search.backend} back end cannot take a census; direct can")
+    if search.options.max_moves is not None:
+        raise InputError("a census covers every distance, so it takes no --max-moves")
     merged = problem if search.options.plain else merge_classes(problem)
     try:
         layers = search.call("census", "gridproof.solvers.direct.census:layers", merged, search.options)

@@ -6,11 +6,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from gridproof.io.answers import Claim, read_answer
+from gridproof.io.boards import read_like
 from gridproof.io.files import read_text
 from gridproof.models.errors import InputError, counted
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
 from gridproof.models.reductions.parity import length_parity
 from gridproof.models.result import Judgement, Result
+from gridproof.models.shape import flatten
+from gridproof.tasks.keywords import BoardLike
 from gridproof.tasks.search import Search, Unfinished
 from gridproof.tasks.setting import Setting
 from gridproof.verify.ledger import Answer
@@ -19,11 +22,11 @@ from gridproof.verify.replay import Rejected, check_fill, check_goal, check_plan
 _GAP_SECONDS = 5.0  # for the optimum, unless a limit is given or the optimum is required
 
 
-def check(
-    setting: Setting, search: Search, answer: str | os.PathLike[str], require_optimal: bool = False
-) -> Judgement:
+def check(setting: Setting, search: Search, answer: BoardLike, require_optimal: bool = False) -> Judgement:
     if isinstance(answer, os.PathLike) and str(answer) != "-" and not os.path.exists(answer):
         raise InputError(f"cannot read {answer}: No such file or directory")
+    if not isinstance(answer, str | os.PathLike) and not isinstance(setting.problem, FillProblem):
+        raise InputError("the answer to a move puzzle is text in the contest format, or the path of a file")
     try:
         judgement = _judge(setting.problem, search, _read(setting, answer), require_optimal)
     except Rejected as fault:
@@ -33,8 +36,10 @@ def check(
     return replace(judgement, seconds=search.clock.elapsed())
 
 
-def _read(setting: Setting, answer: str | os.PathLike[str]) -> Claim:
+def _read(setting: Setting, answer: BoardLike) -> Claim:
     try:
+        if not isinstance(answer, str | os.PathLike):
+            return Claim(board=flatten(read_like(answer, setting.reading)))
         text = read_text(Path(answer)) if isinstance(answer, os.PathLike) else answer
         return read_answer(text, setting.problem, setting.reading)
     except InputError as error:

@@ -1,6 +1,7 @@
 """`crosscheck`: put every able back end to the same boards."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -10,10 +11,10 @@ from gridproof.models.grounding import ground_puzzle
 from gridproof.models.problem import MoveProblem, Problem
 from gridproof.models.result import Crosscheck, Result
 from gridproof.solvers.backends import CONSTRUCTIVE, CPSAT, DIRECT, SAT, Backend
-from gridproof.solvers.clock import Clock
+from gridproof.solvers.clock import DEFAULT_SECONDS, Clock
 from gridproof.tasks import samples
 from gridproof.tasks.keywords import whole_number
-from gridproof.tasks.search import Search
+from gridproof.tasks.search import Search, Unfinished
 from gridproof.tasks.setting import Setting
 from gridproof.verify.crosscheck import compare
 
@@ -32,6 +33,10 @@ def _run(
     search: Search, contender: Contender, share: float, problem: Problem, earlier: Mapping[str, Result]
 ) -> Result:
     backend, plain = contender
+    with suppress(Unfinished):  # or a short share could go to importing, on every board
+        replace(search, clock=Clock(DEFAULT_SECONDS)).call(
+            backend.name, "gridproof.solvers.backends:warm_up", backend
+        )
     search = replace(search, backend=backend.name, lanes=[[backend]], clock=Clock(share))
     search = search.with_options(plain=plain or search.options.plain)
     if any(result.status == "impossible" for result in earlier.values()):

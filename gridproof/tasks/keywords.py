@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Any, TypedDict
 
 from gridproof.models.errors import InputError, suggest
@@ -38,6 +39,12 @@ class Keywords(PuzzleKeywords, total=False):
 def require_known(keywords: Mapping[str, Any], known: Any = Keywords) -> None:
     for name in keywords.keys() - known.__optional_keys__:
         raise InputError(f"unknown option {name!r}; {suggest(name, known.__optional_keys__)}")
+
+
+def as_path(name: str, value: Any) -> Path:
+    if not isinstance(value, str | os.PathLike):
+        raise InputError(f"{name} must be the path of a file, not {value!r}")
+    return Path(value)
 
 
 def whole_number(name: str, value: Any, least: int, most: int = 2**31 - 1) -> int | None:

@@ -48,7 +48,9 @@ class Search:
             plain=bool(keywords.get("plain")),
         )
         backend = require_backend(keywords.get("backend") or "auto")
-        return cls(backend, options, Clock(limit or DEFAULT_SECONDS), (limit or options.effort) is not None)
+        return cls(
+            backend, options, Clock(min(limit or DEFAULT_SECONDS, 1e9)), (limit or options.effort) is not None
+        )
 
     def within(self, seconds: float) -> "Search":
         return replace(self, clock=self.clock.within(seconds))

@@ -114,17 +114,31 @@ def _takes_numbers(puzzle: Puzzle, reading: Reading) -> bool:
     """Whether the only trouble is that the tiles are text."""
     ranks = {tile: rank for rank, tile in enumerate(dict.fromkeys(flatten(reading.rows)))}
     with suppress(InputError):
-        ground_puzzle(puzzle, [[ranks[tile] for tile in row] for row in reading.rows])
+        ground_puzzle(
+            puzzle.replace(target="sorted"), [[ranks[tile] for tile in row] for row in reading.rows]
+        )
         return True
     return False
 
 
 def prepare_tiles(puzzle: Puzzle, board: BoardLike | None, keywords: PuzzleKeywords) -> Setting:
     """For the verbs that range over many boards, and need only a shape and a set of tiles."""
-    if board is None and puzzle.board is None:
-        if not puzzle.is_fill and puzzle.target not in (None, "sorted") and "?" not in str(puzzle.target):
-            board = puzzle.target
-        else:
-            shape = Shape.parse(puzzle.size or "3")
-            board = shape.fold([None] * shape.size if puzzle.is_fill else range(1, shape.size + 1))
-    return prepare(puzzle, board, keywords)
+    if board is not None or puzzle.board is not None:
+        return prepare(puzzle, board, keywords)
+    size = Shape.parse(puzzle.size) if puzzle.size else None
+    if puzzle.target is not None and puzzle.target != "sorted":
+        named = puzzle.target if isinstance(puzzle.target, str) else _marked(puzzle.target)
+        target = _naming("the target", partial(read_tiles, named, size)).rows
+        if "?" not in flatten(target):
+            return prepare(puzzle, target, keywords)
+        size = Shape.of(target)
+    shape = size or Shape(3, 3)
+    return prepare(
+        puzzle, shape.fold([None] * shape.size if puzzle.is_fill else range(1, shape.size + 1)), keywords
+    )
+
+
+def _marked(target: Any) -> Any:
+    return (
+        [_marked(part) for part in target] if isinstance(target, tuple) else "?" if target is None else target
+    )

@@ -71,16 +71,10 @@ class _Grounder:
                 items.append(self.visit(node, names))
         return items
 
-    def _list(self, node: ast.List | ast.Tuple, names: Locals) -> Operand:
+    def _list(self, node: ast.List | ast.Tuple | ast.Set, names: Locals) -> Operand:
         return self._items(node.elts, names)
 
-    _tuple = _list
-
-    def _set(self, node: ast.Set, names: Locals) -> Operand:
-        items = self._items(node.elts, names)
-        if all(isinstance(item, int | tree.Node) for item in items):
-            return sorted({as_int(item, "an item in braces") for item in items})
-        raise Mistake("braces hold only numbers; use square brackets")
+    _tuple = _set = _list  # the parser allows braces only where their order and repeats cannot matter
 
     def _starred(self, node: ast.expr, names: Locals) -> Operand:
         raise Mistake("this cannot stand here")

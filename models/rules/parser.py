@@ -90,6 +90,12 @@ def parse(where: str, written: str) -> Source:
     return source
 
 
+def _is_searched(items: ast.Set, parent: ast.AST) -> bool:
+    if not isinstance(parent, ast.Compare):
+        return False
+    return parent.comparators[-1] is items and isinstance(parent.ops[-1], ast.In | ast.NotIn)
+
+
 def _screen(source: Source) -> None:
     waiting: list[tuple[ast.AST, ast.AST, int]] = [(source.root, source.root, 1)]
     while waiting:
@@ -102,6 +108,8 @@ def _screen(source: Source) -> None:
         if depth + len(getattr(node, "generators", ())) > MAX_NESTING:
             raise source.error(place, f"this nests deeper than the limit of {MAX_NESTING}")
         for child in ast.iter_child_nodes(node):
+            if isinstance(child, ast.Set) and not _is_searched(child, node):
+                raise source.error(child, "braces may only follow 'in'; use a list, or distinct(...)")
             # a + b + c leans left in the syntax tree, but a reader sees no nesting in it.
             in_chain = isinstance(node, ast.BinOp) and child is node.left and isinstance(child, ast.BinOp)
             waiting.append((child, place, depth + (not in_chain)))

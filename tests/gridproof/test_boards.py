@@ -34,6 +34,8 @@ def read_fill(board, **options):
         "[[8,null,6],[null,5,null],[4,null,null]]",
         "array([[8, 0, 6],\n       [0, 5, 0],\n       [4, 0, 0]])",
         "3 5\n1 1 8\n1 3 6\n2 2 5\n3 1 4\n1 1 8",
+        '{"index": 0, "board": [[8, null, 6], [null, 5, null], [4, null, null]]}',
+        "My magic square\n8 . 6\n. 5 .\n4 . .",
         PART,
         ["8 . 6", ". 5 .", "4 . ."],
         [8, 0, 6, 0, 5, 0, 4, 0, 0],
@@ -59,6 +61,8 @@ def test_encodings(encoding):
     "board, words",
     [
         ("", "no board"),
+        ("[[],[3,4]]", "line 1: this row is empty"),
+        ('{"rows": [[1]]}', "JSON object"),
         ("8 . 6\n. 5\n4 . .", "line 2: it has 2 tiles, but other rows have 3"),
         ("8 . 6\n\n. five .\n4 . .", "line 3: 'five' is not an integer"),
         ("8 one 6\n. 5 .\n4 . .", "line 1: 'one'"),
@@ -89,6 +93,19 @@ def test_a_first_row_that_could_be_a_size_line_is_read_to_make_a_square():
     assert read_tiles("1 2\n3 4", Shape(1, 2)).rows == [[3, 4]]
 
 
+def test_a_row_of_words_is_never_dropped_as_a_title():
+    with pytest.raises(InputError, match="line 1: this may be a title or a row"):
+        read_tiles("AB CD\nE F\nH G", None)
+    assert read_tiles("AB CD\nE F\nH G", Shape(3, 2)).rows[0] == ["AB", "CD"]
+    assert read_tiles("AB CD\nE F\nH G", Shape(2, 2)).rows[0] == ["E", "F"]
+
+
+def test_a_flat_list_of_texts_is_tiles_or_rows():
+    assert read_tiles(["10", "20", "30", "40"], None).rows == [[10, 20], [30, 40]]
+    assert read_tiles(["10", "2", "3", "4"], None).rows == [[10, 2], [3, 4]]
+    assert read_tiles(["12", "43"], None).rows == [[1, 2], [4, 3]]
+
+
 def test_zero_is_a_given_where_it_is_a_value():
     assert FillReader(lambda shape: range(3)).read("0 .\n. 1").rows == [[0, None], [None, 1]]
 
@@ -101,3 +118,5 @@ def test_tiles_are_numbers_only_if_all_are():
 def test_a_stray_word_is_blamed_on_its_line():
     with pytest.raises(InputError, match="line 2: 'five' is not an integer"):
         gridproof.solve("sansu", "1 2 3\n4 five 6\n7 8 9")
+    with pytest.raises(InputError, match="line 3: '_' is not an integer"):
+        gridproof.solve("8puzzle", "1 2 3\n4 5 6\n7 _ 8")

@@ -45,6 +45,11 @@ def test_the_final_boards_of_optimal_plans_hold_real_tiles(backend):
     assert listing.count == len(listing.boards) and listing.complete
 
 
+@pytest.mark.parametrize("target", ["1 ? ?", [[1, None, None]]])
+def test_a_census_takes_its_shape_from_the_target(target):
+    assert gridproof.census("swapgame", target=target).distances == [2, 2, 2]
+
+
 def test_a_limit_or_the_clock_ends_a_count():
     listing = gridproof.list("magic", size=4, limit=3)
     assert (len(listing.boards), listing.count, listing.complete) == (3, 3, False)

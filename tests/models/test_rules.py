@@ -86,6 +86,8 @@ def test_a_mistake_shows_the_rule_a_caret_and_a_suggestion():
         ("start[0] + 1 == 2", "a blank"),
         ("all(distinct(b) for b in blocks(2, 2))", "do not tile"),
         ("sum(cells", "never closed"),
+        ("{1, 2} <= {0, 1, 2}", "braces may only follow 'in'"),
+        ("all(row == {1, 2, 3} for row in rows)", "braces may only follow 'in'"),
     ],
 )
 def test_mistakes(rule, words):
