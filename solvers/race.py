@@ -14,7 +14,7 @@ from gridproof.models import kernels
 from gridproof.solvers.clock import Clock
 from gridproof.solvers.worker import Crashed, Finished, Preparing, Worker
 
-_GRACE = 0.02  # a job that is about to finish is worth this wait, to keep its worker warm
+_GRACE = 0.1  # a job that is about to finish is worth this wait, to keep its worker warm
 
 _idle: dict[str, list[Worker]] = defaultdict(list)
 """Workers between jobs, by the name of the job that warmed them. Importing a solver takes half a second."""
@@ -55,12 +55,13 @@ def _hire(job: Job) -> Worker:
     return Worker()
 
 
-def _dismiss(job: Job, worker: Worker) -> None:
+def _finishes_soon(worker: Worker) -> bool:
+    deadline = monotonic() + _GRACE
     with suppress(EOFError, OSError):
-        if worker.channel.poll(_GRACE) and isinstance(worker.channel.recv(), Finished):
-            _idle[job.name].append(worker)
-            return
-    worker.kill()
+        while (left := deadline - monotonic()) > 0 and worker.channel.poll(left):
+            if isinstance(worker.channel.recv(), Finished):
+                return True
+    return False
 
 
 def race(jobs: Sequence[Job], clock: Clock) -> Generator[tuple[Job, Any], None, None]:
@@ -100,9 +101,8 @@ def race(jobs: Sequence[Job], clock: Clock) -> Generator[tuple[Job, Any], None, 
                 else:
                     yield job, message
     except GeneratorExit:
-        for channel in list(running):
-            _dismiss(*running[channel])
-            del running[channel]
+        if channel in running and _finishes_soon(worker):  # the job that spoke last
+            _idle[job.name].append(running.pop(channel)[1])
     finally:
         for _, worker in running.values():
             worker.kill()

@@ -6,7 +6,7 @@ from functools import reduce
 from itertools import combinations
 
 from gridproof.models.cnf.formula import Formula, Literal
-from gridproof.models.cnf.numbers import Arithmetic, Number, constant, ends, flag
+from gridproof.models.cnf.numbers import Arithmetic, Binary, Number, constant, ends, flag
 from gridproof.models.primes import is_prime, primes_between
 from gridproof.models.rules import tree
 
@@ -78,8 +78,9 @@ class RuleEncoder:
                 *others, last = map(self.number, items)
                 return formula.all_of([arithmetic.equal(number, last) for number in others])
             case tree.Distinct(items):
-                formula.expect(len(items) ** 2)
-                pairs = combinations(map(self.number, items), 2)
+                numbers = list(map(self.number, items))
+                formula.expect(len(items) ** 2 + 20 * sum(isinstance(n, Binary) for n in numbers) ** 2)
+                pairs = combinations(numbers, 2)
                 return formula.all_of([-arithmetic.equal(a, b) for a, b in pairs])
             case tree.AtMost(left, right):
                 return arithmetic.at_most(self.number(left), self.number(right))
