@@ -62,12 +62,15 @@ def choose_lanes(name: str, problem: Problem, options: Options, listing: bool) -
         return [[BACKENDS[name]]]
     quick = replace(DIRECT, effort=_QUICK_EFFORT)
     if isinstance(problem, MoveProblem):
-        lanes = [[CONSTRUCTIVE, DIRECT], [SAT, CPSAT]]
-    elif listing and options.cores > 1:  # SAT must be solved afresh for every fill, so it comes last
-        lanes = [[DIRECT], [CPSAT, SAT]]
-    else:
-        lanes = [[quick, SAT], [CPSAT, DIRECT]] if options.cores > 1 else [[quick, CPSAT, SAT, DIRECT]]
-    return lanes if options.cores > 1 else [[backend for lane in lanes for backend in lane]]
+        return (
+            [[CONSTRUCTIVE, DIRECT], [SAT, CPSAT]]
+            if options.cores > 1
+            else [[CONSTRUCTIVE, DIRECT, SAT, CPSAT]]
+        )
+    if options.cores == 1:
+        return [[quick, CPSAT, SAT, DIRECT]]
+    # SAT is solved afresh for every fill, so in a listing it comes last.
+    return [[DIRECT], [CPSAT, SAT]] if listing else [[quick, SAT], [CPSAT, DIRECT]]
 
 
 def lane_jobs(lanes: Lanes, problem: Problem, options: Options, listing: bool, most: int | None) -> list[Job]:

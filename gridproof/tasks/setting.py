@@ -113,10 +113,9 @@ def prepare(puzzle: Puzzle, board: BoardLike | None, keywords: PuzzleKeywords) -
 def _takes_numbers(puzzle: Puzzle, reading: Reading) -> bool:
     """Whether the only trouble is that the tiles are text."""
     ranks = {tile: rank for rank, tile in enumerate(dict.fromkeys(flatten(reading.rows)))}
+    numbered = [[ranks[tile] for tile in row] for row in reading.rows]
     with suppress(InputError):
-        ground_puzzle(
-            puzzle.replace(target="sorted"), [[ranks[tile] for tile in row] for row in reading.rows]
-        )
+        ground_puzzle(puzzle.replace(target=puzzle.target and "sorted"), numbered)
         return True
     return False
 
@@ -133,12 +132,12 @@ def prepare_tiles(puzzle: Puzzle, board: BoardLike | None, keywords: PuzzleKeywo
             return prepare(puzzle, target, keywords)
         size = Shape.of(target)
     shape = size or Shape(3, 3)
-    return prepare(
-        puzzle, shape.fold([None] * shape.size if puzzle.is_fill else range(1, shape.size + 1)), keywords
-    )
+    tiles = [None] * shape.size if puzzle.is_fill else range(1, shape.size + 1)
+    return prepare(puzzle, shape.fold(tiles), keywords)
 
 
 def _marked(target: Any) -> Any:
-    return (
-        [_marked(part) for part in target] if isinstance(target, tuple) else "?" if target is None else target
-    )
+    """The target with `?` for each None."""
+    if isinstance(target, tuple):
+        return list(map(_marked, target))
+    return "?" if target is None else target
