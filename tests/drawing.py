@@ -97,6 +97,7 @@ def _likely_rules(random):
             [f"all(sum(line) % {modulus} == 0 for line in rows + cols)"],
             [f"all(number(line) % {modulus} == 0 for line in {lines})"],
             [f"equal(sum(line) for line in {lines})"],
+            [f"equal(number(line) for line in {lines})"],
             [f"equal(sum(x ** 2 for x in line) % {modulus + 1} for line in {lines})"],
             [f"equal(sum(x ** 2 for x in line) for line in {lines})"],
             [f"sum(rows[0]) == {random.randint(3, 12)}", f"sum(cols[0]) % {modulus} == 1"],

@@ -6,7 +6,7 @@ from gridproof.models.cnf.formula import FALSE
 from gridproof.models.cnf.numbers import Arithmetic, Number, constant
 from gridproof.models.cnf.rules import RuleEncoder
 from gridproof.models.reductions.arrangement import arrangement
-from gridproof.models.reductions.totals import implied_conditions
+from gridproof.models.reductions.totals import all_cells_differ, implied_conditions
 from gridproof.models.rules import build, tree
 
 _MOST_TABLE_VALUES = 1024
@@ -22,7 +22,8 @@ def fill_1(encoding: Encoding) -> None:
     encoding.before_cells()
     problem, formula = encoding.fill_problem(), encoding.formula
     arithmetic = Arithmetic(formula)
-    formula.expect(sum(4 * size for d in problem.domains if (size := values.size(d)) <= _MOST_TABLE_VALUES))
+    literals = sum(size for domain in problem.domains if (size := values.size(domain)) <= _MOST_TABLE_VALUES)
+    formula.expect(literals * (8 if all_cells_differ(problem) else 4))
     cells: list[Number] = []
     for cell, domain in enumerate(problem.domains):
         name = problem.shape.name(cell)

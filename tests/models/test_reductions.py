@@ -142,6 +142,22 @@ def test_clashes_are_real_and_planted_solutions_have_none(seed):
                 assert point[clash.culprit] != constants[clash.culprit]
 
 
+@pytest.mark.parametrize(
+    "sums, implied",
+    [
+        ("[sum(row) for row in rows]", 2),
+        ("[sum(x**2 for x in row) for row in rows]", 2),
+        ("[row[0] + 2 * row[1] for row in rows]", 0),
+        ("[sum(rows[0]), sum(rows[1]) + 2]", 0),
+        ("[sum(rows[0]), sum(x**2 for x in rows[1])]", 0),
+        ("[sum(rows[0]), sum(cols[0])]", 0),
+    ],
+)
+def test_a_total_is_shared_only_by_plain_sums_that_cover_the_board(sums, implied):
+    keys = {"values": "range(1, 5)", "rules": ["distinct(cells)", f"equal({sums})"]}
+    assert len(implied_conditions(ground(keys, empty(2)))) == implied
+
+
 def test_the_arithmetic_is_put_in_words():
     wrong_sum = ground(MAGIC | {"rules": [*MAGIC["rules"], "sum(rows[0]) == 42"]}, empty(4))
     assert by_counting(wrong_sum).finding.reason == "the rows total 136, so each is 34, not 42"
