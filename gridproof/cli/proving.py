@@ -111,7 +111,7 @@ def export(
     as_json: bool,
     **given: Any,
 ) -> Exit:
-    """Write the model as DIMACS CNF, or as a CP-SAT model in text form.
+    """Write the model as DIMACS CNF or as CP-SAT text.
 
     A move puzzle's horizon is --max-moves, or else its optimum.
     """

@@ -83,7 +83,7 @@ def count(
 def list_boards(
     puzzle: str, board: Path | None, up_to_symmetry: bool, limit: int | None, as_json: bool, **given: Any
 ) -> Exit:
-    """Print the fills, or the final boards of optimal plans, as they are found."""
+    """Print what count counts, each board as it is found."""
     setting, search = begin(puzzle, board, given)
     shown, opening = naturals(), '{"boards": ['
 
@@ -109,7 +109,7 @@ def list_boards(
 @puzzle_and_board
 @shared_options
 def census(puzzle: str, board: Path | None, as_json: bool, **given: Any) -> Exit:
-    """Count the boards at each distance from a goal, and show a hardest one.
+    """Count the boards at each distance, and show a hardest one.
 
     The tiles are those of BOARD or of the target, or else 1 to N on a board of --size, 3x3 by default.
     """
