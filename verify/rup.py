@@ -13,7 +13,7 @@ from gridproof.verify.rup_kernel import DELETE, END, POSITION, REFUTED, UNFINISH
 
 _BLOCK = 1 << 20
 _STRIDE = 200_000  # compiled code holds back Ctrl-C, so it returns this often
-_MOST_INTERPRETED = 100_000  # numbers in the stream; a smaller job is done before numba could load
+_MOST_INTERPRETED = 100_000  # numbers in the stream; a smaller job is not worth compiling for
 
 
 class _Codes(dict[bytes, int]):
@@ -62,26 +62,18 @@ def check_proof(
 
     literals = 2 * variables + 2
     sizes = [literals, literals, literals, 2 * len(stream), 2 * stream.count(END) + 1, 2]
-    arrays: list[Any] = [
-        stream,
-        bytearray(literals),
-        bytearray(literals),
-        *(array("i", [0]) * n for n in sizes),
-    ]
+    arrays: list[Any] = [stream, *map(kernels.zeros, "BBiiiiii", [literals, literals, *sizes])]
     check: kernels.Kernel = rup_kernel.check_steps
     if len(stream) > _MOST_INTERPRETED if compiled is None else compiled:
-        import numpy
-
-        check = kernels.compiled(check, rup_kernel.SIGNATURE, "the proof checker")
-        arrays = [numpy.asarray(memoryview(items)) for items in arrays]
+        check = kernels.compiled(check, "the proof checker")
     else:
         arrays = list(map(list, arrays))
 
     verdict, state = UNFINISHED, arrays[-1]
     while verdict == UNFINISHED and state[POSITION] < len(stream):
-        verdict = check(arrays[0], premises, min(int(state[POSITION]) + _STRIDE, len(stream)), *arrays[1:])
+        verdict = check(arrays[0], premises, min(state[POSITION] + _STRIDE, len(stream)), *arrays[1:])
     if verdict != REFUTED:
-        step = _dimacs(arrays[0], int(state[POSITION]))
+        step = _dimacs(arrays[0], state[POSITION])
         raise Rejected(f"the proof's step '{clipped(step)}' does not follow by unit propagation")
 
 

@@ -9,20 +9,17 @@ two literals are the watched ones. `watches[first[x]:last[x]]` lists the clauses
 by another of its literals which, if true, saves reading the clause.
 """
 
-from collections.abc import MutableSequence
-
-Array = MutableSequence[int]
+from gridproof.models.kernels import Ints
 
 END, DELETE = 0, 1
 POSITION, ASSIGNED = 0, 1  # the places in `state`
 UNFINISHED, REFUTED, WRONG = 0, 1, 2
-SIGNATURE = "int64(int32[::1], int64, int64, uint8[::1], uint8[::1], " + ", ".join(["int32[::1]"] * 6) + ")"
 
 
-def make_room(stream: Array, first: Array, last: Array) -> None:
+def make_room(stream: Ints, first: Ints, last: Ints) -> None:
     """Give each literal room for a watch from every clause that it occurs in."""
-    for literal in stream:
-        last[literal] += 2
+    for at in range(len(stream)):
+        last[stream[at]] += 2
     room = 0
     for literal in range(2, len(last)):
         first[literal] = room
@@ -31,7 +28,7 @@ def make_room(stream: Array, first: Array, last: Array) -> None:
 
 
 def propagate(
-    stream: Array, true: Array, trail: Array, first: Array, last: Array, watches: Array, head: int, size: int
+    stream: Ints, true: Ints, trail: Ints, first: Ints, last: Ints, watches: Ints, head: int, size: int
 ) -> tuple[int, bool]:
     """Follow up `trail[head:size]`. Returns the new size, and whether a clause became false."""
     conflict = False
@@ -66,7 +63,7 @@ def propagate(
     return size, conflict
 
 
-def read_clause(stream: Array, clause: int, marked: Array) -> tuple[int, int, int]:
+def read_clause(stream: Ints, clause: int, marked: Ints) -> tuple[int, int, int]:
     """Drop repeated literals and mark the rest. Returns its end, the next step's position, and a hash."""
     end, at, digest = clause, clause, 0
     while stream[at] != END:
@@ -80,7 +77,7 @@ def read_clause(stream: Array, clause: int, marked: Array) -> tuple[int, int, in
     return end, at + 1, digest
 
 
-def delete_marked(stream: Array, marked: Array, length: int, table: Array, digest: int) -> None:
+def delete_marked(stream: Ints, marked: Ints, length: int, table: Ints, digest: int) -> None:
     """Forgetting a clause is always sound, and so is failing to find it."""
     slot = digest % len(table)
     while table[slot]:
@@ -94,17 +91,17 @@ def delete_marked(stream: Array, marked: Array, length: int, table: Array, diges
 
 
 def check_steps(
-    stream: Array,
+    stream: Ints,
     premises: int,
     stop: int,
-    true: Array,
-    marked: Array,
-    trail: Array,
-    first: Array,
-    last: Array,
-    watches: Array,
-    table: Array,
-    state: Array,
+    true: Ints,
+    marked: Ints,
+    trail: Ints,
+    first: Ints,
+    last: Ints,
+    watches: Ints,
+    table: Ints,
+    state: Ints,
 ) -> int:
     """Take the steps from `state[POSITION]` to `stop`. Those before `premises` are taken on trust."""
     if state[POSITION] == 0:

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import product
-from typing import Any
 
 from gridproof.models import kernels
 from gridproof.models.errors import Unsupported
@@ -49,23 +48,20 @@ def layers(problem: MoveProblem, options: Options) -> Iterator[Layers]:
     distances = array("h", [UNSEEN]) * total
     for rank in _goal_ranks(problem, total, options):
         distances[rank] = 0
-    tables: list[Any] = [
+    tables = [
         array("q", [stock[tile] for tile in problem.tiles]),
         array("q", sources),
         array("q", [cell for move in problem.moves for cell in move.cycle[:2]]),
         array("B", [problem.may_swap(a, b) for a, b in product(problem.tiles, repeat=2)]),
     ]
     spread: kernels.Kernel = census_kernel.spread
-    wrap: Any = memoryview
     if total > _MOST_INTERPRETED:
-        from numpy import asarray as wrap
-
-        spread = kernels.compiled(spread, census_kernel.SIGNATURE, "the census")
-    shared, stride = wrap(distances), max(total // (16 * options.cores), 50_000)
+        spread = kernels.compiled(spread, "the census")
+    stride = max(total // (16 * options.cores), 50_000)
 
     def spread_part(first: int, depth: int) -> int:
-        scratch = wrap(array("q", [0]) * (size + len(stock)))
-        return int(spread(shared, first, min(first + stride, total), depth, *map(wrap, tables), scratch))
+        scratch = kernels.zeros("q", size + len(stock))
+        return spread(distances, first, min(first + stride, total), depth, *tables, scratch)
 
     sizes: list[int] = []
     with ThreadPoolExecutor(options.cores) as threads:

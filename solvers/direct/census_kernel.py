@@ -1,25 +1,20 @@
 """The inner loop of the census. A board is known by its rank among all orderings of its tiles."""
 
-from collections.abc import MutableSequence
-
-Array = MutableSequence[int]
+from gridproof.models.kernels import Ints
 
 UNSEEN = -1
-SIGNATURE = (
-    "int64(int16[::1], int64, int64, int64, int64[::1], int64[::1], int64[::1], uint8[::1], int64[::1])"
-)
 
 
 def spread(
-    distances: Array,
+    distances: Ints,
     first: int,
     stop: int,
     depth: int,
-    stock: Array,
-    sources: Array,
-    pairs: Array,
-    swappable: Array,
-    scratch: Array,
+    stock: Ints,
+    sources: Ints,
+    pairs: Ints,
+    swappable: Ints,
+    scratch: Ints,
 ) -> int:
     """Mark the unseen neighbours of the boards at `depth` among ranks `first` to `stop`; count those boards.
 

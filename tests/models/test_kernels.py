@@ -15,7 +15,7 @@ USE = """
 from gridproof.models import kernels
 import kernel
 kernels.listeners.append(lambda work: work and print("compiling"))
-print(kernels.compiled(kernel.quadruple, "int64(int64)", "a kernel")(5))
+print(kernels.compiled(kernel.quadruple, "a kernel")(5))
 """
 
 
@@ -40,7 +40,7 @@ def test_a_kernel_is_compiled_once_and_again_when_its_cache_is_damaged(start, tm
     cache = tmp_path / "cache"
     assert [words(racer)[-1] for racer in [start(cache), start(cache)]] == ["20", "20"]
     assert words(start(cache)) == ["20"]
-    (code,) = cache.rglob("*.nbc")
+    (code,) = cache.iterdir()
     code.write_bytes(code.read_bytes().replace(b"\x48", b"\x49"))
     assert words(start(cache)) == ["compiling", "20"]
     assert words(start(cache)) == ["20"]

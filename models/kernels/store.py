@@ -1,0 +1,38 @@
+"""The user's cache folder. Whatever goes wrong there costs only the time to make an entry again."""
+
+import hashlib
+import os
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+_SEAL_BYTES = hashlib.sha256().digest_size
+
+
+def cache_folder() -> Path:
+    if chosen := os.environ.get("GRIDPROOF_CACHE"):
+        return Path(chosen)
+    return Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")) / "gridproof"
+
+
+def _seal(name: str, content: bytes) -> bytes:
+    return hashlib.sha256(name.encode() + content).digest()
+
+
+def read(name: str) -> bytes | None:
+    """None unless the entry is whole: machine code runs unchecked, so a damaged file must never load."""
+    try:
+        sealed = (cache_folder() / name).read_bytes()
+    except OSError:
+        return None
+    content = sealed[_SEAL_BYTES:]
+    return content if sealed[:_SEAL_BYTES] == _seal(name, content) else None
+
+
+def write(name: str, content: bytes) -> None:
+    """Write beside the entry and rename, so that another process sees all of it or none."""
+    with suppress(OSError):
+        (folder := cache_folder()).mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=folder, prefix="draft-") as drafts:
+            (draft := Path(drafts, name)).write_bytes(_seal(name, content) + content)
+            draft.replace(folder / name)
