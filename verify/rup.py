@@ -65,7 +65,7 @@ def check_proof(
     arrays: list[Any] = [stream, *map(kernels.zeros, "BBiiiiii", [literals, literals, *sizes])]
     check: kernels.Kernel = rup_kernel.check_steps
     if len(stream) > _MOST_INTERPRETED if compiled is None else compiled:
-        check = kernels.compiled(check, "the proof checker")
+        check = kernels.Compiled(check, "the proof checker")
     else:
         arrays = list(map(list, arrays))
 

@@ -18,6 +18,7 @@ import threading
 from array import array
 from collections.abc import Callable, MutableSequence
 from pathlib import Path
+from time import monotonic
 from typing import Any
 
 from gridproof.models.kernels import store
@@ -33,12 +34,18 @@ listeners: list[Callable[[str | None], None]] = []
 """Each is told what one-time work begins, and None when it ends. That work counts toward no time limit."""
 
 _lock = threading.Lock()
+_compile_times: list[float] = []
 _loaded: dict[tuple[Kernel, Layout], tuple[Callable[[int], int], object]] = {}
 
 
 def announce(work: str | None) -> None:
     for listener in listeners:
         listener(work)
+
+
+def seconds_preparing() -> float:
+    """How long this process has spent compiling so far."""
+    return sum(_compile_times)
 
 
 def zeros(typecode: str, size: int) -> "array[int]":
@@ -65,6 +72,20 @@ def _flatten(value: Any, words: list[int]) -> Layout:
     return (type(value), *[_flatten(field, words) for field in value])
 
 
+def _source_name(kernel: Kernel) -> str:
+    files = {*map(inspect.getfile, helpers(kernel)), __file__, str(Path(__file__).with_name("compiler.py"))}
+    return f"{kernel.__name__}-{_digest([Path(file).read_bytes() for file in sorted(files)])}"
+
+
+def _digest(key: object) -> str:
+    return hashlib.sha256(repr(key).encode()).hexdigest()[:12]
+
+
+def is_cached(kernel: Kernel) -> bool:
+    """A quick guess, which loads nothing."""
+    return store.holds(_source_name(kernel))
+
+
 def _load(kernel: Kernel, layout: Layout, title: str) -> tuple[Callable[[int], int], object]:
     """The entry point, and the engine that owns its memory."""
     import llvmlite.binding as llvm
@@ -73,18 +94,16 @@ def _load(kernel: Kernel, layout: Layout, title: str) -> tuple[Callable[[int], i
     llvm.initialize_native_asmprinter()
     processor = {"cpu": llvm.get_host_cpu_name(), "features": llvm.get_host_cpu_features().flatten()}
     machine = llvm.Target.from_default_triple().create_target_machine(**processor, opt=3, jit=True)
-    files = {*map(inspect.getfile, helpers(kernel)), __file__, str(Path(__file__).with_name("compiler.py"))}
-    key = [Path(file).read_bytes() for file in sorted(files)], layout, processor, machine.triple
-    name = (
-        f"{kernel.__name__}-{hashlib.sha256(repr((key, llvm.llvm_version_info)).encode()).hexdigest()[:16]}"
-    )
+    name = f"{_source_name(kernel)}-{_digest((layout, processor, machine.triple, llvm.llvm_version_info))}"
     if (code := store.read(name)) is None:
         announce(f"compiling {title}, which happens once")
+        began = monotonic()
         try:
             from gridproof.models.kernels.compiler import object_code
 
             store.write(name, code := object_code(kernel, layout, machine))
         finally:
+            _compile_times.append(monotonic() - began)
             announce(None)
     engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)
     engine.add_object_file(llvm.ObjectFileRef.from_data(code))
@@ -92,17 +111,23 @@ def _load(kernel: Kernel, layout: Layout, title: str) -> tuple[Callable[[int], i
     return ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p)(engine.get_function_address(ENTRY)), engine
 
 
-def compiled(kernel: Kernel, title: str) -> Kernel:
-    """The kernel as machine code. It is loaded, or compiled, at the first call."""
+class Compiled:
+    """A kernel as machine code, which is loaded or compiled at the first call."""
 
-    def call(*arguments: Any) -> int:
-        words: list[int] = []
-        layout = _flatten(arguments, words)
-        if (kernel, layout) not in _loaded:
+    def __init__(self, kernel: Kernel, title: str, *first: Any) -> None:
+        self._kernel, self._title, self._first = kernel, title, first
+        self._words: list[int] = []
+        self._layouts = [_flatten(argument, self._words) for argument in first]
+
+    def given(self, *first: Any) -> "Compiled":
+        """With these as its first arguments, laid out once. Their arrays must then keep their lengths."""
+        return Compiled(self._kernel, self._title, *self._first, *first)
+
+    def __call__(self, *arguments: Any) -> int:
+        words = self._words.copy()
+        layout = (tuple, *self._layouts, *[_flatten(argument, words) for argument in arguments])
+        if (entry := _loaded.get(key := (self._kernel, layout))) is None:
             with _lock:
-                if (kernel, layout) not in _loaded:
-                    _loaded[kernel, layout] = _load(kernel, layout, title)
+                entry = _loaded[key] = _loaded.get(key) or _load(*key, self._title)
         packed = array("q", words)
-        return _loaded[kernel, layout][0](packed.buffer_info()[0])
-
-    return call
+        return entry[0](packed.buffer_info()[0])

@@ -45,18 +45,32 @@ def _read(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     return context.cast(builder, item, signature.args[0].item, signature.return_type)
 
 
+def _tail(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    """`span[start:]`, which shares the items. As a base for several reads it spares index arithmetic."""
+    items, size = cgutils.unpack_tuple(builder, arguments[0], 2)
+    start = builder.extract_value(arguments[1], 0)
+    return cgutils.make_anonymous_struct(builder, [builder.gep(items, [start]), builder.sub(size, start)])
+
+
+def _type_of_read(span: Any, index: Any) -> Any:
+    if isinstance(span, Span):
+        return span if isinstance(index, types.SliceType) else span.wide
+    return None
+
+
 def _write(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
     item = context.cast(builder, arguments[2], signature.args[2], signature.args[0].item)
     builder.store(item, _address(context, builder, signature, arguments))
 
 
 extending.register_model(Span)(_span_model)
-extending.type_callable(operator.getitem)(lambda _: lambda x, at: x.wide if isinstance(x, Span) else None)
+extending.type_callable(operator.getitem)(lambda _: _type_of_read)
 extending.type_callable(operator.setitem)(
     lambda _: lambda x, at, item: types.none if isinstance(x, Span) else None
 )
 extending.type_callable(len)(lambda _: lambda x: types.int64 if isinstance(x, Span) else None)
 extending.lower_builtin(operator.getitem, Span, types.Any)(_read)
+extending.lower_builtin(operator.getitem, Span, types.SliceType)(_tail)
 extending.lower_builtin(operator.setitem, Span, types.Any, types.Any)(_write)
 extending.lower_builtin(len, Span)(lambda _, builder, __, arguments: builder.extract_value(arguments[0], 1))
 

@@ -19,6 +19,12 @@ def _seal(name: str, content: bytes) -> bytes:
     return hashlib.sha256(name.encode() + content).digest()
 
 
+def holds(prefix: str) -> bool:
+    with suppress(OSError):
+        return any(cache_folder().glob(f"{prefix}*"))
+    return False
+
+
 def read(name: str) -> bytes | None:
     """None unless the entry is whole: machine code runs unchecked, so a damaged file must never load."""
     try:

@@ -56,7 +56,7 @@ def layers(problem: MoveProblem, options: Options) -> Iterator[Layers]:
     ]
     spread: kernels.Kernel = census_kernel.spread
     if total > _MOST_INTERPRETED:
-        spread = kernels.compiled(spread, "the census")
+        spread = kernels.Compiled(spread, "the census")
     stride = max(total // (16 * options.cores), 50_000)
 
     def spread_part(first: int, depth: int) -> int:

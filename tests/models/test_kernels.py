@@ -15,7 +15,7 @@ USE = """
 from gridproof.models import kernels
 import kernel
 kernels.listeners.append(lambda work: work and print("compiling"))
-print(kernels.compiled(kernel.quadruple, "a kernel")(5))
+print(kernels.Compiled(kernel.quadruple, "a kernel")(5))
 """
 
 
