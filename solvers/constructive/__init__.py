@@ -7,8 +7,8 @@ from gridproof.models.errors import Unsupported, counted
 from gridproof.models.findings import Finding, GaveUp, Plan
 from gridproof.models.problem import MoveProblem, Problem
 from gridproof.models.reductions.parity import is_odd
+from gridproof.models.shifts import find_shifts
 from gridproof.solvers.constructive import routing, shifting
-from gridproof.solvers.constructive.torus import spellings
 from gridproof.solvers.drivers import argued
 from gridproof.solvers.options import Options
 
@@ -45,14 +45,12 @@ def solve(problem: Problem, options: Options) -> Iterator[Finding]:
         return
     if bound == 0:
         plan = []
-    elif (spelling := spellings(problem)) is None:
+    elif (shifts := find_shifts(problem)) is None or not shifts.is_free:
         plan = routing.plan(problem, _homes(problem, must_be_even=False))
     elif 1 in (problem.shape.height, problem.shape.width):
-        plan = shifting.rotate_line(problem, spelling)
+        plan = shifting.rotate_line(problem, shifts)
     else:
-        plan = shifting.plan(
-            problem.shape, _homes(problem, must_be_even=problem.shape.size % 2 == 1), spelling
-        )
+        plan = shifting.plan(shifts, _homes(problem, must_be_even=problem.shape.size % 2 == 1))
     if not options.allows(len(plan)):
         yield GaveUp(f"the construction takes {counted(len(plan), 'move')}, more than are allowed")
         return

@@ -8,21 +8,29 @@ are added in the same way, on the transposed board.
 from collections.abc import Sequence
 
 from gridproof.models.problem import MoveProblem
-from gridproof.models.shape import Shape
-from gridproof.solvers.constructive.torus import COLUMN, ROW, Spelling, Torus
+from gridproof.models.reductions.parity import is_odd
+from gridproof.models.shifts import Shifts
+from gridproof.solvers.constructive.torus import COLUMN, ROW, Torus
 
 
-def rotate_line(problem: MoveProblem, spelling: Spelling) -> list[str]:
+def rotate_line(problem: MoveProblem, shifts: Shifts) -> list[str]:
     """A board of one line: the cheapest rotation that meets the target, of which there must be one."""
-    ways, start = spelling[ROW if problem.shape.height == 1 else COLUMN][0], problem.start
-    fitting = (way for amount, way in enumerate(ways) if problem.is_goal(start[-amount:] + start[:-amount]))
-    return list(sorted(fitting, key=len)[0])
+    line, start = 0 if problem.shape.height == 1 else problem.shape.height, problem.start
+    fitting = (
+        way for by, way in shifts.spellings[line].items() if problem.is_goal(start[-by:] + start[:-by])
+    )
+    return [shifts.names[line, step] for step in min(fitting, key=len)]
 
 
-def plan(shape: Shape, homes: Sequence[int], spelling: Spelling) -> list[str]:
+def plan(shifts: Shifts, homes: Sequence[int]) -> list[str]:
     """If both sides are odd, `homes` must be an even permutation."""
-    torus = Torus(shape, homes, spelling)
-    if shape.width % 2:  # only a last row of even length can mend parity
+    torus = Torus(shifts, homes)
+    for view in torus, torus.transposed():
+        unsorted = [row for row, tiles in enumerate(view.lines[ROW]) if tiles != view.home[ROW][row]]
+        if len(unsorted) == 1 and (len(view.lines[COLUMN]) % 2 == 0 or not is_odd(homes)):
+            _sort_row(view, unsorted[0])
+            return torus.plan
+    if shifts.shape.width % 2:  # only a last row of even length can mend parity
         torus = torus.transposed()
     height, width = len(torus.lines[ROW]), len(torus.lines[COLUMN])
     rows, columns = 1, 0
@@ -33,7 +41,7 @@ def plan(shape: Shape, homes: Sequence[int], spelling: Spelling) -> list[str]:
         else:
             _add_column(torus, rows, columns)
             columns += 1
-    _sort_last_row(torus)
+    _sort_row(torus, height - 1)
     return torus.plan
 
 
@@ -90,14 +98,13 @@ def _exchanges(row: list[int], wanted: Sequence[int], length: int) -> list[int]:
     return slots[1:]
 
 
-def _sort_last_row(torus: Torus) -> None:
-    """Shifting one column down and up by turns trades a tile of the last row with a spare place.
+def _sort_row(torus: Torus, last: int) -> None:
+    """Shifting one column down and up by turns trades a tile of the last unsorted row with a spare place.
 
     After an even number of trades the column is whole again. The row may be sorted into any rotation, and
     on a row of even length neighbouring rotations differ in parity.
     """
-    last, width = len(torus.lines[ROW]) - 1, len(torus.lines[COLUMN])
-    row, home = torus.lines[ROW][last], torus.home[ROW][last]
+    row, home, width = torus.lines[ROW][last], torus.home[ROW][last], len(torus.lines[COLUMN])
 
     def turns(slots: list[int]) -> list[int]:
         return [before - slot for before, slot in zip([slots[0] if slots else 0, *slots], slots)]

@@ -62,6 +62,15 @@ def test_repeated_tiles_wildcards_and_other_moves(seed):
     assert solves(keys, board)
 
 
+@pytest.mark.parametrize("side", [4, 6, 30])
+@pytest.mark.parametrize("is_vertical", [False, True])
+def test_one_swap_disturbs_only_its_line(side, is_vertical):
+    cells, other = list(range(side * side)), side + (side if is_vertical else 1)
+    cells[side], cells[other] = cells[other], cells[side]
+    board = [cells[at : at + side] for at in range(0, len(cells), side)]
+    assert solves(SHIFT, board) and solve_here("constructive", ground(SHIFT, board)).cost <= 2 * side + 1
+
+
 def test_two_wildcards_mend_parity():
     assert solves(
         {"moves": "shift", "target": [[1, 2, 3], [4, 5, 6], [7, None, None]]},
