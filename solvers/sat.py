@@ -9,7 +9,6 @@ from gridproof.models.cnf.formula import Formula
 from gridproof.models.cnf.recipe import choose_recipe, encode
 from gridproof.models.findings import Complete, Fill, Finding, Plan
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
-from gridproof.models.reductions import classes
 from gridproof.solvers.drivers import argued, deepen, descend
 from gridproof.solvers.options import Options, OutOfEffort
 
@@ -70,8 +69,8 @@ def list_answers(problem: Problem, options: Options) -> Iterator[Finding]:
     if isinstance(problem, FillProblem):
         yield from map(Fill, _fills(problem, options))
     else:
-        recipe = choose_recipe(problem, options.max_moves, options.plain)
-        encoding = encode(problem, options.max_moves, [step for step in recipe if step != classes.NAME])
+        recipe = choose_recipe(problem, options.max_moves, options.plain, listing=True)
+        encoding = encode(problem, options.max_moves, recipe)
         yield from (Plan(encoding.plan(true)) for true in _models(encoding, options))
     yield Complete()
 

@@ -33,6 +33,14 @@ class Timeline:
 
 
 @dataclass
+class Tracks:
+    """By step, by tile, and then for its column and its row: where it is, and by what amount it goes next."""
+
+    places: list[dict[int, list[Table]]]
+    going: list[dict[int, list[dict[int, Literal]]]]
+
+
+@dataclass
 class Encoding:
     """A formula that is satisfiable if the problem has an answer of cost at most `limit` (None: any cost)."""
 
@@ -41,6 +49,7 @@ class Encoding:
     formula: Formula
     final: RuleEncoder | None = None  # reads rules on the finished board
     timeline: Timeline | None = None
+    tracks: Tracks | None = None  # in place of the timeline's boards
 
     def fill_problem(self) -> FillProblem:
         return need(self.problem if isinstance(self.problem, FillProblem) else None, "a fill puzzle")
@@ -55,7 +64,7 @@ class Encoding:
         return need(self.final, "a step before it that makes the cells")
 
     def before_cells(self) -> None:
-        need(self.final is None, "to come before the cells are made")
+        need(self.final is None and self.tracks is None, "to come before the cells are made")
 
     def board(self, true: Container[Literal]) -> tuple[int, ...]:
         """The finished board in a model, given as its true literals."""

@@ -24,26 +24,37 @@ def classes_1(encoding: Encoding) -> None:
     encoding.problem = merge_classes(encoding.move_problem())
 
 
+def horizon_of(encoding: Encoding) -> int:
+    need(encoding.limit is not None, "a claim about the cost: a horizon cannot show that no plan exists")
+    if (horizon := encoding.limit or 0) < 0:
+        encoding.formula.add(FALSE)
+    return horizon
+
+
+def add_step(formula: Formula, problem: MoveProblem, timeline: Timeline) -> list[Literal]:
+    """Returns a literal for each move."""
+    step = len(timeline.played) + 1
+    formula.about(f"step {step}")
+    played = [formula.new(f"step {step} plays {move.name!a}") for move in problem.moves]
+    idle = formula.new(f"step {step} idles")
+    formula.exactly_one([*played, idle])
+    if timeline.idle:
+        formula.add(-timeline.idle[-1], idle)
+    timeline.played.append(played)
+    timeline.idle.append(idle)
+    return played
+
+
 def layers_1(encoding: Encoding) -> None:
     encoding.before_cells()
-    need(encoding.limit is not None, "a claim about the cost: a horizon cannot show that no plan exists")
-    problem, formula, horizon = encoding.move_problem(), encoding.formula, encoding.limit or 0
+    problem, formula, horizon = encoding.move_problem(), encoding.formula, horizon_of(encoding)
     formula.expect(horizon * sum(len(move.cycle) for move in problem.moves))
-    if horizon < 0:
-        formula.add(FALSE)
     timeline = encoding.timeline = Timeline([[constant(tile) for tile in problem.start]])
     for step in range(1, horizon + 1):
-        formula.about(f"step {step}")
-        played = [formula.new(f"step {step} plays {move.name!a}") for move in problem.moves]
-        idle = formula.new(f"step {step} idles")
-        formula.exactly_one([*played, idle])
-        if timeline.idle:
-            formula.add(-timeline.idle[-1], idle)
+        played = add_step(formula, problem, timeline)
         if problem.guard is not None:
             _guard(formula, problem, timeline.boards[-1], played)
         timeline.boards.append(_next_board(formula, problem, timeline.boards[-1], played, step))
-        timeline.played.append(played)
-        timeline.idle.append(idle)
     encoding.final = RuleEncoder(formula, timeline.boards[-1])
 
 
@@ -133,6 +144,12 @@ def distance_1(encoding: Encoding) -> None:
             for tile, literal in table.items():
                 if distance.of_tile(tile, cell) > steps_left:
                     encoding.formula.add(-literal)
+    for steps_left, places in enumerate(reversed(encoding.tracks.places if encoding.tracks else [])):
+        for tile, track in places.items():
+            for place, axis in zip(track, (distance.cols, distance.rows)):
+                for line, literal in place.items():
+                    if axis.hops[tile][line] > steps_left:
+                        encoding.formula.add(-literal)
 
 
 def parity_1(encoding: Encoding) -> None:

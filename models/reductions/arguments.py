@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from gridproof.models.findings import Bound, Impossible
 from gridproof.models.problem import MoveProblem, Problem
-from gridproof.models.reductions import counting, cuts, distance, parity
+from gridproof.models.reductions import arcs, counting, cuts, distance, parity
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,8 @@ def lower_bound(problem: MoveProblem, using: tuple[str, ...] | None = None) -> A
         bounds[cuts.NAME,] = len(cuts.wrong_cuts(problem))
     if (using is None or distance.NAME in using) and (table := distance.find_distance(problem)):
         bounds[distance.NAME,] = table.bound(problem.start)
+    if (using is None or arcs.NAME in using) and (rings := arcs.find_rings(problem)):
+        bounds[arcs.NAME,] = sum(ring.bound(problem.start) for ring in rings)
     names = max(bounds, key=bounds.__getitem__)
     if (using is None or parity.NAME in using) and parity.length_parity(problem) == 1 - bounds[names] % 2:
         return Argument(Bound(bounds[names] + 1, "bound"), (*names, parity.NAME))

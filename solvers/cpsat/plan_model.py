@@ -11,9 +11,10 @@ from itertools import product
 
 from ortools.sat.python.cp_model import IntVar, LinearExpr, LiteralT
 
+from gridproof.models import regions
 from gridproof.models.errors import Unsupported
 from gridproof.models.problem import MoveProblem
-from gridproof.models.reductions import cuts, order, totals
+from gridproof.models.reductions import arcs, cuts, order, totals
 from gridproof.models.reductions.distance import find_distance
 from gridproof.solvers.cpsat.rules import RuleModel
 from gridproof.solvers.cpsat.search import Solution
@@ -47,6 +48,7 @@ class PlanModel:
         if not plain:
             self._order_moves()
             self._cross_cuts()
+            self._cross_arcs()
 
     def _spend(self, links: int) -> None:
         self._links += links
@@ -141,6 +143,25 @@ class PlanModel:
                 firsts[step].append(first)
         for candidates in firsts:
             model.add_at_most_one(candidates)
+
+    def _cross_arcs(self) -> None:
+        """After every step, enough shifts of each kind remain for the tiles astray of each arc."""
+        problem, model = self._problem, self._model
+        rows = set(regions.rows(problem.shape))
+        for axis, ring in enumerate(arcs.find_rings(problem) or ()):
+            crossing = [at for at, move in enumerate(problem.moves) if (move.cycle in rows) == (axis == 0)]
+            later: LinearExpr | int = 0
+            for board, played in zip(self._boards[-2::-1], self._played[::-1]):
+                left = model.new_int_var(0, len(self._played), "")
+                model.add(left == later + LinearExpr.sum([played[at] for at in crossing]))
+                masks = [
+                    (ring.astray(t, line), x)
+                    for line, holds in zip(ring.line, board)
+                    for t, x in holds.items()
+                ]
+                for arc in range(ring.arcs):
+                    model.add(LinearExpr.sum([x for mask, x in masks if mask >> arc & 1]) <= 2 * left)
+                later = left
 
     def moves(self, solution: Solution) -> tuple[str, ...]:
         steps = (zip(self._problem.moves, played) for played in self._played)

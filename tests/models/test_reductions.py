@@ -62,7 +62,8 @@ def test_each_step_alone_keeps_the_optimum(seed):
         return
     plain = choose_recipe(problem, optimum, plain=True)
     for step in set(choose_recipe(problem, optimum)) - set(plain):
-        recipe = [step, *plain] if step == "classes@1" else [*plain, step]
+        before = {"classes@1": [step, *plain], "tracks@1": [step], "arcs@1": ["tracks@1", step]}
+        recipe = before.get(step, [*plain, step])
         outcomes = [is_satisfiable(problem, optimum + slack, recipe) for slack in (-1, 0, 1, 2)]
         assert outcomes == [False, True, True, True], step
 
@@ -108,6 +109,8 @@ def test_cuts_hold_just_where_their_side_condition_does(change, cuts):
         ["layers@1", "parity@1"],
         ["layers@1", "distance@1"],
         ["order@1"],
+        ["tracks@1"],
+        ["layers@1", "arcs@1"],
         ["layers@1", "classes@1"],
         ["fill@1"],
         ["x@1"],
