@@ -2,17 +2,19 @@
 
 import os
 from dataclasses import dataclass
+from math import inf
 
 
 @dataclass(frozen=True)
 class Options:
-    """There is no time limit here: the parent process keeps that, by killing the worker."""
+    """The parent keeps the time limit, by killing the worker. `deadline` only helps to plan for it."""
 
     workers: int | None = None
     seed: int = 0
     effort: int | None = None  # search nodes or conflicts, for each search that a back end starts
     max_moves: int | None = None
     plain: bool = False  # use no reduction
+    deadline: float = inf  # by time.monotonic, which processes share
 
     @property
     def cores(self) -> int:
@@ -30,6 +32,10 @@ class OutOfEffort(Exception):
 class Meter:
     def __init__(self, effort: int | None) -> None:
         self._left = effort
+
+    def grant(self, steps: int) -> int:
+        """How many of these steps to try. One more than is left, so that spending them ends the search."""
+        return steps if self._left is None else min(steps, self._left + 1)
 
     def spend(self, steps: int = 1) -> None:
         if self._left is not None:

@@ -7,8 +7,10 @@ from gridproof.models.findings import Complete, Fill, Finding, Plan
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
 from gridproof.models.reductions.classes import merge_classes
 from gridproof.models.reductions.parity import only_goal
+from gridproof.models.shifts import find_shifts
 from gridproof.solvers.direct import backtrack, breadth_first, lo_shu
 from gridproof.solvers.direct.depth_first import DepthFirst
+from gridproof.solvers.direct.shift_search import MOST_MOVES, ShiftSearch
 from gridproof.solvers.drivers import argued, deepen, descend
 from gridproof.solvers.options import Meter, Options
 
@@ -42,14 +44,21 @@ def _shortest_plan(problem: MoveProblem, options: Options, bound: int) -> Iterat
     problem = problem if options.plain else merge_classes(problem)
     meter = Meter(options.effort)
     search = DepthFirst(problem, options.plain, meter)
+    shifts = None if options.plain else find_shifts(problem)
     meets_in_middle = only_goal(problem) is not None and problem.shape.size <= 16
-    most = _FEW_STORED if search.is_guided and not meets_in_middle and problem.guard is None else _MOST_STORED
-    most = min(most, 40 * _MOST_STORED // problem.shape.size)
-    explored = yield from breadth_first.search(problem, options, meter, most, bound)
-    if explored is not None:
-        yield from deepen(
-            problem, options, explored, lambda _, depth, __: next(search.plans(depth), None), _find_fill
-        )
+    is_solvable = shifts is not None and shifts.is_free  # since no argument was against it
+    is_brief = is_solvable or (search.is_guided and not meets_in_middle and problem.guard is None)
+    most = min(_FEW_STORED if is_brief else _MOST_STORED, 40 * _MOST_STORED // problem.shape.size)
+    if (explored := (yield from breadth_first.search(problem, options, meter, most, bound))) is None:
+        return
+    compiled = ShiftSearch.of(problem, options.cores) if shifts else None
+
+    def find_plan(problem: MoveProblem, length: int, options: Options) -> tuple[str, ...] | None:
+        if compiled and length <= MOST_MOVES:
+            return compiled.find(length, meter)
+        return next(search.plans(length), None)
+
+    yield from deepen(problem, options, explored, find_plan, _find_fill)
 
 
 def solve(problem: Problem, options: Options) -> Iterator[Finding]:
