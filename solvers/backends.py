@@ -9,15 +9,19 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 
+from gridproof.models import kernels
 from gridproof.models.errors import InputError, Unsupported, clipped, suggest
 from gridproof.models.findings import OUT_OF_EFFORT, Bound, Finding, GaveUp, Impossible
 from gridproof.models.problem import MoveProblem, Problem
+from gridproof.models.shifts import find_shifts
 from gridproof.solvers.options import Options, OutOfEffort
 from gridproof.solvers.race import Job
 from gridproof.solvers.worker import describe_crash, resolve
 
 _HEAD_START = 0.3  # seconds for the direct solvers, which settle most small boards before a model could load
 _QUICK_EFFORT = 20_000
+_GLANCE = 5000
+_TIME_TO_BEGIN = 0.5
 
 
 @dataclass(frozen=True)
@@ -41,14 +45,12 @@ def _in_module(name: str) -> Backend:
 
 CPSAT, SAT, DIRECT = map(_in_module, ["cpsat", "sat", "direct"])
 CONSTRUCTIVE = Backend("constructive", "gridproof.solvers.constructive:solve")
+ANYTIME = Backend("anytime", "gridproof.solvers.shifts.anytime:solve")
 BACKENDS = {backend.name: backend for backend in (CPSAT, SAT, DIRECT, CONSTRUCTIVE)}
 NAMES = ("auto", *BACKENDS)
 
 Lanes = Sequence[Sequence[Backend]]
 """Lanes run side by side; within one, each back end takes over when the one before it gives up."""
-
-CONTEST_LANES: Lanes = [[CONSTRUCTIVE, DIRECT]]
-"""A contest's two seconds and 256 MB leave no room for a model."""
 
 
 def require_backend(name: str) -> str:
@@ -61,6 +63,12 @@ def choose_lanes(name: str, problem: Problem, options: Options, listing: bool) -
     if name != "auto":
         return [[BACKENDS[name]]]
     quick = replace(DIRECT, effort=_QUICK_EFFORT)
+    is_line = 1 in (problem.shape.height, problem.shape.width)
+    if not (listing or options.plain or is_line) and (shifts := find_shifts(problem)):
+        # One lane, since `anytime` uses every core. Where lines are not free, the board may be unsolvable.
+        return [
+            [CONSTRUCTIVE, ANYTIME] if shifts.is_free else [replace(DIRECT, effort=_GLANCE), ANYTIME, DIRECT]
+        ]
     if isinstance(problem, MoveProblem):
         return (
             [[CONSTRUCTIVE, DIRECT], [SAT, CPSAT]]
@@ -71,6 +79,15 @@ def choose_lanes(name: str, problem: Problem, options: Options, listing: bool) -
         return [[quick, CPSAT, SAT, DIRECT]]
     # SAT is solved afresh for every fill, so in a listing it comes last.
     return [[DIRECT], [CPSAT, SAT]] if listing else [[quick, SAT], [CPSAT, DIRECT]]
+
+
+def first_run_allowance(lanes: Lanes) -> float:
+    """Extra seconds while a kernel is missing, so that even a very short run gets as far as compiling it."""
+    if not any(ANYTIME in lane for lane in lanes):
+        return 0
+    from gridproof.solvers.shifts.beam_kernel import advance
+
+    return 0 if kernels.is_cached(advance) else _TIME_TO_BEGIN
 
 
 def lane_jobs(lanes: Lanes, problem: Problem, options: Options, listing: bool, most: int | None) -> list[Job]:

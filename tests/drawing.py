@@ -174,3 +174,22 @@ def _any_move_puzzle(random):
             [_board_rules(random, height, width).test(1)] if goal == "rules" else _likely_rules(random)
         )
     return keys, _fold(tiles, width)
+
+
+def shift_puzzle(seed, sides=range(2, 7), scramble=5):
+    """A target of distinct, repeated or striped tiles, maybe with `?`s, and a board a few moves from it."""
+    random = Random(seed)
+    height, width = random.choice(sides), random.choice(sides)
+    size = height * width
+    distinct = random.sample(range(size), size)
+    stripes = [cell // width for cell in range(size)], [cell % width for cell in range(size)]
+    cells = random.choice([distinct] * 4 + [random.choices(range(3), k=size), *stripes])
+    blanks = random.choice([0, 0, 0, 0.3])
+    keys = {"moves": random.choice(["shift", "shift", "shift-any"])}
+    keys["target"] = _fold([None if random.random() < blanks else tile for tile in cells], width)
+    if random.random() < 0.4:
+        keys["forbid"] = random.sample(["L1", "R1", "L2", "U1", "D1", "D2"], random.randint(1, 3))
+    allowed = list(oracle.moves(keys, height, width).values())
+    for trips in random.choices(allowed, k=scramble):
+        cells = oracle.played(cells, {end: start for start, end in trips.items()})
+    return keys, _fold(cells, width)

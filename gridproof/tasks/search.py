@@ -4,13 +4,21 @@ from collections.abc import Generator
 from contextlib import closing
 from dataclasses import dataclass, replace
 from numbers import Real
+from time import monotonic
 from typing import Any
 
 from gridproof.models.errors import InputError, Unsupported
 from gridproof.models.findings import Finding, GaveUp
 from gridproof.models.problem import MoveProblem, Problem
 from gridproof.models.result import Result
-from gridproof.solvers.backends import Lanes, Refused, choose_lanes, lane_jobs, require_backend
+from gridproof.solvers.backends import (
+    Lanes,
+    Refused,
+    choose_lanes,
+    first_run_allowance,
+    lane_jobs,
+    require_backend,
+)
 from gridproof.solvers.clock import DEFAULT_SECONDS, Clock
 from gridproof.solvers.drivers import beyond_horizon
 from gridproof.solvers.options import Options
@@ -67,8 +75,9 @@ class Search:
     ) -> Generator[tuple[str, Finding], None, None]:
         """Unchecked findings, each with its back end. Raises Unsupported if every back end refuses."""
         lanes = self.lanes or choose_lanes(self.backend, problem, self.options, listing)
-        refusals = {}
-        with closing(race(lane_jobs(lanes, problem, self.options, listing, most), self.clock)) as messages:
+        self.clock.excuse(first_run_allowance(lanes))
+        options, refusals = replace(self.options, deadline=monotonic() + self.clock.remaining()), {}
+        with closing(race(lane_jobs(lanes, problem, options, listing, most), self.clock)) as messages:
             for job, message in messages:
                 if isinstance(message, Crashed):
                     yield job.name, GaveUp(f"the {job.name} back end {message.cause}")

@@ -8,13 +8,12 @@ from gridproof.models.errors import CheckFailed, InputError
 from gridproof.models.problem import FillProblem, Problem
 from gridproof.models.result import Result
 from gridproof.models.rules import tree
-from gridproof.solvers.backends import CONTEST_LANES
 from gridproof.tasks.listing import Answers
 from gridproof.tasks.search import Search
 from gridproof.tasks.setting import Setting
 from gridproof.tasks.why_not import why_not
 
-_CONTEST_SECONDS = 1.0
+_CONTEST_SECONDS = 1.3
 
 
 def solve(setting: Setting, search: Search, unique: bool = False, least: bool = False) -> Result:
@@ -37,7 +36,7 @@ def solve(setting: Setting, search: Search, unique: bool = False, least: bool = 
 def _in_contest_time(problem: Problem, search: Search) -> Result:
     """The best plan of about a second. Only where there is none yet does the search go on."""
     if not problem.conditions:
-        result = replace(search.within(_CONTEST_SECONDS), lanes=CONTEST_LANES).settle(problem)
+        result = search.within(_CONTEST_SECONDS).settle(problem)
         if result.status != "unknown":
             return result
     return search.settle(problem)

@@ -1,0 +1,97 @@
+"""Plans from the fitted beam, with each layer as wide as the time that is left allows."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from random import Random
+
+from gridproof.models.problem import MoveProblem
+from gridproof.models.shifts import Shift, Shifts
+from gridproof.solvers.shifts.beam import Beam, Tables
+from gridproof.solvers.shifts.homes import evened, nearest_homes, shortened
+from gridproof.solvers.shifts.pace import Pace
+from gridproof.solvers.shifts.score import score_for
+from gridproof.solvers.shifts.weave import Weaver
+
+_LEAST_WIDTH, _WORTH_SAVING = 20, 300
+_LAST_LAYERS = 4  # these need little width, as the way home is plain by then
+_PATIENCE = 30
+_MOST_BYTES, _MOST_BYTES_A_SECOND = 600 * 2**20, 100 * 2**20  # the second keeps a contest's run under 256 MB
+_WEAVING_SHARE, _WEAVINGS = 0.25, 10
+_DRAFTS = 0.68, 0.98  # how much of the beam's way is kept
+
+
+class Beams:
+    """Where the beam stalls, or wanders as it does near the end on a large board, the weaver takes over.
+
+    On a small board, an odd seed solves the inverse, which is as far from home and quite another search.
+    """
+
+    def __init__(
+        self, problem: MoveProblem, shifts: Shifts, threads: int, weaver: Weaver, is_small: bool
+    ) -> None:
+        self._problem, self._shifts, self._threads = problem, shifts, threads
+        self._weaver, self._is_small = weaver, is_small
+        self._score = score_for(shifts, problem.target or ())
+        self.speed = 7e7 / shifts.shape.size / (1 if shifts.is_by_one else len(shifts.lines) / 3)
+        self.least_seconds = 0.004 if is_small else weaver.least_seconds * _WEAVINGS
+
+    @cached_property
+    def _tables(self) -> tuple[Tables, Tables]:
+        score, backwards = self._score, self._shifts.backwards()
+        forth = Tables(self._shifts, score)
+        return forth, forth if backwards.names.keys() == self._shifts.names.keys() else Tables(
+            backwards, score
+        )
+
+    def _homes(self, random: Random) -> list[int]:
+        shape, start, target = self._shifts.shape, self._problem.start, self._problem.target or ()
+        homes = shortened(shape, start, target, nearest_homes(shape, start, target), random)
+        return evened(shape, start, target, homes) or homes if shape.size % 2 else homes
+
+    def _search(
+        self, tables: Tables, homes: list[int], pace: Pace, seed: int, to_beat: int | None
+    ) -> tuple[Beam, list[int]]:
+        """The beam, and the best board of each layer up to the one with the best score."""
+        guess = int(len(homes) ** 1.5 / 5.2) + 4
+        expected = guess if to_beat is None else min(to_beat, 2 * guess)
+        memory = min(_MOST_BYTES, _MOST_BYTES_A_SECOND * pace.steps_left / self.speed) / self._threads
+        capacity = min(2 * pace.steps_left / expected, memory / (tables.bytes_per_board + 4 * expected))
+        beam, record, bests = Beam(tables, homes, max(_LEAST_WIDTH, int(capacity)), seed), (0, 0), [0]
+        while (
+            beam.count
+            and not beam.is_home
+            and beam.depth + 1 != to_beat
+            and beam.depth < record[1] + _PATIENCE
+        ):
+            layers, children = (
+                max(expected - _LAST_LAYERS - beam.depth, _LAST_LAYERS),
+                beam.count * len(tables.slots),
+            )
+            beam.advance(width := min(beam.capacity, children, max(_LEAST_WIDTH, pace.steps_left // layers)))
+            pace.spend(width)
+            bests.append(beam.best)
+            record = min(record, (beam.best_score, beam.depth)) if beam.count else record
+        return beam, bests[: record[1] + 1]
+
+    def _woven(self, beam: Beam, bests: list[int], pace: Pace, random: Random) -> Iterator[list[Shift]]:
+        for _ in range(_WEAVINGS):
+            depth = int(random.uniform(*_DRAFTS) * len(bests))
+            share = pace.part(_WEAVING_SHARE / _WEAVINGS, self._weaver.speed)
+            if plan := self._weaver.complete(beam.way_to(depth, bests[depth]), share, random.getrandbits(32)):
+                yield plan
+            if pace.progress >= 1:
+                return
+
+    def plan(self, pace: Pace, seed: int, to_beat: int | None) -> list[Shift] | None:
+        homes = self._homes(random := Random(seed))
+        if is_inverse := seed % 2 == 1 and self._is_small and all(self._score.counts):
+            homes = sorted(range(len(homes)), key=homes.__getitem__)
+        searching = pace if self._is_small else pace.part(1 - _WEAVING_SHARE, self.speed)
+        beam, bests = self._search(self._tables[is_inverse], homes, searching, seed, to_beat)
+        plans = [beam.way_to(beam.depth, beam.best)] if beam.is_home else []
+        has_stalled = not plans and beam.depth + 1 != to_beat and beam.capacity >= _WORTH_SAVING
+        if is_inverse:
+            plans = [[self._shifts.undoing(shift) for shift in reversed(plan)] for plan in plans]
+        elif has_stalled or not self._is_small:
+            plans += self._woven(beam, bests, pace, random)
+        return min(plans, key=len, default=None)
