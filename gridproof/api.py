@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable
 from typing import Unpack
 
+from gridproof.io.notation import in_notation
 from gridproof.io.puzzles import PuzzleLike
 from gridproof.models.puzzle import presets
 from gridproof.models.result import Census, Count, Crosscheck, Grid, Judgement, Listing, Result, Verification
@@ -16,15 +17,19 @@ from gridproof.tasks import listing as _listing
 from gridproof.tasks import prove as _prove
 from gridproof.tasks import solve as _solve
 from gridproof.tasks import verify as _verify
-from gridproof.tasks.keywords import BoardLike, Keywords, as_path, require_known
+from gridproof.tasks.keywords import AnswerKeywords, BoardLike, Keywords, as_path, require_known
 from gridproof.tasks.search import Search
 from gridproof.tasks.setting import Setting, overridden, prepare, prepare_tiles
 
 
 def _begin(
-    puzzle: PuzzleLike, board: BoardLike | None, options: Keywords, of_tiles: bool = False
+    puzzle: PuzzleLike,
+    board: BoardLike | None,
+    options: Keywords,
+    of_tiles: bool = False,
+    known: type = Keywords,
 ) -> tuple[Setting, Search]:
-    require_known(options)
+    require_known(options, known)
     setting = (prepare_tiles if of_tiles else prepare)(overridden(puzzle, options), board, options)
     return setting, Search.of(options)
 
@@ -35,10 +40,11 @@ def solve(
     *,
     unique: bool = False,
     least: bool = False,
-    **options: Unpack[Keywords],
+    **options: Unpack[AnswerKeywords],
 ) -> Result:
     """One checked answer. `unique` asks whether it is the only one, and `least` for the least fill."""
-    return _solve.solve(*_begin(puzzle, board, options), unique, least)
+    result = _solve.solve(*_begin(puzzle, board, options, known=AnswerKeywords), unique, least)
+    return in_notation(result, options.get("notation"))
 
 
 def count(
@@ -98,10 +104,11 @@ def check(
     answer: BoardLike,
     *,
     require_optimal: bool = False,
-    **options: Unpack[Keywords],
+    **options: Unpack[AnswerKeywords],
 ) -> Judgement:
     """Judge an answer in the contest format, given as text or as a file's path; a fill may be rows."""
-    return _check.check(*_begin(puzzle, board, options), answer, require_optimal)
+    setting, search = _begin(puzzle, board, options, known=AnswerKeywords)
+    return _check.check(setting, search, answer, require_optimal, options.get("notation"))
 
 
 def crosscheck(

@@ -10,6 +10,7 @@ import click
 
 from gridproof.cli.output import note
 from gridproof.io.boards import FORMATS
+from gridproof.io.notation import NOTATIONS
 from gridproof.models.errors import InputError, clipped
 from gridproof.models.moves import KINDS
 from gridproof.solvers.backends import NAMES
@@ -21,6 +22,9 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 
 FILE = click.Path(allow_dash=True, readable=False, path_type=Path)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+notation_option = click.option(
+    "--notation", type=click.Choice(NOTATIONS), help="How shifts are read and written.  [default: codeforces]"
+)
 
 _SHARED = [
     click.option("--backend", type=click.Choice(NAMES), help="Who searches.  [default: auto]"),

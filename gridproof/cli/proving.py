@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from gridproof.cli.options import FILE, begin, json_option, puzzle_and_board, shared_options
+from gridproof.cli.options import FILE, begin, json_option, notation_option, puzzle_and_board, shared_options
 from gridproof.cli.output import Exit, conclude, note, report, say
 from gridproof.io.files import require_writable, write_whole
 from gridproof.models.errors import InputError
@@ -58,6 +58,7 @@ def verify(file: Path, as_json: bool) -> Exit:
 @click.argument("board", type=FILE)
 @click.argument("answer", type=FILE)
 @click.option("--require-optimal", is_flag=True, help="Reject an answer that can be bettered.")
+@notation_option
 @shared_options
 def check(puzzle: str, board: Path, answer: Path, require_optimal: bool, as_json: bool, **given: Any) -> Exit:
     """Judge someone else's answer: invalid, valid or optimal."""
@@ -65,7 +66,7 @@ def check(puzzle: str, board: Path, answer: Path, require_optimal: bool, as_json
 
     if str(board) == str(answer) == "-":
         raise InputError("BOARD and ANSWER cannot both be standard input")
-    result = judge(*begin(puzzle, board, given), answer, require_optimal)
+    result = judge(*begin(puzzle, board, given), answer, require_optimal, given["notation"])
     report(result, as_json, text.judgement(result))
     return {"invalid": Exit.REFUSED, "unknown": Exit.UNKNOWN}.get(result.verdict, Exit.ANSWER)
 

@@ -7,8 +7,9 @@ from typing import Any
 
 import click
 
-from gridproof.cli.options import begin, json_option, puzzle_and_board, shared_options
+from gridproof.cli.options import begin, json_option, notation_option, puzzle_and_board, shared_options
 from gridproof.cli.output import Exit, conclude, note, report, say
+from gridproof.io.notation import in_notation
 from gridproof.models.errors import InputError, clipped, suggest
 from gridproof.models.problem import MoveProblem
 from gridproof.models.puzzle import from_toml, presets
@@ -32,6 +33,7 @@ _limit = click.option("--limit", type=int, metavar="N", help="Stop after this ma
     type=click.Choice(["contest", "editorial", "grid"]),
     help="editorial: as the magic contest's published program prints; grid: the whole board.",
 )
+@notation_option
 @shared_options
 def solve(
     puzzle: str,
@@ -50,10 +52,13 @@ def solve(
     setting, search = begin(puzzle, board, given)
     if output == "editorial" and not setting.reading.is_contest:
         raise InputError("--output editorial is for a board in the contest layout")
-    result = find_answer(setting, search, unique, least)
+    found = find_answer(setting, search, unique, least)
+    result = in_notation(found, given["notation"])
     report(result, as_json, text.answer(result, setting.problem, setting.reading, output))
     if result.board and steps and isinstance(setting.problem, MoveProblem):
-        (note if as_json else say)("\n" + "\n".join(text.each_step(result, setting.problem)))
+        (note if as_json else say)(
+            "\n" + "\n".join(text.each_step(found, result.moves or [], setting.problem))
+        )
     if result.board and unique and not as_json:
         say(f"\n{text.uniqueness(result)}")
     code = conclude(result)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from gridproof.io.boards import Reading, as_integer, read_like
 from gridproof.io.fields import split_lines
+from gridproof.io.notation import read_shift
 from gridproof.models.errors import InputError, clipped, counted
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
 from gridproof.models.shape import Tile, flatten
@@ -32,6 +33,21 @@ def _fill(text: str, start: Reading) -> Claim:
     return Claim(board=[numbers.pop(0) if given is None else given for given in givens])
 
 
+def _shifts(text: str, problem: MoveProblem, notation: str) -> Claim:
+    """The count may be left out, and the moves may be a quoted list, as those sites have them."""
+    words = re.findall(r"[^\s,;\[\]\"]+", re.sub(r"'([-+\w]+)'", r"\1", text))
+    count = as_integer(words[0]) if words else None
+    words, by_one, moves = words[count is not None :], not any("x" in name for name in problem.allowed), []
+    for number, word in enumerate(words, 1):
+        names = read_shift(word, notation, by_one)
+        if names[0] not in problem.allowed:
+            raise InputError(f"move {number}, {clipped(word)!r}, is not an allowed move")
+        moves += names
+    if count not in (None, len(words), len(moves)):
+        raise InputError(f"it announces {counted(count or 0, 'move')}, and lists {len(moves)}")
+    return Claim(moves=moves, count=len(moves))
+
+
 def _plan(text: str, problem: MoveProblem, start: Reading) -> Claim:
     head = re.match(r"\s*(\S+)", text)
     count = as_integer(head[1].rstrip(",;")) if head else None
@@ -47,9 +63,11 @@ def _plan(text: str, problem: MoveProblem, start: Reading) -> Claim:
     return Claim(moves=names, count=count)
 
 
-def read_answer(text: str, problem: Problem, start: Reading) -> Claim:
+def read_answer(text: str, problem: Problem, start: Reading, notation: str | None = None) -> Claim:
     if not text.strip():
         raise InputError("it is empty")
     if re.match(r"(?i)\s*impossible\b", text):
         return Claim()
-    return _fill(text, start) if isinstance(problem, FillProblem) else _plan(text, problem, start)
+    if isinstance(problem, FillProblem):
+        return _fill(text, start)
+    return _plan(text, problem, start) if notation is None else _shifts(text, problem, notation)

@@ -1,7 +1,7 @@
 """Results as plain text. Answers are in the contest formats, which `check` reads back."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from gridproof.io.boards import Reading
@@ -55,9 +55,9 @@ def uniqueness(result: Result) -> str:
     return "unique" if result.unique else f"unknown: {result.reason}"
 
 
-def each_step(result: Result, problem: MoveProblem) -> Iterator[str]:
+def each_step(result: Result, labels: Sequence[str], problem: MoveProblem) -> Iterator[str]:
     yield f"start\n{board(problem.rows(problem.start))}"
-    for number, (name, after) in enumerate(zip(result.moves or [], steps(problem, result.moves or [])), 1):
+    for number, (name, after) in enumerate(zip(labels, steps(problem, result.moves or [])), 1):
         yield f"\n{number}. {name}\n{board(problem.rows(after))}"
 
 

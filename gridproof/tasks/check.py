@@ -8,6 +8,7 @@ from pathlib import Path
 from gridproof.io.answers import Claim, read_answer
 from gridproof.io.boards import read_like
 from gridproof.io.files import read_text
+from gridproof.io.notation import in_notation
 from gridproof.models.errors import InputError, counted
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
 from gridproof.models.reductions.parity import length_parity
@@ -22,26 +23,32 @@ from gridproof.verify.replay import Rejected, check_fill, check_goal, check_plan
 _GAP_SECONDS = 5.0  # for the optimum, unless a limit is given or the optimum is required
 
 
-def check(setting: Setting, search: Search, answer: BoardLike, require_optimal: bool = False) -> Judgement:
+def check(
+    setting: Setting,
+    search: Search,
+    answer: BoardLike,
+    require_optimal: bool = False,
+    notation: str | None = None,
+) -> Judgement:
     if isinstance(answer, os.PathLike) and str(answer) != "-" and not os.path.exists(answer):
         raise InputError(f"cannot read {answer}: No such file or directory")
     if not isinstance(answer, str | os.PathLike) and not isinstance(setting.problem, FillProblem):
         raise InputError("the answer to a move puzzle is text in the contest format, or the path of a file")
     try:
-        judgement = _judge(setting.problem, search, _read(setting, answer), require_optimal)
+        judgement = _judge(setting.problem, search, _read(setting, answer, notation), require_optimal)
     except Rejected as fault:
         judgement = Judgement(status="unknown", verdict="invalid", reason=str(fault))
     except Unfinished as stop:
         judgement = Judgement(status="unknown", verdict="unknown", reason=str(stop))
-    return replace(judgement, seconds=search.clock.elapsed())
+    return replace(in_notation(judgement, notation), seconds=search.clock.elapsed())
 
 
-def _read(setting: Setting, answer: BoardLike) -> Claim:
+def _read(setting: Setting, answer: BoardLike, notation: str | None) -> Claim:
     try:
         if not isinstance(answer, str | os.PathLike):
             return Claim(board=flatten(read_like(answer, setting.reading)))
         text = read_text(Path(answer)) if isinstance(answer, os.PathLike) else answer
-        return read_answer(text, setting.problem, setting.reading)
+        return read_answer(text, setting.problem, setting.reading, notation)
     except InputError as error:
         raise Rejected(f"the answer cannot be read: {error}") from None
 

@@ -36,6 +36,12 @@ class Keywords(PuzzleKeywords, total=False):
     plain: bool | None
 
 
+class AnswerKeywords(Keywords, total=False):
+    """For the verbs that write or read a plan."""
+
+    notation: str | None
+
+
 def require_known(keywords: Mapping[str, Any], known: Any = Keywords) -> None:
     for name in keywords.keys() - known.__optional_keys__:
         raise InputError(f"unknown option {name!r}; {suggest(name, known.__optional_keys__)}")

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from gridproof.io.boards import FillReader, Reading, read_like, read_tiles
 from gridproof.io.files import describe, read_text
+from gridproof.io.notation import read_shift, require_notation
 from gridproof.io.puzzles import PuzzleLike, load
 from gridproof.models.errors import InputError, suggest
 from gridproof.models.grounding import allowed_values, ground_puzzle
@@ -46,11 +47,15 @@ def overridden(puzzle: PuzzleLike, keywords: PuzzleKeywords) -> Puzzle:
         target = read_text(Path(target))
     if not isinstance(params := given.get("params") or {}, Mapping):
         raise InputError("params must map names to values")
+    forbid = _texts(given.get("forbid"))
+    require_notation(notation := given.get("notation"), changes.get("moves", base.moves))
+    if notation is not None:
+        forbid = [name for text in forbid for name in read_shift(str(text), notation, by_one=False)]
     changed = base.replace(
         **changes,
         target=base.target if target is None else target,
         rules=[*base.rules, *_texts(given.get("rule")), *_texts(given.get("rules"))],
-        forbid=[*base.forbid, *_texts(given.get("forbid"))],
+        forbid=[*base.forbid, *forbid],
         params={**base.params, **params},
     )
     if new_names := params.keys() - base.params.keys():
