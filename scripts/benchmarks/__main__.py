@@ -1,14 +1,20 @@
 from argparse import ArgumentParser
 from importlib import import_module
+from os.path import abspath
 
 from benchmarks.harness import BENCHMARKS, machine
 
-for group in ("solving", "proving", "experimenting"):
+for group in ("solving", "shifting", "proving", "experimenting"):
     import_module(f"benchmarks.{group}")
 
 parser = ArgumentParser(prog="scripts/bench", description="Measure gridproof, and print a Markdown table.")
 parser.add_argument("names", nargs="*", metavar="NAME", help=f"{', '.join(BENCHMARKS)} (default: all)")
 parser.add_argument("--drat-trim", metavar="PATH", help="the program to compare the proof checker with")
+parser.add_argument("--loopsolver", metavar="JAR", type=abspath, help="a peer for Shift It on 4×4 and 5×5")
+parser.add_argument("--twsearch", metavar="PATH", type=abspath, help="a peer for Shift It: the C++ program")
+parser.add_argument(
+    "--boards", metavar="DIR", help="boards to use in place of seeded ones; see docs/figures.md"
+)
 options = parser.parse_args()
 if unknown := set(options.names) - set(BENCHMARKS):
     parser.error(f"no benchmark is named {', '.join(unknown)}")

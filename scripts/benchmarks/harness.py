@@ -1,5 +1,6 @@
 """What the benchmarks share: a table of rows, and ways to time a call or a whole process."""
 
+import multiprocessing
 import os
 import subprocess
 import sys
@@ -32,6 +33,19 @@ def benchmark(function: Benchmark) -> Benchmark:
 def timed(call: Callable[[], T]) -> tuple[T, float]:
     started = perf_counter()
     return call(), perf_counter() - started
+
+
+def limited(seconds: float, function: Callable[..., T], *arguments: object) -> tuple[T | None, float]:
+    """The call's result and time, in a child process. If it is stopped, None and the limit."""
+    ours, theirs = multiprocessing.Pipe()
+    child = multiprocessing.get_context("fork").Process(
+        target=lambda: theirs.send(timed(lambda: function(*arguments)))
+    )
+    child.start()
+    outcome: tuple[T | None, float] = ours.recv() if ours.poll(seconds) else (None, seconds)
+    child.kill()
+    child.join()
+    return outcome
 
 
 @dataclass(frozen=True)

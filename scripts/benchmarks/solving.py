@@ -25,12 +25,6 @@ def examples(options: Namespace) -> Iterator[tuple[str, str]]:
 
 
 @benchmark
-def contest(options: Namespace) -> Iterator[tuple[str, str]]:
-    runs = [run("solve", "shiftit", board=as_text(shuffled(6, seed))) for seed in range(10)]
-    yield "10 random 6×6 Shift It boards, no limit given, whole process", spread(runs)
-
-
-@benchmark
 def agreement(options: Namespace) -> Iterator[tuple[str, str]]:
     for name in ("sansu", "magic"):
         report = gridproof.crosscheck(name, all=True)
