@@ -5,8 +5,8 @@ gets most of a round only while it has a hope of closing the gap.
 """
 
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import suppress
+from functools import partial
 from itertools import count
 from math import log
 from typing import Protocol
@@ -23,6 +23,7 @@ from gridproof.solvers.options import Meter, Options, OutOfEffort
 from gridproof.solvers.shifts import weave
 from gridproof.solvers.shifts.beams import Beams
 from gridproof.solvers.shifts.pace import Budget, Pace
+from gridproof.solvers.threads import side_by_side
 
 _EASY_BOUND, _EASY_NODES = 4, 100  # such a board is solved before any kernel could load, let alone compile
 _NODES_A_SECOND = 3e6
@@ -38,7 +39,7 @@ class Method(Protocol):
     speed: float  # a guess at its steps a second
     least_seconds: float  # that a try is worth
 
-    def plan(self, pace: Pace, seed: int, to_beat: int | None) -> list[Shift] | None:
+    def plans(self, pace: Pace, seed: int, to_beat: int | None) -> Iterator[list[Shift]]:
         """One try, sized to the pace. Threads try side by side."""
 
 
@@ -84,17 +85,14 @@ class _Run:
                 yield Plan(tuple(self._shifts.names[shift] for shift in plan))
 
     def _shorten(self, method: Method, share: float) -> Iterator[Plan]:
-        with ThreadPoolExecutor(self._options.cores) as threads:
-            tries = [
-                threads.submit(
-                    method.plan, self._budget.pace(share, method.speed), next(self._seeds), self.best
-                )
-                for _ in range(self._options.cores)
-            ]
-            for finished in as_completed(tries):
-                for shorter in self._offer(plan) if (plan := finished.result()) is not None else ():
-                    self._leader = method
-                    yield shorter
+        tries = [
+            partial(method.plans, self._budget.pace(share, method.speed), next(self._seeds), self.best)
+            for _ in range(self._options.cores)
+        ]
+        for plan in side_by_side(tries):
+            for shorter in self._offer(plan):
+                self._leader = method
+                yield shorter
 
     def _raise_bound(self, share: float) -> Iterator[Finding]:
         exact, pace = self._exact, self._budget.pace(share, _NODES_A_SECOND)

@@ -33,7 +33,7 @@ class Beams:
         self._weaver, self._is_small = weaver, is_small
         self._score = score_for(shifts, problem.target or ())
         self.speed = 7e7 / shifts.shape.size / (1 if shifts.is_by_one else len(shifts.lines) / 3)
-        self.least_seconds = 0.004 if is_small else weaver.least_seconds * _WEAVINGS
+        self.least_seconds = 0.004 if is_small else 2 * weaver.least_seconds
 
     @cached_property
     def _tables(self) -> tuple[Tables, Tables]:
@@ -73,25 +73,19 @@ class Beams:
             record = min(record, (beam.best_score, beam.depth)) if beam.count else record
         return beam, bests[: record[1] + 1]
 
-    def _woven(self, beam: Beam, bests: list[int], pace: Pace, random: Random) -> Iterator[list[Shift]]:
-        for _ in range(_WEAVINGS):
-            depth = int(random.uniform(*_DRAFTS) * len(bests))
-            share = pace.part(_WEAVING_SHARE / _WEAVINGS, self._weaver.speed)
-            if plan := self._weaver.complete(beam.way_to(depth, bests[depth]), share, random.getrandbits(32)):
-                yield plan
-            if pace.progress >= 1:
-                return
-
-    def plan(self, pace: Pace, seed: int, to_beat: int | None) -> list[Shift] | None:
+    def plans(self, pace: Pace, seed: int, to_beat: int | None) -> Iterator[list[Shift]]:
         homes = self._homes(random := Random(seed))
         if is_inverse := seed % 2 == 1 and self._is_small and all(self._score.counts):
             homes = sorted(range(len(homes)), key=homes.__getitem__)
         searching = pace if self._is_small else pace.part(1 - _WEAVING_SHARE, self.speed)
         beam, bests = self._search(self._tables[is_inverse], homes, searching, seed, to_beat)
-        plans = [beam.way_to(beam.depth, beam.best)] if beam.is_home else []
-        has_stalled = not plans and beam.depth + 1 != to_beat and beam.capacity >= _WORTH_SAVING
-        if is_inverse:
-            plans = [[self._shifts.undoing(shift) for shift in reversed(plan)] for plan in plans]
-        elif has_stalled or not self._is_small:
-            plans += self._woven(beam, bests, pace, random)
-        return min(plans, key=len, default=None)
+        if beam.is_home:
+            way = beam.way_to(beam.depth, beam.best)
+            yield [self._shifts.undoing(shift) for shift in reversed(way)] if is_inverse else way
+        has_stalled = not beam.is_home and beam.depth + 1 != to_beat and beam.capacity >= _WORTH_SAVING
+        for _ in range(_WEAVINGS if not self._is_small or (has_stalled and not is_inverse) else 0):
+            depth = int(random.uniform(*_DRAFTS) * len(bests))
+            share = pace.part(_WEAVING_SHARE / _WEAVINGS, self._weaver.speed)
+            yield from self._weaver.complete(beam.way_to(depth, bests[depth]), share, random.getrandbits(32))
+            if pace.progress >= 1:
+                return

@@ -6,6 +6,7 @@ middle (see `weave_kernel`), with moves at an ever lower price. Mending brings t
 
 from array import array
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import cached_property
 from math import log, sqrt
 from operator import eq
@@ -152,15 +153,16 @@ class Weaver:
         odd.sort(key=lambda shift: -sum(map(eq, shifts.play(homes, [shift]), range(len(homes)))))
         return odd[:1] if is_odd(homes) else []
 
-    def complete(self, draft: list[Shift], pace: Pace, seed: int) -> list[Shift] | None:
+    def complete(self, draft: list[Shift], pace: Pace, seed: int) -> Iterator[list[Shift]]:
+        """One plan, unless locked lines are in the way."""
         shifts = self._shifts
         if self._is_distinct:
             draft = draft + self._parity_move(shifts.play(self._homes, draft), seed)
         plan = self._anneal(draft, pace, seed)
         final = shifts.play(self._problem.start, plan)
         homes = evened(shifts.shape, final, self._target, nearest_homes(shifts.shape, final, self._target))
-        mended = None if homes is None else mend(shifts, plan, homes)
-        return None if mended is None else shifts.spelled(mended)
+        if homes is not None and (mended := mend(shifts, plan, homes)) is not None:
+            yield mended
 
-    def plan(self, pace: Pace, seed: int, to_beat: int | None) -> list[Shift] | None:
+    def plans(self, pace: Pace, seed: int, to_beat: int | None) -> Iterator[list[Shift]]:
         return self.complete(self._draft(pace, seed), pace, seed)
