@@ -28,7 +28,7 @@ class Timeline:
     """`boards[t][cell]` is the tile after t steps. `played[t][m]` and `idle[t]` say what step t + 1 does."""
 
     boards: list[list[Table]]
-    played: list[list[Literal]] = field(default_factory=list)
+    played: list[list[Literal]]
     idle: list[Literal] = field(default_factory=list)
 
 
@@ -48,7 +48,8 @@ class Encoding:
     limit: int | None
     formula: Formula
     final: RuleEncoder | None = None  # reads rules on the finished board
-    timeline: Timeline | None = None
+    played: list[list[Literal]] = field(default_factory=list)  # by step or wave, and by move
+    timeline: Timeline | None = None  # only where a step plays one move
     tracks: Tracks | None = None  # in place of the timeline's boards
 
     def fill_problem(self) -> FillProblem:
@@ -79,10 +80,8 @@ class Encoding:
                 yield from (bit if bit in true else -bit for _, bit in cell.terms)
 
     def plan(self, true: Container[Literal]) -> tuple[str, ...]:
-        problem, timeline = self.planned()
-        return tuple(
-            move.name for step in timeline.played for move, x in zip(problem.moves, step) if x in true
-        )
+        moves = self.move_problem().moves
+        return tuple(move.name for step in self.played for move, x in zip(moves, step) if x in true)
 
 
 def _value(number: Number, true: Container[Literal]) -> int:

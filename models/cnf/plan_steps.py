@@ -49,16 +49,16 @@ def layers_1(encoding: Encoding) -> None:
     encoding.before_cells()
     problem, formula, horizon = encoding.move_problem(), encoding.formula, horizon_of(encoding)
     formula.expect(horizon * sum(len(move.cycle) for move in problem.moves))
-    timeline = encoding.timeline = Timeline([[constant(tile) for tile in problem.start]])
+    timeline = encoding.timeline = Timeline([[constant(tile) for tile in problem.start]], encoding.played)
     for step in range(1, horizon + 1):
         played = add_step(formula, problem, timeline)
         if problem.guard is not None:
-            _guard(formula, problem, timeline.boards[-1], played)
-        timeline.boards.append(_next_board(formula, problem, timeline.boards[-1], played, step))
+            guard(formula, problem, timeline.boards[-1], played)
+        timeline.boards.append(next_board(formula, problem, timeline.boards[-1], played, step))
     encoding.final = RuleEncoder(formula, timeline.boards[-1])
 
 
-def _guard(formula: Formula, problem: MoveProblem, board: list[Table], played: list[Literal]) -> None:
+def guard(formula: Formula, problem: MoveProblem, board: list[Table], played: list[Literal]) -> None:
     for move, playing in zip(problem.moves, played):
         for here, there in move.trips:
             formula.expect(len(board[here]) * len(board[there]))
@@ -67,7 +67,7 @@ def _guard(formula: Formula, problem: MoveProblem, board: list[Table], played: l
                 formula.add(-playing, -literal, *partners)
 
 
-def _next_board(
+def next_board(
     formula: Formula, problem: MoveProblem, board: list[Table], played: list[Literal], step: int
 ) -> list[Table]:
     """Each cell takes its tile from exactly one source, itself if no move touches it."""

@@ -6,12 +6,22 @@ So a refutation of any recipe's formula is sound, whichever steps the recipe lea
 
 from collections.abc import Callable, Sequence
 
-from gridproof.models.cnf import board_steps, plan_steps, track_steps
+from gridproof.models.cnf import board_steps, plan_steps, track_steps, wave_steps
 from gridproof.models.cnf.encoding import Encoding, StepRefused
 from gridproof.models.cnf.formula import MAX_CLAUSES, Formula
 from gridproof.models.errors import clipped
 from gridproof.models.problem import FillProblem, Problem
-from gridproof.models.reductions import arcs, arrangement, classes, cuts, distance, order, parity, totals
+from gridproof.models.reductions import (
+    arcs,
+    arrangement,
+    classes,
+    cuts,
+    distance,
+    order,
+    parity,
+    totals,
+    waves,
+)
 
 Step = Callable[[Encoding], None]
 
@@ -24,6 +34,7 @@ REDUCTIONS: dict[str, Step] = {
     distance.NAME: plan_steps.distance_1,
     parity.NAME: plan_steps.parity_1,
     arcs.NAME: track_steps.arcs_1,
+    waves.NAME: wave_steps.waves_1,
 }
 STEPS: dict[str, Step] = {
     "fill@1": board_steps.fill_1,
@@ -75,6 +86,8 @@ def choose_recipe(
     ]
     if plain:
         return recipe
+    if not listing and not merged.target and waves.find_waves(merged):
+        return [*first, waves.NAME, "rules@1"]
     has_tracks = not listing and track_steps.has_tracks(merged)
     recipe = [*first, track_steps.NAME] if has_tracks else recipe
     applies = {

@@ -66,7 +66,7 @@ def tracks_1(encoding: Encoding) -> None:
     encoding.before_cells()
     problem, formula, horizon = encoding.move_problem(), encoding.formula, horizon_of(encoding)
     need(has_tracks(problem), "shifts, distinct tiles and one goal board")
-    shape, timeline = problem.shape, Timeline([])
+    shape, timeline = problem.shape, Timeline([], encoding.played)
     lengths = shape.width, shape.height
     now = {tile: [*map(constant, divmod(cell, shape.width)[::-1])] for cell, tile in enumerate(problem.start)}
     tracks = Tracks([now], [])

@@ -8,6 +8,7 @@ Side condition: the rules on the lines hold at the top level, and no allowed mov
 """
 
 from dataclasses import dataclass
+from itertools import takewhile
 from math import gcd
 
 from gridproof.models import regions
@@ -17,7 +18,7 @@ from gridproof.models.rules import tree
 from gridproof.models.rules.evaluate import Board
 
 NAME = "cuts@1"
-_MOST_CELLS = 2500  # cuts are held cell by cell
+_MOST_CELLS = 10_000  # cuts are held cell by cell
 
 
 @dataclass(frozen=True)
@@ -58,17 +59,19 @@ def find_cuts(problem: MoveProblem) -> list[Cut]:
         return []
     cuts = []
     for word, lines in ("row", regions.rows(problem.shape)), ("column", regions.cols(problem.shape)):
+        numbers = {cell: number for number, line in enumerate(lines, 1) for cell in line}
+        last = sum(1 for _ in takewhile(fixed.__contains__, map(frozenset, lines[:-1])))
+        crossing: list[list[int]] = [[] for _ in lines]
+        for index, move in enumerate(problem.moves):
+            touched = [numbers[cell] for cell in move.cycle]
+            if len(crossed := range(min(touched), min(max(touched), last + 1))) > 1:
+                return []
+            for number in crossed:
+                crossing[number].append(index)
         cells, total, modulus = frozenset[int](), 0, 0
-        for number, line in enumerate(map(frozenset, lines[:-1]), 1):
-            if line not in fixed:
-                break
+        for number, line in enumerate(map(frozenset, lines[:last]), 1):
             cells, total, modulus = cells | line, total + fixed[line][0], gcd(modulus, fixed[line][1])
-            crossing = tuple(
-                index
-                for index, move in enumerate(problem.moves)
-                if not cells.isdisjoint(move.cycle) and not cells.issuperset(move.cycle)
-            )
-            cuts.append(Cut(f"the cut after {word} {number}", cells, total, modulus, crossing))
+            cuts.append(Cut(f"the cut after {word} {number}", cells, total, modulus, tuple(crossing[number])))
     crossings = [index for cut in cuts for index in cut.crossing]
     return cuts if len(set(crossings)) == len(crossings) else []
 

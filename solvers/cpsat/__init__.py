@@ -6,21 +6,32 @@ from dataclasses import replace
 from gridproof.models.findings import NO_FILL, Bound, Complete, Fill, Finding, Plan
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
 from gridproof.models.reductions.classes import merge_classes
+from gridproof.models.reductions.waves import find_waves
 from gridproof.solvers.cpsat.fill_model import FillModel
+from gridproof.solvers.cpsat.layers import Layers
 from gridproof.solvers.cpsat.plan_model import PlanModel
 from gridproof.solvers.cpsat.search import all_solutions, improving_solutions, one_solution
+from gridproof.solvers.cpsat.wave_model import WaveModel
 from gridproof.solvers.drivers import argued, deepen
 from gridproof.solvers.options import Options
 
 
 def _find_fill(problem: FillProblem, options: Options) -> tuple[int, ...] | None:
-    fill = FillModel(problem, options.plain)
-    return one_solution(fill.rules, options, fill.board)
+    fill = FillModel(problem, options.plain, options.hint)
+    if options.hint:  # the local search that gave it is still running
+        options = replace(options, workers=max(1, options.cores // 2))
+    return one_solution(fill.rules, options, fill.board, fill.style)
+
+
+def _plan_model(problem: MoveProblem, horizon: int, plain: bool) -> Layers:
+    problem = problem if plain else merge_classes(problem)
+    waves = None if plain or problem.target else find_waves(problem)
+    return WaveModel(problem, horizon, waves) if waves else PlanModel(problem, horizon, plain)
 
 
 def _find_plan(problem: MoveProblem, horizon: int, options: Options) -> tuple[str, ...] | None:
-    plan = PlanModel(problem if options.plain else merge_classes(problem), horizon, options.plain)
-    return one_solution(plan.rules, replace(options, workers=options.workers or 1), plan.moves)
+    plan = _plan_model(problem, horizon, options.plain)
+    return one_solution(plan.rules, options, plan.moves, "light")
 
 
 def _cheapest_fill(problem: FillProblem, options: Options) -> Iterator[Finding]:
@@ -63,4 +74,4 @@ def export(problem: Problem, horizon: int, plain: bool) -> Iterator[str]:
     if isinstance(problem, FillProblem):
         yield str(FillModel(problem, plain).rules.model.proto)
     else:
-        yield str(PlanModel(problem if plain else merge_classes(problem), horizon, plain).rules.model.proto)
+        yield str(_plan_model(problem, horizon, plain).rules.model.proto)

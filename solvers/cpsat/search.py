@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from queue import SimpleQueue
-from typing import Generic, TypeVar
+from typing import Generic, Literal, TypeVar
 
 from ortools.sat.python import cp_model
 
@@ -13,13 +13,29 @@ from gridproof.solvers.options import Options, OutOfEffort
 
 T = TypeVar("T")
 Solution = cp_model.CpSolver | cp_model.CpSolverSolutionCallback
+Style = Literal["thorough", "light", "diving"]
+"""CP-SAT's defaults; a search that starts at once; and that, with a worker on the model's own strategy."""
 
 _MOST_PRESOLVED = 2**27  # from about 2**30, presolve has given wrong optima
 _LEAST_WORKERS = 8  # with fewer, CP-SAT leaves out the strategies that prove bounds, even on two cores
+_DIVERS = ["fixed", "no_lp", "quick_restart_no_lp", "default_lp"]
 _MOST_EXACT_FLOAT = 2**52
 
 
-def _solver(rules: RuleModel, options: Options) -> cp_model.CpSolver:
+def _lighten(solver: cp_model.CpSolver, options: Options, style: Style) -> None:
+    """On these models, presolve and the linear relaxation cost more than the whole search without them."""
+    parameters = solver.parameters
+    parameters.cp_model_presolve = parameters.use_sat_inprocessing = parameters.new_linear_propagation = False
+    parameters.cp_model_probing_level = parameters.symmetry_level = parameters.linearization_level = 0
+    parameters.num_workers = (
+        options.cores if style == "diving" else 1
+    )  # a second one only slowed the plan models
+    if style == "diving" and options.cores > 1:
+        parameters.subsolvers.extend(_DIVERS)
+        parameters.num_full_subsolvers = min(options.cores, len(_DIVERS))
+
+
+def _solver(rules: RuleModel, options: Options, style: Style = "thorough") -> cp_model.CpSolver:
     if fault := rules.model.validate():
         raise Unsupported(f"CP-SAT refuses the model: {fault.splitlines()[0].split(':')[0]}")
     solver = cp_model.CpSolver()
@@ -28,6 +44,8 @@ def _solver(rules: RuleModel, options: Options) -> cp_model.CpSolver:
     solver.parameters.catch_sigint_signal = False
     solver.parameters.cp_model_presolve = rules.largest <= _MOST_PRESOLVED
     solver.parameters.absolute_gap_limit = 0  # the gap is measured in floats, which large costs outrun
+    if style != "thorough":
+        _lighten(solver, options, style)
     if options.effort is not None:
         solver.parameters.max_number_of_conflicts = options.effort
         solver.parameters.max_deterministic_time = options.effort / 10_000
@@ -41,8 +59,8 @@ def _require_finished(status: cp_model.CpSolverStatus) -> None:
         raise OutOfEffort
 
 
-def one_solution(rules: RuleModel, options: Options, read: Callable[[Solution], T]) -> T | None:
-    solver = _solver(rules, options)
+def one_solution(rules: RuleModel, options: Options, read: Callable[[Solution], T], style: Style) -> T | None:
+    solver = _solver(rules, options, style)
     _require_finished(status := solver.solve(rules.model))
     return read(solver) if status == cp_model.OPTIMAL else None
 

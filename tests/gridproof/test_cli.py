@@ -144,7 +144,7 @@ def test_proving_impossibility_exits_with_1_and_verifying_it_with_0(cli):
 @pytest.mark.parametrize("horizon, has_plan", [(4, False), (5, True)])
 def test_exported_models_say_what_they_claim(horizon, has_plan):
     dimacs = gridproof.export("sansu", HARDEST_SANSU, max_moves=horizon)
-    assert "step 1 plays 'r1c1-r1c2'" in dimacs
+    assert "wave 1 plays 'r1c1-r1c2'" in dimacs
     with Solver(bootstrap_with=CNF(from_string=dimacs)) as solver:
         assert solver.solve() == has_plan
     model = cp_model.CpModel()

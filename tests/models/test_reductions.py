@@ -61,8 +61,13 @@ def test_each_step_alone_keeps_the_optimum(seed):
         assert is_satisfiable(problem, None, choose_recipe(problem, None)) == is_possible
         return
     plain = choose_recipe(problem, optimum, plain=True)
-    for step in set(choose_recipe(problem, optimum)) - set(plain):
-        before = {"classes@1": [step, *plain], "tracks@1": [step], "arcs@1": ["tracks@1", step]}
+    for step in {*choose_recipe(problem, optimum), *choose_recipe(problem, optimum, listing=True)} - {*plain}:
+        before = {
+            "classes@1": [step, *plain],
+            "tracks@1": [step],
+            "arcs@1": ["tracks@1", step],
+            "waves@1": [step, "rules@1"],
+        }
         recipe = before.get(step, [*plain, step])
         outcomes = [is_satisfiable(problem, optimum + slack, recipe) for slack in (-1, 0, 1, 2)]
         assert outcomes == [False, True, True, True], step
@@ -110,6 +115,8 @@ def test_cuts_hold_just_where_their_side_condition_does(change, cuts):
         ["layers@1", "distance@1"],
         ["order@1"],
         ["tracks@1"],
+        ["waves@1", "order@1"],
+        ["layers@1", "waves@1"],
         ["layers@1", "arcs@1"],
         ["layers@1", "classes@1"],
         ["fill@1"],

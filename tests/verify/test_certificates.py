@@ -51,7 +51,7 @@ def test_verify_needs_no_solver_library():
 def test_an_outside_checker_takes_the_formula_and_proof_as_they_are(tmp_path):
     gridproof.prove("sansu", HARDEST_SANSU, output=tmp_path / "c.zip", evidence="refutation")
     certificate = opened(tmp_path / "c.zip")
-    assert certificate.reductions == ["classes@1", "order@1", "cuts@1"]
+    assert certificate.reductions == ["classes@1", "waves@1"]
     assert dratify.check_proof(
         dratify.parse_dimacs(certificate.formula.decode()), certificate.proof.decode()
     ).ok

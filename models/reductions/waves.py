@@ -1,0 +1,53 @@
+"""waves@1: swaps that commute are played at once, and each cut's error is followed from wave to wave.
+
+Argument. Take a shortest plan, and play it in waves. Call a swap ready once the earlier swaps that share a
+cell with it are played. Each wave plays, for each cut, the ready swap across it that comes first in
+`problem.moves`, and every ready swap that crosses no cut. That takes no more waves than swaps. A swap in a
+later wave either shares a cell with a different one of the wave before, or lost to one across its cut. None
+swaps equal tiles. So a plan has one form in place of all the orders of its independent swaps.
+
+A cut that is wrong must be crossed again. So the plan's length is the number of cuts wrong at the start,
+plus one for each swap that leaves its cut wrong, plus one for each that finds it right or crosses none.
+
+Side condition: every move is a swap, and `cuts@1` applies, with moduli of at most MOST_MODULUS.
+"""
+
+from dataclasses import dataclass
+
+from gridproof.models.problem import MoveProblem
+from gridproof.models.reductions.cuts import Cut, find_cuts
+
+NAME = "waves@1"
+MOST_MODULUS = 16
+_MOST_SWAPS = 400
+
+
+@dataclass(frozen=True)
+class Waves:
+    """Swaps are indices into `problem.moves`."""
+
+    cuts: list[Cut]
+    free: list[int]  # the swaps that cross no cut
+    enablers: list[list[int]]  # by swap: one of these is in the wave before it
+
+
+def find_waves(problem: MoveProblem) -> Waves | None:
+    moves = problem.moves
+    if len(moves) > _MOST_SWAPS or not all(move.is_swap for move in moves):
+        return None
+    if not (cuts := [cut for cut in find_cuts(problem) if 1 < cut.modulus <= MOST_MODULUS]):
+        return None
+    rivals = {swap: cut.crossing for cut in cuts for swap in cut.crossing}
+    enablers = [
+        [
+            other
+            for other, earlier in enumerate(moves)
+            if other != swap
+            and (
+                not set(move.cycle).isdisjoint(earlier.cycle)
+                or (other < swap and other in rivals.get(swap, ()))
+            )
+        ]
+        for swap, move in enumerate(moves)
+    ]
+    return Waves(cuts, [swap for swap in range(len(moves)) if swap not in rivals], enablers)
