@@ -32,6 +32,21 @@ class Impossible:
 
 
 @dataclass(frozen=True)
+class Hint:
+    """A board that is nearly a fill, from which a model may start."""
+
+    board: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Tally:
+    """A count has found this many more fills, and `example` is one of them."""
+
+    fills: int
+    example: tuple[int, ...]
+
+
+@dataclass(frozen=True)
 class Complete:
     """A listing has now reported every answer."""
 
@@ -43,7 +58,7 @@ class GaveUp:
     reason: str
 
 
-Finding = Fill | Plan | Bound | Impossible | Complete | GaveUp
+Finding = Fill | Plan | Bound | Impossible | Hint | Tally | Complete | GaveUp
 
 NO_FILL = Impossible("no way to fill the board meets the rules")
 OUT_OF_EFFORT = GaveUp("the effort limit was reached")

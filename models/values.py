@@ -23,7 +23,7 @@ def size(values: Values) -> int:
 
 
 def contains(values: Values, number: int) -> bool:
-    return bool(between(values, number, number))
+    return number in values if isinstance(values, range) else bool(between(values, number, number))
 
 
 def between(values: Values, low: int, high: int) -> Values:

@@ -1,27 +1,23 @@
-"""The table of back ends, and the choice that `auto` makes among them.
+"""The table of back ends, and how a lane of them runs.
 
 A back end is a generator function from a problem and options to findings. If it cannot take the problem it
 raises Unsupported, before it has found anything.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 
-from gridproof.models import kernels
 from gridproof.models.errors import InputError, Unsupported, clipped, suggest
 from gridproof.models.findings import OUT_OF_EFFORT, Bound, Finding, GaveUp, Impossible
-from gridproof.models.problem import MoveProblem, Problem
-from gridproof.models.shifts import find_shifts
+from gridproof.models.problem import Problem
 from gridproof.solvers.options import Options, OutOfEffort
 from gridproof.solvers.race import Job
 from gridproof.solvers.worker import describe_crash, resolve
 
 _HEAD_START = 0.3  # seconds for the direct solvers, which settle most small boards before a model could load
-_QUICK_EFFORT = 20_000
-_GLANCE = 5000
-_TIME_TO_BEGIN = 0.5
 
 
 @dataclass(frozen=True)
@@ -45,7 +41,6 @@ def _in_module(name: str) -> Backend:
 
 CPSAT, SAT, DIRECT = map(_in_module, ["cpsat", "sat", "direct"])
 CONSTRUCTIVE = Backend("constructive", "gridproof.solvers.constructive:solve")
-ANYTIME = Backend("anytime", "gridproof.solvers.shifts.anytime:solve")
 BACKENDS = {backend.name: backend for backend in (CPSAT, SAT, DIRECT, CONSTRUCTIVE)}
 NAMES = ("auto", *BACKENDS)
 
@@ -59,44 +54,21 @@ def require_backend(name: str) -> str:
     return name
 
 
-def choose_lanes(name: str, problem: Problem, options: Options, listing: bool) -> Lanes:
-    if name != "auto":
-        return [[BACKENDS[name]]]
-    quick = replace(DIRECT, effort=_QUICK_EFFORT)
-    is_line = 1 in (problem.shape.height, problem.shape.width)
-    if not (listing or options.plain or is_line) and (shifts := find_shifts(problem)):
-        # One lane, since `anytime` uses every core. Where lines are not free, the board may be unsolvable.
-        return [
-            [CONSTRUCTIVE, ANYTIME] if shifts.is_free else [replace(DIRECT, effort=_GLANCE), ANYTIME, DIRECT]
-        ]
-    if isinstance(problem, MoveProblem):
-        return (
-            [[CONSTRUCTIVE, DIRECT], [SAT, CPSAT]]
-            if options.cores > 1
-            else [[CONSTRUCTIVE, DIRECT, SAT, CPSAT]]
-        )
-    if options.cores == 1:
-        return [[quick, CPSAT, SAT, DIRECT]]
-    # SAT is solved afresh for every fill, so in a listing it comes last.
-    return [[DIRECT], [CPSAT, SAT]] if listing else [[quick, SAT], [CPSAT, DIRECT]]
+def lane_jobs(
+    lanes: Lanes, problem: Problem, options: Callable[[], Options], listing: bool, most: int | None
+) -> list[Job]:
+    """`options` is asked as each lane starts, so a late one knows what the others have found."""
 
+    def arguments(lane: Sequence[Backend]) -> tuple[object, ...]:
+        return lane, problem, options(), listing, most
 
-def first_run_allowance(lanes: Lanes) -> float:
-    """Extra seconds while a kernel is missing, so that even a very short run gets as far as compiling it."""
-    if not any(ANYTIME in lane for lane in lanes):
-        return 0
-    from gridproof.solvers.shifts.beam_kernel import advance
-
-    return 0 if kernels.is_cached(advance) else _TIME_TO_BEGIN
-
-
-def lane_jobs(lanes: Lanes, problem: Problem, options: Options, listing: bool, most: int | None) -> list[Job]:
+    head_start = _HEAD_START * (2 if lanes[0][0].name == "local" else 1)
     return [
         Job(
             name=" or ".join(dict.fromkeys(backend.name for backend in lane)),
             function=f"{__name__}:run_lane",
-            arguments=(lane, problem, options, listing, most),
-            delay=_HEAD_START * number,
+            arguments=partial(arguments, lane),
+            delay=head_start * number,
         )
         for number, lane in enumerate(lanes)
     ]
@@ -117,6 +89,7 @@ def run_lane(
         gave_up = False
         for finding in islice(_findings(backend, problem, options, listing), most):
             yield backend.name, finding
+            options = options.knowing(finding)
             gave_up = isinstance(finding, GaveUp | Refused)
         if not gave_up:
             return

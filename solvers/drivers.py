@@ -32,7 +32,7 @@ def argued(problem: Problem, options: Options) -> Generator[Finding, None, int |
     if finding is None:
         return 0
     yield finding
-    return finding.cost if isinstance(finding, Bound) else None
+    return max(finding.cost, options.lower_bound) if isinstance(finding, Bound) else None
 
 
 def beyond_horizon(options: Options) -> GaveUp:
@@ -60,7 +60,7 @@ def descend(problem: FillProblem, options: Options, find: FindFill) -> Iterator[
 
 def cannot_be_arranged(problem: MoveProblem, options: Options, find: FindFill) -> bool:
     """A short try at the one way in which a search by length can show that no length will do."""
-    if not problem.conditions or options.plain:
+    if not problem.conditions or options.plain or options.is_solvable:
         return False
     with suppress(OutOfEffort, Unsupported):
         effort = min(options.effort or _ARRANGEMENT_EFFORT, _ARRANGEMENT_EFFORT)

@@ -1,8 +1,10 @@
 """What a back end is told besides the problem."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import inf
+
+from gridproof.models.findings import Bound, Fill, Hint, Plan
 
 
 @dataclass(frozen=True)
@@ -15,6 +17,20 @@ class Options:
     max_moves: int | None = None
     plain: bool = False  # use no reduction
     deadline: float = inf  # by time.monotonic, which processes share
+    # What other back ends have found so far:
+    lower_bound: int = 0
+    is_solvable: bool = False
+    hint: tuple[int, ...] | None = None
+
+    def knowing(self, finding: object) -> "Options":
+        match finding:
+            case Bound(cost):
+                return replace(self, lower_bound=max(cost, self.lower_bound))
+            case Hint(board):
+                return replace(self, hint=board)
+            case Fill() | Plan():
+                return replace(self, is_solvable=True)
+        return self
 
     @property
     def cores(self) -> int:

@@ -3,7 +3,7 @@
 import atexit
 import os
 from collections import defaultdict
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing.connection import wait
@@ -26,7 +26,7 @@ class Job:
 
     name: str
     function: str
-    arguments: tuple[Any, ...]
+    arguments: tuple[Any, ...] | Callable[[], tuple[Any, ...]]  # a function is asked when the job starts
     delay: float = 0.0
 
 
@@ -72,17 +72,22 @@ def race(jobs: Sequence[Job], clock: Clock) -> Generator[tuple[Job, Any], None, 
     try:
         while (running or waiting) and (preparing or clock.remaining()):
             before = monotonic()
-            if waiting and (not running or before >= began + waiting[0].delay):
+            if waiting and (not running or (not preparing and before >= began + waiting[0].delay)):
                 job = waiting.pop(0)
                 worker = _hire(job)
                 running[worker.channel] = job, worker
                 with suppress(OSError):  # a worker that died at its start is noticed below
-                    worker.channel.send((job.function, job.arguments))
+                    worker.channel.send(
+                        (job.function, job.arguments() if callable(job.arguments) else job.arguments)
+                    )
                 continue
-            timeouts = [1.0 if preparing else clock.remaining(), *(began + j.delay - before for j in waiting)]
+            timeouts = (
+                [1.0] if preparing else [clock.remaining(), *(began + j.delay - before for j in waiting)]
+            )
             ready = wait(list(running), min(3600, *timeouts))
             if preparing:
-                clock.excuse(monotonic() - before)
+                clock.excuse(waited := monotonic() - before)
+                began += waited  # else a later job could win every time, and the work never be kept
             for channel in ready:
                 job, worker = running[channel]
                 try:

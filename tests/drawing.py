@@ -193,3 +193,43 @@ def shift_puzzle(seed, sides=range(2, 7), scramble=5):
     for trips in random.choices(allowed, k=scramble):
         cells = oracle.played(cells, {end: start for start, end in trips.items()})
     return keys, _fold(cells, width)
+
+
+def swap_puzzle(seed):
+    """Line sums under a modulus, as in sansu, on a board small enough for brute force over residues."""
+    random = Random(seed)
+    height, width = random.choice([(2, 3), (3, 2), (2, 4), (3, 3), (3, 3), (1, 6)])
+    modulus, size = random.randint(2, 4 if height * width == 9 else 7), height * width
+    goal = random.choices(range(-1, modulus - 1), k=size)
+    lines = [f"rows[{at}]" for at in range(height)] + [f"cols[{at}]" for at in range(width)]
+    lines = [line for line in lines if random.random() < 0.93] + ["cells[::2]"] * random.randint(0, 1)
+    ending = random.choice([f" % {modulus}"] * 4 + [""])
+    sums = [f"sum({line}){ending if random.random() < 0.95 else ' % 2'}" for line in lines or ["cells[:1]"]]
+    keys = {"moves": random.choice(["swap"] * 5 + ["swap-torus", "swap-king"])}
+    keys["rules"] = [f"{total} == {oracle.value_of(total, goal, width)}" for total in sums]
+    keys["rules"] += [random.choice(["cells[0] <= cells[-1]", "cells[1] != 0"])] * (random.random() < 0.2)
+    if random.random() < 0.2:
+        keys["guard"] = random.choice(["(a + b) % 2 == 1", "a < 1"])
+    if random.random() < 0.2:
+        keys["forbid"] = random.sample(list(oracle.moves(keys, height, width)), 1)
+    return keys, _fold(random.sample(goal, size), width)
+
+
+def linear_puzzle(seed):
+    """A fill under sums, comparisons and `distinct`, often with symmetry, and often with a planted answer."""
+    random = Random(seed)
+    height, width = random.choice([(2, 2), (2, 3), (3, 2), (1, 5)])
+    size = height * width
+    values = sorted(random.sample(range(-6, 9), random.randint(size - 1, 6)))
+    planted = random.sample(values, size) if len(values) >= size else random.choices(values, k=size)
+    cell = [f"cells[{at}]" for at in range(size)]
+    a, b, c = random.sample(cell, 3)
+    sums = [f"sum({line})" for line in ("rows[0]", "rows[-1]", "cols[0]", "cols[-1]")]
+    sums += [f"{random.randint(-3, 3)} * {a} + {random.randint(2, 3)} * {b} - {c}"]
+    rules = [f"{total} == {oracle.value_of(total, planted, width)}" for total in sums]
+    rules += [f"equal(sum(line) for line in {lines})" for lines in ("rows", "cols", "cols")]
+    rules += [f"{a} + {b} <= {c} + 3", f"{a} > {b}", f"{c} % 2 == 0 or {c} > 3", f"{a} != {c}"]
+    differing = ["distinct(cells)"] * 4 + ["all(distinct(line) for line in rows + cols)", "distinct(rows[0])"]
+    rules = [random.choice(differing), *random.sample(rules, random.randint(1, 2))]
+    givens = [random.choice([tile] * 5 + values[:1]) if random.random() < 0.15 else None for tile in planted]
+    return {"values": str(values), "rules": rules}, _fold(givens, width)

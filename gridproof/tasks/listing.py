@@ -14,6 +14,7 @@ from gridproof.models.result import Count, Grid, Result
 from gridproof.tasks import symmetry
 from gridproof.tasks.keywords import whole_number
 from gridproof.tasks.search import Search, Unfinished
+from gridproof.tasks.tally import can_tally, tally
 from gridproof.verify.ledger import replayed
 
 
@@ -94,6 +95,12 @@ def count(
 ) -> Count:
     """`each` is given every board as it is found."""
     limit, total = whole_number("the limit", limit, 1), 0
+    if (
+        not (each or limit)
+        and isinstance(problem, FillProblem)
+        and can_tally(problem, search, up_to_symmetry)
+    ):
+        return tally(problem, search, up_to_symmetry)
     answers = Answers(problem, search)
     try:
         for board in islice(_up_to_symmetry(problem, search, answers) if up_to_symmetry else answers, limit):

@@ -11,17 +11,11 @@ from gridproof.models.errors import InputError, Unsupported
 from gridproof.models.findings import Finding, GaveUp
 from gridproof.models.problem import MoveProblem, Problem
 from gridproof.models.result import Result
-from gridproof.solvers.backends import (
-    Lanes,
-    Refused,
-    choose_lanes,
-    first_run_allowance,
-    lane_jobs,
-    require_backend,
-)
+from gridproof.solvers.backends import Lanes, Refused, lane_jobs, require_backend
 from gridproof.solvers.clock import DEFAULT_SECONDS, Clock
 from gridproof.solvers.drivers import beyond_horizon
 from gridproof.solvers.options import Options
+from gridproof.solvers.portfolio import at_once, choose_lanes, first_run_allowance
 from gridproof.solvers.race import Job, race
 from gridproof.solvers.worker import Crashed
 from gridproof.tasks.keywords import Keywords, whole_number
@@ -74,16 +68,23 @@ class Search:
         self, problem: Problem, listing: bool = False, most: int | None = None
     ) -> Generator[tuple[str, Finding], None, None]:
         """Unchecked findings, each with its back end. Raises Unsupported if every back end refuses."""
+        if not (listing or self.lanes):
+            yield from at_once(self.backend, problem, self.options)
         lanes = self.lanes or choose_lanes(self.backend, problem, self.options, listing)
         self.clock.excuse(first_run_allowance(lanes))
-        options, refusals = replace(self.options, deadline=monotonic() + self.clock.remaining()), {}
-        with closing(race(lane_jobs(lanes, problem, options, listing, most), self.clock)) as messages:
+        known, refusals = self.options, {}
+
+        def options_now() -> Options:
+            return replace(known, deadline=monotonic() + self.clock.remaining())
+
+        with closing(race(lane_jobs(lanes, problem, options_now, listing, most), self.clock)) as messages:
             for job, message in messages:
                 if isinstance(message, Crashed):
                     yield job.name, GaveUp(f"the {job.name} back end {message.cause}")
                 elif isinstance(message[1], Refused):
                     refusals[message[0]] = message[1].reason
                 else:
+                    known = known.knowing(message[1])
                     yield message
         if refusals.keys() == {backend.name for lane in lanes for backend in lane}:
             raise Unsupported("\n".join(refusals.values()))

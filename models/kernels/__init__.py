@@ -119,6 +119,10 @@ class Compiled:
         self._words: list[int] = []
         self._layouts = [_flatten(argument, self._words) for argument in first]
 
+    @property
+    def is_loaded(self) -> bool:
+        return any(kernel is self._kernel for kernel, _ in list(_loaded))
+
     def given(self, *first: Any) -> "Compiled":
         """With these as its first arguments, laid out once. Their arrays must then keep their lengths."""
         return Compiled(self._kernel, self._title, *self._first, *first)

@@ -75,6 +75,16 @@ extending.lower_builtin(operator.setitem, Span, types.Any, types.Any)(_write)
 extending.lower_builtin(len, Span)(lambda _, builder, __, arguments: builder.extract_value(arguments[0], 1))
 
 
+def _generate_count(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    return builder.ctpop(arguments[0])
+
+
+_count_bits = extending.intrinsic(lambda _, number: (types.int64(types.int64), _generate_count))
+extending.overload_method(types.Integer, "bit_count", jit_options=_SETTINGS)(
+    lambda x: lambda x: _count_bits(x)
+)
+
+
 def _type_of(layout: Layout) -> Any:
     if isinstance(layout, tuple):
         return types.BaseTuple.from_types([_type_of(field) for field in layout[1:]], layout[0])

@@ -53,7 +53,10 @@ def weighted(pairs: Iterable[tuple[int, Node]], constant: int = 0) -> Node:
 
 
 def total(items: Iterable[Node]) -> Node:
-    return weighted((1, item) for item in items)
+    nodes = [item for item in items if type(item) is not Const or item.value]
+    if len({node.index for node in nodes if type(node) is Cell}) == len(nodes) > 1:  # the sum of a line
+        return Sum(tuple(nodes), (1,) * len(nodes), 0)
+    return weighted((1, node) for node in nodes)
 
 
 def negative(item: Node) -> Node:

@@ -37,7 +37,10 @@ class Gauge:
         if isinstance(node, tree.Const):
             return 1, 1, node.value.bit_length()
         if id(node) not in known:
-            sizes, depths, bits = zip(*[self._measure(child, known) for child in tree.children(node)])
+            children, leaf = tree.children(node), self._leaf
+            sizes, depths, bits = zip(
+                *[leaf if type(c) is tree.Cell else self._measure(c, known) for c in children]
+            )
             longest = sum(bits) if isinstance(node, tree.Product) else max(bits)
             if isinstance(node, tree.Sum):
                 longest += (sum(map(abs, node.weights)) + abs(node.constant)).bit_length()

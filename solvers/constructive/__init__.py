@@ -1,14 +1,14 @@
-"""The `constructive` back end: a plan for every solvable board at once, with no claim that it is short."""
+"""The `constructive` back end: an answer at once, with no claim that it is short or cheap."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 
 from gridproof.models.errors import Unsupported, counted
-from gridproof.models.findings import Finding, GaveUp, Plan
-from gridproof.models.problem import MoveProblem, Problem
+from gridproof.models.findings import Fill, Finding, GaveUp, Plan
+from gridproof.models.problem import FillProblem, MoveProblem, Problem
 from gridproof.models.reductions.parity import is_odd
 from gridproof.models.shifts import find_shifts
-from gridproof.solvers.constructive import routing, shifting
+from gridproof.solvers.constructive import routing, shifting, squares
 from gridproof.solvers.drivers import argued
 from gridproof.solvers.options import Options
 
@@ -36,8 +36,19 @@ def _homes(problem: MoveProblem, must_be_even: bool) -> list[int]:
     return homes
 
 
+def _fill(problem: FillProblem) -> Iterator[Finding]:
+    if not squares.is_empty_square(problem) or (board := next(squares.fills(problem), None)) is None:
+        raise Unsupported("it fills an empty square, if one of the classical magic squares meets the rules")
+    yield Fill(board)
+    if problem.cost is not None:
+        yield GaveUp("a construction does not seek the cheapest fill")
+
+
 def solve(problem: Problem, options: Options) -> Iterator[Finding]:
-    if not isinstance(problem, MoveProblem) or problem.target is None or problem.conditions or problem.guard:
+    if isinstance(problem, FillProblem):
+        yield from _fill(problem)
+        return
+    if problem.target is None or problem.conditions or problem.guard:
         raise Unsupported("it shifts or swaps tiles to a target, with no rules and no guard")
     if problem.shape.size > _MOST_CELLS:
         raise Unsupported(f"the board has more than {_MOST_CELLS:,} cells")

@@ -9,8 +9,11 @@ from gridproof.models.reductions.classes import merge_classes
 from gridproof.models.reductions.parity import only_goal
 from gridproof.models.shifts import find_shifts
 from gridproof.solvers.direct import backtrack, breadth_first, lo_shu
+from gridproof.solvers.direct.counter import Counter
 from gridproof.solvers.direct.depth_first import DepthFirst
+from gridproof.solvers.direct.linear_fill import as_linear_fill
 from gridproof.solvers.direct.shift_search import MOST_MOVES, ShiftSearch
+from gridproof.solvers.direct.swap_search import SwapSearch
 from gridproof.solvers.drivers import argued, deepen, descend
 from gridproof.solvers.options import Meter, Options
 
@@ -29,14 +32,17 @@ def _refuse_if_large(problem: Problem) -> None:
         )
 
 
-def _fills(problem: FillProblem, options: Options) -> Iterator[tuple[int, ...]]:
+def _fills(problem: FillProblem, options: Options, is_one_enough: bool = False) -> Iterator[tuple[int, ...]]:
     if not options.plain and lo_shu.applies(problem):
         return lo_shu.fills(problem)
+    # With no equation to follow, a fixed order of blanks loses to propagation.
+    if not options.plain and (fill := as_linear_fill(problem)) and fill.equations:
+        return Counter(fill, by_symmetry=is_one_enough).fills(options, is_one_enough)
     return backtrack.fills(problem, options)
 
 
 def _find_fill(problem: FillProblem, options: Options) -> tuple[int, ...] | None:
-    return next(_fills(problem, options), None)
+    return next(_fills(problem, options, is_one_enough=True), None)
 
 
 def _shortest_plan(problem: MoveProblem, options: Options, bound: int) -> Iterator[Finding]:
@@ -46,17 +52,18 @@ def _shortest_plan(problem: MoveProblem, options: Options, bound: int) -> Iterat
     search = DepthFirst(problem, options.plain, meter)
     shifts = None if options.plain else find_shifts(problem)
     meets_in_middle = only_goal(problem) is not None and problem.shape.size <= 16
-    is_solvable = shifts is not None and shifts.is_free  # since no argument was against it
+    is_solvable = options.is_solvable or (shifts is not None and shifts.is_free)  # no argument was against it
     is_brief = is_solvable or (search.is_guided and not meets_in_middle and problem.guard is None)
     most = min(_FEW_STORED if is_brief else _MOST_STORED, 40 * _MOST_STORED // problem.shape.size)
     if (explored := (yield from breadth_first.search(problem, options, meter, most, bound))) is None:
         return
-    compiled = ShiftSearch.of(problem, options.cores) if shifts else None
+    by_shifts = ShiftSearch.of(problem, options.cores) if shifts else None
+    by_swaps = None if options.plain else SwapSearch.of(problem, options.cores)
 
     def find_plan(problem: MoveProblem, length: int, options: Options) -> tuple[str, ...] | None:
-        if compiled and length <= MOST_MOVES:
-            return compiled.find(length, meter)
-        return next(search.plans(length), None)
+        if by_shifts and length <= MOST_MOVES:
+            return by_shifts.find(length, meter)
+        return by_swaps.find(length, meter) if by_swaps else next(search.plans(length), None)
 
     yield from deepen(problem, options, explored, find_plan, _find_fill)
 
@@ -82,3 +89,12 @@ def list_answers(problem: Problem, options: Options) -> Iterator[Finding]:
             Plan, DepthFirst(problem, options.plain, Meter(options.effort)).plans(options.max_moves or 0)
         )
     yield Complete()
+
+
+def tally(problem: FillProblem, options: Options) -> Iterator[Finding]:
+    """Count the fills without listing them."""
+    if (fill := as_linear_fill(problem)) is None:
+        raise Unsupported("only fills under linear rules are counted without a list")
+    if (yield from argued(problem, options)) is not None:
+        yield from Counter(fill, by_symmetry=True).tallies(options)
+        yield Complete()

@@ -5,26 +5,18 @@ from collections.abc import Iterable, Iterator
 from itertools import combinations, pairwise
 
 from gridproof.models import values
+from gridproof.models.linear import Row, as_limit, as_row
 from gridproof.models.problem import FillProblem
 from gridproof.models.reductions.totals import implied_conditions
-from gridproof.models.rules import build, tree
+from gridproof.models.rules import tree
 from gridproof.solvers.direct import propagators
-from gridproof.solvers.direct.elimination import CONSTANT, Row, eliminate, search_order
+from gridproof.solvers.direct.elimination import eliminate, search_order
 from gridproof.solvers.options import Meter, Options
 
 _MOST_LISTED = 2500
 _MOST_ELIMINATED = 200  # equations
 
 _Domains = list[values.Values]
-
-
-def _as_row(left: tree.Node, right: tree.Node, plus: int = 0) -> Row | None:
-    """left - right + plus, if that is linear in one cell or more."""
-    pairs, constant = tree.terms(build.difference(left, right))
-    row = {item.index: weight for weight, item in pairs if isinstance(item, tree.Cell)}
-    if not row or len(row) < len(pairs):
-        return None
-    return row | ({CONSTANT: constant + plus} if constant + plus else {})
 
 
 def _simple_tests(problem: FillProblem, plain: bool) -> Iterator[tree.Node]:
@@ -35,7 +27,7 @@ def _simple_tests(problem: FillProblem, plain: bool) -> Iterator[tree.Node]:
                 yield test
             elif isinstance(test.items[-1], tree.Const):
                 yield from (tree.Equal((item, test.items[-1])) for item in test.items[:-1])
-            elif len(test.items) <= 8 and not _as_row(test.items[0], test.items[1]):
+            elif len(test.items) <= 8 and not as_row(test.items[0], test.items[1]):
                 yield from map(tree.Equal, combinations(test.items, 2))
             else:
                 yield from map(tree.Equal, pairwise(test.items))
@@ -64,11 +56,9 @@ class _Search:
         match test:
             case tree.Const():
                 self.is_hopeless = True
-            case tree.Equal((left, right)) if row := _as_row(left, right):
+            case tree.Equal((left, right)) if row := as_row(left, right):
                 self.equations.append(row)
-            case tree.AtMost(left, right) if row := _as_row(left, right):
-                self.propagators.append(propagators.linear(row, False))
-            case tree.Not(tree.AtMost(left, right)) if row := _as_row(right, left, plus=1):
+            case _ if row := as_limit(test):
                 self.propagators.append(propagators.linear(row, False))
             case tree.Distinct(items) if self.is_listed and not any(map(tree.children, items)):
                 cells = [item.index for item in items if isinstance(item, tree.Cell)]

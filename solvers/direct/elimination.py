@@ -1,11 +1,10 @@
 """Gaussian elimination on a fill's linear equations, so that search need only choose the free cells."""
 
+from collections import Counter
 from collections.abc import Sequence
 from math import gcd
 
-CONSTANT = -1
-Row = dict[int, int]
-"""Σ weight × cell + row[CONSTANT] = 0. No weight is zero."""
+from gridproof.models.linear import CONSTANT, Row
 
 
 def search_order(rows: Sequence[Row]) -> list[int]:
@@ -13,8 +12,9 @@ def search_order(rows: Sequence[Row]) -> list[int]:
     order: dict[int, None] = {}
     waiting = [set(row) - {CONSTANT} for row in rows]
     while waiting:
-        cells = min(waiting, key=len)
-        order.update(dict.fromkeys(sorted(cells, key=lambda cell: -sum(cell in rest for rest in waiting))))
+        uses = Counter(cell for cells in waiting for cell in cells)
+        cells = min(waiting, key=lambda cells: (len(cells), -sum(map(uses.__getitem__, cells))))
+        order.update(dict.fromkeys(sorted(cells, key=lambda cell: (-uses[cell], cell))))
         waiting = [rest - cells for rest in waiting if rest - cells]
     return list(order)
 

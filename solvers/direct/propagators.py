@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 
+from gridproof.models.linear import CONSTANT, Row
 from gridproof.models.rules import tree
 from gridproof.models.rules.bounds import bounds
 from gridproof.models.rules.evaluate import evaluator
 from gridproof.models.values import Values, between
-from gridproof.solvers.direct.elimination import CONSTANT, Row
 
 Narrowings = Iterator[tuple[int, Values]]
 """(cell, what is left for it). An empty domain, for any cell, means that there is no fill."""

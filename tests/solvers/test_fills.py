@@ -1,0 +1,130 @@
+"""The shortcuts for fills with linear rules, each on and off, against brute force and published counts."""
+
+from contextlib import suppress
+from random import Random
+
+import pytest
+
+import gridproof
+from gridproof.models.errors import Unsupported
+from gridproof.models.findings import Fill, Impossible
+from gridproof.solvers.direct.counter import Counter
+from gridproof.solvers.direct.fill_symmetry import symmetry_group
+from gridproof.solvers.direct.linear_fill import as_linear_fill
+from gridproof.solvers.local import fills
+from gridproof.solvers.options import Options, OutOfEffort
+from tests import oracle
+from tests.drawing import fill_puzzle, linear_puzzle, seeds
+from tests.support import empty, ground, solve_here
+
+
+def is_magic(rows):
+    side = len(rows)
+    diagonals = [[row[at] for at, row in enumerate(rows)], [row[-1 - at] for at, row in enumerate(rows)]]
+    sums = {sum(line) for line in [*rows, *zip(*rows), *diagonals]}
+    return sorted(oracle.flat(rows)) == list(range(1, side * side + 1)) and len(sums) == 1
+
+
+def counted(counter, cores=1, part=0, parts=1):
+    return sum(tally.fills for tally in counter.tallies(Options(workers=cores), part, parts))
+
+
+@pytest.mark.parametrize("seed", seeds(150))
+@pytest.mark.parametrize("draw", [linear_puzzle, fill_puzzle])
+def test_the_counter_and_the_local_search(draw, seed):
+    keys, board = draw(seed)
+    expected, problem = oracle.fills(keys, board), ground(keys, board)
+    if fill := as_linear_fill(problem):
+        every, by_class = Counter(fill, by_symmetry=False), Counter(fill, by_symmetry=True)
+        assert sorted(every.fills(Options(), is_one_enough=False)) == sorted(expected)
+        assert counted(every) == counted(by_class, cores=2) == len(expected)
+        assert sum(counted(by_class, 1 + part, part, 3) for part in range(3)) == len(expected)
+    with suppress(OutOfEffort, Unsupported):
+        for finding in fills.solve(problem, Options(workers=1, effort=2000)):
+            assert not isinstance(finding, Fill) or finding.board in expected
+            assert not isinstance(finding, Impossible) or not expected
+
+
+@pytest.mark.parametrize(
+    "puzzle, options, boards",
+    [
+        ("magic", {"size": 4}, 7040),
+        ("magic", {"size": 4, "up_to_symmetry": True}, 880),  # OEIS A006052
+        ("pandiagonal", {"size": 5, "up_to_symmetry": True}, 3600),  # A027567
+        ("associative", {"size": 5, "up_to_symmetry": True}, 48544),  # A081262
+        ("semimagic", {"size": 4, "up_to_symmetry": True}, 68688),  # A271103
+        ("latin", {"size": 5}, 161280),  # A002860
+        ("magic", {"size": 4, "rule": "cells[0] < cells[3]"}, 3520),  # a mirror pairs them off
+    ],
+)
+def test_published_counts(puzzle, options, boards):
+    assert gridproof.count(puzzle, **options).count == boards
+
+
+def test_the_parts_of_a_count_add_up():
+    counter = Counter(as_linear_fill(ground("magic", empty(4))), by_symmetry=True)
+    parts = [counted(counter, 1 + part % 2, part, 7) for part in range(7)]
+    assert sum(parts) == 7040 and all(parts)
+
+
+@pytest.mark.parametrize("rule, members", [(None, 32), ("cells[0] == 1", 4), ("cells[1] < cells[2] + 5", 1)])
+def test_only_symmetries_that_keep_the_rules_are_used(rule, members):
+    puzzle = gridproof.load("magic")
+    fill = as_linear_fill(ground(puzzle.replace(rules=[*puzzle.rules, rule or "True"]).to_dict(), empty(4)))
+    assert members <= len(symmetry_group(fill)) <= 2 * members
+
+
+def test_an_unfinished_count_is_unknown():
+    result = gridproof.count("magic", size=5, effort=100)
+    assert (result.status, result.count) == ("unknown", None) and "effort" in result.reason
+
+
+@pytest.mark.parametrize("side", [1, *range(3, 31)])
+def test_every_order_but_2_is_built(side):
+    result = gridproof.solve("magic", size=side)
+    assert is_magic(result.board) and (result.backend == "constructive" or side == 1)
+
+
+@pytest.mark.parametrize("puzzle, side", [("pandiagonal", 8), ("pandiagonal", 11), ("associative", 12)])
+def test_a_construction_serves_stricter_rules_that_it_meets(puzzle, side):
+    assert gridproof.solve(puzzle, size=side).backend == "constructive"
+
+
+def test_a_construction_yields_to_a_rule_that_it_breaks():
+    assert gridproof.solve("magic", size=2).status == "impossible"
+    result = gridproof.solve("magic", size=7, rule="grid[3][3] == 1")
+    assert is_magic(result.board) and result.board[3][3] == 1
+    with pytest.raises(gridproof.InputError, match="classical"):
+        gridproof.solve("magic", size=7, rule="grid[3][3] == 1", backend="constructive")
+
+
+def completion(side, share):
+    random = Random(side)
+    return [
+        [tile if random.random() < share else None for tile in row]
+        for row in gridproof.solve("magic", size=side).board
+    ]
+
+
+@pytest.mark.parametrize("side, share", [(9, 0.3), (21, 0.5), (31, 0.3)])
+def test_completions_repeat(side, share):
+    board = completion(side, share)
+    first, again = (gridproof.solve("magic", board, workers=1, seed=3, effort=10**7) for _ in range(2))
+    assert first.backend == "local" and is_magic(first.board) and first.board == again.board
+    assert all(given in (None, tile) for given, tile in zip(oracle.flat(board), oracle.flat(first.board)))
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_cpsat_completes_and_refutes(workers):
+    assert is_magic(gridproof.solve("magic", completion(6, 0.3), backend="cpsat", workers=workers).board)
+    board = [[1, 2, 3, None, None], *empty(5)[1:]]  # the two largest values leave the row short of 65
+    assert gridproof.solve("magic", board, backend="cpsat", workers=workers).status == "impossible"
+
+
+def test_local_search_leaves_impossibility_to_others():
+    result = gridproof.solve("magic", [[1, 2, 3, None, None], *empty(5)[1:]])
+    assert result.status == "impossible" and result.backend != "local"
+
+
+def test_a_wrong_hint_changes_no_verdict():
+    assert is_magic(solve_here("cpsat", ground("magic", empty(4)), hint=(1,) * 16).board)

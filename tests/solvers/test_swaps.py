@@ -1,0 +1,86 @@
+"""The shortcuts for swap puzzles with linear rules, each on and off, against brute force."""
+
+from contextlib import suppress
+from itertools import pairwise
+from random import Random
+
+import pytest
+from pysat.solvers import Solver
+
+import gridproof
+from gridproof.models.cnf.recipe import choose_recipe, encode
+from gridproof.models.errors import Unsupported
+from gridproof.models.findings import Impossible, Plan
+from gridproof.models.reductions.classes import merge_classes
+from gridproof.models.reductions.waves import find_waves
+from gridproof.solvers.direct.swap_search import SwapSearch
+from gridproof.solvers.local import swaps
+from gridproof.solvers.options import Meter, Options, OutOfEffort
+from tests import oracle
+from tests.drawing import move_puzzle, seeds, swap_puzzle
+from tests.support import HARDEST_SANSU, MODELS_AND_DIRECT, ground, solve_here
+
+
+def sansu(side, seed):
+    tiles = Random(seed).sample(range(1, side * side + 1), side * side)
+    keys = {"moves": "swap", "rules": [f"all(sum(line) % {side} == 0 for line in lines)"]}
+    return keys, [tiles[at : at + side] for at in range(0, len(tiles), side)]
+
+
+def solves(keys, board, plan):
+    return oracle.is_goal(keys, oracle.replay(keys, board, plan), board)
+
+
+def local_findings(problem):
+    found = []
+    with suppress(OutOfEffort, Unsupported):
+        found.extend(swaps.solve(problem, Options(workers=2, effort=3000)))
+    return found
+
+
+@pytest.mark.parametrize("seed", seeds(120))
+@pytest.mark.parametrize("draw", [swap_puzzle, move_puzzle])
+def test_the_compiled_searches(draw, seed):
+    keys, board = draw(seed)
+    optimum, problem = oracle.nearest_goals(keys, board)[0], ground(keys, board)
+    if (search := SwapSearch.of(merge_classes(problem), cores=1 + seed % 3)) and optimum != 0:
+        *shorter, last = [search.find(length, Meter(None)) for length in range(1, (optimum or 4) + 1)]
+        assert not any(shorter) and (solves(keys, board, last) if optimum else last is None)
+    for finding in local_findings(problem):
+        assert not isinstance(finding, Plan) or solves(keys, board, finding.moves)
+        assert not isinstance(finding, Impossible) or optimum is None
+
+
+@pytest.mark.parametrize("seed", seeds(80))
+def test_waves_keep_the_optimum(seed):
+    keys, board = swap_puzzle(seed)
+    optimum, problem = oracle.nearest_goals(keys, board)[0], ground(keys, board)
+    if optimum is None or not find_waves(problem):
+        return
+    for horizon in optimum - 1, optimum, optimum + 2:
+        formula = encode(problem, horizon, choose_recipe(problem, horizon)).formula
+        with Solver(bootstrap_with=formula.clauses) as solver:
+            assert solver.solve() == (horizon >= optimum)
+    for backend in MODELS_AND_DIRECT:
+        result = solve_here(backend, problem, plain=seed % 5 == 0 and optimum < 6)
+        assert (result.status, result.cost) == ("optimal", optimum) and solves(keys, board, result.moves)
+
+
+@pytest.mark.parametrize("side, seed", [*((4, seed) for seed in seeds(8)), (5, 0), (5, 1), (6, 0)])
+def test_three_methods_agree_on_larger_boards(side, seed):
+    problem = ground(*sansu(side, seed))
+    results = [solve_here(backend, problem) for backend in MODELS_AND_DIRECT[side > 5 :]]
+    assert len({(result.status, result.cost) for result in results}) == 1 and results[0].status == "optimal"
+
+
+def test_a_board_too_large_to_prove_gets_a_plan_and_a_bound():
+    keys, board = sansu(20, 0)
+    plans = [found.moves for found in local_findings(ground(keys, board)) if isinstance(found, Plan)]
+    assert all(len(later) < len(earlier) for earlier, later in pairwise(plans))
+    result = gridproof.solve(gridproof.Puzzle(**keys), board, effort=3000, workers=1)
+    assert result.status == "solved" and solves(keys, board, result.moves)
+    assert 30 <= result.lower_bound < result.cost <= 60
+
+
+def test_a_model_starts_from_the_bound_that_it_is_handed():
+    assert solve_here("sat", ground("sansu", HARDEST_SANSU), max_moves=6, lower_bound=7).status == "unknown"
