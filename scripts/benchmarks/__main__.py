@@ -4,7 +4,7 @@ from os.path import abspath
 
 from benchmarks.harness import BENCHMARKS, machine
 
-for group in ("solving", "shifting", "proving", "experimenting"):
+for group in ("solving", "shifting", "comparing", "proving", "experimenting"):
     import_module(f"benchmarks.{group}")
 
 parser = ArgumentParser(prog="scripts/bench", description="Measure gridproof, and print a Markdown table.")
@@ -15,6 +15,7 @@ parser.add_argument("--twsearch", metavar="PATH", type=abspath, help="a peer for
 parser.add_argument(
     "--boards", metavar="DIR", help="boards to use in place of seeded ones; see docs/figures.md"
 )
+parser.add_argument("--plot", metavar="FILE", help="draw `order-9` as solved against time; needs matplotlib")
 options = parser.parse_args()
 if unknown := set(options.names) - set(BENCHMARKS):
     parser.error(f"no benchmark is named {', '.join(unknown)}")

@@ -15,6 +15,7 @@ from gridproof.models.shape import Shape, flatten
 from gridproof.models.shifts import Shifts
 
 Board = list[list[int]]
+Givens = list[list[int | None]]
 
 
 def listed(options: Namespace, name: str) -> list[dict[str, Any]]:
@@ -48,3 +49,27 @@ def boards_at_distance(options: Namespace, distance: int, wanted: int) -> list[B
     ]
     drawn = (b for b in _scrambles(distance) if (gridproof.solve("shiftit", b).cost or 0) >= distance)
     return given or list(islice(drawn, wanted))
+
+
+def sansu_boards(options: Namespace, side: int, wanted: int) -> list[Board]:
+    """For the modulus `side`."""
+    given = [line["board"] for line in listed(options, "sansu.jsonl") if len(line["board"]) == side]
+    return given or [shuffled(side, seed, first=1) for seed in range(wanted)]
+
+
+def completion(side: int, share: float, seed: int) -> Givens:
+    """A share of the cells of a magic square."""
+    square = flatten(gridproof.solve("magic", size=side).board or [])
+    kept = set(Random(seed).sample(range(len(square)), round(share * len(square))))
+    return Shape(side, side).fold([int(tile) if cell in kept else None for cell, tile in enumerate(square)])
+
+
+def completions_of_order_9(options: Namespace) -> list[Givens]:
+    """CSPLib's form: the order, the number of triples, and then each `row column value`."""
+    boards = []
+    for path in sorted(Path(options.boards, "csplib-019").glob("*.dat")) if options.boards else ():
+        order, _, *numbers = map(int, path.read_text().split())
+        boards.append(board := Shape(order, order).fold(list[int | None]([None]) * order**2))
+        for row, column, value in zip(*[iter(numbers)] * 3):
+            board[row - 1][column - 1] = value
+    return boards or [completion(9, share, seed) for share in (0.12, 0.45) for seed in range(20)]

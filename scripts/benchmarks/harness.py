@@ -6,7 +6,7 @@ import subprocess
 import sys
 import tempfile
 from argparse import Namespace
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
@@ -100,7 +100,7 @@ def shuffled(side: int, seed: int, first: int = 0) -> list[list[int]]:
     return [tiles[at : at + side] for at in range(0, len(tiles), side)]
 
 
-def as_text(board: list[list[int]]) -> str:
+def as_text(board: Sequence[Sequence[int | None]]) -> str:
     return "".join(" ".join(map(str, row)) + "\n" for row in board)
 
 

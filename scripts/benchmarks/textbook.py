@@ -1,12 +1,16 @@
 """The models that a competent user would write, as baselines. They use nothing of gridproof."""
 
+from importlib import import_module
 from itertools import count, product
+from typing import Any
 
+from ortools.sat.python import cp_model
 from pysat.card import CardEnc, EncType
 from pysat.formula import IDPool
 from pysat.solvers import Solver
 
 Board = list[list[int]]
+Givens = list[list[int | None]]
 
 
 def shift_it_by_sat(board: Board) -> int:
@@ -37,3 +41,78 @@ def shift_it_by_sat(board: Board) -> int:
             if solver.solve():
                 return horizon
     raise AssertionError
+
+
+def _lines(grid: list[list[Any]]) -> list[list[Any]]:
+    side = len(grid)
+    diagonals = [[grid[at][at] for at in range(side)], [grid[at][-1 - at] for at in range(side)]]
+    return [*grid, *map(list, zip(*grid)), *diagonals]
+
+
+def _solver(workers: int) -> cp_model.CpSolver:
+    solver = cp_model.CpSolver()
+    solver.parameters.num_workers = workers
+    return solver
+
+
+def sansu(board: Board, modulus: int, workers: int) -> int:
+    """An integer for each cell and step, and one swap a step. Each horizon is tried."""
+    side, start = len(board), [tile for row in board for tile in row]
+    cells = range(side * side)
+    swaps = [(c, c + 1) for c in cells if (c + 1) % side] + [(c, c + side) for c in cells[:-side]]
+    for horizon in count():
+        model = cp_model.CpModel()
+        layer = [model.new_constant(tile) for tile in start]
+        for _ in range(horizon):
+            before, layer = layer, [model.new_int_var(min(start), max(start), "") for _ in cells]
+            played = [model.new_bool_var("") for _ in swaps]
+            model.add_exactly_one(played)
+            for playing, (a, b) in zip(played, swaps):
+                model.add(layer[a] == before[b]).only_enforce_if(playing)
+                model.add(layer[b] == before[a]).only_enforce_if(playing)
+            for cell in cells:
+                untouched = [~playing for playing, swap in zip(played, swaps) if cell in swap]
+                model.add(layer[cell] == before[cell]).only_enforce_if(untouched)
+        for line in _lines([layer[at : at + side] for at in cells[::side]]):
+            model.add(sum(line) == modulus * model.new_int_var(0, side * max(start), ""))
+        if _solver(workers).solve(model) == cp_model.OPTIMAL:
+            return horizon
+    raise AssertionError
+
+
+def _magic_model(givens: Givens) -> cp_model.CpModel:
+    """An integer for each cell, all different, and the known sum on every line."""
+    side, model = len(givens), cp_model.CpModel()
+    grid = [[model.new_int_var(given or 1, given or side * side, "") for given in row] for row in givens]
+    model.add_all_different(cell for row in grid for cell in row)
+    for line in _lines(grid):
+        model.add(sum(line) == side * (side * side + 1) // 2)
+    return model
+
+
+def magic(givens: Givens, workers: int) -> bool:
+    return bool(_solver(workers).solve(_magic_model(givens)) == cp_model.OPTIMAL)
+
+
+class _Counter(cp_model.CpSolverSolutionCallback):
+    found = 0
+
+    def on_solution_callback(self) -> None:
+        self.found += 1
+
+
+def count_magic(side: int) -> int:
+    """On one worker, since with more CP-SAT misses solutions."""
+    solver, counter = _solver(1), _Counter()
+    solver.parameters.enumerate_all_solutions = True
+    solver.solve(_magic_model([[None] * side] * side), counter)
+    return counter.found
+
+
+def magic_by_cpmpy(givens: Givens, workers: int) -> bool:
+    cpmpy, side = import_module("cpmpy"), len(givens)
+    grid = cpmpy.intvar(1, side * side, shape=(side, side))
+    model = cpmpy.Model(cpmpy.AllDifferent(grid))
+    model += [cpmpy.sum(line) == side * (side * side + 1) // 2 for line in _lines(grid.tolist())]
+    model += [grid[y, x] == givens[y][x] for y, x in product(range(side), repeat=2) if givens[y][x]]
+    return bool(model.solve(solver="ortools", num_workers=workers))
