@@ -30,4 +30,4 @@ class Clock:
     def overdue(self) -> str:
         if self._parent and not self._parent.remaining():
             return self._parent.overdue
-        return f"the time limit of {round(self.limit, 2):g} s was reached"
+        return f"the time limit of {round(self.limit, 2) or self.limit:g} s was reached"

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 from gridproof.models import kernels
 from gridproof.models.findings import Fill, Finding
@@ -9,6 +10,7 @@ from gridproof.models.linear import swap_sums
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
 from gridproof.models.reductions.totals import all_cells_differ
 from gridproof.models.shifts import find_shifts
+from gridproof.solvers import constructive
 from gridproof.solvers.backends import BACKENDS, CONSTRUCTIVE, CPSAT, DIRECT, SAT, Backend, Lanes
 from gridproof.solvers.constructive import squares
 from gridproof.solvers.direct.swap_kernel import MOST_SWAPS
@@ -23,6 +25,7 @@ _QUICK, _GLANCE = replace(DIRECT, effort=20_000), replace(DIRECT, effort=5000)
 _FEW_BLANKS, _MANY_BLANKS = 16, 1000  # between these, local search and the models both have a chance
 _FEW_CELLS, _MANY_CELLS = 9, 144  # the same for swaps
 _LOCAL_EFFORTS = 200_000, 10_000_000  # at order 9, half a second and twenty
+_CELLS_AT_ONCE = 900
 _TIME_TO_BEGIN = 0.5
 
 
@@ -30,11 +33,18 @@ def _side_by_side(first: list[Backend], second: list[Backend], options: Options)
     return [first, second] if options.cores > 1 else [first + second]
 
 
+def _is_built_at_once(problem: Problem) -> bool:
+    shifts = find_shifts(problem) if problem.shape.size <= _CELLS_AT_ONCE else None
+    return shifts is not None and shifts.is_free
+
+
 def _for_moves(problem: MoveProblem, options: Options, is_plain: bool) -> Lanes:
     shape = problem.shape
     if not is_plain and 1 not in (shape.height, shape.width) and (shifts := find_shifts(problem)):
         # One lane, since `anytime` uses every core. Where lines are not free, the board may be unsolvable.
-        return [[CONSTRUCTIVE, ANYTIME] if shifts.is_free else [_GLANCE, ANYTIME, DIRECT]]
+        if not shifts.is_free:
+            return [[_GLANCE, ANYTIME, DIRECT]]
+        return [[ANYTIME] if _is_built_at_once(problem) else [CONSTRUCTIVE, ANYTIME]]
     if is_plain or shape.size <= _FEW_CELLS or not swap_sums(problem):
         return _side_by_side([CONSTRUCTIVE, DIRECT], [SAT, CPSAT], options)
     if shape.size > _MANY_CELLS:
@@ -68,10 +78,12 @@ def choose_lanes(name: str, problem: Problem, options: Options, listing: bool) -
 
 
 def at_once(name: str, problem: Problem, options: Options) -> Iterator[tuple[str, Finding]]:
-    """What is sooner built than the problem is sent to a worker."""
+    """What is built sooner than a worker starts, so that even the shortest time limit has an answer."""
     may_build = name in ("auto", CONSTRUCTIVE.name) and not options.plain
     if may_build and isinstance(problem, FillProblem) and squares.is_empty_square(problem):
-        yield from ((CONSTRUCTIVE.name, Fill(board)) for board in squares.fills(problem))
+        yield from ((CONSTRUCTIVE.name, Fill(board)) for board in islice(squares.fills(problem), 1))
+    elif may_build and _is_built_at_once(problem):
+        yield from ((CONSTRUCTIVE.name, finding) for finding in constructive.solve(problem, options))
 
 
 def first_run_allowance(lanes: Lanes) -> float:

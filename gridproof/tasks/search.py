@@ -68,8 +68,10 @@ class Search:
         self, problem: Problem, listing: bool = False, most: int | None = None
     ) -> Generator[tuple[str, Finding], None, None]:
         """Unchecked findings, each with its back end. Raises Unsupported if every back end refuses."""
-        if not (listing or self.lanes):
-            yield from at_once(self.backend, problem, self.options)
+        built = [] if listing or self.lanes else list(at_once(self.backend, problem, self.options))
+        yield from built
+        if built and self.backend != "auto":
+            return
         lanes = self.lanes or choose_lanes(self.backend, problem, self.options, listing)
         self.clock.excuse(first_run_allowance(lanes))
         known, refusals = self.options, {}
@@ -86,7 +88,7 @@ class Search:
                 else:
                     known = known.knowing(message[1])
                     yield message
-        if refusals.keys() == {backend.name for lane in lanes for backend in lane}:
+        if not built and refusals.keys() == {backend.name for lane in lanes for backend in lane}:
             raise Unsupported("\n".join(refusals.values()))
 
     def settle(self, problem: Problem, any_answer: bool = False, known: Answer | None = None) -> Result:

@@ -1,19 +1,27 @@
 """`solve`: one answer, and the questions that can be asked about it."""
 
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
 from gridproof.models import values
-from gridproof.models.errors import CheckFailed, InputError
+from gridproof.models.errors import CheckFailed, InputError, Unsupported
 from gridproof.models.problem import FillProblem, Problem
-from gridproof.models.result import Result
+from gridproof.models.regions import symmetries
+from gridproof.models.result import Grid, Result
 from gridproof.models.rules import tree
+from gridproof.models.shape import flatten
+from gridproof.solvers.backends import CONSTRUCTIVE
+from gridproof.solvers.portfolio import LOCAL_FILLS
+from gridproof.tasks import symmetry
 from gridproof.tasks.listing import Answers
 from gridproof.tasks.search import Search
 from gridproof.tasks.setting import Setting
 from gridproof.tasks.why_not import why_not
+from gridproof.verify.replay import Rejected, check_fill
 
 _CONTEST_SECONDS = 1.3
+_CHANCE_SECONDS = 5
 
 
 def solve(setting: Setting, search: Search, unique: bool = False, least: bool = False) -> Result:
@@ -64,10 +72,29 @@ def _least(problem: FillProblem, search: Search, result: Result) -> Result:
     return replace(result, board=best.board)
 
 
+def _by_chance(problem: FillProblem, search: Search, result: Result) -> Grid | None:
+    """Another fill, where a quick method found the first: a listing of such a puzzle may never begin."""
+    if result.backend not in (CONSTRUCTIVE.name, LOCAL_FILLS.name) or problem.cost is not None:
+        return None
+    board = list(map(int, flatten(result.board or [])))
+    for order in symmetries(problem.shape)[1:]:
+        with suppress(Rejected):
+            check_fill(problem, image := symmetry.image(board, order))
+            return problem.rows(image)
+    reseeded = replace(search.within(_CHANCE_SECONDS), lanes=[[LOCAL_FILLS]]).with_options(
+        seed=search.options.seed + 1
+    )
+    with suppress(Unsupported):
+        return other if (other := reseeded.settle(problem).board) != result.board else None
+    return None
+
+
 def _with_uniqueness(problem: Problem, search: Search, result: Result) -> Result:
     """Where there is a cost, the question is about the answers of least cost."""
     if result.cost is not None and result.status != "optimal":
         return replace(result, reason=f"whether it is unique is unknown: {result.reason}")
+    if isinstance(problem, FillProblem) and (second := _by_chance(problem, search, result)):
+        return replace(result, unique=False, second=second)
     if isinstance(problem, FillProblem):
         answers = Answers(_among_the_best(problem, result), search, most=2)
     else:

@@ -22,6 +22,7 @@ from gridproof.solvers.drivers import argued
 from gridproof.solvers.options import Meter, Options, OutOfEffort
 from gridproof.solvers.shifts import weave
 from gridproof.solvers.shifts.beams import Beams
+from gridproof.solvers.shifts.colours import Colours, has_few_colours
 from gridproof.solvers.shifts.pace import Budget, Pace
 from gridproof.solvers.threads import side_by_side
 
@@ -51,13 +52,15 @@ def _methods(problem: MoveProblem, shifts: Shifts, threads: int) -> list[Method]
         return []
     weaver = weave.Weaver(problem, shifts)
     small, large = (_SMALL, _LARGE) if shifts.is_by_one else (_SMALL_FOR_ANY, _LARGE_FOR_ANY)
-    if shape.size > large:
-        return [weaver]
-    is_small = shape.size <= small and longer <= _SMALL_SIDE
-    beams = Beams(problem, shifts, threads, weaver, is_small)
+    beams = Beams(problem, shifts, threads, weaver, is_small=shape.size <= small and longer <= _SMALL_SIDE)
     strays = sum(problem.start[cell] != tile for cell, tile in problem.wanted)
     is_usual = shifts.is_free and len(problem.tiles) == shape.size and strays > _FEW_STRAYS
-    return [beams] if is_usual and longer <= _LARGE_SIDE else [beams, weaver]
+    chances: dict[Method, bool] = {
+        Colours(problem, shifts, threads, weaver, beams.speed): has_few_colours(problem),
+        beams: shape.size <= large,
+        weaver: shape.size > large or longer > _LARGE_SIDE or not is_usual,
+    }
+    return [method for method, has_chance in chances.items() if has_chance]
 
 
 class _Run:

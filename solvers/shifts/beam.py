@@ -26,7 +26,7 @@ class Tables:
         self.shifts, self._score = shifts, score
         height, width = self._sides = shifts.shape.height, shifts.shape.width
         cells = list(product(range(height), range(width)))
-        self._places = list(map(self._code, cells))
+        self.places = list(map(self._code, cells))
         self.codes = [self._code((y * score.counts[0], x * score.counts[1])) for y, x in cells]  # by home
         self._differences = list(product(range(1 - height, height), range(1 - width, width)))
         self.rows = self._axis(shifts.lines[:height], along=(0, 1), across=(1, 0))
@@ -41,7 +41,7 @@ class Tables:
     @property
     def bytes_per_board(self) -> int:
         """Leaving out the four that each layer keeps."""
-        return 4 * len(self.codes) + 2 * len(self.slots) + 36
+        return 4 * len(self.places) + 2 * len(self.slots) + 36
 
     def _code(self, offset: Offset) -> int:
         return offset[0] * 2 * self._sides[1] + offset[1]
@@ -71,7 +71,7 @@ class Tables:
             energies = [paired(apart, step) for step in range(apart - 4, 5 - apart)]
             for table in range(len(energies) - 2):  # a line that goes forth leaves the next one behind
                 fill(first + table * TABLE, *energies[table : table + 3])
-        places = array("q", [self._places[cell] for cell in cells])
+        places = array("q", [self.places[cell] for cell in cells])
         return kernel.Axis(len(lines), length, turns, stride, array("q", cells), places, changes)
 
     def _moves(self) -> kernel.Moves:
@@ -106,13 +106,18 @@ class Tables:
                 1 - width % 2
             )
             penalty[at] = self._score.twist(y, x)
-        return kernel.Twist(winding, penalty, array("q", self._places * any(penalty)))
+        return kernel.Twist(winding, penalty, array("q", self.places * any(penalty)))
 
 
 class Beam:
-    """`homes` says in which cell each cell's tile is to end. No layer is wider than `capacity`."""
+    """`homes` says in which cell each cell's tile is to end. No layer is wider than `capacity`.
 
-    def __init__(self, tables: Tables, homes: Sequence[int], capacity: int, seed: int) -> None:
+    Where many boards are goals, `homes` only indexes the tables' codes, and a goal is known by its score.
+    """
+
+    def __init__(
+        self, tables: Tables, homes: Sequence[int], capacity: int, seed: int, goal_score: int | None = None
+    ) -> None:
         self._tables, self.capacity, size, random = tables, capacity, len(homes), Random(seed)
         self.layer, self._spare = (
             kernel.Layer(zeros("h", capacity * size), *map(zeros, "iqi", [capacity] * 3)) for _ in range(2)
@@ -120,7 +125,9 @@ class Beam:
         longest = max(len(tables.rows.cells), len(tables.cols.cells))
         sizes = [longest, longest, longest, capacity * len(tables.slots), capacity, kernel.BINS]
         scratch = kernel.Scratch(*map(zeros, "qiihii", sizes))
-        cell_keys, tile_keys = (array("q", random.randbytes(8 * count)) for count in (size, 2 * size))
+        cell_keys, tile_keys = (
+            array("q", random.randbytes(8 * count)) for count in (size, 1 + max(tables.codes))
+        )
 
         def digest(codes: Sequence[int]) -> int:
             return (sum(key * tile_keys[code] for key, code in zip(cell_keys, codes)) + 2**63) % 2**64 - 2**63
@@ -133,6 +140,7 @@ class Beam:
         start = array("h", [tables.codes[home] for home in homes])
         self.layer.tiles[:size] = start
         self.layer.hashes[0], self.layer.history[0] = digest(start), is_odd(homes) - 2
+        self._goal_score = goal_score
         self.count, self._best = 1, zeros("q", 1)
         self._links: list[array[int]] = []
 
@@ -152,6 +160,8 @@ class Beam:
 
     @property
     def is_home(self) -> bool:
+        if self._goal_score is not None:
+            return self.count > 0 and self.best_score == self._goal_score
         return self.count > 0 and self.layer.hashes[self.best] == self._keys.goal
 
     def advance(self, width: int) -> None:

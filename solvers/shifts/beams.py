@@ -20,6 +20,37 @@ _WEAVING_SHARE, _WEAVINGS = 0.25, 10
 _DRAFTS = 0.68, 0.98  # how much of the beam's way is kept
 
 
+def paced_beam(
+    tables: Tables,
+    homes: list[int],
+    pace: Pace,
+    threads: int,
+    seed: int,
+    to_beat: int | None,
+    goal_score: int | None = None,
+) -> tuple[Beam, list[int]]:
+    """The beam, and the best board of each layer up to the one with the best score."""
+    guess = int(len(homes) ** 1.5 / 5.2) + 4
+    if goal_score is not None:  # such a beam finishes soon or never
+        guess = min(guess, _PATIENCE)
+    expected = guess if to_beat is None else min(to_beat, 2 * guess)
+    memory = min(_MOST_BYTES, _MOST_BYTES_A_SECOND * pace.steps_left / pace.speed) / threads
+    capacity = min(2 * pace.steps_left / expected, memory / (tables.bytes_per_board + 4 * expected))
+    beam, record, bests = Beam(tables, homes, max(_LEAST_WIDTH, int(capacity)), seed, goal_score), (0, 0), [0]
+    while (
+        beam.count and not beam.is_home and beam.depth + 1 != to_beat and beam.depth < record[1] + _PATIENCE
+    ):
+        layers, children = (
+            max(expected - _LAST_LAYERS - beam.depth, _LAST_LAYERS),
+            beam.count * len(tables.slots),
+        )
+        beam.advance(width := min(beam.capacity, children, max(_LEAST_WIDTH, pace.steps_left // layers)))
+        pace.spend(width)
+        bests.append(beam.best)
+        record = min(record, (beam.best_score, beam.depth)) if beam.count else record
+    return beam, bests[: record[1] + 1]
+
+
 class Beams:
     """Where the beam stalls, or wanders as it does near the end on a large board, the weaver takes over.
 
@@ -48,37 +79,12 @@ class Beams:
         homes = shortened(shape, start, target, nearest_homes(shape, start, target), random)
         return evened(shape, start, target, homes) or homes if shape.size % 2 else homes
 
-    def _search(
-        self, tables: Tables, homes: list[int], pace: Pace, seed: int, to_beat: int | None
-    ) -> tuple[Beam, list[int]]:
-        """The beam, and the best board of each layer up to the one with the best score."""
-        guess = int(len(homes) ** 1.5 / 5.2) + 4
-        expected = guess if to_beat is None else min(to_beat, 2 * guess)
-        memory = min(_MOST_BYTES, _MOST_BYTES_A_SECOND * pace.steps_left / self.speed) / self._threads
-        capacity = min(2 * pace.steps_left / expected, memory / (tables.bytes_per_board + 4 * expected))
-        beam, record, bests = Beam(tables, homes, max(_LEAST_WIDTH, int(capacity)), seed), (0, 0), [0]
-        while (
-            beam.count
-            and not beam.is_home
-            and beam.depth + 1 != to_beat
-            and beam.depth < record[1] + _PATIENCE
-        ):
-            layers, children = (
-                max(expected - _LAST_LAYERS - beam.depth, _LAST_LAYERS),
-                beam.count * len(tables.slots),
-            )
-            beam.advance(width := min(beam.capacity, children, max(_LEAST_WIDTH, pace.steps_left // layers)))
-            pace.spend(width)
-            bests.append(beam.best)
-            record = min(record, (beam.best_score, beam.depth)) if beam.count else record
-        return beam, bests[: record[1] + 1]
-
     def plans(self, pace: Pace, seed: int, to_beat: int | None) -> Iterator[list[Shift]]:
         homes = self._homes(random := Random(seed))
         if is_inverse := seed % 2 == 1 and self._is_small and all(self._score.counts):
             homes = sorted(range(len(homes)), key=homes.__getitem__)
         searching = pace if self._is_small else pace.part(1 - _WEAVING_SHARE, self.speed)
-        beam, bests = self._search(self._tables[is_inverse], homes, searching, seed, to_beat)
+        beam, bests = paced_beam(self._tables[is_inverse], homes, searching, self._threads, seed, to_beat)
         if beam.is_home:
             way = beam.way_to(beam.depth, beam.best)
             yield [self._shifts.undoing(shift) for shift in reversed(way)] if is_inverse else way

@@ -21,7 +21,7 @@ class Pace:
     """One thread's share. `speed` is a guess at its steps a second, which counts less as they are timed."""
 
     def __init__(self, size: float, is_counted: bool, speed: float) -> None:
-        self._size, self._is_counted, self._speed = max(size, 1e-9), is_counted, speed
+        self._size, self._is_counted, self.speed = max(size, 1e-9), is_counted, speed
         self._began, self._steps = _working_time(), 0
 
     def part(self, fraction: float, speed: float) -> "Pace":
@@ -44,7 +44,7 @@ class Pace:
     @property
     def steps_left(self) -> int:
         used, trust = self._used, self._size / 10
-        speed = 1 if self._is_counted else (self._speed * trust + self._steps) / (trust + used)
+        speed = 1 if self._is_counted else (self.speed * trust + self._steps) / (trust + used)
         return int(max(0, self._size - used) * speed)
 
 

@@ -65,7 +65,7 @@ class Weaver:
         return Tables(self._shifts, self._pull)
 
     @cached_property
-    def _misses(self) -> "array[int]":
+    def misses(self) -> "array[int]":
         """For each of the problem's tiles in turn: the penalty for its ending in each cell."""
         height, width = self._shifts.shape.height, self._shifts.shape.width
         penalties = [
@@ -123,7 +123,7 @@ class Weaver:
             shape.width,
             move_costs(self._shifts),
             wraps=array("q", (1, -1) if self._shifts.is_by_one else range(1, longest)),
-            misses=self._misses,
+            misses=self.misses,
             strands=array("q", [rows[tile] * STRAND + cell for cell, tile in enumerate(final)]),
             done=array("i", [len(plan), *(line * AMOUNTS + by for line, by in plan)]) + zeros("i", room),
             todo=zeros("i", room),

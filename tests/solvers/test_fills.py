@@ -128,3 +128,9 @@ def test_local_search_leaves_impossibility_to_others():
 
 def test_a_wrong_hint_changes_no_verdict():
     assert is_magic(solve_here("cpsat", ground("magic", empty(4)), hint=(1,) * 16).board)
+
+
+@pytest.mark.parametrize("share", [0, 0.3])
+def test_a_large_square_is_seen_not_to_be_unique(share):
+    result = gridproof.solve("magic", completion(12, share), unique=True)
+    assert result.unique is False and is_magic(result.second) and result.second != result.board

@@ -188,3 +188,22 @@ def test_even_a_very_short_run_fills_the_cache(tmp_path):
         if "compiling" in done.stderr:
             break
     assert "happens once" in done.stderr and any(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("seed", seeds(4))
+@pytest.mark.parametrize("moves", ["shift", "shift-any"])
+def test_a_short_scramble_of_few_colours_gets_a_short_plan(moves, seed):
+    random = Random(seed)
+    cells = random.choices(range(3), k=144)
+    target = [None if random.random() < seed % 2 / 5 else tile for tile in cells]
+    keys = {"moves": moves, "target": [target[at : at + 12] for at in range(0, 144, 12)]}
+    for trips in random.choices(list(oracle.moves(keys, 12, 12).values()), k=6):
+        cells = oracle.played(cells, trips)
+    board = [cells[at : at + 12] for at in range(0, 144, 12)]
+    result = gridproof.solve(gridproof.Puzzle(**keys), board, workers=1, effort=200_000)
+    assert result.cost <= 6 and solves(keys, board, result.moves)
+
+
+def test_the_shortest_time_limit_still_has_a_plan():
+    result = gridproof.solve("shiftit", RANDOM_SHIFT, time_limit=0.001)
+    assert result.status == "solved" and result.lower_bound <= result.cost
