@@ -1,5 +1,6 @@
 """The `gridproof` command, and the one place where errors become exit codes."""
 
+import gc
 import json
 import os
 import sys
@@ -72,5 +73,6 @@ def run(arguments: list[str]) -> int:
 def main() -> None:
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    gc.set_threshold(100_000)  # a large board grounds to a million objects, and none is garbage
     kernels.listeners.append(lambda work: note(work) if work else None)
     sys.exit(run(sys.argv[1:]))

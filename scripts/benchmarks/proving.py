@@ -45,7 +45,7 @@ def certificates(options: Namespace) -> Iterator[tuple[str, str]]:
 
 @benchmark
 def checker(options: Namespace) -> Iterator[tuple[str, str]]:
-    for side, seed, plain in (4, 1, True), (6, 1, False):
+    for side, seed, plain in (4, 1, True), (7, 1, False):
         board = shuffled(side, seed, first=1)
         gridproof.prove(
             "sansu",

@@ -130,18 +130,15 @@ class _Run:
             for method in methods:
                 if not self.is_settled:
                     yield from self._shorten(method, (share - exact_share) / len(methods))
-            spare = 0 if self._budget.is_counted else self._budget.left - end
-            if exact_share:
-                yield from self._raise_bound(max(exact_share / 2, spare) if spare else exact_share)
+            if exact_share:  # in a timed run, it also gets what the methods have left over
+                rest = exact_share if self._budget.is_counted else self._budget.left - end
+                yield from self._raise_bound(max(exact_share / 2, rest))
             if self.is_settled:
                 return
             if not self._methods and self.bound > MOST_MOVES:
                 raise Unsupported(f"it seeks shortest plans of up to {MOST_MOVES} moves")
-            if (
-                self.best is None
-                and not self._shifts.is_free
-                and self._budget.spent > _SECONDS_WITHOUT_A_PLAN
-            ):
+            is_in_doubt = self.best is None and not self._shifts.is_free
+            if is_in_doubt and self._budget.spent > _SECONDS_WITHOUT_A_PLAN:
                 yield GaveUp("no plan was found")  # perhaps none exists, which other searches can show
                 return
         yield OUT_OF_EFFORT if self._budget.is_counted else GaveUp("the time limit was reached")

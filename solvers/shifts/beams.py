@@ -37,14 +37,12 @@ def paced_beam(
     memory = min(_MOST_BYTES, _MOST_BYTES_A_SECOND * pace.steps_left / pace.speed) / threads
     capacity = min(2 * pace.steps_left / expected, memory / (tables.bytes_per_board + 4 * expected))
     beam, record, bests = Beam(tables, homes, max(_LEAST_WIDTH, int(capacity)), seed, goal_score), (0, 0), [0]
-    while (
-        beam.count and not beam.is_home and beam.depth + 1 != to_beat and beam.depth < record[1] + _PATIENCE
-    ):
-        layers, children = (
-            max(expected - _LAST_LAYERS - beam.depth, _LAST_LAYERS),
-            beam.count * len(tables.slots),
-        )
-        beam.advance(width := min(beam.capacity, children, max(_LEAST_WIDTH, pace.steps_left // layers)))
+    while beam.count and not beam.is_home:
+        if beam.depth + 1 == to_beat or beam.depth >= record[1] + _PATIENCE:
+            break
+        affordable = pace.steps_left // max(expected - _LAST_LAYERS - beam.depth, _LAST_LAYERS)
+        width = min(beam.capacity, beam.count * len(tables.slots), max(_LEAST_WIDTH, affordable))
+        beam.advance(width)
         pace.spend(width)
         bests.append(beam.best)
         record = min(record, (beam.best_score, beam.depth)) if beam.count else record
@@ -68,11 +66,9 @@ class Beams:
 
     @cached_property
     def _tables(self) -> tuple[Tables, Tables]:
-        score, backwards = self._score, self._shifts.backwards()
-        forth = Tables(self._shifts, score)
-        return forth, forth if backwards.names.keys() == self._shifts.names.keys() else Tables(
-            backwards, score
-        )
+        forth, backwards = Tables(self._shifts, self._score), self._shifts.backwards()
+        is_same = backwards.names.keys() == self._shifts.names.keys()
+        return forth, forth if is_same else Tables(backwards, self._score)
 
     def _homes(self, random: Random) -> list[int]:
         shape, start, target = self._shifts.shape, self._problem.start, self._problem.target or ()
