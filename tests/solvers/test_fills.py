@@ -134,3 +134,20 @@ def test_a_wrong_hint_changes_no_verdict():
 def test_a_large_square_is_seen_not_to_be_unique(share):
     result = gridproof.solve("magic", completion(12, share), unique=True)
     assert result.unique is False and is_magic(result.second) and result.second != result.board
+
+
+@pytest.mark.parametrize("seed", seeds(30))
+def test_a_count_up_to_symmetry_uses_just_the_mirrors_that_keep_the_fills(seed):
+    keys, board = linear_puzzle(seed)
+    fills, width = set(oracle.fills(keys, board)), len(board[0])
+
+    def images(cells):
+        rows = [cells[at : at + width] for at in range(0, len(cells), width)]
+        views = [rows, list(zip(*rows))] if len(rows) == width else [rows]
+        return [
+            oracle.flat([row[::x] for row in view[::y]]) for view in views for y in (1, -1) for x in (1, -1)
+        ]
+
+    kept = [at for at, mirrored in enumerate(zip(*map(images, fills))) if set(mirrored) == fills]
+    classes = {min(images(cells)[at] for at in kept) for cells in fills}
+    assert gridproof.count(gridproof.Puzzle(**keys), board, up_to_symmetry=True).count == len(classes)
