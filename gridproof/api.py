@@ -2,6 +2,7 @@
 
 import builtins
 import os
+import warnings
 from collections.abc import Callable
 from typing import Unpack
 
@@ -18,8 +19,9 @@ from gridproof.tasks import prove as _prove
 from gridproof.tasks import solve as _solve
 from gridproof.tasks import verify as _verify
 from gridproof.tasks.keywords import AnswerKeywords, BoardLike, Keywords, as_path, require_known
+from gridproof.tasks.overrides import overridden
 from gridproof.tasks.search import Search
-from gridproof.tasks.setting import Setting, overridden, prepare, prepare_tiles
+from gridproof.tasks.setting import Setting, prepare, prepare_tiles
 
 
 def _begin(
@@ -31,6 +33,8 @@ def _begin(
 ) -> tuple[Setting, Search]:
     require_known(options, known)
     setting = (prepare_tiles if of_tiles else prepare)(overridden(puzzle, options), board, options)
+    if setting.warning:
+        warnings.warn(setting.warning, stacklevel=3)
     return setting, Search.of(options)
 
 

@@ -23,6 +23,14 @@ class Condition:
     test: tree.Node
     rule: str
 
+    @cached_property
+    def holds(self) -> Evaluator:
+        return evaluator(self.test)
+
+    def __reduce__(self) -> tuple[type, tuple[tree.Node, str]]:
+        """Leave out what is cached: functions cannot be sent to a worker."""
+        return Condition, (self.test, self.rule)
+
 
 @dataclass(frozen=True, kw_only=True)
 class _Problem:
@@ -31,20 +39,15 @@ class _Problem:
     labels: tuple[str, ...] = ()
 
     def __getstate__(self) -> dict[str, Any]:
-        """Leave out what is cached: functions cannot be sent to a worker."""
         return {field.name: getattr(self, field.name) for field in fields(self)}
 
     @cached_property
     def show(self) -> Shower:
         return Shower(self.shape, self.labels)
 
-    @cached_property
-    def _tests(self) -> list[Evaluator]:
-        return [evaluator(condition.test) for condition in self.conditions]
-
     def broken_condition(self, board: Board) -> Condition | None:
-        for condition, holds in zip(self.conditions, self._tests):
-            if not holds(board):
+        for condition in self.conditions:
+            if not condition.holds(board):
                 return condition
         return None
 

@@ -9,14 +9,15 @@ from typing import Any, TypeVar, cast
 import click
 
 from gridproof.cli.output import note
-from gridproof.io.boards import FORMATS
+from gridproof.io.fills import FORMATS
 from gridproof.io.notation import NOTATIONS
 from gridproof.models.errors import InputError, clipped
 from gridproof.models.moves import KINDS
 from gridproof.solvers.backends import NAMES
 from gridproof.tasks.keywords import Keywords
+from gridproof.tasks.overrides import overridden
 from gridproof.tasks.search import Search
-from gridproof.tasks.setting import Setting, has_board, overridden, prepare, prepare_tiles
+from gridproof.tasks.setting import Setting, has_board, prepare, prepare_tiles
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 

@@ -1,11 +1,14 @@
 """A contestant's output, in the contest format that gridproof itself prints."""
 
+import json
 import re
 from dataclasses import dataclass
 
-from gridproof.io.boards import Reading, as_integer, read_like
-from gridproof.io.fields import split_lines
+from gridproof.io.boards import Reading, read_like
+from gridproof.io.lines import Expected, as_integer
 from gridproof.io.notation import read_shift
+from gridproof.io.tables import as_table
+from gridproof.io.wrapping import unwrapped
 from gridproof.models.errors import InputError, clipped, counted
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
 from gridproof.models.shape import Tile, flatten
@@ -20,8 +23,45 @@ class Claim:
     count: int | None = None
 
 
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\s,;|\[\]\"]+", re.sub(r"'([-+\w]+)'", r"\1", text))
+
+
+def _is_prose(line: str, problem: Problem) -> bool:
+    """A line of words, such as 'Output:', that names no move and no tile."""
+    words = _words(line)
+    if not re.match(r"(?i)\W*(?!impossible)[^\W\d_]{2}", line):
+        return False
+    names = problem.allowed if isinstance(problem, MoveProblem) else {}
+    is_row = set("".join(words)) <= set(problem.labels)
+    return not is_row and not any(word in names or word in problem.labels for word in words)
+
+
+def _bare(text: str, problem: Problem) -> str:
+    """Without its wrapping and title. Words further down stay, as they may be a wrong move."""
+    lines = unwrapped(text)
+    for at, line in enumerate(lines):
+        if _words(line) and not _is_prose(line, problem):
+            return "\n" * at + "\n".join(lines[at:])
+    return "\n".join(lines)
+
+
+def _of_json(text: str) -> str:
+    """The object of `solve --json`, in the contest format."""
+    try:
+        keys = json.loads(text)
+        if keys.get("status") == "impossible":
+            return "impossible"
+        if keys.get("moves") is not None:
+            return f"{keys.get('cost', len(keys['moves']))}\n{' '.join(keys['moves'])}"
+        return json.dumps(keys["board"])
+    except (ValueError, KeyError, TypeError, RecursionError):
+        raise InputError('a JSON object must have a list of "moves", or a "board"') from None
+
+
 def _fill(text: str, start: Reading) -> Claim:
-    fields = [field for line in split_lines(text) for field in line.fields]
+    lines = as_table(text, Expected(takes_text=lambda: False)).lines if start.is_contest else []
+    fields = [field for line in lines for field in line.fields if field]
     givens = flatten(start.rows)
     missing = givens.count(None)
     if not start.is_contest or len(fields) not in (missing, missing + 1):
@@ -35,7 +75,7 @@ def _fill(text: str, start: Reading) -> Claim:
 
 def _shifts(text: str, problem: MoveProblem, notation: str) -> Claim:
     """The count may be left out, and the moves may be a quoted list, as those sites have them."""
-    words = re.findall(r"[^\s,;\[\]\"]+", re.sub(r"'([-+\w]+)'", r"\1", text))
+    words = _words(text)
     count = as_integer(words[0]) if words else None
     words, by_one, moves = words[count is not None :], not any("x" in name for name in problem.allowed), []
     for number, word in enumerate(words, 1):
@@ -49,12 +89,14 @@ def _shifts(text: str, problem: MoveProblem, notation: str) -> Claim:
 
 
 def _plan(text: str, problem: MoveProblem, start: Reading) -> Claim:
-    head = re.match(r"\s*(\S+)", text)
-    count = as_integer(head[1].rstrip(",;")) if head else None
+    head = re.match(r"[\s,;|]*([^\s,;|]+)[,;|]*", text)
+    count = as_integer(head[1].strip(',;|"')) if head else None
     if head is None or count is None or count < 0:
         raise InputError("it must begin with the number of moves")
     rest = "\n" * text.count("\n", 0, head.end()) + text[head.end() :]
-    names = re.findall(r"[^\s,]+", rest)
+    names = rest.split()
+    if not set(names) <= problem.allowed.keys():  # a move's own name may hold any mark
+        names = _words(rest)
     are_moves = not names or names[0] in problem.allowed or re.fullmatch(r"(?i)r\d+c\d+-r\d+c\d+", names[0])
     if problem.answers_with_board and not are_moves:
         return Claim(board=flatten(read_like(rest, start)), count=count)
@@ -64,6 +106,7 @@ def _plan(text: str, problem: MoveProblem, start: Reading) -> Claim:
 
 
 def read_answer(text: str, problem: Problem, start: Reading, notation: str | None = None) -> Claim:
+    text = _of_json(text) if re.match(r'\s*\{\s*"', text) else _bare(text, problem)
     if not text.strip():
         raise InputError("it is empty")
     if re.match(r"(?i)\s*impossible\b", text):

@@ -1,94 +1,136 @@
-"""Split a board's text into lines of fields, leaving out what only decorates it."""
+"""Split lines of text into fields, leaving out what only decorates them."""
 
+import csv
 import re
-from dataclasses import dataclass
+from bisect import bisect
+from collections.abc import Sequence
 
+from gridproof.io.lines import MOST_FIELDS, TOO_LARGE, Line
+from gridproof.io.wrapping import has_word, is_aside
 from gridproof.models.errors import InputError
-from gridproof.models.shape import MAX_SIDE
 
-_PLAIN = str.maketrans(
-    {
-        **dict.fromkeys("\xa0\u2002\u2003\u2007\u2009\u202f\u3000", " "),
-        **dict.fromkeys("\ufeff\u200b\u2060", ""),
-        **dict.fromkeys("−–", "-"),
-        **dict.fromkeys("│┃║", "|"),
-        **dict.fromkeys("“”", '"'),
-        **dict.fromkeys("‘’", "'"),
-    }
-)
-_RULER = re.compile(r"(?=.*(?:--|==|[\u2500-\u257f]|-\+))[-=+|:\s\u2500-\u257f]+")
-_ASIDE = re.compile(r"\s*(?:```.*|//.*|#+\s*[^\W\d]{2}.*|# .*[^\W\d]{2}.*)")
-_BRACKETED = re.compile(r"\s*(?:>>>\s*)?(?:\w+\s*=\s*)?(?:[\w.]+\()?\s*\[")
-_ITEM = re.compile(r'"([^"]*)"|\'([^\']*)\'|([^\s,]+)')
+_RULER = re.compile(r"[-=+|:_~*#\s\u2500-\u257f¯‾]+")
+_SURE_RULER = re.compile(r"---|===|___|~~~|\*\*\*|###|[\u2500-\u257f¯‾]|-\+|\+-|-:|:-")
+_EMPHASIS = re.compile(r"(\*\*?|__?|`)([^*_`]*\w[^*_`]*|\.)\1|`(.)`|\\([*_])")
+_MOST_LINES = MOST_FIELDS + 1000
 
 
-@dataclass(frozen=True)
-class Line:
-    number: int
-    fields: list[str]
-
-    def error(self, problem: str) -> InputError:
-        return InputError(f"line {self.number}: {problem}")
+def _without_marks(field: str) -> str:
+    if len(field) >= 2 and field[0] == field[-1] and field[0] in "\"'":
+        return field[1:-1].strip()
+    found = _EMPHASIS.fullmatch(field) if field[:1] in "*_`\\" else None
+    return found[2] or found[3] or found[4] if found else field
 
 
-def _bracketed_rows(text: str) -> list[Line]:
-    """JSON, Python or numpy rows."""
-    if text.count("[") != text.count("]"):
-        raise InputError(f"line {text.rstrip().count(chr(10)) + 1}: the brackets do not match")
-    lines, number, at = [], 1, 0
-    for row in re.finditer(r"\[([^][]*)\]", text):
-        number += text.count("\n", at, row.start())
-        if at and text[at : row.start()].strip(", \t\n"):
-            raise Line(number, []).error("something stands between two rows")
-        if not (items := _ITEM.findall(row[1])):
-            raise Line(number, []).error("this row is empty")
-        lines.append(
-            Line(number, [a or b or ("" if c in ("null", "None", "nan") else c) for a, b, c in items])
-        )
-        number, at = number + row[0].count("\n"), row.end()
-    if text[at:].strip(", \t\n").lstrip("]").strip("); \t\n") and "dtype" not in text[at:]:
-        raise Line(number, []).error("something stands after the last row")
-    return lines
-
-
-def _unquoted(field: str) -> str:
-    return field[1:-1].strip() if len(field) >= 2 and field[0] == field[-1] and field[0] in "\"'" else field
-
-
-def _split(line: str, separator: str | None) -> list[str]:
-    if separator is None or separator not in line:
-        return line.split()
-    if separator == "|":
-        line = line.strip().removeprefix("|").removesuffix("|")
-    return [
-        _unquoted(word)
-        for field in line.split(separator)
-        for word in _unquoted(field.strip()).split() or [""]
-    ]
-
-
-def _separator(lines: list[str]) -> str | None:
+def _separator(lines: Sequence[str]) -> str | None:
     """The mark that most lines hold; a title or a size line need not."""
-    for mark in "|;,\t":
-        if 2 * sum(mark in line for line in lines) > len(lines) - (len(lines) == 2):
+    lines = [re.sub(r'"[^"]*"', "0", line) for line in lines]
+    rows = [line for line in lines if not is_aside(line)]
+    rows = rows if len(rows) > 1 or any(len(row) > 16 for row in rows) else list(lines)
+    sample = "\n".join(rows)
+    is_spaced = re.search(r"\d +[-+]?\d", sample)
+    for mark in "|;\t,":
+        if mark == "\t" and (re.search(r"\d,\t", sample) or re.search(r"(?m)^\s*\S+ +\S", _untabbed(rows))):
+            continue  # it only indents, or lines the columns up
+        if mark == "," and is_spaced and not re.search(r",[^\d]|(?m:^,)|\d,\d+,\d", sample) and len(rows) > 1:
+            continue  # it stands within numbers
+        if 2 * sum(mark in row for row in rows) > len(rows) - (len(rows) == 2):
             return mark
     return None
 
 
-def split_lines(text: str) -> list[Line]:
-    lines = re.split(r"\r\n|[\r\n]", text.translate(_PLAIN))
-    if len(lines) > MAX_SIDE**2 + 1000:
-        raise InputError(f"it has more lines than a board within the limit of {MAX_SIDE}x{MAX_SIDE}")
-    lines = ["" if _ASIDE.fullmatch(line) else line for line in lines]
-    if _BRACKETED.match(joined := "\n".join(lines)):
-        return _bracketed_rows(joined)
-    # In a board of single characters, '---' is three blanks.
-    if any(re.search(r"[^-\s][ \t|,;]+\S", line) for line in lines):
-        lines = ["" if _RULER.fullmatch(line) else line for line in lines]
-    separator = _separator([line for line in lines if line.strip()])
-    width = max(line.count("\t") for line in lines) if separator == "\t" else 0
+def _untabbed(rows: Sequence[str]) -> str:
+    """Those rows that have no tab between two tiles."""
+    return "\n".join(row for row in rows if "\t" not in row.strip() and not has_word(row))
+
+
+def _cells(line: str, separator: str, is_framed: bool) -> list[str]:
+    if is_framed:
+        line = line.strip().removeprefix("|").removesuffix("|")
+    if '"' in line and line.count('"') % 2 == 0 and len(line) < csv.field_size_limit():
+        return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
+    return [cell.strip() for cell in line.split(separator)]
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r'"[^"]+"(?!\S)|\S+', text) if '"' in text else text.split()
+
+
+def _own_separator(line: str) -> str | None:
+    """Among lines that are spaced, one of numbers may have been typed with commas."""
+    found = re.fullmatch(r"\s*[-\d.]+([,;]) ?(?:[-\d.]+\1 ?)*[-\d.]*\s*", line) if len(line) < 5000 else None
+    return found[1] if found else None
+
+
+def _split(lines: dict[int, str], separator: str | None) -> dict[int, list[str]]:
+    """A cell with spaces is several tiles, as in a Sudoku's boxes, unless the cells alone are square."""
+    barred = [line.strip() for line in lines.values() if separator == "|" and "|" in line]
+    is_framed = bool(barred) and all(line[0] == line[-1] == "|" for line in barred)
+    cells = {}
+    for number, line in lines.items():
+        mark = separator or (_own_separator(line) if len(lines) > 1 else None)
+        cells[number] = _cells(line, mark, is_framed) if mark and mark in line else _words(line)
+    if separator and len(cells) > 1 and all(len(row) == len(cells) for row in cells.values()):
+        is_boxed = separator == "|" and any(" " in cell for row in cells.values() for cell in row)
+        if not is_boxed or any(has_word(cell) for row in cells.values() for cell in row):
+            return cells
+    return {
+        number: [
+            word
+            for cell in row
+            for word in ([cell] if f'"{cell}"' in lines[number] else cell.split() or [""])
+        ]
+        if separator and " " in "".join(row)
+        else row
+        for number, row in cells.items()
+    }
+
+
+def _rows_in_one_line(line: str) -> list[str] | None:
+    """'8 1 6; 3 5 7; 4 9 2', or '816/357/492'."""
+    for mark in "/;|,":
+        rows = line.strip().removesuffix(mark).split(mark)
+        widths = {len(row.replace(",", " ").split()) for row in rows}
+        is_packed = mark == "/" and len({len(row.strip()) for row in rows}) == 1
+        if len(rows) > 1 and len(widths) == 1 and (min(widths) > 1 or is_packed) and '"' not in line:
+            return rows
+    return None
+
+
+def _is_ruler(line: str, is_spaced: bool) -> bool:
+    """In a board of single characters, '---' is three blanks."""
+    if not _RULER.fullmatch(line) or not _SURE_RULER.search(line):
+        return False
+    return is_spaced or bool(re.search(r"[+=\u2500-\u257f]", line))
+
+
+def split_fields(texts: Sequence[str]) -> list[Line]:
+    """The texts are the lines of the file, unwrapped."""
+    if len(texts) > _MOST_LINES:
+        raise InputError(TOO_LARGE)
+    is_spaced = any(re.search(r"\w[ \t|,;]+\S", text) and not has_word(text) for text in texts)
+    is_spaced = is_spaced or any(text.lstrip().startswith("|") for text in texts)
+    rulers = [number for number, text in enumerate(texts, 1) if _is_ruler(text, is_spaced)]
+    lines = {number: text for number, text in enumerate(texts, 1) if text.strip(" ")}
+    for number in rulers:
+        del lines[number]
+    used = {number: text for number, text in lines.items() if text.strip()}
+    alone, *others = [number for number, text in used.items() if not is_aside(text)] or [*used] or [0]
+    if alone and not others and (rows := _rows_in_one_line(used[alone])):
+        around = [Line(number, text.split()) for number, text in used.items() if number != alone]
+        return sorted([*around, *(Line(alone, n.fields) for n in split_fields(rows))], key=lambda n: n.number)
+    separator = _separator(list(used.values()))
+    if separator == "\t":  # then a line of tabs is a spreadsheet's row of blanks
+        used = {number: text for number, text in lines.items() if text.strip() or "\t" in text}
+    numbers = list(used)
+    ruled = [numbers[at - 1] for ruler in rulers if 0 < (at := bisect(numbers, ruler)) < len(numbers)]
     return [
-        Line(number, _split(line, separator))
-        for number, line in enumerate(lines, 1)
-        if line.strip() or 0 < width == line.count("\t")  # a spreadsheet's row of blanks
+        Line(
+            number,
+            list(map(_without_marks, row)) if re.search(r"[\"'*_`]", used[number]) else row,
+            separator or " ",
+            is_set_off=ruled == [number],
+            has_stub=bool(re.fullmatch(r"\s*[^\s|]+\s*\|[^|]*\|?\s*", used[number])),
+        )
+        for number, row in _split(used, separator).items()
     ]

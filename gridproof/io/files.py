@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -9,6 +10,8 @@ from pathlib import Path
 from gridproof.models.errors import InputError
 
 MAX_BYTES = 16 << 20
+_HEAD = 4096
+_PLAIN = re.compile(r"[\n\r 0-9A-Za-z]")
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -17,12 +20,22 @@ _MARKS = (
 )
 
 
+def encoding_of(head: bytes) -> str:
+    """By the byte-order mark. Without one, UTF-16 shows by its zero bytes, and its order by its ASCII."""
+    for mark, name in _MARKS:
+        if head.startswith(mark):
+            return name
+    if b"\0" not in head[:_HEAD]:
+        return "utf-8-sig"
+    return max(
+        "utf-16-le", "utf-16-be", key=lambda name: len(_PLAIN.findall(head[:_HEAD].decode(name, "ignore")))
+    )
+
+
 def decode(data: bytes) -> str:
     """UTF-8 or UTF-16, with any line ending."""
-    unmarked = "utf-16-be" if data[:1] == b"\0" else "utf-16-le" if data[1:2] == b"\0" else "utf-8-sig"
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), unmarked)
     try:
-        text = data.decode(encoding)
+        text = data.decode(encoding_of(data))
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise InputError(f"line {line}: this is not UTF-8 or UTF-16 text; save the file as UTF-8") from None

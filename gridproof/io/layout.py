@@ -2,59 +2,59 @@
 
 import re
 from collections import Counter
-from itertools import takewhile
+from dataclasses import replace
+from itertools import groupby
 from math import isqrt
 
-from gridproof.io.fields import Line
+from gridproof.io.lines import Expected, Line, extent
+from gridproof.io.margins import without_empty, without_labels
 from gridproof.models.errors import InputError, counted
-from gridproof.models.shape import Shape
+from gridproof.models.shape import MAX_SIDE, Shape
+
+_SIZE = re.compile(r"(?i)(?:n ?= ?)?([1-9][0-9]{0,8})(?: ?[ x×] ?([1-9][0-9]{0,8}))?")
 
 
-def _is_word(field: str) -> bool:
-    return re.search(r"[^\W\d_]{2}", field) is not None
+def _folded(line: Line, size: Shape | None) -> list[Line]:
+    count = len(line.fields)
+    if size and size.size != count:
+        raise line.error(f"it has {counted(count, 'tile')}, but a {size} board has {size.size}")
+    side = isqrt(count)
+    shape = size or (Shape(side, side) if side * side == count else Shape(1, count))
+    return [line.holding(row) for row in shape.fold(line.fields)]
 
 
-def _is_prose(line: Line) -> bool:
-    is_heading = line.fields[0].endswith(":") or line.fields[0].istitle()
-    return (len(line.fields) > 1 or is_heading) and any(map(_is_word, line.fields))
+def _is_in_boxes(lines: list[Line], expected: Expected) -> bool:
+    """'53. .7. ...' is nine cells of a Sudoku."""
+    fields = [field for line in lines for field in line.fields]
+    height, width = len(lines), len("".join(lines[0].fields))
+    if not expected.has_blanks or len(fields[0]) < 2 or len(set(map(len, fields))) > 1:
+        return False
+    if size := expected.size:
+        return (height, width) == (size.height, size.width)
+    return height == width and any(re.fullmatch(r"0\d+|.*\d.*[._?*x].*|[._?*x].*\d.*", f) for f in fields)
 
 
-def without_title(lines: list[Line], size: Shape | None, takes_words: bool) -> list[Line]:
-    """Drop opening lines of words, if the board below has no such words for them to be a row of."""
-    title = list(takewhile(_is_prose, lines))
-    if not title or not (board := lines[len(title) :]):
-        return lines
-    is_spaced = any(len(line.fields) > 1 for line in board)
-    if is_spaced and any(_is_word(field) for line in board for field in line.fields):
-        return lines
-    last, row = title[-1], board[-1].fields
-    is_as_wide = len(last.fields) == len(row) and (is_spaced or len(last.fields[0]) == len(row[0]))
-    if not is_as_wide or last.fields[-1].endswith(":"):
-        return board
-    if not takes_words:  # '8 one 6' is a row with a slip in it
-        return board if 2 * sum(map(_is_word, last.fields)) > len(row) else lines
-    if size is None:
-        raise last.error("this may be a title or a row of tiles; say which with --size")
-    return board if size.height == len(board) else lines
+def _require_one_board(lines: list[Line]) -> None:
+    height, width = extent(lines)
+    blocks = [len(list(run)) for _, run in groupby(line.number - at for at, line in enumerate(lines))]
+    if len(blocks) > 1 and width > 1 and set(blocks) == {width}:
+        raise lines[width].doubt(f"a second {width}x{width} board", f"the rest of one of {height}x{width}")
 
 
-def _folded(line: Line, shape: Shape) -> list[Line]:
-    return [Line(line.number, row) for row in shape.fold(line.fields)]
-
-
-def _grid(lines: list[Line], size: Shape | None) -> list[Line]:
-    if not lines:
+def _grid(lines: list[Line], expected: Expected) -> list[Line]:
+    size = expected.size
+    lines = without_empty(without_labels(lines, expected), expected) if lines else []
+    if not lines or not lines[0].fields:
         raise InputError("there is no board in it")
+    lines = without_labels(lines, expected)
     if all(len(line.fields) == 1 for line in lines):
         if size and size.size == len(lines):
-            return [Line(row[0].number, [line.fields[0] for line in row]) for row in size.fold(lines)]
-        lines = [Line(line.number, list(line.fields[0])) for line in lines]
-    if len(lines) == 1:
-        count = len(lines[0].fields)
-        if size and size.size != count:
-            raise lines[0].error(f"it has {counted(count, 'tile')}, but a {size} board has {size.size}")
-        side = isqrt(count)
-        return _folded(lines[0], size or (Shape(side, side) if side * side == count else Shape(1, count)))
+            return [row[0].holding([line.fields[0] for line in row]) for row in size.fold(lines)]
+        lines = [replace(line, fields=list(line.fields[0]), separator="") for line in lines]
+    elif _is_in_boxes(lines, expected):
+        lines = [line.holding(list("".join(line.fields))) for line in lines]
+    if len(lines) == 1 or (size and lines[0].number == lines[-1].number):
+        return _folded(lines[0].holding([field for line in lines for field in line.fields]), size)
     width = size.width if size else Counter(len(line.fields) for line in lines).most_common(1)[0][0]
     for line in lines:
         if len(line.fields) != width:
@@ -64,48 +64,58 @@ def _grid(lines: list[Line], size: Shape | None) -> list[Line]:
         raise lines[-1].error(
             f"the board ends after {counted(len(lines), 'row')}, but a {size} board has {size.height}"
         )
+    if not size:
+        _require_one_board(lines)
     return lines
 
 
-def _stated_size(line: Line) -> Shape | None:
-    text = " ".join(line.fields).strip()
-    found = re.fullmatch(r"([1-9][0-9]{0,2})(?:\s*[ x×]\s*([1-9][0-9]{0,2}))?", text)
+def stated_size(line: Line) -> tuple[int, int] | None:
+    found = _SIZE.fullmatch(" ".join(line.fields).rstrip())
+    return (int(found[1]), int(found[2] or found[1])) if found else None
+
+
+def _attempt(lines: list[Line], expected: Expected) -> list[Line] | InputError:
     try:
-        return Shape(int(found[1]), int(found[2] or found[1])) if found else None
-    except InputError:
-        return None
+        return _grid(lines, expected)
+    except InputError as error:
+        return error
 
 
-def _without_trailing_marks(lines: list[Line], size: Shape | None) -> list[Line]:
-    """'8,1,6,' ends in a separator, not in a blank, if that is what makes the board fit."""
-    width = size.width if size else len(lines)
-    trimmed = [Line(n.number, n.fields[:-1]) if n.fields[width:] == [""] else n for n in lines]
-    return trimmed if all(len(line.fields) == width for line in trimmed) else lines
+def _under_padded_line(
+    lines: list[Line], sized: list[Line] | InputError, whole: list[Line] | InputError, expected: Expected
+) -> list[Line]:
+    """'3,,' is a size line out of a spreadsheet, or a row with two blanks."""
+    is_size = not isinstance(sized, InputError) and len(sized) == len(lines) - 1 and lines[0].separator != "|"
+    if isinstance(sized, InputError) or not is_size:
+        if isinstance(whole, InputError):
+            raise whole
+        return whole
+    if expected.size if isinstance(whole, InputError) else not expected.takes_shape(*extent(whole)):
+        return sized
+    raise lines[0].doubt("a size line", "a row of the board", "a '.' for each blank")
 
 
-def as_grid(lines: list[Line], size: Shape | None) -> list[Line]:
-    """Rows of equal length, after an optional size line. Of two readings, `size` or else a square wins."""
-    stated = _stated_size(lines[0]) if len(lines) > 1 else None
-    if stated is None:
-        return _grid(_without_trailing_marks(lines, size), size)
-    readings: list[list[Line] | InputError] = []
-    for body, shape in (lines[1:], stated), (lines, size):
-        try:
-            readings.append(_grid(_without_trailing_marks(body, shape), shape))
-        except InputError as error:
-            readings.append(error)
-    sized, whole = readings
-    if size not in (None, stated):
-        sized = lines[0].error(f"it gives the size {stated}, but the board must be {size}")
+def as_grid(lines: list[Line], expected: Expected) -> list[Line]:
+    """Rows of equal length, after an optional size line. Of two readings, the size or else a square wins."""
+    sides = stated_size(lines[0]) if len(lines) > 1 else None
+    if sides is None or max(sides) > MAX_SIDE:
+        return _grid(lines, expected)
+    stated = Shape(*sides)
+    sized, whole = _attempt(lines[1:], replace(expected, size=stated)), _attempt(lines, expected)
+    if expected.size not in (None, stated):
+        sized = lines[0].error(f"it gives the size {stated}, but the board must be {expected.size}")
+    if expected.has_blanks and lines[0].fields[-1] == "":
+        return _under_padded_line(lines, sized, whole, expected)
     if isinstance(sized, InputError):
         if isinstance(whole, InputError):
             raise sized if len(lines[0].fields) < len(lines[1].fields) else whole
         return whole
-    if isinstance(whole, InputError) or stated.is_square:
+    if isinstance(whole, InputError) or whole == sized:
         return sized
-    if len(whole) == len(whole[0].fields):
+    if len(whole) == len(whole[0].fields) and (not stated.is_square or len(whole) == len(lines)):
         return whole
-    raise lines[0].error(
-        f"this may be the size of a {stated} board or the first row of a {len(whole)}x{len(whole[0].fields)} "
-        "board; say which with --size"
+    if stated.is_square:
+        return sized
+    raise lines[0].doubt(
+        f"the size of a {stated} board", "the first row of a {}x{} board".format(*extent(whole))
     )

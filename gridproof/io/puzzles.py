@@ -1,10 +1,11 @@
 """Find a puzzle by its name or path."""
 
 import os
-import re
+import tomllib
 from pathlib import Path
 
 from gridproof.io.files import read_text
+from gridproof.io.wrapping import straightened, unfenced
 from gridproof.models.errors import InputError, clipped, suggest
 from gridproof.models.puzzle import Puzzle, from_toml, presets
 
@@ -23,9 +24,17 @@ def load(puzzle: PuzzleLike) -> Puzzle:
     path = Path(puzzle)
     if not path.suffix and not os.path.lexists(path):
         raise InputError(f"unknown puzzle {clipped(str(path))!r}; {suggest(str(path), known)}")
-    # A file pasted from a page may keep its code fence and its no-break spaces.
-    text = re.sub(r"(?m)^```\w*[ \t]*$", "", read_text(path)).replace("\xa0", " ")
+    text = read_text(path)
     try:
-        return from_toml(text)
+        return _from_pasted(text)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+
+
+def _from_pasted(text: str) -> Puzzle:
+    """Sound TOML is read as it stands. Other text may have a code fence, or curly quotes."""
+    try:
+        tomllib.loads(text)
+    except (ValueError, RecursionError):
+        text = "\n".join(unfenced(straightened(text)))
+    return from_toml(text)

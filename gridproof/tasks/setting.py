@@ -1,23 +1,21 @@
-"""From a puzzle, a board and the options that override them, to a grounded problem."""
+"""From a puzzle and a board in any form, to a grounded problem."""
 
 import os
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from gridproof.io.boards import FillReader, Reading, read_like, read_tiles
+from gridproof.io.boards import Reading, read_like, read_tiles
 from gridproof.io.files import describe, read_text
-from gridproof.io.notation import read_shift, require_notation
-from gridproof.io.puzzles import PuzzleLike, load
-from gridproof.models.errors import InputError, suggest
-from gridproof.models.grounding import allowed_values, ground_puzzle
+from gridproof.io.fills import FillReader
+from gridproof.io.lines import as_integer
+from gridproof.models.errors import InputError
+from gridproof.models.grounding import Grounder, ground_puzzle
 from gridproof.models.problem import Problem
 from gridproof.models.puzzle import Puzzle
-from gridproof.models.rules.parser import parse
-from gridproof.models.shape import Shape, flatten
+from gridproof.models.shape import Rows, Shape, flatten
 from gridproof.tasks.keywords import BoardLike, PuzzleKeywords
 
 T = TypeVar("T")
@@ -30,39 +28,7 @@ class Setting:
     puzzle: Puzzle
     reading: Reading
     problem: Problem
-
-
-def _texts(value: Any) -> list[Any]:
-    return list(value) if isinstance(value, list | tuple) else [] if value is None else [value]
-
-
-def overridden(puzzle: PuzzleLike, keywords: PuzzleKeywords) -> Puzzle:
-    base, given = load(puzzle), dict[str, Any](keywords)
-    changes = {
-        key: given[key]
-        for key in ("size", "values", "minimize", "moves", "guard")
-        if given.get(key) is not None
-    }
-    if isinstance(target := given.get("target"), os.PathLike):
-        target = read_text(Path(target))
-    if not isinstance(params := given.get("params") or {}, Mapping):
-        raise InputError("params must map names to values")
-    forbid = _texts(given.get("forbid"))
-    require_notation(notation := given.get("notation"), changes.get("moves", base.moves))
-    if notation is not None:
-        forbid = [name for text in forbid for name in read_shift(str(text), notation, by_one=False)]
-    changed = base.replace(
-        **changes,
-        target=base.target if target is None else target,
-        rules=[*base.rules, *_texts(given.get("rule")), *_texts(given.get("rules"))],
-        forbid=[*base.forbid, *forbid],
-        params={**base.params, **params},
-    )
-    if new_names := params.keys() - base.params.keys():
-        texts = [*changed.rules, *changed.require, changed.values, changed.minimize, changed.guard]
-        for name in new_names - {name for text in texts if text for name in parse("rule", text).names()}:
-            raise InputError(f"no rule uses a parameter {name!r}; {suggest(name, base.params)}")
-    return changed
+    warning: str | None = None  # the board was read, but perhaps not as it was meant
 
 
 def _naming(source: str, read: Callable[[], T]) -> T:
@@ -79,50 +45,82 @@ def has_board(puzzle: Puzzle) -> bool:
     return puzzle.board is not None or (puzzle.is_fill and puzzle.size is not None)
 
 
-def _read(puzzle: Puzzle, board: BoardLike | None, keywords: PuzzleKeywords) -> tuple[str, Reading]:
-    source, size = "the board", Shape.parse(puzzle.size) if puzzle.size else None
-    if isinstance(board, os.PathLike):
-        source, board = describe(Path(board)), read_text(Path(board))
-    elif isinstance(board, str) and "." in board[1:-1] and os.path.isfile(board):
-        raise InputError(f"the text {board!r} names a file; to read that file, pass pathlib.Path({board!r})")
-    if board is None and (board := puzzle.board) is None:
-        if size is None or not puzzle.is_fill:
-            raise InputError("a board is needed" + (", or a size for an empty one" if puzzle.is_fill else ""))
-        return source, Reading(size.fold([None] * size.size))
-    if puzzle.is_fill:
-        blank = None if keywords.get("blank") is None else str(keywords.get("blank"))
-        reader = FillReader(partial(allowed_values, puzzle), size, keywords.get("format"), blank)
-        return source, _naming(source, partial(reader.read, board))
-    if keywords.get("format") not in (None, "grid"):
-        raise InputError(f"the format {keywords.get('format')!r} is for fill puzzles")
-    return source, _naming(source, partial(read_tiles, board, size))
+def _grounds(puzzle: Puzzle, board: Rows) -> bool:
+    try:
+        ground_puzzle(puzzle.replace(target=puzzle.target and "sorted"), board)
+    except InputError:
+        return False
+    return True
+
+
+def _warning(puzzle: Puzzle, source: str, reading: Reading) -> str | None:
+    """One slip makes every tile text, and text sorts 10 before 2."""
+    if puzzle.target != "sorted" or not reading.first_text:
+        return None
+    tiles = sorted(map(str, flatten(reading.rows)))
+    numbers = [number for number in map(as_integer, tiles) if number is not None]
+    if 2 * len(numbers) <= len(tiles) or (numbers == sorted(numbers) and len(numbers) < len(tiles) - 1):
+        return None
+    return f"{source}, {reading.first_text} is not an integer, so all tiles are sorted as text"
+
+
+class Preparer:
+    """Prepares any number of boards for one puzzle, which must be overridden already."""
+
+    def __init__(self, puzzle: Puzzle, keywords: PuzzleKeywords) -> None:
+        self._puzzle, self._size = puzzle, Shape.parse(puzzle.size) if puzzle.size else None
+        self._format, self._blank = keywords.get("format"), keywords.get("blank")
+        self._target: Rows | None = None
+        self.grounder = Grounder(puzzle.replace(board=None))
+        if not puzzle.is_fill and self._format not in (None, "grid"):
+            raise InputError(f"the format {self._format!r} is for fill puzzles")
+        if not puzzle.is_fill and self._blank is not None:
+            raise InputError("a move puzzle has no blanks; for a hole, name its tile in the guard")
+
+    def __call__(self, board: BoardLike | None, source: str = "the board") -> Setting:
+        if isinstance(board, os.PathLike):
+            source, board = describe(Path(board)), read_text(Path(board))
+        reading = _naming(source, partial(self._read, self._puzzle.board if board is None else board))
+        if (target := self._puzzle.target) is not None and target != "sorted":
+            rows = _naming("the target", partial(read_like, target, reading, wildcard="?"))
+            if rows != self._target:
+                self._target, self.grounder = rows, Grounder(self._puzzle.replace(board=None, target=rows))
+        puzzle = self.grounder.puzzle
+        try:
+            return Setting(puzzle, reading, self.grounder(reading.rows), _warning(puzzle, source, reading))
+        except InputError:
+            ranks = {tile: rank for rank, tile in enumerate(dict.fromkeys(flatten(reading.rows)))}
+            if reading.first_text and _grounds(puzzle, [[ranks[t] for t in row] for row in reading.rows]):
+                raise InputError(
+                    f"{source}, {reading.first_text} is not an integer, and the rules need numbers"
+                ) from None
+            raise
+
+    def _read(self, board: Any) -> Reading:
+        puzzle, size = self._puzzle, self._size
+        if board is None and size and puzzle.is_fill:
+            return Reading(size.fold([None] * size.size))
+        if board is None:
+            raise InputError("there is none" + (", nor a size for an empty one" if puzzle.is_fill else ""))
+        if not puzzle.is_fill:
+            return read_tiles(board, size, self._takes_text)
+        blank = None if self._blank is None else str(self._blank)
+        return FillReader(self.grounder.allowed_values, size, self._format, blank, self._takes).read(board)
+
+    def _takes(self, shape: Shape) -> bool:
+        return _grounds(self._puzzle, shape.fold([None] * shape.size))
+
+    def _takes_text(self) -> bool:
+        """False where the puzzle grounds on numbers, and not on text."""
+        numbers = (shape := self._size or Shape(3, 3)).fold(range(shape.size))
+        texts = [[f"t{tile}" for tile in row] for row in numbers]
+        return _grounds(self._puzzle, texts) or not _grounds(self._puzzle, numbers)
 
 
 def prepare(puzzle: Puzzle, board: BoardLike | None, keywords: PuzzleKeywords) -> Setting:
-    """The puzzle must be overridden already."""
-    source, reading = _read(puzzle, board, keywords)
-    target = puzzle.target
-    if target is not None and target != "sorted":
-        target = _naming("the target", partial(read_like, target, reading, wildcard="?"))
-    puzzle = puzzle.replace(board=None, target=target)
-    try:
-        return Setting(puzzle, reading, ground_puzzle(puzzle, reading.rows))
-    except InputError:
-        if reading.first_text and _takes_numbers(puzzle, reading):
-            raise InputError(
-                f"{source}, {reading.first_text} is not an integer, and the rules need numbers"
-            ) from None
-        raise
-
-
-def _takes_numbers(puzzle: Puzzle, reading: Reading) -> bool:
-    """Whether the only trouble is that the tiles are text."""
-    ranks = {tile: rank for rank, tile in enumerate(dict.fromkeys(flatten(reading.rows)))}
-    numbered = [[ranks[tile] for tile in row] for row in reading.rows]
-    with suppress(InputError):
-        ground_puzzle(puzzle.replace(target=puzzle.target and "sorted"), numbered)
-        return True
-    return False
+    if isinstance(board, str) and "." in board[1:-1] and os.path.isfile(board):
+        raise InputError(f"the text {board!r} names a file; to read that file, pass pathlib.Path({board!r})")
+    return Preparer(puzzle, keywords)(board)
 
 
 def prepare_tiles(puzzle: Puzzle, board: BoardLike | None, keywords: PuzzleKeywords) -> Setting:

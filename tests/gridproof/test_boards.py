@@ -1,8 +1,9 @@
 import pytest
 
 import gridproof
-from gridproof.io.boards import FillReader, read_tiles
+from gridproof.io.boards import read_tiles
 from gridproof.io.files import decode
+from gridproof.io.fills import FillReader
 from gridproof.models.errors import InputError
 from gridproof.models.shape import Shape
 

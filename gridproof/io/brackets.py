@@ -1,0 +1,131 @@
+"""Rows in brackets, as JSON, Python, numpy, MATLAB and C write them."""
+
+import json
+import re
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import groupby, pairwise
+from math import isqrt
+
+from gridproof.io.lines import MOST_FIELDS, TOO_LARGE, Line
+from gridproof.io.wrapping import has_word
+from gridproof.models.errors import InputError, clipped
+
+_OPENING = re.compile(r"\s*(?:[^\W\d][^=:,\n]{0,80}[=:]\s*)?(?=(?:[\w.]{1,40}\()*(?:\[|[({].*,|[({]\s*$))")
+_NOISE = re.compile(r"\b(?:np|numpy)\.\w+\(([^()\[\]]*)\)|\bdtype=[\w.<'\"]+|\bshape=\([\d, ]*\)")
+_TOKEN = re.compile(r""""(?:[^"\\\n]|\\.)*"|'[^'\n]*'|[\w.]{1,40}\(|[][(){};\n]|[^][(){};,\s]+|,(?=\s*,)""")
+_NOTHING = ("null", "None", "nan", "NaN", ",")
+
+
+@dataclass
+class _Group:
+    number: int
+    is_call: bool
+    items: list[str] = field(default_factory=list)
+    groups: list["_Group"] = field(default_factory=list)
+    breaks: dict[str, list[int]] = field(default_factory=lambda: {";": [], "\n": []})  # places in `items`
+    is_quoted: bool = False
+
+    def pieces(self, mark: str) -> list[list[str]]:
+        return [self.items[a:b] for a, b in pairwise(sorted({0, *self.breaks[mark], len(self.items)}))]
+
+
+@dataclass(frozen=True)
+class Bracketed:
+    """`rows`, or else the `items` of a flat list. `outside` is the lines of the text around it."""
+
+    outside: list[str]
+    number: int
+    rows: list[Line] | None = None
+    items: list[str] = field(default_factory=list)
+    is_quoted: bool = False
+
+
+def _item(token: str) -> str:
+    if len(token) < 2 or token[0] != token[-1] or token[0] not in "\"'":
+        return "" if token in _NOTHING else token
+    with suppress(ValueError):
+        return str(json.loads(token))
+    return token[1:-1]
+
+
+def _parse(text: str, number: int) -> _Group:
+    stack = [_Group(number, is_call=True)]
+    for count, found in enumerate(_TOKEN.finditer(text)):
+        token, group = found[0], stack[-1]
+        if count > 4 * MOST_FIELDS or len(group.items) > MOST_FIELDS or len(stack) > 9:
+            raise InputError(TOO_LARGE)
+        if token in group.breaks:
+            group.breaks[token].append(len(group.items))
+            number += token == "\n"
+        elif token[-1] in "[({" and not group.items:
+            group.groups.append(inner := _Group(number, is_call=len(token) > 1))
+            stack.append(inner)
+        elif token in ("]", ")", "}"):
+            if len(stack := stack[:-1]) == 0:
+                break
+        elif token == "...":
+            raise InputError(f"line {number}: '...' stands for tiles that were left out of the print")
+        elif len(stack) > 1 and not group.groups and token[-1] not in "[({":
+            group.items.append(_item(token))
+            group.is_quoted |= token[0] in "\"'"
+        elif token != ",":
+            raise InputError(f"line {number}: {clipped(token)!r} stands outside the rows")
+    if len(stack) != 1:
+        raise InputError(f"line {number}: the brackets do not match")
+    return stack[0]
+
+
+def _rows_of_flat(group: _Group) -> list[list[str]] | None:
+    """A long list is wrapped anywhere, so its lines are rows only if it is no square."""
+    if group.breaks[";"]:
+        return group.pieces(";")
+    rows, count = group.pieces("\n"), len(group.items)
+    is_grid = len(rows) > 1 and len(set(map(len, rows))) == 1 and len(rows[0]) > 1
+    return rows if is_grid and isqrt(count) ** 2 != count else None
+
+
+def _interpret(top: _Group, outside: list[str]) -> Bracketed:
+    while len(top.groups) == 1 and top.groups[0].groups:
+        top = top.groups[0]
+    for group in top.groups:
+        if group.groups:
+            raise InputError(f"line {group.number}: a board is rows of tiles, and this nests deeper")
+    if top.is_call and len(top.groups) == 1:
+        (flat,) = top.groups
+        rows = [Line(flat.number, row) for row in _rows_of_flat(flat) or ()]
+        return Bracketed(outside, flat.number, rows or None, flat.items, flat.is_quoted)
+    if top.is_call and all(len(group.items) < 2 for group in top.groups):  # a drawing: [8][ ][6]
+        lines = groupby(top.groups, lambda group: group.number)
+        return Bracketed(outside, top.number, [Line(n, ["".join(g.items) for g in row]) for n, row in lines])
+    for group in top.groups:
+        if not group.items:
+            raise InputError(f"line {group.number}: this row is empty")
+    return Bracketed(outside, top.number, [Line(group.number, group.items) for group in top.groups])
+
+
+def find_bracketed(lines: list[str]) -> Bracketed | None:
+    used = [line.strip() for line in lines if line.strip()]
+    if len(used) > 1 and len(set(map(len, used))) == 1 and not re.search(r"[\s,;]|\]\[", "".join(used)):
+        return None  # rows of single characters
+    openings = [(at, found) for at, line in enumerate(lines) if (found := _OPENING.match(line))]
+    if len(used) > 1 and len(openings) > 0 and _is_heading(lines[openings[0][0]], used):
+        del openings[0]
+    if not openings:
+        return None
+    first, opening = openings[0]
+    closers = (at for at in reversed(range(first, len(lines))) if re.search(r"[])}][\s,;]*$", lines[at]))
+    last = next(closers, len(lines) - 1)
+    text = "\n".join(lines[first : last + 1])[opening.end() :].rstrip()
+    top = _parse(
+        _NOISE.sub(lambda found: found[1] or "", re.sub(r"\[\s*,(?![\"'])", "[null,", text)), first + 1
+    )
+    return _interpret(top, [line if not first <= at <= last else "" for at, line in enumerate(lines)])
+
+
+def _is_heading(line: str, used: list[str]) -> bool:
+    """'[Puzzle 3]' or 'Source: (a book, page 4)', above rows that hold no words."""
+    rest = used[used.index(line.strip()) + 1 :]
+    is_closed = sum(map(line.count, "[({")) == sum(map(line.count, "])}"))
+    is_prose = has_word(re.sub(r"null|None|nan|NaN|array|.*=", "", line)) and not re.search("[\"']", line)
+    return is_closed and is_prose and not all(map(has_word, rest))

@@ -1,0 +1,408 @@
+"""Boards, puzzle files and answers as people paste them. Each reads as the clean one, or is refused."""
+
+import csv
+import io
+import json
+import pprint
+from contextlib import suppress
+from random import Random
+
+import numpy
+import pytest
+
+import gridproof
+from gridproof.io.boards import Reading, read_like, read_tiles
+from gridproof.io.files import decode
+from gridproof.io.writing import spaced, written
+from gridproof.models.errors import InputError
+from gridproof.models.shape import Shape
+from gridproof.tasks.overrides import overridden
+from gridproof.tasks.setting import prepare
+from tests.drawing import seeds
+from tests.support import EXAMPLES, HARDEST_SANSU
+
+ANY_FILL = gridproof.Puzzle(values="range(1, 5000)", rules=["cells[0] > 0"])
+
+
+def read(puzzle, board, **keywords):
+    return prepare(overridden(puzzle, keywords), board, keywords).reading.rows
+
+
+def read_or_fault(puzzle, board):
+    try:
+        return read(puzzle, board)
+    except InputError as error:
+        return str(error)
+
+
+def cells(rows, blank):
+    return [[blank if tile is None else str(tile) for tile in row] for row in rows]
+
+
+def joined(rows, gap, blank=".", before="", after=""):
+    return "".join(before + gap.join(row) + after + "\n" for row in cells(rows, blank))
+
+
+def as_csv(rows, **options):
+    csv.writer(text := io.StringIO(), **options).writerows(rows)
+    return text.getvalue()
+
+
+def ruled(rows, corner, dash, bar):
+    ruler = corner + (dash * 4 + corner) * len(rows[0]) + "\n"
+    return ruler + "".join(
+        bar + "".join(f"{cell:^4}{bar}" for cell in row) + "\n" + ruler for row in cells(rows, "")
+    )
+
+
+def markdown(head, rows, ruler="---"):
+    return joined([head, [ruler] * len(head), *rows], " | ", "", "| ", " |")
+
+
+def lettered(rows):
+    return [chr(ord("A") + at) for at in range(len(rows[0]))]
+
+
+def labelled(rows):
+    return [[None, *lettered(rows)], *([at, *row] for at, row in enumerate(rows, 1))]
+
+
+def zeros(rows):
+    return numpy.array([[tile or 0 for tile in row] for row in rows])
+
+
+def saved_by_numpy(rows):
+    numpy.savetxt(text := io.StringIO(), zeros(rows))
+    return text.getvalue()
+
+
+FORMS = {
+    "spaces": lambda b: joined(b, " "),
+    "indented": lambda b: joined(b, "   ", "_", "\t"),
+    "no-break spaces": lambda b: joined(b, "\xa0", "?"),
+    "size line": lambda b: f"{len(b)}\n" + joined(b, " ", "0"),
+    "size as text": lambda b: f"{len(b)}x{len(b)}\n" + joined(b, " ", "*"),
+    "csv": as_csv,
+    "quoted csv": lambda b: as_csv(b, quoting=csv.QUOTE_ALL),
+    "excel's hint": lambda b: "sep=;\r\n" + as_csv(b, delimiter=";"),
+    "decimal commas": lambda b: as_csv([[t and f"{t},0" for t in row] for row in b], delimiter=";"),
+    "decimal commas in tabs": lambda b: as_csv([[t and f"{t},00" for t in row] for row in b], delimiter="\t"),
+    "padded title": lambda b: as_csv([["My own puzzle"] + [None] * (len(b) - 1), [None] * len(b), *b]),
+    "empty last rows": lambda b: as_csv([*b, [None] * len(b), [None] * len(b)]),
+    "trailing commas": lambda b: joined(b, ", ", ".", after=","),
+    "tabs": lambda b: joined(b, "\t", ""),
+    "stripped tabs": lambda b: "\n".join(line.rstrip() for line in joined(b, "\t", "").split("\n")),
+    "commas and tabs": lambda b: joined(b, ",\t"),
+    "bars": lambda b: joined(b, "|", ""),
+    "labels": lambda b: as_csv(labelled(b)),
+    "chess labels": lambda b: "  " + " ".join(lettered(b)) + "\n" + joined(labelled(b)[1:], " "),
+    "pandas": lambda b: (
+        " ".join(map(str, range(len(b)))) + "\n" + joined([[i, *r] for i, r in enumerate(b)], " ")
+    ),
+    "numbered": lambda b: joined([[f"{at}.", *row] for at, row in enumerate(b, 1)], " "),
+    "named rows": lambda b: joined([[f"Row {at}:", *row] for at, row in enumerate(b, 1)], " "),
+    "markdown": lambda b: markdown(b[0], b[1:]),
+    "markdown, lettered": lambda b: markdown(lettered(b), b, ":-:"),
+    "markdown, labelled": lambda b: markdown(labelled(b)[0], labelled(b)[1:]),
+    "markdown, empty head": lambda b: markdown([None] * len(b), b),
+    "markdown, short ruler": lambda b: markdown(b[0], b[1:], "-"),
+    "markdown, bold": lambda b: markdown(b[0], [[t and f"**{t}**" for t in row] for row in b[1:]]),
+    "ascii": lambda b: ruled(b, "+", "-", "|"),
+    "underscores": lambda b: ruled(b, "|", "_", "|"),
+    "box drawing": lambda b: ruled(b, "┼", "─", "│"),
+    "bracketed cells": lambda b: joined(b, "][", " ", "[", "]"),
+    "slashes": lambda b: " / ".join(joined(b, " ").splitlines()),
+    "semicolons in a line": lambda b: "; ".join(joined(b, " ").splitlines()),
+    "latex": lambda b: "\\begin{array}{ccc}\n" + joined(b, " & ", "", after=" \\\\") + "\\end{array}",
+    "json": json.dumps,
+    "json, indented": lambda b: json.dumps(b, indent=2),
+    "json after a size": lambda b: f"{len(b)}\n{json.dumps(b)}",
+    "json object": lambda b: json.dumps({"index": 3, "board": b}, indent=1),
+    "json rows": lambda b: "\n".join(map(json.dumps, b)),
+    "python": lambda b: "board = " + pprint.pformat(b, width=24),
+    "python tuples": lambda b: repr(tuple(map(tuple, b))),
+    "python, flat": lambda b: repr([tile for row in b for tile in row]),
+    "python, typed": lambda b: ">>> b = " + pprint.pformat(b, width=24).replace("\n", "\n... "),
+    "python, printed": lambda b: f">>> import pprint\n>>> pprint.pp(b[0])\n{b}\n>>> ",
+    "python string": lambda b: repr(joined(b, " ")),
+    "python lines": lambda b: repr(joined(b, " ").splitlines()),
+    "triple quotes": lambda b: f'board = """\n{joined(b, " ")}"""',
+    "numpy": lambda b: str(zeros(b)),
+    "numpy floats": lambda b: repr(zeros(b).astype("float32")),
+    "numpy scalars": lambda b: repr([list(row) for row in zeros(b)]),
+    "numpy's file": saved_by_numpy,
+    "ipython": lambda b: f"In [3]: b\nOut[3]: \n{zeros(b)!r}",
+    "matlab": lambda b: "A = [" + "; ".join(joined(b, " ", "0").splitlines()) + "];",
+    "c": lambda b: f"int a[{len(b)}][{len(b)}] = {{\n" + joined(b, ", ", "0", "  {", "},") + "};",
+}
+WRAPPINGS = {
+    "bare": lambda text: text,
+    "title": lambda text: f"Puzzle of the week, by a friend\n\n{text}",
+    "one word": lambda text: f"input\n{text}",
+    "heading": lambda text: f"## Example 2\n```text\n{text}\n```\n",
+    "forum": lambda text: f"Can anyone solve this one?\n[code]{text}[/code]\nThanks!",
+    "quoted": lambda text: "".join(f"> {line}\n" for line in text.splitlines()),
+    "comments": lambda text: f"# 2026-01-05\n// from a book, page 4\n{text}\n#end",
+    "windows": lambda text: "\ufeff" + "\r\n\r\n".join(text.splitlines()) + "\r\n\x1a",
+}
+
+
+def drawn(random, side, blanks):
+    """No row or column is all blank, so that every form can tell its shape."""
+    tiles = Shape(side, side).fold(random.sample(range(1, side * side + 1), side * side))
+    return [
+        [
+            None if blanks and c not in (r, side - 1) and random.random() < 0.4 else tile
+            for c, tile in enumerate(row)
+        ]
+        for r, row in enumerate(tiles)
+    ]
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_form_in_every_wrapping_reads_as_the_clean_board(form):
+    for seed in seeds(3):
+        random = Random(seed)
+        for puzzle, side in ("magic", 3), ("magic", 4), ("sansu", 3), ("shiftit", 5):
+            board = drawn(random, side, blanks=puzzle == "magic")
+            for name, wrap in WRAPPINGS.items():
+                if name == "bare" or not form.startswith(
+                    ("python, p", "python s", "ipython", "triple", "json o")
+                ):
+                    text = decode(wrap(FORMS[form](board)).encode(random.choice(["utf-8", "utf-16-le"])))
+                    assert read_or_fault(puzzle, text) == board, (name, text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Sample\n{}",
+        "Input\nCopy\n{}",
+        "# sample 1\n{}\nGood luck!",
+        "6\n{}",
+        "$ cat board.txt\n{}",
+        "<pre>{}</pre>",
+    ],
+)
+def test_rows_of_single_characters(text):
+    rows = (EXAMPLES / "shiftit.txt").read_text().split()
+    assert read("shiftit", text.format("\n".join(rows))) == list(map(list, rows))
+    assert read("shiftit", repr(rows)) == read("shiftit", "/".join(rows)) == list(map(list, rows))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1 . | . 4\n. 4 | 1 .\n----+----\n. . | . .\n4 . | . 1",
+        "1.|.4\n.4|1.\n--+--\n..|..\n4.|.1",
+        "1. .4\n.4 1.\n\n.. ..\n4. .1",
+        "1--4\n-41-\n----\n4--1",
+        "1 -- -- 4\n-- 4 1 --\n-- -- -- --\n4 -- -- 1",
+        "|1|-|-|4|\n|-|4|1|-|\n|-|-|-|-|\n|4|-|-|1|",
+        "1\t\t\t4\n\t4\t1\t\n\t\t\t\n4\t\t\t1",
+        "1,,,4\n,4,1,\n,,,\n4,,,1",
+        "1 . . 4  # the top row\n. 4 1 .\n. . . .\n4 . . 1 // and the last",
+        "１ . . ４\n. ４ １ .\n. . . .\n４ . . １",
+        "- 1 . . 4\n- . 4 1 .\n- . . . .\n- 4 . . 1",
+        "1 | 1 . . 4\n2 | . 4 1 .\n3 | . . . .\n4 | 4 . . 1",
+    ],
+)
+def test_a_row_of_blanks_and_the_boxes_of_a_sudoku(text):
+    assert read("latin", text) == [[1, None, None, 4], [None, 4, 1, None], [None] * 4, [4, None, None, 1]]
+
+
+@pytest.mark.parametrize(
+    "puzzle, text, words, size, height",
+    [
+        ("swapgame", "1 2\n3 4\n\n4 3\n2 1", "a second 2x2 board or the rest of one of 4x2", "4x2", 4),
+        ("swapgame", "A,B\n3,1\n2,4", "a 3x2 board or a 2x2 board with labels", "2x2", 2),
+        ("swapgame", "0,1,2\n2,0,1\n5,4,3\n6,7,8", "a 4x3 board or a 3x3 board with labels", "3x3", 3),
+        ("swapgame", "My board\nred blue\nblue red", "a title or a row of tiles", "2x2", 2),
+        ("latin", ",1,2\n1,,2\n2,2,", "a 3x3 board or a 2x2 board with labels", "3x3", 3),
+        ("magic", "8,,6,,\n,5,,,\n4,,1,,\n,,,,", "a 4x4 board or a smaller one", "3x3", 3),
+        (ANY_FILL, "7,\n,2\n,", "a 3x2 board or a 2x2 board with empty rows", "3x2", 3),
+        (ANY_FILL, "- 1 2\n- 3 4", "a 2x3 board or a 2x2 board with bullets", "2x3", 2),
+    ],
+)
+def test_two_readings_are_named_with_the_flag_that_decides(puzzle, text, words, size, height):
+    with pytest.raises(InputError, match=f"line .: this may be {words}.*; say which with --size"):
+        read(puzzle, text)
+    assert len(read(puzzle, text, size=size)) == height
+
+
+@pytest.mark.parametrize(
+    "text, board",
+    [
+        ("[[1, 2, 3, 4]]", [[1, 2, 3, 4]]),
+        ("[[10], [20]]", [[10], [20]]),
+        ("[[3, 2], [1, 2], [3, 4], [5, 6]]", [[3, 2], [1, 2], [3, 4], [5, 6]]),
+        ("[10, 20]", [[10, 20]]),
+        ("1 2 3\n4 5 6\n7 8 9\n10 11 12", [[1, 2, 3], [4, 5, 6], [7, 8, 9], [10, 11, 12]]),
+        ("1 2 1\n2 1 2", [[1, 2, 1], [2, 1, 2]]),
+        ("A B C\nD E F\nG H I\nJ K L", [list("ABC"), list("DEF"), list("GHI"), list("JKL")]),
+        ("# a\nb #", [["#", "a"], ["b", "#"]]),
+        ("#ab\nc#d\nef#", [list("#ab"), list("c#d"), list("ef#")]),
+        ("> <\n> >", [[">", "<"], [">", ">"]]),
+        ("New York,Rome\nOslo,Cape Town", [["New York", "Rome"], ["Oslo", "Cape Town"]]),
+        ('"a b" c\nd "e,f"', [["a b", "c"], ["d", "e,f"]]),
+        ('"1,234",5\n"1,000",7', [[1234, 5], [1000, 7]]),
+        ("1, 2\n3 4", [[1, 2], [3, 4]]),
+    ],
+)
+def test_what_only_looks_like_a_decoration_is_kept(text, board):
+    assert read("swapgame", text) == board
+
+
+@pytest.mark.parametrize(
+    "puzzle, text, words",
+    [
+        ("sansu", "1 2 3\n4 5 6\n7 eight", "line 3"),
+        ("sansu", "one two three\n4 5 6\n7 8 9", "line 1: 'one' is not an integer"),
+        ("sansu", "1.000 2\n3 4", "line 1: 1.000 may be 1 or 1000"),
+        ("sansu", "[[1, 2], [3, 4]", "brackets do not match"),
+        ("sansu", "[[1, 2], [3, 4]]\n5 6", "line 2: this stands outside the rows"),
+        ("sansu", "3\n[[1, 2], [3, 4]]", "line 1: it gives a size, but the rows are 2x2"),
+        ("sansu", "[[1, 2],\n [3]]", "line 2: a row has 1 tiles"),
+        ("sansu", '{"board": [[1]]}\n{"board": [[2]]}', "line 2: more follows the JSON object"),
+        ("sansu", str(numpy.arange(10_000).reshape(100, 100)), "left out of the print"),
+        ("sansu", "1,2,3\n4,,6\n7,8,9", "line 2: a tile is missing"),
+        ("magic", "8\t.\t6\n.\t5\n4\t.\t.", "line 2: it has 2 tiles"),
+        ("magic", "3,,\n,5,\n4,,\n,,", "line 1: this may be a size line or a row"),
+        ("magic", ",,\n,5,\n,,\n,,", "write the blanks as '.'"),
+        ("sansu", ("1 " * 501 + "\n") * 501, "past the limit of 500x500"),
+        ("sansu", ("1 " * 2000 + "\n") * 2000, "past the limit of 500x500"),
+        ("sansu", ("a" * 2000 + "\n") * 2000, "past the limit of 500x500"),
+        ("sansu", json.dumps([[1] * 501] * 501), "past the limit of 500x500"),
+        ("magic", "100000 0", "past the limit of 500x500"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_faults_name_their_place(puzzle, text, words):
+    with pytest.raises(InputError) as raised:
+        read(puzzle, text)
+    assert words in str(raised.value)
+
+
+def test_one_slip_that_turns_numbers_into_text_is_warned_of():
+    with pytest.warns(UserWarning, match="line 2: '1O' is not an integer, so all tiles are sorted as text"):
+        assert gridproof.solve("swapgame", "2 11\n1O 3").board == [["11", "1O"], ["2", "3"]]
+
+
+TILES = [
+    "a",
+    "B",
+    "red",
+    "#",
+    "-",
+    ".",
+    "x",
+    "1",
+    "07",
+    "a b",
+    "a,b",
+    "|",
+    ">",
+    "[",
+    '"',
+    "é",
+    "Title:",
+    "---",
+]
+
+
+@pytest.mark.parametrize("seed", seeds(20))
+def test_a_written_board_reads_back(seed):
+    random = Random(seed)
+    for _ in range(40):
+        shape = Shape(random.randint(1, 4), random.randint(1, 4))
+        numbers = [random.choice([-12, 1, 2, 3, 4, 10, 2**60]) for _ in range(shape.size)]
+        texts = ["q", *random.choices(random.sample(TILES, 3), k=shape.size - 1)]
+        fill = [random.choice([None, None, 1, 2, 3, 12]) for _ in range(shape.size)]
+        for puzzle, tiles in ("swapgame", numbers), ("swapgame", texts), (ANY_FILL, fill):
+            board = shape.fold(random.sample(tiles, shape.size))
+            text = written(board, lambda text, p=puzzle: read(p, text), is_packed=random.random() < 0.3)
+            assert read(puzzle, text) == board, text
+
+
+@pytest.mark.parametrize("seed", seeds(10))
+def test_a_plain_board_is_read_as_it_stands_or_refused(seed):
+    """With the shape known, as for an answer or a target, it is never refused."""
+    random = Random(seed)
+    for _ in range(100):
+        shape = Shape(random.randint(2, 5), random.randint(2, 5))
+        tiles = random.choice([range(4), range(1, 13), "ABC", "abc1", ["red", "blue"], ["R", "G", "10"]])
+        board = shape.fold(random.choices(tiles, k=shape.size))
+        model = read_tiles(board, None)
+        assert read_like(spaced(board), Reading(model.rows, first_text=model.first_text)) == model.rows
+        is_size_line = shape.width == 2 and model.rows[0] == [shape.height - 1, 2]
+        with suppress(InputError):
+            assert read("swapgame", spaced(board)) == model.rows[is_size_line and shape.height == 3 :]
+
+
+@pytest.mark.parametrize("seed", seeds(10))
+def test_a_mangled_text_is_read_or_refused_and_never_crashes(seed):
+    random, outcomes = Random(seed), set()
+    for _ in range(150):
+        puzzle = random.choice(["magic", "sansu", "swapgame", ANY_FILL])
+        text = random.choice(list(FORMS.values()))(drawn(random, random.randint(2, 4), random.random() < 0.5))
+        letters = list(random.choice(list(WRAPPINGS.values()))(text))
+        for _ in range(random.randint(1, 6)):
+            at = random.randrange(len(letters) + 1)
+            letters[at : at + random.choice([0, 1, 1, 9, 99])] = random.choices(
+                "\n\t ,;|[](){}\"'#.-09aZ\\\0", k=at % 3
+            )
+        try:
+            Shape.of(read(puzzle, "".join(letters), size=random.choice([None, None, 3])))
+            outcomes.add("read")
+        except InputError:
+            outcomes.add("refused")
+    assert outcomes == {"read", "refused"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "moves = “swap”\r\ntarget = ‘sorted’\r\n",
+        '[code]moves =\xa0"swap"\ntarget = "sorted"[/code]',
+        '> moves = "swap"\n> target = "sorted"',
+        '\u200b~~~toml\n    moves = "swap"\n    target = "sorted"\n~~~',
+    ],
+)
+def test_puzzle_files(text, tmp_path):
+    (path := tmp_path / "p.toml").write_bytes(text.encode("utf-16"))
+    assert gridproof.load(path) == gridproof.Puzzle(moves="swap", target="sorted")
+
+
+def test_curly_quotes_in_a_sound_puzzle_file_stay(tmp_path):
+    (path := tmp_path / "p.toml").write_text('description = "“Mine” – new"\nvalues = "range(3)"')
+    assert gridproof.load(path).description == "“Mine” – new"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Output:\n2\nR2\nU3\n",
+        "```\n2\r\nR2\r\nU3\r\n```",
+        "# mine\n2\nr2, u3  # two moves",
+        "> 2\n> R2\n> U3",
+        '2;\n"R2";\n"U3";',
+        "2\n['R2', 'U3']",
+        '{"status": "optimal", "moves": ["R2", "U3"], "cost": 2}',
+    ],
+)
+def test_plans_as_answers(text):
+    assert gridproof.check("shiftit", EXAMPLES / "shiftit.txt", text).verdict == "optimal"
+
+
+@pytest.mark.parametrize("form", ["csv", "markdown, lettered", "ascii", "json", "numpy", "labels"])
+def test_boards_as_answers(form):
+    final, square = [[1, 5, 3], [6, 4, 8], [2, 9, 7]], [[8, 1, 6], [3, 5, 7], [4, 9, 2]]
+    assert (
+        gridproof.check("sansu", HARDEST_SANSU, f"My answer\n5,,\n{FORMS[form](final)}").verdict == "optimal"
+    )
+    assert gridproof.check("magic", "8 . . . . . . . .", FORMS[form](square)).verdict == "valid"
+
+
+@pytest.mark.parametrize("text", ["2\nR2\nU3\nand then", "2\nR2\noops\nU3", "Output:\n", '{"moves": 3}'])
+def test_words_among_the_moves_are_wrong_moves(text):
+    assert gridproof.check("shiftit", EXAMPLES / "shiftit.txt", text).verdict == "invalid"
