@@ -7,10 +7,13 @@ from itertools import islice
 from gridproof.models import kernels
 from gridproof.models.findings import Fill, Finding
 from gridproof.models.linear import swap_sums
+from gridproof.models.orderings import count_orderings
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
+from gridproof.models.reductions.classes import merge_classes
 from gridproof.models.reductions.totals import all_cells_differ
+from gridproof.models.rules import tree
 from gridproof.models.shifts import find_shifts
-from gridproof.solvers import constructive
+from gridproof.solvers import constructive, direct
 from gridproof.solvers.backends import BACKENDS, CONSTRUCTIVE, CPSAT, DIRECT, SAT, Backend, Lanes
 from gridproof.solvers.constructive import squares
 from gridproof.solvers.direct.swap_kernel import MOST_SWAPS
@@ -26,6 +29,7 @@ _FEW_BLANKS, _MANY_BLANKS = 16, 1000  # between these, local search and the mode
 _FEW_CELLS, _MANY_CELLS = 9, 144  # the same for swaps
 _LOCAL_EFFORTS = 200_000, 10_000_000  # at order 9, half a second and twenty
 _CELLS_AT_ONCE = 900
+_BOARDS_AT_ONCE, _MOVES_AT_ONCE, _NODES_AT_ONCE = 2000, 100, 300
 _TIME_TO_BEGIN = 0.5
 
 
@@ -77,11 +81,23 @@ def choose_lanes(name: str, problem: Problem, options: Options, listing: bool) -
     return _for_fills(problem, options, listing or options.plain)
 
 
+def _is_searched_at_once(problem: Problem, options: Options) -> bool:
+    """So few boards and so short rules that even a search that nothing can stop takes only milliseconds."""
+    if not isinstance(problem, MoveProblem) or problem.shape.size > _FEW_CELLS or options.effort:
+        return False
+    tests = [*(condition.test for condition in problem.conditions), problem.guard or tree.TRUE]
+    if len(problem.allowed) > _MOVES_AT_ONCE or not tree.is_within(tests, _NODES_AT_ONCE):
+        return False
+    return count_orderings(merge_classes(problem).start) <= _BOARDS_AT_ONCE
+
+
 def at_once(name: str, problem: Problem, options: Options) -> Iterator[tuple[str, Finding]]:
-    """What is built sooner than a worker starts, so that even the shortest time limit has an answer."""
+    """What is found sooner than a worker starts, so that even the shortest time limit has an answer."""
     may_build = name in ("auto", CONSTRUCTIVE.name) and not options.plain
     if may_build and isinstance(problem, FillProblem) and squares.is_empty_square(problem):
         yield from ((CONSTRUCTIVE.name, Fill(board)) for board in islice(squares.fills(problem), 1))
+    elif may_build and name == "auto" and _is_searched_at_once(problem, options):
+        yield from ((DIRECT.name, finding) for finding in direct.solve(problem, options))
     elif may_build and _is_built_at_once(problem):
         yield from ((CONSTRUCTIVE.name, finding) for finding in constructive.solve(problem, options))
 

@@ -1,8 +1,5 @@
 """Run jobs side by side in workers, and pass on what they report until time is up."""
 
-import atexit
-import os
-from collections import defaultdict
 from collections.abc import Callable, Generator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,13 +8,11 @@ from time import monotonic
 from typing import Any
 
 from gridproof.models import kernels
+from gridproof.solvers import pool
 from gridproof.solvers.clock import Clock
 from gridproof.solvers.worker import Crashed, Finished, Preparing, Worker
 
 _GRACE = 0.1  # a job that is about to finish is worth this wait, to keep its worker warm
-
-_idle: dict[str, list[Worker]] = defaultdict(list)
-"""Workers between jobs, by the name of the job that warmed them. Importing a solver takes half a second."""
 
 
 @dataclass(frozen=True)
@@ -28,31 +23,6 @@ class Job:
     function: str
     arguments: tuple[Any, ...] | Callable[[], tuple[Any, ...]]  # a function is asked when the job starts
     delay: float = 0.0
-
-
-@atexit.register
-def _dismiss_idle() -> None:
-    for workers in list(_idle.values()):
-        while workers:
-            workers.pop().kill()
-
-
-def _forget_idle() -> None:
-    """After a fork, the workers are still the parent's."""
-    for workers in _idle.values():
-        while workers:
-            workers.pop().disown()
-
-
-os.register_at_fork(after_in_child=_forget_idle)
-
-
-def _hire(job: Job) -> Worker:
-    with suppress(IndexError):
-        while not (worker := _idle[job.name].pop()).is_alive:
-            worker.disown()
-        return worker
-    return Worker()
 
 
 def _finishes_soon(worker: Worker) -> bool:
@@ -74,7 +44,7 @@ def race(jobs: Sequence[Job], clock: Clock) -> Generator[tuple[Job, Any], None, 
             before = monotonic()
             if waiting and (not running or (not preparing and before >= began + waiting[0].delay)):
                 job = waiting.pop(0)
-                worker = _hire(job)
+                worker = pool.hire(job.name)
                 running[worker.channel] = job, worker
                 with suppress(OSError):  # a worker that died at its start is noticed below
                     worker.channel.send(
@@ -90,24 +60,21 @@ def race(jobs: Sequence[Job], clock: Clock) -> Generator[tuple[Job, Any], None, 
                 began += waited  # else a later job could win every time, and the work never be kept
             for channel in ready:
                 job, worker = running[channel]
-                try:
-                    message = worker.channel.recv()
-                except (EOFError, OSError):
-                    message = Crashed(worker.cause_of_death())
+                if isinstance(message := worker.receive(), Crashed) and not worker.is_alive:
                     running.pop(channel)[1].disown()
                 preparing.discard(channel)
                 if isinstance(message, Preparing):
                     preparing.update([channel] if message.work else [])
                     kernels.announce(message.work)
                 elif isinstance(message, Finished):
-                    _idle[job.name].append(running.pop(channel)[1])
+                    pool.release(job.name, running.pop(channel)[1])
                     if message.error:
                         raise message.error
                 else:
                     yield job, message
     except GeneratorExit:
         if channel in running and _finishes_soon(worker):  # the job that spoke last
-            _idle[job.name].append(running.pop(channel)[1])
+            pool.release(job.name, running.pop(channel)[1])
     finally:
         for _, worker in running.values():
             worker.kill()

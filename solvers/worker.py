@@ -10,7 +10,7 @@ import os
 import signal
 import subprocess
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib import import_module
@@ -42,10 +42,10 @@ class Finished:
     error: InputError | CheckFailed | None = None
 
 
-def resolve(path: str) -> Callable[..., Iterator[Any]]:
-    """A generator function by its 'module:name', so that only the worker imports its libraries."""
+def resolve(path: str) -> Callable[..., Any]:
+    """A function by its 'module:name', so that only the worker imports its libraries."""
     module, name = path.split(":")
-    function: Callable[..., Iterator[Any]] = getattr(import_module(module), name)
+    function: Callable[..., Any] = getattr(import_module(module), name)
     return function
 
 
@@ -110,7 +110,14 @@ class Worker:
     def is_alive(self) -> bool:
         return self._process.poll() is None
 
-    def cause_of_death(self) -> str:
+    def receive(self) -> Any:
+        """The next message, or Crashed if the worker has died."""
+        try:
+            return self.channel.recv()
+        except (EOFError, OSError):
+            return Crashed(self._cause_of_death())
+
+    def _cause_of_death(self) -> str:
         code = self._process.wait()
         if code == -signal.SIGKILL:
             return "was killed, perhaps for lack of memory"

@@ -61,7 +61,7 @@ def _judge(problem: Problem, search: Search, claim: Claim, require_optimal: bool
     search = search.with_options(max_moves=None)
     if claim == Claim():
         return _judge_impossible(search.settle(problem, any_answer=True))
-    answer = _replay(problem, search, claim)
+    answer = _replay(problem, search.aside(), claim)
     valid = Judgement(
         status="solved",
         verdict="valid",

@@ -104,7 +104,7 @@ def count(
     answers = Answers(problem, search)
     try:
         for board in islice(_up_to_symmetry(problem, search, answers) if up_to_symmetry else answers, limit):
-            total += 1
+            total = search.progress.found = total + 1
             if each:
                 each(problem.rows(board))
     except Unfinished as stop:

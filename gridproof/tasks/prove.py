@@ -26,10 +26,22 @@ class _NoEvidence(Exception):
     """This kind of evidence is not to be had."""
 
 
-def prove(setting: Setting, search: Search, output: Path, evidence: str | None = None) -> Result:
+def require_evidence(evidence: str | None) -> None:
     if evidence not in (None, *CHECKABLE):
         raise InputError(f"unknown evidence {evidence!r}; {suggest(str(evidence), CHECKABLE)}")
+
+
+def prove(setting: Setting, search: Search, output: Path, evidence: str | None = None) -> Result:
+    require_evidence(evidence)
     require_writable(output)
+    result, certificate = certified(setting, search, evidence)
+    if certificate:
+        write_whole(output, certificate)
+    return result
+
+
+def certified(setting: Setting, search: Search, evidence: str | None) -> tuple[Result, bytes | None]:
+    """The result, and the bytes of its certificate unless it is `unknown`."""
     # How the answer was found is no part of the proof, so even --plain may find it by any means.
     result = search.with_options(plain=False).settle(setting.problem)
     try:
@@ -43,16 +55,16 @@ def prove(setting: Setting, search: Search, output: Path, evidence: str | None =
             moves=result.moves,
             board=result.board,
         )
+        search.progress.stage = "proving"
         made = search.call("prover", f"{__name__}:certify", setting.problem, claim, evidence, search.options)
         if isinstance(made, str):
             raise Unfinished(f"no evidence was found: {made}")
     except Unfinished as stop:
-        return replace(
-            result, status="unknown", evidence=None, reason=str(stop), seconds=search.clock.elapsed()
-        )
+        unproved = replace(result, status="unknown", evidence=None, reason=str(stop))
+        return replace(unproved, seconds=search.clock.elapsed()), None
     data, verified = made
-    write_whole(output, data)
-    return replace(result, evidence=verified.evidence, reason=verified.reason, seconds=search.clock.elapsed())
+    proved = replace(result, evidence=verified.evidence, reason=verified.reason)
+    return replace(proved, seconds=search.clock.elapsed()), data
 
 
 def certify(

@@ -2,7 +2,7 @@
 
 from collections.abc import Generator
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from numbers import Real
 from time import monotonic
 from typing import Any
@@ -19,6 +19,7 @@ from gridproof.solvers.portfolio import at_once, choose_lanes, first_run_allowan
 from gridproof.solvers.race import Job, race
 from gridproof.solvers.worker import Crashed
 from gridproof.tasks.keywords import Keywords, whole_number
+from gridproof.tasks.progress import Progress
 from gridproof.verify.ledger import Answer, Ledger
 
 
@@ -35,9 +36,10 @@ class Search:
     clock: Clock
     has_limit: bool = True
     lanes: Lanes | None = None
+    progress: Progress = field(default_factory=Progress)
 
     @classmethod
-    def of(cls, keywords: Keywords) -> "Search":
+    def of(cls, keywords: Keywords, progress: Progress | None = None) -> "Search":
         """The clock starts now."""
         limit = keywords.get("time_limit")
         if limit is not None and not (isinstance(limit, Real) and limit > 0):
@@ -50,9 +52,17 @@ class Search:
             plain=bool(keywords.get("plain")),
         )
         backend = require_backend(keywords.get("backend") or "auto")
-        return cls(
-            backend, options, Clock(min(limit or DEFAULT_SECONDS, 1e9)), (limit or options.effort) is not None
-        )
+        clock, has_limit = Clock(min(limit or DEFAULT_SECONDS, 1e9)), (limit or options.effort) is not None
+        return cls(backend, options, clock, has_limit, progress=progress or Progress())
+
+    def anew(self) -> "Search":
+        """For one of many boards, each of which gets the whole time limit."""
+        return replace(self, clock=Clock(self.clock.limit))
+
+    def aside(self, stage: str | None = None) -> "Search":
+        """For a question on the side, whose costs and bounds are not the request's."""
+        self.progress.stage = stage or self.progress.stage
+        return replace(self, progress=Progress())
 
     def within(self, seconds: float) -> "Search":
         return replace(self, clock=self.clock.within(seconds))
@@ -97,6 +107,8 @@ class Search:
         with closing(self.findings(problem)) as findings:
             for backend, finding in findings:
                 ledger.record(backend, finding)
+                self.progress.best = ledger.best.cost if ledger.best else None
+                self.progress.bound = ledger.bound.cost if ledger.bound else None
                 if ledger.is_settled or (any_answer and ledger.best):
                     break
                 if (

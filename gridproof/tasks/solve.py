@@ -33,11 +33,11 @@ def solve(setting: Setting, search: Search, unique: bool = False, least: bool = 
     )
     result = _in_contest_time(problem, search) if is_contest and not unique else search.settle(problem)
     if result.status == "impossible" and result.evidence == "solver":
-        result = replace(result, reason=why_not(problem, search) or result.reason)
+        result = replace(result, reason=why_not(problem, search.aside("finding the reason")) or result.reason)
     if result.board is not None and least and isinstance(problem, FillProblem):
-        result = _least(problem, search, result)
+        result = _least(problem, search.aside("finding the least"), result)
     if result.board is not None and unique:
-        result = _with_uniqueness(problem, search, result)
+        result = _with_uniqueness(problem, search.aside("seeking another"), result)
     return replace(result, seconds=search.clock.elapsed())
 
 

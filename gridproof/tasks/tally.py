@@ -31,9 +31,10 @@ def can_tally(problem: FillProblem, search: Search, up_to_symmetry: bool) -> boo
 def _count(problem: FillProblem, search: Search) -> Count:
     has_rival = search.backend == "auto" and problem.givens.count(None) > _MOST_BLANKS_ALONE
     racing = replace(search, lanes=[[COUNTER], [CPSAT]] if has_rival else [[COUNTER]])
-    tallied, listed, reason = 0, set(), None
+    tallied, listed, reason = 0, set[tuple[int, ...]](), None
     with closing(racing.findings(problem, listing=True)) as findings:
         for backend, finding in findings:
+            search.progress.found = max(tallied, len(listed))
             match finding:
                 case Tally(fills, example):
                     replayed(problem, backend, Fill(example))

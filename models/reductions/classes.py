@@ -10,7 +10,7 @@ Side condition: none. Where everything is told apart, nothing changes.
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 
 from gridproof.models.problem import MoveProblem
@@ -35,21 +35,27 @@ def _collect(node: tree.Node, modulus: int, probes: set[_Probe]) -> None:
         _collect(child, modulus, probes)
 
 
-def merge_classes(problem: MoveProblem) -> MoveProblem:
-    """The problem with each tile replaced by the least of its class."""
+def classifier(problem: MoveProblem) -> Callable[[int], Hashable] | None:
+    """What the rules, the guard and the target see of a tile. None if the rules see the tile itself."""
     probes: set[_Probe] = set()
     for test in [*(condition.test for condition in problem.conditions), problem.guard or tree.TRUE]:
         _collect(test, 0, probes)
     if (tree.Cell(0), 0) in probes:
-        return problem
+        return None
     readings = [(evaluator(probe), modulus) for probe, modulus in probes]
     named = {tile for _, tile in problem.wanted}
-    leaders: dict[object, int] = {}
-    leader = {}
-    for tile in problem.tiles:
-        seen = tuple(read([tile]) % modulus if modulus else read([tile]) for read, modulus in readings)
-        leader[tile] = tile if tile in named else leaders.setdefault(seen, tile)
-    if all(tile == leader[tile] for tile in leader):
+    return lambda tile: (
+        tile if tile in named else tuple(read([tile]) % m if m else read([tile]) for read, m in readings)
+    )
+
+
+def merge_classes(problem: MoveProblem) -> MoveProblem:
+    """The problem with each tile replaced by the least of its class."""
+    if (class_of := classifier(problem)) is None:
+        return problem
+    leaders: dict[Hashable, int] = {}
+    leader = {tile: leaders.setdefault(class_of(tile), tile) for tile in problem.tiles}
+    if len(leaders) == len(leader):
         return problem
     return replace(problem, start=tuple(leader[tile] for tile in problem.start))
 

@@ -4,8 +4,9 @@ Every node stands for an integer. A test stands for 0 or 1, and only tests stand
 or choose in If. The constructors in `build` keep that so.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from gridproof.models.values import Values
 
@@ -125,6 +126,16 @@ def cells_of(node: Node) -> set[int]:
         else:
             waiting += children(node)
     return cells
+
+
+def is_within(nodes: Iterable[Node], most: int) -> bool:
+    """Whether these trees have at most so many nodes together. It looks at no more than that."""
+    waiting = list(islice(nodes, most + 1))
+    for node in waiting:
+        if len(waiting) > most:
+            return False
+        waiting += children(node)
+    return True
 
 
 def conjuncts(test: Node) -> Iterator[Node]:

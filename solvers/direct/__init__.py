@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from gridproof.models.errors import Unsupported
 from gridproof.models.findings import Complete, Fill, Finding, Plan
+from gridproof.models.orderings import count_orderings
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
 from gridproof.models.reductions.classes import merge_classes
 from gridproof.models.reductions.parity import only_goal
@@ -20,7 +21,7 @@ from gridproof.solvers.options import Meter, Options
 _MOST_FILL_CELLS = 2500
 _MOST_MOVES_BY_CELLS = 2_000_000
 _MOST_STORED = 3_000_000  # about 400 MB
-_FEW_STORED = 5_000
+_FEW_STORED, _FEW_CELLS = 5_000, 16
 
 
 def _refuse_if_large(problem: Problem) -> None:
@@ -49,6 +50,9 @@ def _shortest_plan(problem: MoveProblem, options: Options, bound: int) -> Iterat
     """Breadth-first while the boards fit in memory, as only that can show impossibility; then IDA*."""
     problem = problem if options.plain else merge_classes(problem)
     meter = Meter(options.effort)
+    if problem.shape.size <= _FEW_CELLS and count_orderings(problem.start) <= _FEW_STORED:
+        yield from breadth_first.search(problem, options, meter, _MOST_STORED, bound)
+        return
     search = DepthFirst(problem, options.plain, meter)
     shifts = None if options.plain else find_shifts(problem)
     meets_in_middle = only_goal(problem) is not None and problem.shape.size <= 16
