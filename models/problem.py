@@ -54,6 +54,13 @@ class _Problem:
     def tile(self, code: int) -> Tile:
         return self.labels[code] if self.labels else code
 
+    def codes(self, rows: Sequence[Sequence[Tile | None]]) -> tuple[int, ...]:
+        """The inverse of `rows`. Text that is no tile of the puzzle is -1."""
+        places = {label: code for code, label in enumerate(self.labels)}
+        return tuple(
+            places.get(tile, -1) if isinstance(tile, str) else tile or 0 for row in rows for tile in row
+        )
+
     def rows(self, board: Board) -> list[list[Tile]]:
         return self.shape.fold([self.tile(code) for code in board])
 

@@ -1,7 +1,7 @@
 """What gridproof answers. The attributes are the keys of the commands' JSON."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field, fields
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from gridproof.models.findings import Evidence
@@ -15,7 +15,15 @@ Grid = list[list[Tile]]
 class Report:
     def to_dict(self) -> dict[str, Any]:
         """The object that `--json` prints."""
-        return {field.name: getattr(self, field.name) for field in fields(self)}
+        return {name: getattr(self, name) for name in self.__dataclass_fields__}
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self.to_dict()
+
+    def _repr_svg_(self) -> str | None:
+        """Jupyter asks for this. The API leaves a `_draw` on each result that has a picture."""
+        draw: Callable[[], str | None] | None = getattr(self, "_draw", None)
+        return draw() if draw else None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,6 +83,29 @@ class Judgement(Result):
 
     verdict: Literal["invalid", "valid", "optimal", "unknown"]
     gap: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entry(Result):
+    """The result for one board of a batch. `fingerprint` ties it to that board and puzzle, for a resume."""
+
+    status: Status | Literal["error"]  # type: ignore[assignment]
+    index: int
+    source: str | None = None
+    fingerprint: str | None = None
+    certificate: str | None = None
+    warning: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Generated(Report):
+    """A board to be solved. `solved`: it has an answer. `optimal`: `cost` is its proved distance."""
+
+    index: int
+    status: Status
+    board: list[list[Tile | None]] | None = None
+    cost: int | None = None
+    reason: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,5 +1,7 @@
 import pytest
 
+from gridproof.cli.main import run
+
 
 @pytest.fixture(autouse=True, scope="session")
 def private_cache(tmp_path_factory):
@@ -7,3 +9,15 @@ def private_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("GRIDPROOF_CACHE", str(tmp_path_factory.mktemp("cache")))
         yield
+
+
+@pytest.fixture
+def cli(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def called(*words, **files):
+        for name, text in files.items():
+            (tmp_path / name).write_text(text)
+        return run(list(words)), *capsys.readouterr()
+
+    return called

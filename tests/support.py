@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 from gridproof.io.puzzles import load
@@ -46,3 +47,24 @@ def list_here(backend, problem, **options):
 
 def command(*words, stdin="", **more):
     return subprocess.run([*COMMAND, *map(str, words)], input=stdin, capture_output=True, text=True, **more)
+
+
+def busy_members(session):
+    """The processor time, in ticks, of each live process of the session."""
+    ticks = {}
+    for path in Path("/proc").glob("[0-9]*/stat"):
+        try:
+            fields = path.read_text().rpartition(")")[2].split()
+        except OSError:
+            continue
+        if int(fields[3]) == session and fields[0] != "Z":
+            ticks[int(path.parent.name)] = int(fields[11])
+    return ticks
+
+
+def eventually(condition):
+    for _ in range(1200):
+        if condition():
+            return True
+        time.sleep(0.05)
+    return False

@@ -1,12 +1,22 @@
-"""Answers go to standard output, and everything else to standard error."""
+"""Answers go to standard output, and everything else to standard error. Only a terminal gets drawings."""
 
 import json
+import sys
+from collections.abc import Callable, Iterable
 from enum import IntEnum
+from functools import cache
+from typing import TYPE_CHECKING, TextIO
 
 import click
 
+from gridproof.cli import live
 from gridproof.models.result import Report, Result
 from gridproof.render import text
+
+if TYPE_CHECKING:
+    from gridproof.render.terminal import Terminal
+
+Drawing = Callable[["Terminal"], Iterable[str]]
 
 
 class Exit(IntEnum):
@@ -18,19 +28,53 @@ class Exit(IntEnum):
     INTERRUPTED = 130
     PIPE_CLOSED = 141
 
+    @classmethod
+    def of(cls, status: str) -> "Exit":
+        return {"impossible": cls.REFUSED, "invalid": cls.REFUSED, "unknown": cls.UNKNOWN}.get(
+            status, cls.ANSWER
+        )
+
+
+@cache
+def _terminal(file: TextIO | None) -> "Terminal | None":
+    if file is None or not file.isatty():
+        return None
+    from gridproof.render.terminal import Terminal
+
+    return Terminal(file)
+
+
+def write(piece: str, err: bool = False, nl: bool = True) -> None:
+    """For text that is safe to print already."""
+    with live.line.cleared():
+        click.echo(piece, err=err, nl=nl)
+
 
 def say(message: str) -> None:
-    click.echo(text.printable(message))
+    write(text.printable(message))
 
 
 def note(message: str) -> None:
-    click.echo(text.printable(message), err=True)
+    terminal = _terminal(sys.stderr)
+    write(terminal.verdict(message) if terminal else text.printable(message), err=True)
 
 
-def report(result: Report, as_json: bool, plain: str) -> None:
-    say(json.dumps(result.to_dict()) if as_json else plain)
+def show(plain: Callable[[], Iterable[str]], drawing: Drawing | None = None) -> None:
+    if terminal := _terminal(sys.stdout):
+        pieces = drawing(terminal) if drawing else map(terminal.verdict, plain())
+    else:
+        pieces = map(text.printable, plain())
+    for piece in pieces:
+        write(piece)
+
+
+def report(result: Report, as_json: bool, plain: str, drawing: Drawing | None = None) -> None:
+    if as_json:
+        write(json.dumps(result.to_dict()))
+    else:
+        show(lambda: [plain], drawing)
 
 
 def conclude(result: Result) -> Exit:
     note(text.summary(result))
-    return {"impossible": Exit.REFUSED, "unknown": Exit.UNKNOWN}.get(result.status, Exit.ANSWER)
+    return Exit.of(result.status)

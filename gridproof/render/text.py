@@ -5,13 +5,20 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from gridproof.io.boards import Reading
+from gridproof.io.writing import spaced
 from gridproof.models.errors import counted
 from gridproof.models.problem import MoveProblem, Problem
 from gridproof.models.result import Census, Count, Crosscheck, Judgement, Result, Verification
 from gridproof.models.shape import Rows
 from gridproof.verify.replay import steps
 
-_EVIDENCE = {"solver": "on the solver's word", None: ""}
+_GROUNDS: dict[str | None, str] = {
+    "bound": "A counting argument shows it.",
+    "parity": "An invariant that no move changes shows it.",
+    "refutation": "A checked DRAT proof shows it.",
+    "exhaustion": "A second search of the whole space confirms it.",
+    "solver": "That rests on the solver's word; the prove command backs it with a certificate.",
+}
 
 
 def printable(text: str) -> str:
@@ -19,10 +26,6 @@ def printable(text: str) -> str:
     if text.replace("\n", "").isprintable():
         return text
     return "".join(c if c.isprintable() or c in "\n\t" else ascii(c)[1:-1] for c in text)
-
-
-def board(rows: Rows, blank: str = ".") -> str:
-    return "\n".join(" ".join(blank if tile is None else str(tile) for tile in row) for row in rows)
 
 
 def no_answer(result: Result) -> str:
@@ -33,7 +36,7 @@ def _missing_cells(rows: Rows, start: Rows, editorial: bool) -> str:
     missing = [[tile for tile, given in zip(*pair) if given is None] for pair in zip(rows, start)]
     if editorial:
         missing[-1].append(rows[2][1])
-    return board(missing)
+    return spaced(missing)
 
 
 def answer(result: Result, problem: Problem, start: Reading, output: str | None = None) -> str:
@@ -41,40 +44,52 @@ def answer(result: Result, problem: Problem, start: Reading, output: str | None 
         return no_answer(result)
     if isinstance(problem, MoveProblem):
         shown = (
-            [board(result.board)] if problem.answers_with_board or output == "grid" else result.moves or []
+            [spaced(result.board)] if problem.answers_with_board or output == "grid" else result.moves or []
         )
         return "\n".join([str(result.cost), *shown])
     if start.is_contest and output != "grid":
         return _missing_cells(result.board, start.rows, editorial=output == "editorial")
-    return board(result.board)
+    return spaced(result.board)
 
 
 def uniqueness(result: Result) -> str:
     if result.second:
-        return f"not unique; another is\n{board(result.second)}"
+        return f"not unique; another is\n{spaced(result.second)}"
     return "unique" if result.unique else f"unknown: {result.reason}"
 
 
 def each_step(result: Result, labels: Sequence[str], problem: MoveProblem) -> Iterator[str]:
-    yield f"start\n{board(problem.rows(problem.start))}"
+    yield f"\nstart\n{spaced(problem.rows(problem.start))}"
     for number, (name, after) in enumerate(zip(labels, steps(problem, result.moves or [])), 1):
-        yield f"\n{number}. {name}\n{board(problem.rows(after))}"
+        yield f"\n{number}. {name}\n{spaced(problem.rows(after))}"
 
 
-def _claim(result: Result) -> list[str]:
+def claim(result: Result) -> str:
     parts: list[str] = [result.status]
     if result.cost is not None:
         parts.append(counted(result.cost, "move") if result.moves is not None else f"cost {result.cost}")
     if result.status != "optimal" and result.lower_bound is not None:
         parts.append(f"lower bound {result.lower_bound}")
-    return [*parts, _EVIDENCE.get(result.evidence, f"by {result.evidence}")]
+    if result.evidence:
+        parts.append("on the solver's word" if result.evidence == "solver" else f"by {result.evidence}")
+    return ", ".join(parts)
+
+
+def evidence(result: Result) -> str:
+    """Why the claim is to be believed, in full sentences."""
+    if result.board is None or result.status == "unknown":
+        return f"{result.status.capitalize()}: {result.reason}. {_GROUNDS.get(result.evidence, '')}".strip()
+    replayed = "The answer was replayed against the rules."
+    if result.status == "optimal":
+        return f"{replayed} No answer is better. {_GROUNDS[result.evidence]}"
+    return replayed if result.cost is None else f"{replayed} It is not proved optimal: {result.reason}."
 
 
 def summary(result: Result) -> str:
     """The line for standard error."""
-    parts = [result.status] if isinstance(result, Count | Census) else _claim(result)
+    claimed = result.status if isinstance(result, Count | Census) else claim(result)
     how = [result.backend, f"{result.seconds:.2f} s"]
-    line = f"{', '.join(filter(None, parts))} ({', '.join(filter(None, how))})"
+    line = f"{claimed} ({', '.join(filter(None, how))})"
     return f"{line}: {result.reason}" if result.status == "solved" and result.reason else line
 
 
@@ -89,7 +104,7 @@ def census(result: Census) -> str:
         return no_answer(result)
     lines = [f"{distance} {boards}" for distance, boards in enumerate(result.distances)]
     lines += [f"unreachable {result.unreachable}"] * bool(result.unreachable)
-    return "\n".join([*lines, *(["hardest", board(result.board)] if result.board else [])])
+    return "\n".join([*lines, *(["hardest", spaced(result.board)] if result.board else [])])
 
 
 def judgement(result: Judgement) -> str:
@@ -117,17 +132,15 @@ def _indented(title: str, text: str) -> str:
 def verification(result: Verification) -> str:
     verdict = f"rejected: {result.reason}"
     if result.verified:
-        verdict = f"verified: {', '.join(filter(None, _claim(result)))}" + f": {result.reason}" * bool(
-            result.reason
-        )
+        verdict = f"verified: {claim(result)}" + f": {result.reason}" * bool(result.reason)
     lines = [
         verdict.replace("\n", " "),
         _indented("puzzle:", _puzzle(result.puzzle or {})),
-        _indented("start:", board(result.start or [])),
+        _indented("start:", spaced(result.start or [])),
     ]
     if result.verified:
         lines += [f"moves: {' '.join(result.moves or [])}"] * bool(result.moves)
-        lines += [_indented("final board:", board(result.board))] if result.board else []
+        lines += [_indented("final board:", spaced(result.board))] if result.board else []
         lines.append(f"reductions: {' '.join(result.reductions or ['none'])}")
     return "\n".join(lines)
 

@@ -30,7 +30,14 @@ class Shower:
 
     def region(self, items: Sequence[tree.Node]) -> str | None:
         cells = frozenset(item.index for item in items if isinstance(item, tree.Cell))
-        return self._region_names.get(cells) if len(cells) == len(items) else None
+        return self._region_names.get(cells) or self._block(cells) if len(cells) == len(items) else None
+
+    def _block(self, cells: frozenset[int]) -> str | None:
+        """A rectangle, by its corners."""
+        rows, columns = ({divmod(cell, self.shape.width)[axis] for cell in cells} for axis in (0, 1))
+        if len(cells) < 6 or len(cells) != (max(rows) - min(rows) + 1) * (max(columns) - min(columns) + 1):
+            return None
+        return f"{self.shape.name(min(cells))} to {self.shape.name(max(cells))}"
 
     def __call__(self, node: tree.Node) -> str:
         return clipped(self._text(node), 200)

@@ -8,22 +8,9 @@ from pysat.formula import CNF
 from pysat.solvers import Solver
 
 import gridproof
-from gridproof.cli.main import run
 from tests.support import COMMAND, EXAMPLES, HARDEST_SANSU, command
 
 SANSU, MAGIC, SHIFT = (str(EXAMPLES / f"{name}.txt") for name in ("sansu", "magic", "shiftit"))
-
-
-@pytest.fixture
-def cli(capsys, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-    def called(*words, **files):
-        for name, text in files.items():
-            (tmp_path / name).write_text(text)
-        return run(list(words)), *capsys.readouterr()
-
-    return called
 
 
 def test_contest_formats(cli):

@@ -4,16 +4,14 @@ import os
 import signal
 import subprocess
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
 
 import gridproof
 from gridproof.solvers.backends import BACKENDS
 from tests.liars import liar
-from tests.support import COMMAND, HARDEST_SANSU, MODELS_AND_DIRECT, RANDOM_SHIFT
+from tests.support import COMMAND, HARDEST_SANSU, MODELS_AND_DIRECT, RANDOM_SHIFT, busy_members, eventually
 
 
 @pytest.mark.parametrize("backend", MODELS_AND_DIRECT)
@@ -56,27 +54,6 @@ def test_a_broken_solver_gives_a_message_and_no_verdict(name, words, monkeypatch
         for verb in (gridproof.solve, gridproof.count)
     ):
         assert result.status == "unknown" and words in result.reason
-
-
-def busy_members(session):
-    """The processor time, in ticks, of each live process of the session."""
-    ticks = {}
-    for path in Path("/proc").glob("[0-9]*/stat"):
-        try:
-            fields = path.read_text().rpartition(")")[2].split()
-        except OSError:
-            continue
-        if int(fields[3]) == session and fields[0] != "Z":
-            ticks[int(path.parent.name)] = int(fields[11])
-    return ticks
-
-
-def eventually(condition):
-    for _ in range(1200):
-        if condition():
-            return True
-        time.sleep(0.05)
-    return False
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")

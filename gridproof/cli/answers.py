@@ -1,0 +1,55 @@
+"""Give one answer in every form that was asked for: JSON, the contest format, a drawing, and pictures."""
+
+from collections.abc import Iterable
+from itertools import chain
+from pathlib import Path
+
+from gridproof.cli.output import note, report, show
+from gridproof.io.notation import in_notation
+from gridproof.models.problem import MoveProblem
+from gridproof.models.result import Result
+from gridproof.render import text
+from gridproof.tasks.pictures import Pictures, scene_of
+from gridproof.tasks.setting import Setting
+
+
+def announce(written: Iterable[Path]) -> None:
+    for path in written:
+        note(f"wrote {path}")
+
+
+def give_answer(
+    setting: Setting,
+    result: Result,
+    pictures: Pictures,
+    as_json: bool,
+    notation: str | None = None,
+    output: str | None = None,
+    has_steps: bool = False,
+) -> None:
+    """The pictures come first, so that a closed pipe does not lose them."""
+    announce(pictures.write(setting, result, notation))
+    problem, named, scene = (
+        setting.problem,
+        in_notation(result, notation),
+        scene_of(setting, result, notation),
+    )
+
+    def steps() -> Iterable[str]:
+        is_wanted = has_steps and result.board
+        return (
+            text.each_step(result, scene.labels, problem)
+            if is_wanted and isinstance(problem, MoveProblem)
+            else ()
+        )
+
+    if as_json:
+        report(named, as_json, "")
+        for step in steps():
+            note(step)
+    else:
+        is_drawn = result.board is not None and output is None
+        show(
+            lambda: chain([text.answer(named, problem, setting.reading, output)], steps()),
+            (lambda terminal: terminal.answer(scene, has_steps)) if is_drawn else None,
+        )

@@ -1,0 +1,127 @@
+"""The page of `--html`, in headless Chromium. One test does it all, as the browser takes seconds to start."""
+
+import os
+import shutil
+
+import pytest
+from selenium import webdriver
+from selenium.webdriver.common.by import By
+from selenium.webdriver.common.keys import Keys
+
+import gridproof
+from tests import oracle
+from tests.support import EXAMPLES, HARDEST_SANSU, eventually
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+DRIVER = shutil.which("chromedriver")
+FLAGS = (
+    "headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update"
+)
+
+
+class Page:
+    def __init__(self, browser, folder):
+        self.browser, self._path = browser, folder / "page.html"
+
+    def show(self, verb, *arguments, **options):
+        result = verb(*arguments, html=self._path, **options)
+        self.browser.get(self._path.as_uri())
+        return result
+
+    def texts(self, selector):
+        script = "return [...document.querySelectorAll(arguments[0])].map((element) => element.textContent)"
+        return self.browser.execute_script(script, selector)
+
+    def click(self, selector):
+        self.browser.find_element(By.CSS_SELECTOR, selector).click()
+
+    def press(self, *keys):
+        webdriver.ActionChains(self.browser).send_keys(*keys).perform()
+
+    @property
+    def tiles(self):
+        return self.texts(".tile")
+
+
+@pytest.fixture
+def page(tmp_path):
+    if not (CHROMIUM and DRIVER):
+        assert not os.environ.get("GRIDPROOF_NEEDS_BROWSER"), "chromium and chromedriver must be on the path"
+        pytest.skip("the page of --html is not tested, as chromium and chromedriver are not on the path")
+    options = webdriver.ChromeOptions()
+    options.binary_location = CHROMIUM
+    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
+    as_root = ["no-sandbox"] * (os.geteuid() == 0)  # without which it will not start
+    for flag in [*FLAGS.split(), *as_root, "disable-sync", "disable-dev-shm-usage", "window-size=1100,900"]:
+        options.add_argument(f"--{flag}")
+    with webdriver.Chrome(options, webdriver.ChromeService(DRIVER)) as browser:
+        yield Page(browser, tmp_path)
+
+
+def steps_through_a_plan(page, folder):
+    result = page.show(gridproof.prove, "sansu", HARDEST_SANSU, output=folder / "c.zip")
+    assert (
+        page.texts("#claim") == ["optimal, 5 moves, by refutation"] and "DRAT" in page.texts("#evidence")[0]
+    )
+    for step in range(6):
+        cells = oracle.replay({"moves": "swap"}, HARDEST_SANSU, result.moves[:step])
+        sums = oracle.value_of("[sum(line) for line in lines]", cells, 3)
+        assert page.tiles == list(map(str, cells)) and page.texts(".total") == list(map(str, sums))
+        assert len(page.texts("#rules ul .broken")) == sum(total % 3 != 0 for total in sums)
+        assert len(page.texts("#rules > .holds")) == (step == 5)
+        page.press(Keys.RIGHT) if step % 2 else page.click("#next")
+    page.press(Keys.LEFT, Keys.LEFT)
+    assert page.texts("#caption") == [f"Step 3 of 5: {result.moves[2]}"]
+    page.click("#plan button")
+    assert page.texts(".moved") == ["2", "1"]
+    page.click("#slider")
+    middle = page.texts("#caption")[0]
+    page.press(Keys.RIGHT)  # one step, though the slider has the focus
+    assert middle[5] in "23" and page.texts("#caption")[0][5] == str(int(middle[5]) + 1)
+
+
+def plays_shifts(page):
+    page.show(gridproof.solve, "shiftit", EXAMPLES / "shiftit.txt", notation="codewars")
+    start = page.tiles
+    assert page.texts("#plan button") == ["R1", "U2"] and page.texts("#rules > .broken")
+    page.press(Keys.SPACE)
+    assert eventually(lambda: page.texts("#rules > .holds"))
+    assert page.tiles == sorted(start) and page.texts("#play") == ["Play"]
+    page.press(Keys.HOME)
+    assert page.tiles == start
+    board = gridproof.generate("shiftit", size=12).board
+    assert page.show(gridproof.solve, "shiftit", board, moves="shift-any", backend="constructive").cost > 200
+    page.click("#last")
+    assert page.tiles == list(map(str, range(1, 145))) and "not proved optimal" in page.texts("#evidence")[0]
+
+
+def fills_a_board(page):
+    page.show(gridproof.solve, "magic", EXAMPLES / "magic.txt")
+    assert (page.tiles, page.texts(".given")) == (list("816357492"), list("13749"))
+    assert len(page.texts("#rules > .holds")) == 2
+    page.click("#back")
+    assert page.tiles[-1] == "" and len(page.texts("#rules > .open")) == 2
+    page.show(gridproof.solve, gridproof.Puzzle(values=[2**60 + 1], size="1x2", rules=["sum(cells) > 0"]))
+    assert page.tiles == [str(2**60 + 1)] * 2
+    page.show(gridproof.solve, "magic", "1 1 . . . . . . .")
+    assert "1 is given twice" in page.texts("#evidence")[0]
+
+
+def keeps_text_as_text(page):
+    tiles = ["</script><img/src=x>", "<!--<script>", "$script&amp;", "__proto__"]
+    title = "</title><h2>$data</h2>\u2028"
+    puzzle = gridproof.load("swapgame").replace(description=title, rules=['cells[0] != "</script><b>"'])
+    page.show(gridproof.solve, puzzle, [tiles[:2], tiles[2:]])
+    assert page.tiles == tiles and page.texts("h1") == page.texts("title") == [
+        "</title><h2>$data</h2>\\u2028"
+    ]
+    assert page.texts("code") == list(puzzle.rules) and page.texts("img, b") == []
+
+
+def test_the_page(page, tmp_path):
+    steps_through_a_plan(page, tmp_path)
+    plays_shifts(page)
+    fills_a_board(page)
+    keeps_text_as_text(page)
+    assert page.browser.get_log("browser") == []
+    assert page.browser.execute_script("return performance.getEntriesByType('resource').length") == 0
