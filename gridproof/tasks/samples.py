@@ -1,6 +1,5 @@
 """Boards for `crosscheck` to try: seeded random ones, or all there are."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import permutations, product
 from math import perm
@@ -14,6 +13,7 @@ from gridproof.models.reductions.classes import merge_classes, real_tiles
 from gridproof.models.reductions.totals import all_cells_differ
 from gridproof.models.shape import Rows, Shape, flatten
 from gridproof.tasks.search import Search
+from gridproof.tasks.walks import laid_on_target, walk_back
 
 _MOST_BOARDS = 100_000
 _CONTEST_CELLS = (1, 3, 5, 6, 7)
@@ -36,11 +36,8 @@ def _scrambles(problem: MoveProblem, random: Random) -> Iterator[Rows]:
         if not is_near:
             random.shuffle(board)
         else:
-            spare = list((Counter(board) - Counter(tile for _, tile in problem.wanted)).elements())
-            board = [spare.pop() if tile is None else tile for tile in problem.target or ()]
-            for _ in range(random.randint(1, 6)):
-                if playable := [move for move in problem.moves if problem.may_play(move, board)]:
-                    random.choice(playable).inverse().play(board)
+            board = laid_on_target(problem, random)
+            walk_back(problem, board, random.randint(1, 6), random)
         yield problem.rows(board)
 
 

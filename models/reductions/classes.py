@@ -12,6 +12,8 @@ Side condition: none. Where everything is told apart, nothing changes.
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
+from functools import lru_cache
+from random import Random
 
 from gridproof.models.problem import MoveProblem
 from gridproof.models.rules import build, tree
@@ -35,11 +37,17 @@ def _collect(node: tree.Node, modulus: int, probes: set[_Probe]) -> None:
         _collect(child, modulus, probes)
 
 
+@lru_cache(64)  # a batch asks about the same rules on every board
+def _probes(test: tree.Node) -> frozenset[_Probe]:
+    probes: set[_Probe] = set()
+    _collect(test, 0, probes)
+    return frozenset(probes)
+
+
 def classifier(problem: MoveProblem) -> Callable[[int], Hashable] | None:
     """What the rules, the guard and the target see of a tile. None if the rules see the tile itself."""
-    probes: set[_Probe] = set()
-    for test in [*(condition.test for condition in problem.conditions), problem.guard or tree.TRUE]:
-        _collect(test, 0, probes)
+    tests = [*(condition.test for condition in problem.conditions), problem.guard or tree.TRUE]
+    probes = frozenset[_Probe]().union(*map(_probes, tests))
     if (tree.Cell(0), 0) in probes:
         return None
     readings = [(evaluator(probe), modulus) for probe, modulus in probes]
@@ -60,9 +68,14 @@ def merge_classes(problem: MoveProblem) -> MoveProblem:
     return replace(problem, start=tuple(leader[tile] for tile in problem.start))
 
 
-def real_tiles(board: Sequence[int], merged_start: Sequence[int], start: Sequence[int]) -> list[int]:
-    """One of the real boards for which a board of classes stands."""
+def real_tiles(
+    board: Sequence[int], merged_start: Sequence[int], start: Sequence[int], random: Random | None = None
+) -> list[int]:
+    """One of the real boards for which a board of classes stands: the least, or a random one."""
     members = defaultdict(list)
     for leader, tile in sorted(zip(merged_start, start), reverse=True):
         members[leader].append(tile)
+    if random:
+        for tiles in members.values():
+            random.shuffle(tiles)
     return [members[leader].pop() for leader in board]

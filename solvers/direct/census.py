@@ -37,7 +37,8 @@ def _goal_ranks(problem: MoveProblem, total: int, options: Options) -> Iterator[
     return map(rank_of, backtrack.fills(arrangement(problem), options))
 
 
-def layers(problem: MoveProblem, options: Options) -> Iterator[Layers]:
+def _distances(problem: MoveProblem, options: Options) -> tuple["array[int]", list[int]]:
+    """The distance of each board by its rank, and how many lie at each."""
     if (total := count_orderings(problem.start)) > MAX_BOARDS:
         raise Unsupported(f"a census takes up to {MAX_BOARDS:,} boards, and these tiles make more")
     size, stock = problem.shape.size, Counter(problem.start)
@@ -71,4 +72,15 @@ def layers(problem: MoveProblem, options: Options) -> Iterator[Layers]:
             sizes.append(found)
             if len(sizes) > _MAX_DEPTH:
                 raise Unsupported(f"a census follows up to {_MAX_DEPTH:,} moves, and some boards need more")
+    return distances, sizes
+
+
+def layers(problem: MoveProblem, options: Options) -> Iterator[Layers]:
+    distances, sizes = _distances(problem, options)
     yield Layers(sizes, ordering_at(distances.index(len(sizes) - 1), problem.start) if sizes else None)
+
+
+def ranks_at(problem: MoveProblem, distance: int, options: Options) -> Iterator[tuple[list[int], int]]:
+    """The ranks of the boards at this distance, and the greatest distance of any."""
+    distances, sizes = _distances(problem, options)
+    yield [rank for rank, own in enumerate(distances) if own == distance], len(sizes) - 1
