@@ -14,29 +14,55 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from gridproof.api import census, check, count, crosscheck, export, prove, puzzles, solve, verify
+    from gridproof.api import (
+        batch,
+        census,
+        check,
+        count,
+        crosscheck,
+        export,
+        generate,
+        prove,
+        puzzles,
+        solve,
+        verify,
+    )
     from gridproof.api import list as list  # not in __all__, so that `import *` spares the built-in
     from gridproof.io.puzzles import load
     from gridproof.models.errors import CheckFailed, InputError
     from gridproof.models.puzzle import Puzzle
-    from gridproof.models.result import Census, Count, Crosscheck, Judgement, Listing, Result, Verification
+    from gridproof.models.result import (
+        Census,
+        Count,
+        Crosscheck,
+        Entry,
+        Generated,
+        Judgement,
+        Listing,
+        Result,
+        Verification,
+    )
 
 __all__ = [
     "Census",
     "CheckFailed",
     "Count",
     "Crosscheck",
+    "Entry",
+    "Generated",
     "InputError",
     "Judgement",
     "Listing",
     "Puzzle",
     "Result",
     "Verification",
+    "batch",
     "census",
     "check",
     "count",
     "crosscheck",
     "export",
+    "generate",
     "load",
     "prove",
     "puzzles",

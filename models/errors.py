@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
+CHECK_FAILED = "gridproof's own check failed, so no answer is given"
+
 
 class InputError(ValueError):
     """The puzzle, the board or an option cannot be used. The message names the place and the cause."""

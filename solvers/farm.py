@@ -1,60 +1,54 @@
 """Put many items through one function, in warm workers. An item that crashes or hangs holds up no other."""
 
 import pickle
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from selectors import EVENT_READ, DefaultSelector
 from typing import Any, TypeVar
 
 from gridproof.models import kernels
 from gridproof.solvers import pool
-from gridproof.solvers.worker import Crashed, Finished, Preparing, Worker, resolve
+from gridproof.solvers.worker import Crashed, Finished, Preparing, Worker
 
 T = TypeVar("T")
 
 _PATIENCE = 0.5  # seconds between two questions whether to go on
 
 
-@dataclass(frozen=True)
 class Work:
-    """`maker`, as 'module:name', is given the arguments once in each worker. It returns the function."""
+    """`maker`, which must be importable, is called once in each worker to make the function."""
 
-    maker: str
-    arguments: tuple[Any, ...]
-
-    @cached_property
-    def packed(self) -> bytes:
-        return pickle.dumps((self.maker, self.arguments))
+    def __init__(self, maker: Callable[..., Callable[[Any], Any]], *arguments: Any) -> None:
+        self.name, self.packed = maker.__module__, pickle.dumps((maker, arguments))
 
 
 @lru_cache(1)
 def _function(packed: bytes) -> Any:
     maker, arguments = pickle.loads(packed)
-    return resolve(maker)(*arguments)
+    return maker(*arguments)
 
 
-def do(packed: bytes, item: Any) -> Iterator[Any]:
+def do(packed: bytes, item: Any) -> Any:
     """In a worker."""
-    yield _function(packed)(item)
+    return _function(packed)(item)
 
 
 def farm(
     work: Work, items: Iterable[T], hands: int, goes_on: Callable[[], bool] = lambda: True
 ) -> Generator[tuple[T, Any], None, None]:
     """Each item with its result or with Crashed, as they come. A worker holds one item at a time."""
-    waiting, outcomes = iter(items), dict[Worker, Any]()
+    waiting = iter(items)
 
     def give(worker: Worker | None) -> bool:
         for item in waiting:
-            worker = worker or pool.hire(work.maker)
+            worker = worker or pool.hire(work.name)
             busy.register(worker.channel, EVENT_READ, (worker, item))
             with suppress(OSError):  # a worker that has died is noticed when it is read
                 worker.channel.send((f"{__name__}:do", (work.packed, item)))
             return True
         if worker:
-            pool.release(work.maker, worker)
+            pool.release(work.name, worker)
         return False
 
     with DefaultSelector() as busy:
@@ -66,19 +60,14 @@ def farm(
                     message = worker.receive()
                     if isinstance(message, Preparing):
                         kernels.announce(message.work)
-                    elif isinstance(message, Finished):
-                        if message.error:
-                            raise message.error
-                        busy.unregister(key.fd)
-                        give(worker)
-                        yield item, outcomes.pop(worker)
-                    elif isinstance(message, Crashed) and not worker.is_alive:
-                        busy.unregister(key.fd)
-                        worker.disown()
-                        give(None)
-                        yield item, outcomes.pop(worker, message)
-                    else:
-                        outcomes[worker] = message
+                        continue
+                    if isinstance(message, Finished) and message.error:
+                        raise message.error
+                    busy.unregister(key.fd)
+                    if is_crashed := isinstance(message, Crashed):
+                        worker.kill()
+                    give(None if is_crashed else worker)
+                    yield item, message if is_crashed else message.value
         finally:
             for key in list(busy.get_map().values()):
                 key.data[0].kill()

@@ -16,6 +16,7 @@ class Options:
     effort: int | None = None  # search nodes or conflicts, for each search that a back end starts
     max_moves: int | None = None
     plain: bool = False  # use no reduction
+    part: tuple[int, int] = (0, 1)  # of a tally: which share it counts, of how many
     deadline: float = inf  # by time.monotonic, which processes share
     # What other back ends have found so far:
     lower_bound: int = 0

@@ -10,7 +10,7 @@ import os
 import signal
 import subprocess
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib import import_module
@@ -37,9 +37,10 @@ class Crashed:
 
 @dataclass(frozen=True)
 class Finished:
-    """The job's last message."""
+    """The job's last message. `value` is what a plain function returned; a generator sends as it yields."""
 
     error: InputError | CheckFailed | None = None
+    value: Any = None
 
 
 def resolve(path: str) -> Callable[..., Any]:
@@ -74,8 +75,11 @@ def serve() -> None:
         path, arguments = channel.recv()
         last = Finished()
         try:
-            for message in resolve(path)(*arguments):
-                channel.send(message)
+            if isinstance(outcome := resolve(path)(*arguments), Iterator):
+                for message in outcome:
+                    channel.send(message)
+            else:
+                last = Finished(value=outcome)
         except (InputError, CheckFailed) as error:
             last = Finished(error)
         except Exception as error:

@@ -58,3 +58,14 @@ def exception(problem, options):
 def hangs(problem, options):
     yield Bound(2)
     time.sleep(600)
+
+
+def squarer(fatal):
+    """For a farm: it squares numbers, but dies on one, and raises on 0."""
+
+    def square(number):
+        if number == fatal:
+            os.kill(os.getpid(), signal.SIGKILL)
+        return number**3 // number
+
+    return square

@@ -2,6 +2,7 @@
 
 import gc
 import json
+import logging
 import os
 import sys
 from io import TextIOWrapper
@@ -9,10 +10,10 @@ from typing import Any
 
 import click
 
-from gridproof.cli import proving, solving
+from gridproof.cli import live, many, proving, solving
 from gridproof.cli.output import Exit, note, say
 from gridproof.models import kernels
-from gridproof.models.errors import CheckFailed, InputError
+from gridproof.models.errors import CHECK_FAILED, CheckFailed, InputError
 
 
 class _Commands(click.Group):
@@ -21,7 +22,8 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with live.line.running():
+                return super().invoke(ctx)
         except BrokenPipeError:  # click would exit with 1, which here means "impossible"
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             return Exit.PIPE_CLOSED
@@ -32,10 +34,11 @@ class _Commands(click.Group):
     commands=[
         *(solving.solve, solving.count, solving.list_boards, solving.census),
         *(proving.prove, proving.verify, proving.check, proving.crosscheck, proving.export),
-        solving.puzzles,
+        *(many.generate, many.batch, solving.puzzles),
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
-    epilog="Exit codes: 0 an answer, 1 impossible or rejected, 2 bad input, 3 unknown, 4 a check failed.",
+    epilog="Example: gridproof solve magic --size 4\n\n"
+    "Exit codes: 0 an answer, 1 impossible or rejected, 2 bad input, 3 unknown, 4 a check failed.",
 )
 @click.version_option(package_name="gridproof")
 def gridproof() -> None:
@@ -59,7 +62,7 @@ def run(arguments: list[str]) -> int:
         return _fail(f"error: {error}", Exit.BAD_INPUT, arguments)
     except CheckFailed as error:
         return _fail(
-            f"error: gridproof's own check failed, so no answer is given: {error}",
+            f"error: {CHECK_FAILED}: {error}",
             Exit.CHECK_FAILED,
             arguments,
         )
@@ -73,6 +76,7 @@ def run(arguments: list[str]) -> int:
 def main() -> None:
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    logging.disable()  # Dask logs tracebacks of the faults that it also raises
     gc.set_threshold(100_000)  # a large board grounds to a million objects, and none is garbage
     kernels.listeners.append(lambda work: note(work) if work else None)
     sys.exit(run(sys.argv[1:]))

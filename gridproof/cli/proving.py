@@ -1,17 +1,33 @@
 """The commands that give reasons to believe an answer. Each imports its task, to keep the others quick."""
 
 import json
+import sys
+from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import click
 
-from gridproof.cli.options import FILE, begin, json_option, notation_option, puzzle_and_board, shared_options
+from gridproof.cli import live
+from gridproof.cli.answers import announce, give_answer
+from gridproof.cli.options import (
+    FILE,
+    begin,
+    evidence_option,
+    html_option,
+    json_option,
+    notation_option,
+    puzzle_and_board,
+    puzzle_argument,
+    shared_options,
+    svg_option,
+)
 from gridproof.cli.output import Exit, conclude, note, report, say
 from gridproof.io.files import require_writable, write_whole
 from gridproof.models.errors import InputError
-from gridproof.models.findings import CHECKABLE
 from gridproof.render import text
+from gridproof.tasks.pictures import Pictures, setting_of
 
 
 @click.command(epilog="Example: gridproof prove sansu examples/sansu.txt -o sansu.zip")
@@ -19,23 +35,34 @@ from gridproof.render import text
 @click.option(
     "-o", "--output", type=FILE, required=True, metavar="FILE", help="Where to write the certificate."
 )
-@click.option("--evidence", type=click.Choice(CHECKABLE), help="Insist on this kind of evidence.")
+@evidence_option
+@html_option
+@svg_option
 @shared_options
 def prove(
-    puzzle: str, board: Path | None, output: Path, evidence: str | None, as_json: bool, **given: Any
+    puzzle: str,
+    board: Path | None,
+    output: Path,
+    evidence: str | None,
+    html: Path | None,
+    svg: Path | None,
+    as_json: bool,
+    **given: Any,
 ) -> Exit:
     """Solve, and write a certificate that anyone can check."""
     from gridproof.tasks.prove import prove as certify
 
     if str(output) == "-":
         raise InputError("a certificate is a zip file, so -o needs a file's name")
-    setting, search = begin(puzzle, board, given)
+    pictures, (setting, search) = Pictures(html, svg), begin(puzzle, board, given)
+    pictures.require_room(setting)
     result = certify(setting, search, output, evidence)
     is_proved = result.status != "unknown"
-    report(
-        result,
+    give_answer(
+        setting,
+        result if is_proved or as_json else replace(result, board=None, moves=None),
+        pictures,
         as_json,
-        text.answer(result, setting.problem, setting.reading) if is_proved else text.no_answer(result),
     )
     note(f"wrote {output}" if is_proved else "no certificate was written")
     return conclude(result)
@@ -43,18 +70,22 @@ def prove(
 
 @click.command(epilog="Example: gridproof verify sansu.zip")
 @click.argument("file", type=FILE)
+@html_option
+@svg_option
 @json_option
-def verify(file: Path, as_json: bool) -> Exit:
+def verify(file: Path, html: Path | None, svg: Path | None, as_json: bool) -> Exit:
     """Check a certificate, and show what it proves."""
     from gridproof.tasks.verify import verify as check_certificate
 
-    result = check_certificate(file)
+    pictures, result = Pictures(html, svg), check_certificate(file)
+    if result.verified and (html or svg):
+        announce(pictures.write(setting_of(result), result))
     report(result, as_json, text.verification(result))
     return Exit.ANSWER if result.verified else Exit.REFUSED
 
 
 @click.command(epilog="Example: gridproof check shiftit examples/shiftit.txt answer.txt")
-@click.argument("puzzle")
+@puzzle_argument
 @click.argument("board", type=FILE)
 @click.argument("answer", type=FILE)
 @click.option("--require-optimal", is_flag=True, help="Reject an answer that can be bettered.")
@@ -66,9 +97,11 @@ def check(puzzle: str, board: Path, answer: Path, require_optimal: bool, as_json
 
     if str(board) == str(answer) == "-":
         raise InputError("BOARD and ANSWER cannot both be standard input")
-    result = judge(*begin(puzzle, board, given), answer, require_optimal, given["notation"])
+    setting, search = begin(puzzle, board, given)
+    with live.line.cleared() if str(answer) == "-" and sys.stdin and sys.stdin.isatty() else nullcontext():
+        result = judge(setting, search, answer, require_optimal, given["notation"])
     report(result, as_json, text.judgement(result))
-    return {"invalid": Exit.REFUSED, "unknown": Exit.UNKNOWN}.get(result.verdict, Exit.ANSWER)
+    return Exit.of(result.verdict)
 
 
 @click.command(epilog="Example: gridproof crosscheck sansu --random 20")
@@ -89,11 +122,11 @@ def crosscheck(
     result = compare_backends(
         *begin(puzzle, board, given, of_tiles=every or random is not None), random, every
     )
-    report(result, as_json, text.crosscheck(result))
+    report(result, as_json, text.crosscheck(result), lambda terminal: terminal.crosscheck(result))
     return Exit.CHECK_FAILED if not result.agree else Exit.ANSWER if result.compared else Exit.UNKNOWN
 
 
-@click.command(epilog="Example: gridproof export sansu examples/sansu.txt --max-moves 4 -o sansu.cnf")
+@click.command(epilog="Example: gridproof export sansu examples/sansu.txt -o sansu.cnf")
 @puzzle_and_board
 @click.option("-o", "--output", type=FILE, metavar="FILE", help="Where to write.  [default: standard output]")
 @click.option(

@@ -7,16 +7,29 @@ from typing import Any
 
 import click
 
-from gridproof.cli.options import begin, json_option, notation_option, puzzle_and_board, shared_options
-from gridproof.cli.output import Exit, conclude, note, report, say
-from gridproof.io.notation import in_notation
+from gridproof.cli.answers import announce, give_answer
+from gridproof.cli.options import (
+    begin,
+    complete_preset,
+    html_option,
+    json_option,
+    least_option,
+    notation_option,
+    puzzle_and_board,
+    scheduler_option,
+    shared_options,
+    svg_option,
+    unique_option,
+)
+from gridproof.cli.output import Exit, conclude, note, report, say, show, write
+from gridproof.io.writing import spaced
 from gridproof.models.errors import InputError, clipped, suggest
-from gridproof.models.problem import MoveProblem
 from gridproof.models.puzzle import from_toml, presets
 from gridproof.models.result import Grid
 from gridproof.render import text
 from gridproof.tasks import listing
 from gridproof.tasks.census import census as take_census
+from gridproof.tasks.pictures import Pictures
 from gridproof.tasks.solve import solve as find_answer
 
 _by_symmetry = click.option("--up-to-symmetry", is_flag=True, help="Count rotations and reflections as one.")
@@ -25,14 +38,16 @@ _limit = click.option("--limit", type=int, metavar="N", help="Stop after this ma
 
 @click.command(epilog="Example: gridproof solve sansu examples/sansu.txt --backend sat")
 @puzzle_and_board
-@click.option("--unique", is_flag=True, help="Say whether the answer is the only one.")
-@click.option("--least", is_flag=True, help="Give the lexicographically least fill.")
+@unique_option
+@least_option
 @click.option("--steps", is_flag=True, help="Show the board after each move.")
 @click.option(
     "--output",
     type=click.Choice(["contest", "editorial", "grid"]),
     help="editorial: as the magic contest's published program prints; grid: the whole board.",
 )
+@html_option
+@svg_option
 @notation_option
 @shared_options
 def solve(
@@ -42,6 +57,8 @@ def solve(
     least: bool,
     steps: bool,
     output: str | None,
+    html: Path | None,
+    svg: Path | None,
     as_json: bool,
     **given: Any,
 ) -> Exit:
@@ -49,18 +66,18 @@ def solve(
 
     PUZZLE is a preset or a .toml file. BOARD is a file, or - for standard input.
     """
-    setting, search = begin(puzzle, board, given)
+    pictures, (setting, search) = Pictures(html, svg), begin(puzzle, board, given)
     if output == "editorial" and not setting.reading.is_contest:
         raise InputError("--output editorial is for a board in the contest layout")
-    found = find_answer(setting, search, unique, least)
-    result = in_notation(found, given["notation"])
-    report(result, as_json, text.answer(result, setting.problem, setting.reading, output))
-    if result.board and steps and isinstance(setting.problem, MoveProblem):
-        (note if as_json else say)(
-            "\n" + "\n".join(text.each_step(found, result.moves or [], setting.problem))
-        )
+    pictures.require_room(setting)
+    result = find_answer(setting, search, unique, least)
+    give_answer(setting, result, pictures, as_json, given["notation"], output, steps)
     if result.board and unique and not as_json:
-        say(f"\n{text.uniqueness(result)}")
+        second = result.second
+        show(
+            lambda: [f"\n{text.uniqueness(result)}"],
+            (lambda t: t.grids([second], "not unique; another is")) if second else None,
+        )
     code = conclude(result)
     return Exit.UNKNOWN if result.board and unique and result.unique is None else code
 
@@ -69,13 +86,25 @@ def solve(
 @puzzle_and_board
 @_by_symmetry
 @_limit
+@scheduler_option
 @shared_options
 def count(
-    puzzle: str, board: Path | None, up_to_symmetry: bool, limit: int | None, as_json: bool, **given: Any
+    puzzle: str,
+    board: Path | None,
+    up_to_symmetry: bool,
+    limit: int | None,
+    scheduler: str | None,
+    as_json: bool,
+    **given: Any,
 ) -> Exit:
     """Count the fills, or the final boards of optimal plans."""
     setting, search = begin(puzzle, board, given)
-    result = listing.count(setting.problem, search, up_to_symmetry, limit)
+    if scheduler is None:
+        result = listing.count(setting.problem, search, up_to_symmetry, limit)
+    else:
+        from gridproof.tasks import parts
+
+        result = parts.count(setting.problem, search, up_to_symmetry, limit, scheduler)
     report(result, as_json, text.count(result))
     return conclude(result)
 
@@ -92,17 +121,17 @@ def list_boards(
     setting, search = begin(puzzle, board, given)
     shown, opening = naturals(), '{"boards": ['
 
-    def show(rows: Grid) -> None:
+    def each(rows: Grid) -> None:
         is_first = next(shown) == 0
         if as_json:
-            click.echo(f"{opening if is_first else ', '}{json.dumps(rows)}", nl=False)
+            write(f"{opening if is_first else ', '}{json.dumps(rows)}", nl=False)
         else:
-            say(f"{'' if is_first else chr(10)}{text.board(rows)}")
+            show(lambda: [f"{'' if is_first else chr(10)}{spaced(rows)}"], lambda t: t.grids([rows]))
 
-    result = listing.count(setting.problem, search, up_to_symmetry, limit, show)
+    result = listing.count(setting.problem, search, up_to_symmetry, limit, each)
     is_empty = next(shown) == 0
     if as_json:
-        click.echo(f"{opening * is_empty}], {json.dumps(result.to_dict())[1:]}")
+        write(f"{opening * is_empty}], {json.dumps(result.to_dict())[1:]}")
     elif result.count is None:
         say(f"{'' if is_empty else chr(10)}{text.no_answer(result)}")
     else:
@@ -112,20 +141,22 @@ def list_boards(
 
 @click.command(epilog="Example: gridproof census shiftit --size 3")
 @puzzle_and_board
+@svg_option
 @shared_options
-def census(puzzle: str, board: Path | None, as_json: bool, **given: Any) -> Exit:
+def census(puzzle: str, board: Path | None, svg: Path | None, as_json: bool, **given: Any) -> Exit:
     """Count the boards at each distance, and show a hardest one.
 
     The tiles are those of BOARD or of the target, or else 1 to N on a board of --size, 3x3 by default.
     """
-    setting, search = begin(puzzle, board, given, of_tiles=True)
+    pictures, (setting, search) = Pictures(svg=svg), begin(puzzle, board, given, of_tiles=True)
     result = take_census(setting.problem, search)
-    report(result, as_json, text.census(result))
+    report(result, as_json, text.census(result), (lambda t: t.census(result)) if result.distances else None)
+    announce(pictures.write_census(result))
     return conclude(result)
 
 
 @click.command(epilog="Example: gridproof puzzles sansu > mine.toml")
-@click.argument("name", required=False)
+@click.argument("name", required=False, shell_complete=complete_preset)
 @json_option
 def puzzles(name: str | None, as_json: bool) -> Exit:
     """List the presets, or print one as TOML to copy and change."""

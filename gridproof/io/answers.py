@@ -99,6 +99,8 @@ def _plan(text: str, problem: MoveProblem, start: Reading) -> Claim:
         names = _words(rest)
     are_moves = not names or names[0] in problem.allowed or re.fullmatch(r"(?i)r\d+c\d+-r\d+c\d+", names[0])
     if problem.answers_with_board and not are_moves:
+        if _is_prose(line := rest.strip().partition("\n")[0], problem) and "[" not in line:
+            raise InputError(f"{clipped(line)!r} stands where the board should begin")
         return Claim(board=flatten(read_like(rest, start)), count=count)
     if len(names) != count:
         raise InputError(f"it announces {counted(count, 'move')}, and lists {len(names)}")

@@ -4,6 +4,7 @@ import codecs
 import os
 import re
 import sys
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -46,8 +47,9 @@ def describe(path: Path) -> str:
     return "standard input" if str(path) == "-" else str(path)
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, name: str | None = None) -> str:
     """`-` is standard input."""
+    name = name or describe(path)
     try:
         if str(path) == "-":
             data = sys.stdin.buffer.read(MAX_BYTES + 1) if sys.stdin else b""
@@ -58,9 +60,9 @@ def read_text(path: Path) -> str:
             raise InputError(f"it is past the limit of {MAX_BYTES >> 20} MB")
         return decode(data)
     except OSError as error:
-        raise InputError(f"cannot read {describe(path)}: {error.strerror}") from None
+        raise InputError(f"cannot read {name}: {error.strerror}") from None
     except InputError as error:
-        raise InputError(f"{describe(path)}: {error}") from None
+        raise InputError(f"{name}: {error}") from None
 
 
 def require_writable(path: Path) -> None:
@@ -73,15 +75,24 @@ def require_writable(path: Path) -> None:
         raise InputError(f"cannot write {path}: permission denied")
 
 
-def write_whole(path: Path, data: bytes) -> None:
+def make_folder(path: Path) -> None:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot make the folder {path}: {error.strerror}") from None
+    require_writable(path / "any")
+
+
+def write_whole(path: Path, data: bytes | Iterable[bytes]) -> None:
+    pieces = [data] if isinstance(data, bytes) else data
     real = path.resolve()
     draft = real.with_name(f".{real.name[:100]}.{os.urandom(4).hex()}.part")
     try:
         if path.exists() and not path.is_file():  # a device or a pipe must not be replaced
-            path.write_bytes(data)
+            path.write_bytes(b"".join(pieces))
             return
         with draft.open("xb") as file:
-            file.write(data)
+            file.writelines(pieces)
             file.flush()
             os.fsync(file.fileno())
         draft.replace(real)

@@ -95,8 +95,7 @@ def _judge_impossible(result: Result) -> Judgement:
 def _replay(problem: Problem, search: Search, claim: Claim) -> Answer:
     if isinstance(problem, MoveProblem) and claim.moves is not None:
         return Answer("the answer", check_plan(problem, claim.moves), len(claim.moves))
-    codes = {label: code for code, label in enumerate(problem.labels)}
-    board = tuple(codes.get(tile, -1) if isinstance(tile, str) else tile or 0 for tile in claim.board or ())
+    board = problem.codes([claim.board or ()])
     if isinstance(problem, FillProblem):
         check_fill(problem, board)
         return Answer("the answer", board, problem.cost_of(board))

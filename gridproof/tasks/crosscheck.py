@@ -1,19 +1,20 @@
 """`crosscheck`: put every able back end to the same boards."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import islice
 
 from gridproof.models.errors import InputError
-from gridproof.models.grounding import ground_puzzle
+from gridproof.models.grounding import Grounder
 from gridproof.models.problem import MoveProblem, Problem
 from gridproof.models.result import Crosscheck, Result
 from gridproof.solvers.backends import CONSTRUCTIVE, CPSAT, DIRECT, SAT, Backend
 from gridproof.solvers.clock import DEFAULT_SECONDS, Clock
 from gridproof.tasks import samples
 from gridproof.tasks.keywords import whole_number
+from gridproof.tasks.progress import Progress
 from gridproof.tasks.search import Search, Unfinished
 from gridproof.tasks.setting import Setting
 from gridproof.verify.crosscheck import compare
@@ -47,6 +48,13 @@ def _run(
     return search.settle(problem)
 
 
+def _counting(problems: Iterable[Problem], progress: Progress, total: int | None) -> Iterator[Problem]:
+    progress.total = total
+    for progress.done, problem in enumerate(problems):
+        progress.stage = None if total else f"board {progress.done + 1:,}"
+        yield problem
+
+
 def crosscheck(
     setting: Setting,
     search: Search,
@@ -64,7 +72,9 @@ def crosscheck(
         boards = (
             samples.all_boards(setting.problem) if every else samples.random_boards(setting.problem, search)
         )
-        problems = (ground_puzzle(setting.puzzle, board) for board in islice(boards, random))
+        problems = map(Grounder(setting.puzzle), islice(boards, random))
+    problems = _counting(problems, search.progress, random)
+    search = search.aside()
     share = search.clock.limit / len(contenders)
     runs = {b.name + " (plain)" * plain: partial(_run, search, (b, plain), share) for b, plain in contenders}
     return replace(compare(problems, runs), seconds=search.clock.elapsed())

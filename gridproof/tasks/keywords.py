@@ -7,7 +7,8 @@ from typing import Any, TypedDict
 
 from gridproof.models.errors import InputError, suggest
 
-BoardLike = str | os.PathLike[str] | Iterable[Any]
+PathLike = str | os.PathLike[str]
+BoardLike = PathLike | Iterable[Any]
 """Text, the path of a file, nested lists or an array."""
 
 
@@ -40,6 +41,13 @@ class AnswerKeywords(Keywords, total=False):
     """For the verbs that write or read a plan."""
 
     notation: str | None
+
+
+class GenerateKeywords(AnswerKeywords, total=False):
+    scramble: int | None
+    distance: int | None
+    tests: PathLike | None
+    svg: PathLike | None
 
 
 def require_known(keywords: Mapping[str, Any], known: Any = Keywords) -> None:

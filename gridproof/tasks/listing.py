@@ -81,7 +81,7 @@ def _up_to_symmetry(problem: Problem, search: Search, answers: Answers) -> Itera
         group = symmetry.of_fills(problem, search)
     seen = set()
     for board in boards:
-        if (least := min(symmetry.image(board, order) for order in group)) not in seen:
+        if (least := symmetry.least_image(board, group)) not in seen:
             seen.add(least)
             yield least
 

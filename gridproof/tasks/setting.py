@@ -80,7 +80,7 @@ class Preparer:
     def __call__(self, board: BoardLike | None, source: str = "the board") -> Setting:
         if isinstance(board, os.PathLike):
             source, board = describe(Path(board)), read_text(Path(board))
-        reading = _naming(source, partial(self._read, self._puzzle.board if board is None else board))
+        reading = _naming(source, partial(self.read, self._puzzle.board if board is None else board))
         if (target := self._puzzle.target) is not None and target != "sorted":
             rows = _naming("the target", partial(read_like, target, reading, wildcard="?"))
             if rows != self._target:
@@ -96,7 +96,7 @@ class Preparer:
                 ) from None
             raise
 
-    def _read(self, board: Any) -> Reading:
+    def read(self, board: Any) -> Reading:
         puzzle, size = self._puzzle, self._size
         if board is None and size and puzzle.is_fill:
             return Reading(size.fold([None] * size.size))

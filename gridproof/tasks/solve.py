@@ -10,7 +10,6 @@ from gridproof.models.problem import FillProblem, Problem
 from gridproof.models.regions import symmetries
 from gridproof.models.result import Grid, Result
 from gridproof.models.rules import tree
-from gridproof.models.shape import flatten
 from gridproof.solvers.backends import CONSTRUCTIVE
 from gridproof.solvers.portfolio import LOCAL_FILLS
 from gridproof.tasks import symmetry
@@ -76,7 +75,7 @@ def _by_chance(problem: FillProblem, search: Search, result: Result) -> Grid | N
     """Another fill, where a quick method found the first: a listing of such a puzzle may never begin."""
     if result.backend not in (CONSTRUCTIVE.name, LOCAL_FILLS.name) or problem.cost is not None:
         return None
-    board = list(map(int, flatten(result.board or [])))
+    board = problem.codes(result.board or [])
     for order in symmetries(problem.shape)[1:]:
         with suppress(Rejected):
             check_fill(problem, image := symmetry.image(board, order))

@@ -15,6 +15,10 @@ def image(board: Sequence[int], order: Region) -> tuple[int, ...]:
     return tuple(board[cell] for cell in order)
 
 
+def least_image(board: Sequence[int], group: Sequence[Region]) -> tuple[int, ...]:
+    return min(image(board, order) for order in group)
+
+
 def of_boards(shape: Shape, boards: Collection[tuple[int, ...]]) -> list[Region]:
     known = set(boards)
     return [order for order in symmetries(shape) if all(image(board, order) in known for board in known)]

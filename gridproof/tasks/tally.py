@@ -53,18 +53,22 @@ def _count(problem: FillProblem, search: Search) -> Count:
     return Count(status="unknown", backend=COUNTER.name, reason=reason)
 
 
-def tally(problem: FillProblem, search: Search, up_to_symmetry: bool) -> Count:
+def by_classes(problem: FillProblem, search: Search, counted: Count) -> Count:
     """Where all cells differ, only the identity leaves a fill as it was, so each class is the whole group."""
-    problem = replace(problem, cost=None)
-    counted = _count(problem, search)
-    if up_to_symmetry and counted.count:
-        try:
-            classes, spare = divmod(counted.count, len(symmetry.of_fills(problem, search)))
-        except Unfinished as stop:
-            return Count(status="unknown", reason=str(stop), seconds=search.clock.elapsed())
-        if spare:
-            raise CheckFailed(
-                f"{counted.backend} counts {counted.count:,} fills, which its symmetries do not divide"
-            )
-        counted = replace(counted, count=classes)
+    if not counted.count:
+        return counted
+    classes, spare = divmod(counted.count, len(symmetry.of_fills(problem, search)))
+    if spare:
+        raise CheckFailed(
+            f"{counted.backend} counts {counted.count:,} fills, which its symmetries do not divide"
+        )
+    return replace(counted, count=classes)
+
+
+def tally(problem: FillProblem, search: Search, up_to_symmetry: bool) -> Count:
+    counted = _count(replace(problem, cost=None), search)
+    try:
+        counted = by_classes(problem, search, counted) if up_to_symmetry else counted
+    except Unfinished as stop:
+        counted = Count(status="unknown", reason=str(stop))
     return replace(counted, seconds=search.clock.elapsed())

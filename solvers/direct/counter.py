@@ -72,8 +72,9 @@ class Counter:
             yield tuple(value or 0 for value in board)
         walk.state[WRITTEN] = 0
 
-    def tallies(self, options: Options, part: int = 0, parts: int = 1) -> Iterator[Tally]:
+    def tallies(self, options: Options) -> Iterator[Tally]:
         """What is found of one part, bit by bit. Each core takes a share of the part."""
+        part, parts = options.part
         walks = [
             self._walk(part + parts * core, parts * options.cores, 1, False) for core in range(options.cores)
         ]

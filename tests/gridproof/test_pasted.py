@@ -17,7 +17,7 @@ from gridproof.io.writing import spaced, written
 from gridproof.models.errors import InputError
 from gridproof.models.shape import Shape
 from gridproof.tasks.overrides import overridden
-from gridproof.tasks.setting import prepare
+from gridproof.tasks.setting import Preparer, prepare
 from tests.drawing import seeds
 from tests.support import EXAMPLES, HARDEST_SANSU
 
@@ -320,7 +320,9 @@ def test_a_written_board_reads_back(seed):
         fill = [random.choice([None, None, 1, 2, 3, 12]) for _ in range(shape.size)]
         for puzzle, tiles in ("swapgame", numbers), ("swapgame", texts), (ANY_FILL, fill):
             board = shape.fold(random.sample(tiles, shape.size))
-            text = written(board, lambda text, p=puzzle: read(p, text), is_packed=random.random() < 0.3)
+            text = written(
+                board, [Preparer(gridproof.load(puzzle), {}).read], is_packed=random.random() < 0.3
+            )
             assert read(puzzle, text) == board, text
 
 

@@ -1,0 +1,147 @@
+"""One board of a batch, from its text to its line of JSON. This runs in a warm worker."""
+
+import json
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from gridproof.io.batches import Item
+from gridproof.io.notation import in_notation
+from gridproof.models.errors import CHECK_FAILED, CheckFailed, InputError
+from gridproof.models.findings import Bound, Plan
+from gridproof.models.problem import MoveProblem
+from gridproof.models.puzzle import Puzzle
+from gridproof.models.reductions.classes import classifier
+from gridproof.models.result import Entry, Result
+from gridproof.tasks.keywords import AnswerKeywords, PuzzleKeywords
+from gridproof.tasks.search import Search
+from gridproof.tasks.setting import Preparer, Setting
+from gridproof.tasks.solve import solve
+from gridproof.verify.ledger import Ledger
+
+_MOST_REMEMBERED = 20_000
+_MOST_CELLS = 16  # larger boards never meet their like
+
+
+@dataclass(frozen=True)
+class Question:
+    """What is asked of every board. With `certificates`, a folder, each is proved."""
+
+    puzzle: Puzzle
+    reading: PuzzleKeywords
+    notation: str | None = None
+    unique: bool = False
+    least: bool = False
+    certificates: Path | None = None
+    evidence: str | None = None
+
+    @classmethod
+    def of(
+        cls,
+        puzzle: Puzzle,
+        keywords: AnswerKeywords,
+        unique: bool,
+        least: bool,
+        certificates: Path | None,
+        evidence: str | None,
+    ) -> "Question":
+        reading = PuzzleKeywords(blank=keywords.get("blank"), format=keywords.get("format"))
+        return cls(
+            puzzle, reading, keywords.get("notation"), bool(unique), bool(least), certificates, evidence
+        )
+
+
+class Ticket(NamedTuple):
+    number: int
+    fingerprint: int
+    item: Item
+
+
+class Outcome(NamedTuple):
+    status: str
+    line: str
+    certificate: bytes | None = None
+
+
+def certificate_path(folder: Path, index: int) -> Path:
+    return folder / f"{index}.zip"
+
+
+def outcome(ticket: Ticket, proof: bytes | None = None, **keys: Any) -> Outcome:
+    entry = Entry(
+        index=ticket.number, source=ticket.item.source, fingerprint=f"{ticket.fingerprint:016x}", **keys
+    )
+    return Outcome(entry.status, json.dumps({"index": entry.index, **entry.to_dict()}), proof)
+
+
+class _Twins:
+    """Boards that differ only in tiles that nothing tells apart have the same plans (see classes@1).
+
+    So the first of them is searched, and its plan is replayed on the others.
+    """
+
+    def __init__(self) -> None:
+        self._rules: tuple[object, ...] = ()
+        self._class_of: Callable[[int], Hashable] | None = None
+        self._optima: dict[tuple[Hashable, ...], Result] = {}
+
+    def _key(self, problem: MoveProblem) -> tuple[Hashable, ...] | None:
+        rules = problem.shape, problem.conditions, problem.guard, problem.target
+        if rules != self._rules:
+            class_of = classifier(problem)
+            self._rules, self._class_of, self._optima = rules, class_of and cache(class_of), {}
+        key = tuple(map(self._class_of, problem.start)) if self._class_of else problem.start
+        return key if len(set(key)) < len(problem.tiles) else None
+
+    def solve(self, problem: MoveProblem, search: Search, afresh: Callable[[], Result]) -> Result:
+        key = self._key(problem)
+        if key is None or (twin := self._optima.get(key)) is None:
+            result = afresh()
+            if key and result.status == "optimal" and result.backend == "direct":  # which sees only classes
+                self._optima[key] = replace(result, board=None)
+                self._rules = self._rules if len(self._optima) < _MOST_REMEMBERED else ()
+            return result
+        ledger = Ledger(problem)
+        ledger.record("direct", Bound(twin.cost or 0, twin.evidence or "solver"))
+        ledger.record("direct", Plan(tuple(twin.moves or ())))
+        return replace(ledger.result(), seconds=search.clock.elapsed())
+
+
+class Answerer:
+    def __init__(self, question: Question, search: Search) -> None:
+        self._question, self._search = question, search
+        self._prepare = Preparer(question.puzzle, question.reading)
+        is_plain = search.backend != "auto" or search.options.plain or question.unique or question.least
+        self._twins = None if is_plain else _Twins()
+
+    def __call__(self, ticket: Ticket) -> Outcome:
+        if ticket.item.is_fault:
+            return outcome(ticket, status="error", reason=ticket.item.text)
+        try:
+            setting = self._prepare(ticket.item.text, ticket.item.source)
+            result, certificate = self._answer(setting, self._search.anew())
+        except InputError as error:
+            place = "" if str(error).startswith(ticket.item.source) else f"{ticket.item.source}: "
+            return outcome(ticket, status="error", reason=f"{place}{error}")
+        except CheckFailed as error:
+            return outcome(ticket, status="error", reason=f"{CHECK_FAILED}: {error}")
+        keys = in_notation(result, self._question.notation).to_dict() | {"warning": setting.warning}
+        if certificate and self._question.certificates:
+            keys["certificate"] = str(certificate_path(self._question.certificates, ticket.number))
+        return outcome(ticket, certificate, **keys)
+
+    def _answer(self, setting: Setting, search: Search) -> tuple[Result, bytes | None]:
+        question, problem = self._question, setting.problem
+        if question.certificates:
+            from gridproof.tasks.prove import certified
+
+            return certified(setting, search, question.evidence)
+
+        def afresh() -> Result:
+            return solve(setting, search, question.unique, question.least)
+
+        if self._twins and isinstance(problem, MoveProblem) and problem.shape.size <= _MOST_CELLS:
+            return self._twins.solve(problem, search, afresh), None
+        return afresh(), None
