@@ -74,11 +74,11 @@ def lane_jobs(
     ]
 
 
-def warm_up(backend: Backend) -> Iterator[None]:
-    """In a worker: import the back end's libraries. A missing one is reported when it runs."""
+def warm_up(backend: Backend) -> bool:
+    """In a worker: whether the back end's libraries load. A missing one is reported when it runs."""
     with suppress(ImportError):
-        resolve(backend.solve)
-    yield None
+        return callable(resolve(backend.solve))
+    return False
 
 
 def run_lane(

@@ -17,7 +17,7 @@ _GRACE = 0.1  # a job that is about to finish is worth this wait, to keep its wo
 
 @dataclass(frozen=True)
 class Job:
-    """A generator function, as 'module:name'. It starts after `delay`, or once the jobs before it end."""
+    """A function or a generator, as 'module:name'. It starts after `delay`, or once the jobs before it end."""
 
     name: str
     function: str
@@ -70,6 +70,8 @@ def race(jobs: Sequence[Job], clock: Clock) -> Generator[tuple[Job, Any], None, 
                     pool.release(job.name, running.pop(channel)[1])
                     if message.error:
                         raise message.error
+                    if message.value is not None:
+                        yield job, message.value
                 else:
                     yield job, message
     except GeneratorExit:

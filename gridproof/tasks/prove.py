@@ -1,7 +1,6 @@
 """`prove`: solve, find evidence, check the certificate, and only then write it."""
 
 import io
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -69,7 +68,7 @@ def certified(setting: Setting, search: Search, evidence: str | None) -> tuple[R
 
 def certify(
     problem: Problem, claim: Certificate, evidence: Evidence | None, options: Options
-) -> Iterator[tuple[bytes, Verification] | str]:
+) -> tuple[bytes, Verification] | str:
     """In a worker: the certificate's bytes, checked as a stranger would check them; or why there are none."""
     kinds = [evidence] if evidence else list(CHECKABLE)
     if not evidence and isinstance(problem, MoveProblem) and (claim.cost or 0) >= _LONG_PLAN:
@@ -83,12 +82,11 @@ def certify(
             excuses.append(str(excuse))
             continue
         if verified.verified:
-            yield data, verified
-            return
+            return data, verified
         if verified.reason != TOO_LARGE:
             raise CheckFailed(f"the certificate does not hold: {verified.reason}")
         excuses.append(TOO_LARGE)
-    yield "; ".join(excuses)
+    return "; ".join(excuses)
 
 
 def _with_evidence(problem: Problem, claim: Certificate, kind: Evidence, options: Options) -> Certificate:

@@ -121,7 +121,7 @@ class Search:
         return result if result.backend or self.backend == "auto" else replace(result, backend=self.backend)
 
     def call(self, name: str, function: str, *arguments: Any) -> Any:
-        """The first thing that a generator function yields in a worker, under the time limit."""
+        """What a function returns in a worker, under the time limit. It may not return None."""
         with closing(race([Job(name, function, arguments)], self.clock)) as messages:
             for _, message in messages:
                 if isinstance(message, Crashed):

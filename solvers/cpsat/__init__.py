@@ -69,9 +69,8 @@ def list_answers(problem: Problem, options: Options) -> Iterator[Finding]:
     yield Complete()
 
 
-def export(problem: Problem, horizon: int, plain: bool) -> Iterator[str]:
+def export(problem: Problem, horizon: int, plain: bool) -> str:
     """The model as a text protocol buffer."""
     if isinstance(problem, FillProblem):
-        yield str(FillModel(problem, plain).rules.model.proto)
-    else:
-        yield str(_plan_model(problem, horizon, plain).rules.model.proto)
+        return str(FillModel(problem, plain).rules.model.proto)
+    return str(_plan_model(problem, horizon, plain).rules.model.proto)

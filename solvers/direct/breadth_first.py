@@ -90,7 +90,7 @@ def search(
             return None
 
 
-def ends_after_exactly(problem: MoveProblem, length: int) -> Iterator[bool]:
+def ends_after_exactly(problem: MoveProblem, length: int) -> bool:
     """Whether some walk of exactly this many swaps ends on a goal.
 
     A swap can be undone, so the boards after n + 2 swaps include those after n, and the sets soon repeat.
@@ -109,4 +109,4 @@ def ends_after_exactly(problem: MoveProblem, length: int) -> Iterator[bool]:
         same_parity |= front
         if not front or ((length - step) % 2 and any(map(problem.is_goal, front))):
             break
-    yield any(map(problem.is_goal, earlier[length % 2] if length else front))
+    return any(map(problem.is_goal, earlier[length % 2] if length else front))

@@ -75,12 +75,12 @@ def _distances(problem: MoveProblem, options: Options) -> tuple["array[int]", li
     return distances, sizes
 
 
-def layers(problem: MoveProblem, options: Options) -> Iterator[Layers]:
+def layers(problem: MoveProblem, options: Options) -> Layers:
     distances, sizes = _distances(problem, options)
-    yield Layers(sizes, ordering_at(distances.index(len(sizes) - 1), problem.start) if sizes else None)
+    return Layers(sizes, ordering_at(distances.index(len(sizes) - 1), problem.start) if sizes else None)
 
 
-def ranks_at(problem: MoveProblem, distance: int, options: Options) -> Iterator[tuple[list[int], int]]:
+def ranks_at(problem: MoveProblem, distance: int, options: Options) -> tuple[list[int], int]:
     """The ranks of the boards at this distance, and the greatest distance of any."""
     distances, sizes = _distances(problem, options)
-    yield [rank for rank, own in enumerate(distances) if own == distance], len(sizes) - 1
+    return [rank for rank, own in enumerate(distances) if own == distance], len(sizes) - 1

@@ -82,6 +82,6 @@ def test_census(seed):
     while rings[-1]:
         left = {cells: near for cells, near in left.items() if cells not in rings[-1]}
         rings.append({cells for cells, near in left.items() if near & rings[-1]})
-    found = next(layers(problem, Options()))
+    found = layers(problem, Options())
     assert found.sizes == [len(ring) for ring in rings[:-1]]
     assert found.farthest in (rings[-2] if found.sizes else [None])
