@@ -10,7 +10,7 @@ from gridproof.models.problem import MoveProblem, Problem
 from gridproof.models.reductions.totals import shared_sums
 from gridproof.models.rules import build, tree
 
-_MOST_SUM = 2**60
+MOST_SUM = 2**60  # so that no kernel wraps at 64 bits
 CONSTANT = -1
 Row = dict[int, int]
 """Σ weight × cell + row[CONSTANT]. No weight is zero."""
@@ -101,4 +101,4 @@ def swap_sums(problem: MoveProblem) -> list[tuple[Row, int]]:
         return []
     form, largest = linear_form(problem), max(1, *map(abs, problem.tiles))
     sums = [*form.congruences, *((row, 0) for row in form.equations)]
-    return [(row, m) for row, m in sums if max(m, largest * sum(map(abs, row.values()))) < _MOST_SUM]
+    return [(row, m) for row, m in sums if max(m, largest * sum(map(abs, row.values()))) < MOST_SUM]

@@ -124,6 +124,11 @@ class MoveProblem(_Problem):
         return lru_cache(2**16)(lambda a, b: bool(passes((a, b)) or passes((b, a))))
 
     @property
+    def tests(self) -> list[tree.Node]:
+        """Every tree that looks at tiles."""
+        return [*(condition.test for condition in self.conditions), self.guard or tree.TRUE]
+
+    @property
     def answers_with_board(self) -> bool:
         """The contest format of a swap puzzle shows the final board, and that of any other the moves."""
         return all(move.is_swap and move.name.count("-") == 1 for move in self.allowed.values())

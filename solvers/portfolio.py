@@ -85,8 +85,7 @@ def _is_searched_at_once(problem: Problem, options: Options) -> bool:
     """So few boards and so short rules that even a search that nothing can stop takes only milliseconds."""
     if not isinstance(problem, MoveProblem) or problem.shape.size > _FEW_CELLS or options.effort:
         return False
-    tests = [*(condition.test for condition in problem.conditions), problem.guard or tree.TRUE]
-    if len(problem.allowed) > _MOVES_AT_ONCE or not tree.is_within(tests, _NODES_AT_ONCE):
+    if len(problem.allowed) > _MOVES_AT_ONCE or not tree.is_within(problem.tests, _NODES_AT_ONCE):
         return False
     return count_orderings(merge_classes(problem).start) <= _BOARDS_AT_ONCE
 

@@ -1,11 +1,19 @@
-"""Run generators on threads. Kernels release the GIL, so this uses every core."""
+"""Run work on threads. Kernels release the GIL, so this uses every core."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from queue import SimpleQueue
 from typing import TypeVar
 
+S = TypeVar("S")
 T = TypeVar("T")
+
+_threads = ThreadPoolExecutor(1024)  # they start as they are needed
+
+
+def on_each(function: Callable[[S], T], items: Sequence[S], is_brief: bool = False) -> list[T]:
+    """With a thread for each item, unless the work `is_brief`: over before a thread could wake."""
+    return list(map(function, items) if is_brief or len(items) == 1 else _threads.map(function, items))
 
 
 def side_by_side(jobs: Sequence[Callable[[], Iterable[T]]]) -> Iterator[T]:

@@ -46,8 +46,7 @@ def _probes(test: tree.Node) -> frozenset[_Probe]:
 
 def classifier(problem: MoveProblem) -> Callable[[int], Hashable] | None:
     """What the rules, the guard and the target see of a tile. None if the rules see the tile itself."""
-    tests = [*(condition.test for condition in problem.conditions), problem.guard or tree.TRUE]
-    probes = frozenset[_Probe]().union(*map(_probes, tests))
+    probes = frozenset[_Probe]().union(*map(_probes, problem.tests))
     if (tree.Cell(0), 0) in probes:
         return None
     readings = [(evaluator(probe), modulus) for probe, modulus in probes]

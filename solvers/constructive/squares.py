@@ -60,13 +60,7 @@ def is_empty_square(problem: FillProblem) -> bool:
 
 def fills(problem: FillProblem) -> Iterator[tuple[int, ...]]:
     n, in_order = problem.shape.width, list(problem.values)
-    methods = (
-        [_siamese, _by_knights_moves]
-        if n % 2
-        else [_by_lux] * (n > 2)
-        if n % 4
-        else [_by_crosses, _most_perfect]
-    )
-    for method in methods:
+    by_remainder = {0: [_by_crosses, _most_perfect], 2: [_by_lux] * (n > 2)}
+    for method in by_remainder.get(n % 4, [_siamese, _by_knights_moves]):
         if not problem.broken_condition(board := tuple(map(in_order.__getitem__, method(n)))):
             yield board

@@ -27,9 +27,8 @@ def _lighten(solver: cp_model.CpSolver, options: Options, style: Style) -> None:
     parameters = solver.parameters
     parameters.cp_model_presolve = parameters.use_sat_inprocessing = parameters.new_linear_propagation = False
     parameters.cp_model_probing_level = parameters.symmetry_level = parameters.linearization_level = 0
-    parameters.num_workers = (
-        options.cores if style == "diving" else 1
-    )  # a second one only slowed the plan models
+    # A second worker only slowed the plan models.
+    parameters.num_workers = options.cores if style == "diving" else 1
     if style == "diving" and options.cores > 1:
         parameters.subsolvers.extend(_DIVERS)
         parameters.num_full_subsolvers = min(options.cores, len(_DIVERS))

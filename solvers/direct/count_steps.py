@@ -5,13 +5,12 @@ from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
 
-from gridproof.models.linear import CONSTANT, Row
+from gridproof.models.linear import CONSTANT, MOST_SUM, Row
 from gridproof.solvers.direct import count_kernel as kernel
 from gridproof.solvers.direct.elimination import eliminate, search_order
 from gridproof.solvers.direct.linear_fill import LinearFill
 
 _UNBOUNDED = 2**61
-_MOST_SUM = 2**60
 
 
 def plan_order(fill: LinearFill) -> tuple[list[int], list[Row]]:
@@ -80,7 +79,7 @@ def _firsts(lists: Iterable[Sequence[object]]) -> "array[int]":
 def make_steps(fill: LinearFill, order: Sequence[int], derived: list[Row], limits: list[Row]) -> kernel.Steps:
     step_of, largest = {cell: step for step, cell in enumerate(order)}, max(1, *map(abs, fill.values))
     by_step: list[list[list[int]]] = [[] for _ in order]
-    usable = [row for row in derived if sum(map(abs, row.values())) * largest < _MOST_SUM]
+    usable = [row for row in derived if sum(map(abs, row.values())) * largest < MOST_SUM]
     for rows, is_equation, last in (fill.equations, True, 0), (usable, True, 2), (limits, False, 0):
         for row in rows:
             for cell in sorted(row.keys() - {CONSTANT}, key=step_of.__getitem__)[-last:]:

@@ -5,7 +5,6 @@ machine, and their counts add up exactly.
 """
 
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from gridproof.models import kernels
@@ -17,6 +16,7 @@ from gridproof.solvers.direct.count_steps import make_steps, plan_order
 from gridproof.solvers.direct.fill_symmetry import symmetry_group, tie_breaks
 from gridproof.solvers.direct.linear_fill import LinearFill
 from gridproof.solvers.options import Meter, Options
+from gridproof.solvers.threads import on_each
 
 _SPLIT_STEP = 4
 _NODES_INTERPRETED = 3000  # so small a search is not worth compiling for
@@ -47,22 +47,24 @@ class Counter:
         walk.untried[0] = kernel.candidates(self._steps, walk, 0)
         return walk
 
+    def _advance(self, nodes: int, walk: kernel.Walk) -> int:
+        return _search(self._steps, walk, nodes)
+
     def _rounds(self, walks: list[kernel.Walk], options: Options) -> Iterator[None]:
         """Advance the walks side by side until all have ended, pausing now and then."""
         meter = Meter(options.effort and options.effort * _NODES_A_STEP)
-        with ThreadPoolExecutor(len(walks)) as threads:
-            while walks:
-                before = sum(walk.state[NODES] for walk in walks)
-                if walks[0].state[NODES] * len(walks) < _NODES_INTERPRETED and not _search.is_loaded:
-                    nodes = meter.grant(_NODES_INTERPRETED // len(walks) + 1)
-                    outcomes = [kernel.search(self._steps, walk, nodes) for walk in walks]
-                else:
-                    nodes = meter.grant(_NODES_AT_FIRST if before < _NODES_AT_FIRST else _NODES_AT_ONCE)
-                    outcomes = list(threads.map(partial(_search, self._steps), walks, [nodes] * len(walks)))
-                yield
-                visited = sum(walk.state[NODES] for walk in walks) - before
-                walks = [walk for walk, outcome in zip(walks, outcomes) if outcome == kernel.PAUSED]
-                meter.spend(visited if walks else 0)
+        while walks:
+            before = sum(walk.state[NODES] for walk in walks)
+            if walks[0].state[NODES] * len(walks) < _NODES_INTERPRETED and not _search.is_loaded:
+                nodes = meter.grant(_NODES_INTERPRETED // len(walks) + 1)
+                outcomes = [kernel.search(self._steps, walk, nodes) for walk in walks]
+            else:
+                nodes = meter.grant(_NODES_AT_FIRST if before < _NODES_AT_FIRST else _NODES_AT_ONCE)
+                outcomes = on_each(partial(self._advance, nodes), walks)
+            yield
+            visited = sum(walk.state[NODES] for walk in walks) - before
+            walks = [walk for walk, outcome in zip(walks, outcomes) if outcome == kernel.PAUSED]
+            meter.spend(visited if walks else 0)
 
     def _boards(self, walk: kernel.Walk) -> Iterator[tuple[int, ...]]:
         board, size = list(self._fill.givens), len(self._order)

@@ -2,7 +2,6 @@
 
 from array import array
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from itertools import accumulate
 
@@ -15,6 +14,7 @@ from gridproof.models.shifts import Shift, Shifts, find_shifts
 from gridproof.solvers.direct import shift_kernel as kernel
 from gridproof.solvers.direct.shift_kernel import BOUNDS, CHILD, END, FRAME, LAST, NEXT, NODES, TALLIES
 from gridproof.solvers.options import Meter
+from gridproof.solvers.threads import on_each
 
 MOST_MOVES = kernel.MOST_ASTRAY // 2  # in a plan
 _MOST_CHANGES = 400_000
@@ -135,12 +135,8 @@ class ShiftSearch:
     def proceed(self, nodes: int) -> int:
         """Visit up to so many nodes on each core. Returns the most that one visited."""
         walks, before = self._walks, [walk.state[NODES] for walk in self._walks]
-        if len(walks) == 1 or not self.nodes:
-            nodes = nodes if self.nodes else min(nodes, _NODES_ALONE)
-            outcomes = [_search(self._rules, walk, nodes) for walk in walks]
-        else:
-            with ThreadPoolExecutor(len(walks)) as threads:
-                outcomes = list(threads.map(lambda walk: _search(self._rules, walk, nodes), walks))
+        nodes = nodes if self.nodes else min(nodes, _NODES_ALONE)
+        outcomes = on_each(lambda walk: _search(self._rules, walk, nodes), walks, is_brief=not self.nodes)
         self._walks = [walk for walk, outcome in zip(walks, outcomes) if outcome == kernel.PAUSED]
         if kernel.FOUND in outcomes:
             self.plan, self._walks = self._plan_of(walks[outcomes.index(kernel.FOUND)]), []

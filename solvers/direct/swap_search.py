@@ -2,21 +2,20 @@
 
 from array import array
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import product
 
 from gridproof.models import kernels
 from gridproof.models.kernels import zeros
-from gridproof.models.linear import CONSTANT, Row, swap_sums
+from gridproof.models.linear import CONSTANT, MOST_SUM, Row, swap_sums
 from gridproof.models.problem import MoveProblem
 from gridproof.models.reductions.cuts import Cut, find_cuts
 from gridproof.solvers.direct import swap_kernel as kernel
 from gridproof.solvers.direct.swap_kernel import FRAME, MOST_SWAPS, MOVE, NODES, WORDS, WRONG
 from gridproof.solvers.options import Meter
+from gridproof.solvers.threads import on_each
 
 _MOST_CUTS = 62
-_MOST_SUM = 2**60
 _NODES_ALONE, _NODES_AT_ONCE = 5000, 300_000
 
 _search = kernels.Compiled(kernel.search, "the search for fewest swaps")
@@ -67,8 +66,8 @@ class SwapSearch:
             return None
         cuts = find_cuts(problem)
         cuts = [cut for cut in cuts if cut.modulus == cuts[0].modulus][:_MOST_CUTS]
-        is_small = max(map(abs, problem.tiles)) * problem.shape.size < _MOST_SUM and (
-            not cuts or cuts[0].modulus < _MOST_SUM
+        is_small = max(map(abs, problem.tiles)) * problem.shape.size < MOST_SUM and (
+            not cuts or cuts[0].modulus < MOST_SUM
         )
         return cls(problem, sums, cuts, cores) if is_small and (cuts or not problem.target) else None
 
@@ -80,25 +79,23 @@ class SwapSearch:
             length, min(1, length - 1), part, self._cores, self._board[:], self._errors[:], frames, *scratch
         )
 
+    def _advance(self, nodes: int, walk: kernel.Walk) -> int:
+        return _search(self._rules, walk, nodes)
+
     def find(self, length: int, meter: Meter) -> tuple[str, ...] | None:
         """A plan of exactly this length, which must be a lower bound, and at least 1."""
-        problem, walks, nodes = (
-            self._problem,
-            [self._walk(length, p) for p in range(self._cores)],
-            _NODES_ALONE,
-        )
-        with ThreadPoolExecutor(self._cores) as threads:
-            while walks:
-                before = sum(walk.state[NODES] for walk in walks)
-                spread = map if nodes == _NODES_ALONE else threads.map
-                outcomes = list(
-                    spread(partial(_search, self._rules), walks, [meter.grant(nodes)] * len(walks))
-                )
-                for walk, outcome in zip(walks, outcomes):
-                    if outcome == kernel.FOUND and problem.is_goal([problem.tiles[at] for at in walk.board]):
-                        return tuple(problem.moves[move].name for move in walk.frames[MOVE::FRAME][:length])
-                visited = sum(walk.state[NODES] for walk in walks) - before
-                walks = [walk for walk, outcome in zip(walks, outcomes) if outcome != kernel.EXHAUSTED]
-                meter.spend(visited if walks else 0)
-                nodes = _NODES_ALONE if kernel.FOUND in outcomes else _NODES_AT_ONCE
+        problem, nodes = self._problem, _NODES_ALONE
+        walks = [self._walk(length, part) for part in range(self._cores)]
+        while walks:
+            before = sum(walk.state[NODES] for walk in walks)
+            outcomes = on_each(
+                partial(self._advance, meter.grant(nodes)), walks, is_brief=nodes == _NODES_ALONE
+            )
+            for walk, outcome in zip(walks, outcomes):
+                if outcome == kernel.FOUND and problem.is_goal([problem.tiles[at] for at in walk.board]):
+                    return tuple(problem.moves[move].name for move in walk.frames[MOVE::FRAME][:length])
+            visited = sum(walk.state[NODES] for walk in walks) - before
+            walks = [walk for walk, outcome in zip(walks, outcomes) if outcome != kernel.EXHAUSTED]
+            meter.spend(visited if walks else 0)
+            nodes = _NODES_ALONE if kernel.FOUND in outcomes else _NODES_AT_ONCE
         return None

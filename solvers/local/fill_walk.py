@@ -10,12 +10,11 @@ from random import Random
 from gridproof.models import kernels, values
 from gridproof.models.errors import Unsupported
 from gridproof.models.kernels import Ints, zeros
-from gridproof.models.linear import CONSTANT, LinearForm, with_givens
+from gridproof.models.linear import CONSTANT, MOST_SUM, LinearForm, with_givens
 from gridproof.models.problem import FillProblem
 from gridproof.solvers.local import fill_kernel as kernel
 
 _MOST_SPAN = 2**20
-_MOST_SUM = 2**60
 _BROKEN, _PER_LOG = 60, 10  # a rule's penalty: that it is broken at all weighs most
 _NOISE, _TENURE = 40, 4
 
@@ -43,7 +42,7 @@ class Landscape:
             raise Unsupported("the givens clash")
         rows = [with_givens(row, givens) for row in form.equations + form.limits]
         largest = max(-free[0], free[-1], 1)
-        if any(sum(map(abs, row.values())) * largest > _MOST_SUM for row in rows):
+        if any(sum(map(abs, row.values())) * largest > MOST_SUM for row in rows):
             raise Unsupported("its sums are too large")
         slot_of = {cell: slot for slot, cell in enumerate(self.blanks)}
         self.members = [[(slot_of[cell], w) for cell, w in row.items() if cell != CONSTANT] for row in rows]

@@ -1,7 +1,7 @@
 """Complete a fill of distinct values under linear rules, with a walk on each core."""
 
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import count
 
 from gridproof.models.errors import Unsupported
@@ -12,6 +12,7 @@ from gridproof.models.reductions.totals import all_cells_differ
 from gridproof.solvers.drivers import argued
 from gridproof.solvers.local.fill_walk import Landscape, Walk
 from gridproof.solvers.options import Meter, Options
+from gridproof.solvers.threads import on_each
 
 _MOST_CELLS, _MOST_BLANKS_FOR_MODELS = 65_536, 150
 _WORK_AT_ONCE = 100_000  # swaps weighed, which take a millisecond or two
@@ -32,20 +33,19 @@ def solve(problem: Problem, options: Options) -> Iterator[Finding]:
     walks = [Walk(landscape, next(seeds)) for _ in range(options.cores)]
     steps = max(1, _WORK_AT_ONCE // landscape.work)
     is_by_chance = (form.others or form.congruences) and len(landscape.blanks) <= _MOST_BLANKS_FOR_MODELS
-    with ThreadPoolExecutor(options.cores) as threads:
-        for number in range(1, _MOST_ROUNDS_BY_CHANCE) if is_by_chance else count(1):
-            granted = meter.grant(steps * min(number, 8))
-            for at, is_done in enumerate(list(threads.map(Walk.proceed, walks, [granted] * len(walks)))):
-                if is_done and not problem.broken_condition(board := walks[at].closest):
-                    yield Fill(board)
-                    if problem.cost is not None:
-                        yield GaveUp("a local search does not show that a fill is the cheapest")
-                    return
-                if is_done:  # a rule that is no sum is broken, and only chance can mend that
-                    walks[at] = Walk(landscape, next(seeds))
-            meter.spend(granted)
-            if number == _ROUND_OF_DOUBT:
-                yield Hint(walks[0].closest)
-                if (yield from argued(problem, options)) is None:
-                    return
+    for number in range(1, _MOST_ROUNDS_BY_CHANCE) if is_by_chance else count(1):
+        granted = meter.grant(steps * min(number, 8))
+        for at, is_done in enumerate(on_each(partial(Walk.proceed, steps=granted), walks)):
+            if is_done and not problem.broken_condition(board := walks[at].closest):
+                yield Fill(board)
+                if problem.cost is not None:
+                    yield GaveUp("a local search does not show that a fill is the cheapest")
+                return
+            if is_done:  # a rule that is no sum is broken, and only chance can mend that
+                walks[at] = Walk(landscape, next(seeds))
+        meter.spend(granted)
+        if number == _ROUND_OF_DOUBT:
+            yield Hint(walks[0].closest)
+            if (yield from argued(problem, options)) is None:
+                return
     yield GaveUp("a local search found no fill")

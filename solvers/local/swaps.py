@@ -3,7 +3,6 @@
 from array import array
 from collections import defaultdict
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import count, product
 from random import Random
@@ -19,6 +18,7 @@ from gridproof.models.reductions.cuts import Cut, find_cuts
 from gridproof.solvers.drivers import argued
 from gridproof.solvers.local import swap_kernel as kernel
 from gridproof.solvers.options import Meter, Options
+from gridproof.solvers.threads import on_each
 
 _MOST_CELLS, _MOST_SWAPS, _MOST_CLASSES = 10_000, 50_000, 1000
 _CUT_PRICE, _SUM_PRICE = 16, 10  # a swap mends at most one cut, but may mend other sums in passing
@@ -120,13 +120,12 @@ def solve(problem: Problem, options: Options) -> Iterator[Finding]:
         raise Unsupported("it needs rules that are sums, and at most a thousand kinds of tile")
     beams, meter, best, width = _Beams(problem), Meter(options.effort), None, _FIRST_WIDTH
     seeds = count(2**32 * options.seed)
-    with ThreadPoolExecutor(options.cores) as threads:
-        while best != bound and width * options.cores * beams.bytes_per_board < _MOST_BYTES:
-            tries = threads.map(partial(beams.plan, width, best), [next(seeds) for _ in range(options.cores)])
-            for plan, expanded in tries:
-                if plan is not None and (best is None or len(plan) < best) and options.allows(len(plan)):
-                    best = len(plan)
-                    yield Plan(plan)
-                meter.spend(expanded)
-            width *= _GROWTH
+    while best != bound and width * options.cores * beams.bytes_per_board < _MOST_BYTES:
+        tries = on_each(partial(beams.plan, width, best), [next(seeds) for _ in range(options.cores)])
+        for plan, expanded in tries:
+            if plan is not None and (best is None or len(plan) < best) and options.allows(len(plan)):
+                best = len(plan)
+                yield Plan(plan)
+            meter.spend(expanded)
+        width *= _GROWTH
     yield GaveUp("a local search does not show that a plan is the shortest")
