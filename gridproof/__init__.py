@@ -14,20 +14,10 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from gridproof.api import (
-        batch,
-        census,
-        check,
-        count,
-        crosscheck,
-        export,
-        generate,
-        prove,
-        puzzles,
-        solve,
-        verify,
-    )
-    from gridproof.api import list as list  # not in __all__, so that `import *` spares the built-in
+    from gridproof.api.many import batch, generate
+    from gridproof.api.proving import check, crosscheck, export, prove, verify
+    from gridproof.api.solving import census, count, puzzles, solve
+    from gridproof.api.solving import list as list  # not in __all__, so that `import *` spares the built-in
     from gridproof.io.puzzles import load
     from gridproof.models.errors import CheckFailed, InputError
     from gridproof.models.puzzle import Puzzle
@@ -70,16 +60,21 @@ __all__ = [
     "verify",
 ]
 
-_HOMES = {"load": "io.puzzles", "Puzzle": "models.puzzle"} | dict.fromkeys(
-    ["CheckFailed", "InputError"], "models.errors"
-)
+_HOMES = {
+    **dict.fromkeys(["batch", "generate"], "api.many"),
+    **dict.fromkeys(["check", "crosscheck", "export", "prove", "verify"], "api.proving"),
+    **dict.fromkeys(["census", "count", "list", "puzzles", "solve"], "api.solving"),
+    **dict.fromkeys(["CheckFailed", "InputError"], "models.errors"),
+    "load": "io.puzzles",
+    "Puzzle": "models.puzzle",
+}
 
 
 class _Package(ModuleType):
     def __getattr__(self, name: str) -> Any:
         if name not in [*__all__, "list"]:
             raise AttributeError(f"module 'gridproof' has no attribute {name!r}")
-        return getattr(import_module(f"gridproof.{_HOMES.get(name, 'api')}"), name)
+        return getattr(import_module(f"gridproof.{_HOMES.get(name, 'models.result')}"), name)
 
     def __setattr__(self, name: str, value: Any) -> None:
         """Importing the subpackage `verify` must not hide the function of that name."""

@@ -13,7 +13,6 @@ from gridproof.cli.answers import announce
 from gridproof.cli.options import (
     FILE,
     FOLDER,
-    as_keywords,
     evidence_option,
     least_option,
     notation_option,
@@ -25,6 +24,7 @@ from gridproof.cli.options import (
     unique_option,
 )
 from gridproof.cli.output import Exit, note, report, write
+from gridproof.cli.reading import as_keywords
 from gridproof.models.errors import InputError, counted
 from gridproof.models.result import Generated
 from gridproof.models.shape import Rows

@@ -1,28 +1,18 @@
-"""The arguments and options that commands share, and their translation into keywords."""
+"""The arguments and options that commands share."""
 
-import json
-import sys
 from collections.abc import Callable
-from contextlib import nullcontext
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 import click
 from click.shell_completion import CompletionItem
 
-from gridproof.cli import live
-from gridproof.cli.output import note
 from gridproof.io.fills import FORMATS
 from gridproof.io.notation import NOTATIONS
-from gridproof.models.errors import InputError, clipped
 from gridproof.models.findings import CHECKABLE
 from gridproof.models.moves import KINDS
 from gridproof.models.puzzle import from_toml, presets
 from gridproof.solvers.backends import NAMES
-from gridproof.tasks.keywords import AnswerKeywords
-from gridproof.tasks.overrides import overridden
-from gridproof.tasks.search import Search
-from gridproof.tasks.setting import Setting, has_board, prepare, prepare_tiles
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -94,42 +84,3 @@ puzzle_argument = click.argument("puzzle", shell_complete=complete_preset)
 
 def puzzle_and_board(command: Command) -> Command:
     return puzzle_argument(click.argument("board", type=FILE, required=False)(command))
-
-
-def _parameter(assignment: str) -> tuple[str, Any]:
-    name, _, text = assignment.partition("=")
-    try:
-        return name.strip(), json.loads(f"[{text}]" if "," in text and "[" not in text else text)
-    except (ValueError, RecursionError):
-        raise InputError(f"--set {clipped(assignment)}: write it as modulus=4 or sums=[5,13,10]") from None
-
-
-def as_keywords(given: dict[str, Any]) -> AnswerKeywords:
-    target = given["target"]
-    return cast(
-        AnswerKeywords,
-        {
-            **given,
-            "params": dict(map(_parameter, given["params"])),
-            "forbid": [name for names in given["forbid"] for name in names.replace(",", " ").split()],
-            "target": target if target in (None, "sorted") else Path(target),
-        },
-    )
-
-
-def begin(
-    puzzle: str, board: Path | None, given: dict[str, Any], of_tiles: bool = False
-) -> tuple[Setting, Search]:
-    """Read the input, then start the clock. With `of_tiles`, a shape and a set of tiles are enough."""
-    keywords = as_keywords(given)
-    loaded = overridden(puzzle, keywords)
-    if board is None and not of_tiles and not has_board(loaded):
-        board = Path("-")
-    is_typed = str(board) == "-" and sys.stdin and sys.stdin.isatty()
-    if is_typed:
-        note("Type the board, and end it with Ctrl-D.")
-    with live.line.cleared(restarts=True) if is_typed else nullcontext():
-        setting = (prepare_tiles if of_tiles else prepare)(loaded, board, keywords)
-    if setting.warning:
-        note(f"warning: {setting.warning}")
-    return setting, Search.of(keywords, live.line.progress)

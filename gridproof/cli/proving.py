@@ -13,7 +13,6 @@ from gridproof.cli import live
 from gridproof.cli.answers import announce, give_answer
 from gridproof.cli.options import (
     FILE,
-    begin,
     evidence_option,
     html_option,
     json_option,
@@ -24,6 +23,7 @@ from gridproof.cli.options import (
     svg_option,
 )
 from gridproof.cli.output import Exit, conclude, note, report, say
+from gridproof.cli.reading import begin
 from gridproof.io.files import require_writable, write_whole
 from gridproof.models.errors import InputError
 from gridproof.render import text

@@ -9,7 +9,6 @@ import click
 
 from gridproof.cli.answers import announce, give_answer
 from gridproof.cli.options import (
-    begin,
     complete_preset,
     html_option,
     json_option,
@@ -22,6 +21,7 @@ from gridproof.cli.options import (
     unique_option,
 )
 from gridproof.cli.output import Exit, conclude, note, report, say, show, write
+from gridproof.cli.reading import begin
 from gridproof.io.writing import spaced
 from gridproof.models.errors import InputError, clipped, suggest
 from gridproof.models.puzzle import from_toml, presets

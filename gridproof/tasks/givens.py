@@ -12,7 +12,7 @@ from gridproof.models import values
 from gridproof.models.errors import CheckFailed
 from gridproof.models.problem import FillProblem, Problem
 from gridproof.models.result import Result
-from gridproof.tasks.listing import Answers
+from gridproof.tasks.answers import Answers
 from gridproof.tasks.search import Search, Unfinished
 
 _MOST_PINS, _TRIES_A_PIN = 20, 6

@@ -15,6 +15,7 @@ from gridproof.solvers.cluster import Cluster
 from gridproof.solvers.farm import Work
 from gridproof.solvers.worker import Crashed
 from gridproof.tasks import listing, symmetry, tally
+from gridproof.tasks.answers import Answers
 from gridproof.tasks.search import Search, Unfinished
 
 _PARTS_A_THREAD = 16  # parts differ in size, and a lost one is done again
@@ -52,7 +53,7 @@ class Narrowed:
         problem = replace(problem, givens=tuple(givens))
         if len(self.group) < 2:
             return listing.count(problem, search)
-        answers = listing.Answers(problem, search)
+        answers = Answers(problem, search)
         found = sum(board == symmetry.least_image(board, self.group) for board in answers)
         counted = Count(status="solved", count=found, complete=True, backend=answers.backend)
         return counted if answers.is_complete else Count(status="unknown", reason=answers.reason)

@@ -13,7 +13,7 @@ from gridproof.models.rules import tree
 from gridproof.solvers.backends import CONSTRUCTIVE
 from gridproof.solvers.portfolio import LOCAL_FILLS
 from gridproof.tasks import symmetry
-from gridproof.tasks.listing import Answers
+from gridproof.tasks.answers import Answers
 from gridproof.tasks.search import Search
 from gridproof.tasks.setting import Setting
 from gridproof.tasks.why_not import why_not

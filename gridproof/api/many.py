@@ -1,0 +1,88 @@
+"""The functions that make or solve many boards."""
+
+import json
+import os
+from collections.abc import Iterable
+from functools import partial
+from typing import Unpack, overload
+
+from gridproof.api.shared import optional_path, pictures_at
+from gridproof.io.batches import Inputs
+from gridproof.io.puzzles import PuzzleLike
+from gridproof.models.errors import InputError
+from gridproof.models.result import (
+    Entry,
+    Generated,
+)
+from gridproof.render import svg as _svg
+from gridproof.tasks import batch as _batch
+from gridproof.tasks import prove as _prove
+from gridproof.tasks.entries import Question
+from gridproof.tasks.generate import Generator, Order, prepare_model
+from gridproof.tasks.keywords import (
+    AnswerKeywords,
+    BoardLike,
+    GenerateKeywords,
+    PathLike,
+    require_known,
+)
+from gridproof.tasks.overrides import overridden
+from gridproof.tasks.pictures import drawing
+from gridproof.tasks.search import Search
+
+
+@overload
+def generate(
+    puzzle: PuzzleLike, board: BoardLike | None = None, *, count: int, **options: Unpack[GenerateKeywords]
+) -> list[Generated]: ...
+@overload
+def generate(
+    puzzle: PuzzleLike, board: BoardLike | None = None, **options: Unpack[GenerateKeywords]
+) -> Generated: ...
+def generate(
+    puzzle: PuzzleLike,
+    board: BoardLike | None = None,
+    *,
+    count: int | None = None,
+    **options: Unpack[GenerateKeywords],
+) -> Generated | list[Generated]:
+    """One seeded board, or a list of `count`. Where one cannot be made, the last result says why."""
+    require_known(options, GenerateKeywords)
+    tests, pictures = optional_path("tests", options.get("tests")), pictures_at(None, options.get("svg"))
+    order = Order(count, options.get("scramble"), options.get("distance"), tests, options.get("notation"))
+    model = prepare_model(overridden(puzzle, options), board, options, search := Search.of(options))
+    made = [
+        drawing(result, partial(_svg.boards, [result.board] if result.board else []))
+        for result in Generator(model, order, search)
+    ]
+    pictures.write_boards([result.board for result in made if result.board], model.puzzle.description)
+    return made[-1] if count is None else made
+
+
+def batch(
+    puzzle: PuzzleLike,
+    boards: os.PathLike[str] | Iterable[BoardLike | Generated],
+    *,
+    output: PathLike | None = None,
+    resume: bool = False,
+    prove: PathLike | None = None,
+    evidence: str | None = None,
+    unique: bool = False,
+    least: bool = False,
+    scheduler: str | None = None,
+    **options: Unpack[AnswerKeywords],
+) -> list[Entry]:
+    """A result for each board, in order. A path is a board file, a folder or JSON Lines."""
+    require_known(options, AnswerKeywords)
+    if isinstance(boards, str) or not isinstance(boards, os.PathLike | Iterable):
+        raise InputError("a batch takes a list of boards, or a pathlib.Path")
+    _prove.require_evidence(evidence)
+    file, folder = optional_path("output", output), optional_path("prove", prove)
+    question = Question.of(overridden(puzzle, options), options, unique, least, folder, evidence)
+    inputs = Inputs([boards] if isinstance(boards, os.PathLike) else boards, filter(None, [file, folder]))
+    lines: list[str] = []
+    _batch.batch(question, inputs, Search.of(options), lines.append, file, resume, scheduler)
+    entries = (
+        {k: v for k, v in json.loads(line).items() if k in Entry.__dataclass_fields__} for line in lines
+    )
+    return sorted((Entry(**keys) for keys in entries), key=lambda entry: entry.index)

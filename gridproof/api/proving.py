@@ -1,0 +1,91 @@
+"""The functions that give reasons to believe an answer."""
+
+from typing import Unpack
+
+from gridproof.api.shared import begin, drawn, pictures_at
+from gridproof.io.puzzles import PuzzleLike
+from gridproof.models.result import (
+    Crosscheck,
+    Judgement,
+    Result,
+    Verification,
+)
+from gridproof.tasks import check as _check
+from gridproof.tasks import crosscheck as _crosscheck
+from gridproof.tasks import export as _export
+from gridproof.tasks import prove as _prove
+from gridproof.tasks import verify as _verify
+from gridproof.tasks.keywords import (
+    AnswerKeywords,
+    BoardLike,
+    Keywords,
+    PathLike,
+    as_path,
+)
+from gridproof.tasks.pictures import drawing, for_notebook, setting_of
+
+
+def prove(
+    puzzle: PuzzleLike,
+    board: BoardLike | None = None,
+    *,
+    output: PathLike,
+    evidence: str | None = None,
+    html: PathLike | None = None,
+    svg: PathLike | None = None,
+    **options: Unpack[Keywords],
+) -> Result:
+    """Solve, and write a checked certificate to `output`. If the status is `unknown`, nothing is written."""
+    pictures, (setting, search) = pictures_at(html, svg), begin(puzzle, board, options)
+    pictures.require_room(setting)
+    return drawn(setting, _prove.prove(setting, search, as_path("output", output), evidence), pictures)
+
+
+def verify(
+    certificate: PathLike, *, html: PathLike | None = None, svg: PathLike | None = None
+) -> Verification:
+    """Check a certificate file. One that cannot be read raises InputError."""
+    pictures, result = pictures_at(html, svg), _verify.verify(as_path("the certificate", certificate))
+    if result.verified and (html or svg):
+        pictures.write(setting_of(result), result)
+    return drawing(result, lambda: for_notebook(setting_of(result), result) if result.verified else None)
+
+
+def check(
+    puzzle: PuzzleLike,
+    board: BoardLike | None,
+    answer: BoardLike,
+    *,
+    require_optimal: bool = False,
+    **options: Unpack[AnswerKeywords],
+) -> Judgement:
+    """Judge an answer in the contest format, given as text or as a file's path; a fill may be rows."""
+    setting, search = begin(puzzle, board, options, known=AnswerKeywords)
+    return _check.check(setting, search, answer, require_optimal, options.get("notation"))
+
+
+def crosscheck(
+    puzzle: PuzzleLike,
+    board: BoardLike | None = None,
+    *,
+    random: int | None = None,
+    all: bool = False,
+    **options: Unpack[Keywords],
+) -> Crosscheck:
+    """Compare every able back end on the board, on `random` seeded boards like it, or on `all` of them."""
+    return _crosscheck.crosscheck(
+        *begin(puzzle, board, options, of_tiles=all or random is not None), random, all
+    )
+
+
+def export(
+    puzzle: PuzzleLike,
+    board: BoardLike | None = None,
+    *,
+    to: str | None = None,
+    max_cost: int | None = None,
+    **options: Unpack[Keywords],
+) -> str:
+    """The text of the model, `to` "dimacs" or "cpsat"."""
+    setting, search = begin(puzzle, board, options)
+    return _export.export(setting.problem, search, to, max_cost)

@@ -1,0 +1,49 @@
+"""What the functions do before and after their task."""
+
+import warnings
+from functools import partial
+from pathlib import Path
+
+from gridproof.io.notation import in_notation
+from gridproof.io.puzzles import PuzzleLike
+from gridproof.models.result import (
+    Result,
+)
+from gridproof.tasks.keywords import (
+    BoardLike,
+    Keywords,
+    PathLike,
+    as_path,
+    require_known,
+)
+from gridproof.tasks.overrides import overridden
+from gridproof.tasks.pictures import Pictures, drawing, for_notebook
+from gridproof.tasks.search import Search
+from gridproof.tasks.setting import Setting, prepare, prepare_tiles
+
+
+def begin(
+    puzzle: PuzzleLike,
+    board: BoardLike | None,
+    options: Keywords,
+    of_tiles: bool = False,
+    known: type = Keywords,
+) -> tuple[Setting, Search]:
+    require_known(options, known)
+    setting = (prepare_tiles if of_tiles else prepare)(overridden(puzzle, options), board, options)
+    if setting.warning:
+        warnings.warn(setting.warning, stacklevel=3)
+    return setting, Search.of(options)
+
+
+def optional_path(name: str, value: PathLike | None) -> Path | None:
+    return None if value is None else as_path(name, value)
+
+
+def pictures_at(html: PathLike | None, svg: PathLike | None) -> Pictures:
+    return Pictures(optional_path("html", html), optional_path("svg", svg))
+
+
+def drawn(setting: Setting, result: Result, pictures: Pictures, notation: str | None = None) -> Result:
+    pictures.write(setting, result, notation)
+    return drawing(in_notation(result, notation), partial(for_notebook, setting, result, notation))
