@@ -17,7 +17,7 @@ _GRACE = 0.1  # a job that is about to finish is worth this wait, to keep its wo
 
 @dataclass(frozen=True)
 class Job:
-    """A function or a generator, as 'module:name'. It starts after `delay`, or once the jobs before it end."""
+    """A function or a generator, as 'module:name'. It starts after `delay`, or once those before it end."""
 
     name: str
     function: str

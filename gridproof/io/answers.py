@@ -2,13 +2,14 @@
 
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 from gridproof.io.boards import Reading, read_like
 from gridproof.io.lines import Expected, as_integer
 from gridproof.io.notation import read_shift
 from gridproof.io.tables import as_table
-from gridproof.io.wrapping import unwrapped
+from gridproof.io.wrapping import unfenced, unwrapped
 from gridproof.models.errors import InputError, clipped, counted
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
 from gridproof.models.shape import Tile, flatten
@@ -24,6 +25,8 @@ class Claim:
 
 
 def _words(text: str) -> list[str]:
+    """Without quotes, brackets, and the bullets or numbers of a list."""
+    text = re.sub(r"(?m)^[ \t]*(?:\d+[.)]|[-*•])[ \t]+(?=\S)", "", text)
     return re.findall(r"[^\s,;|\[\]\"]+", re.sub(r"'([-+\w]+)'", r"\1", text))
 
 
@@ -46,15 +49,15 @@ def _bare(text: str, problem: Problem) -> str:
     return "\n".join(lines)
 
 
-def _of_json(text: str) -> str:
-    """The object of `solve --json`, in the contest format."""
+def _of_json(text: str, is_plan: bool) -> tuple[str, Any]:
+    """The object of `solve --json` in the contest format, and the final board that goes with its moves."""
     try:
         keys = json.loads(text)
         if keys.get("status") == "impossible":
-            return "impossible"
+            return "impossible", None
         if keys.get("moves") is not None:
-            return f"{keys.get('cost', len(keys['moves']))}\n{' '.join(keys['moves'])}"
-        return json.dumps(keys["board"])
+            return f"{keys.get('cost', len(keys['moves']))}\n{' '.join(keys['moves'])}", keys.get("board")
+        return f"{keys.get('cost') if is_plan else ''}\n{json.dumps(keys['board'])}", None
     except (ValueError, KeyError, TypeError, RecursionError):
         raise InputError('a JSON object must have a list of "moves", or a "board"') from None
 
@@ -99,7 +102,8 @@ def _plan(text: str, problem: MoveProblem, start: Reading) -> Claim:
         names = _words(rest)
     are_moves = not names or names[0] in problem.allowed or re.fullmatch(r"(?i)r\d+c\d+-r\d+c\d+", names[0])
     if problem.answers_with_board and not are_moves:
-        if _is_prose(line := rest.strip().partition("\n")[0], problem) and "[" not in line:
+        line = rest.strip().partition("\n")[0]
+        if _is_prose(line, problem) and "[" not in line and not line.endswith(":"):
             raise InputError(f"{clipped(line)!r} stands where the board should begin")
         return Claim(board=flatten(read_like(rest, start)), count=count)
     if len(names) != count:
@@ -108,11 +112,16 @@ def _plan(text: str, problem: MoveProblem, start: Reading) -> Claim:
 
 
 def read_answer(text: str, problem: Problem, start: Reading, notation: str | None = None) -> Claim:
-    text = _of_json(text) if re.match(r'\s*\{\s*"', text) else _bare(text, problem)
+    final, fenced = None, "\n".join(unfenced(text))
+    if re.match(r'\s*\{\s*"', fenced):
+        text, final = _of_json(fenced, isinstance(problem, MoveProblem))
+    else:
+        text = _bare(text, problem)
     if not text.strip():
         raise InputError("it is empty")
     if re.match(r"(?i)\s*impossible\b", text):
         return Claim()
     if isinstance(problem, FillProblem):
         return _fill(text, start)
-    return _plan(text, problem, start) if notation is None else _shifts(text, problem, notation)
+    claim = _plan(text, problem, start) if notation is None else _shifts(text, problem, notation)
+    return claim if final is None else replace(claim, board=flatten(read_like(final, start)))

@@ -53,7 +53,7 @@ def _is_json_lines(head: str) -> bool:
 
 def _json_lines(file: IO[str], name: str) -> Iterator[Item]:
     for number, line in enumerate(iter(lambda: file.readline(MAX_BYTES), ""), 1):
-        source, text = f"{name}:{number}", line.strip("\ufeff\x1a \t\n")
+        source, text = f"{name}:{number}", line.strip("\ufeff\x1a, \t\n")
         if len(line) == MAX_BYTES:
             while line and not line.endswith("\n"):
                 line = file.readline(MAX_BYTES)
@@ -68,6 +68,13 @@ def _json_lines(file: IO[str], name: str) -> Iterator[Item]:
             )
 
 
+def _json_array(text: str, name: str) -> list[Item]:
+    try:
+        return [_of_value(keys, f"{name}[{at}]") for at, keys in enumerate(json.loads(text))]
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{name}: this is not JSON: {clipped(str(error), 100)}") from None
+
+
 def _of_file(path: Path, name: str) -> Iterator[Item]:
     try:
         with path.open("rb") as raw:
@@ -76,10 +83,15 @@ def _of_file(path: Path, name: str) -> Iterator[Item]:
             encoding = encoding_of(head)
             text = head.decode(encoding, "ignore").replace("\r", "\n")
             is_long_line = text.startswith('{"') and len(head) == 1 << 16 and "\n" not in text
-            if path.suffix.lower() in _LINES_SUFFIXES or is_long_line or _is_json_lines(text):
+            is_array = re.match(r'\s*\[\s*\{\s*"', text)
+            if not is_array and (
+                path.suffix.lower() in _LINES_SUFFIXES or is_long_line or _is_json_lines(text)
+            ):
                 yield from _json_lines(io.TextIOWrapper(raw, encoding, errors="replace"), name)
                 return
-        yield Item(name, read_text(path, name))
+        yield from (
+            _json_array(read_text(path, name), name) if is_array else [Item(name, read_text(path, name))]
+        )
     except OSError as error:
         yield Item(name, f"cannot read {name}: {error.strerror}", is_fault=True)
     except InputError as error:

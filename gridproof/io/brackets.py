@@ -11,7 +11,10 @@ from gridproof.io.lines import MOST_FIELDS, TOO_LARGE, Line
 from gridproof.io.wrapping import has_word
 from gridproof.models.errors import InputError, clipped
 
-_OPENING = re.compile(r"\s*(?:[^\W\d][^=:,\n]{0,80}[=:]\s*)?(?=(?:[\w.]{1,40}\()*(?:\[|[({].*,|[({]\s*$))")
+_OPENING = re.compile(
+    r"\s*(?:[^\W\d][^=\n]{0,80}=\s*(?:new \w+(?:\[\])*)?|[^\W\d][^=:,\n]{0,80}:)?\s*"  # a name for it
+    r"(?=(?:[\w.]{1,40}\()*(?:\[|[({].*,|[({]\s*$|\([-\d ]+\)\s*$))"
+)
 _NOISE = re.compile(r"\b(?:np|numpy)\.\w+\(([^()\[\]]*)\)|\bdtype=[\w.<'\"]+|\bshape=\([\d, ]*\)")
 _TOKEN = re.compile(r""""(?:[^"\\\n]|\\.)*"|'[^'\n]*'|[\w.]{1,40}\(|[][(){};\n]|[^][(){};,\s]+|,(?=\s*,)""")
 _NOTHING = ("null", "None", "nan", "NaN", ",")
@@ -108,13 +111,12 @@ def find_bracketed(lines: list[str]) -> Bracketed | None:
     used = [line.strip() for line in lines if line.strip()]
     if len(used) > 1 and len(set(map(len, used))) == 1 and not re.search(r"[\s,;]|\]\[", "".join(used)):
         return None  # rows of single characters
-    openings = [(at, found) for at, line in enumerate(lines) if (found := _OPENING.match(line))]
-    if len(used) > 1 and len(openings) > 0 and _is_heading(lines[openings[0][0]], used):
-        del openings[0]
-    if not openings:
+    has_bare_rows = not all(map(_is_aside, used))
+    own = [at for at, line in enumerate(lines) if not (has_bare_rows and _is_aside(line))]
+    if not (openings := [(at, found) for at in own if (found := _OPENING.match(lines[at]))]):
         return None
     first, opening = openings[0]
-    closers = (at for at in reversed(range(first, len(lines))) if re.search(r"[])}][\s,;]*$", lines[at]))
+    closers = (at for at in reversed(own) if at >= first and re.search(r"[])}][\s,;]{0,9}$", lines[at]))
     last = next(closers, len(lines) - 1)
     text = "\n".join(lines[first : last + 1])[opening.end() :].rstrip()
     top = _parse(
@@ -123,9 +125,8 @@ def find_bracketed(lines: list[str]) -> Bracketed | None:
     return _interpret(top, [line if not first <= at <= last else "" for at, line in enumerate(lines)])
 
 
-def _is_heading(line: str, used: list[str]) -> bool:
-    """'[Puzzle 3]' or 'Source: (a book, page 4)', above rows that hold no words."""
-    rest = used[used.index(line.strip()) + 1 :]
+def _is_aside(line: str) -> bool:
+    """'[Puzzle 3]', '(from a book, page 4)' or 'solve(b)'."""
     is_closed = sum(map(line.count, "[({")) == sum(map(line.count, "])}"))
-    is_prose = has_word(re.sub(r"null|None|nan|NaN|array|.*=", "", line)) and not re.search("[\"']", line)
-    return is_closed and is_prose and not all(map(has_word, rest))
+    bare = re.sub(r"array|np\.\w+|dtype.*|^.*=|^[^][(){}]*:(?=\s*\[)", "", line[:200])
+    return is_closed and has_word(bare) and not re.search(r"[\"']|\[\[|\(\[", line)

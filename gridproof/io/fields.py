@@ -3,23 +3,29 @@
 import csv
 import re
 from bisect import bisect
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from gridproof.io.lines import MOST_FIELDS, TOO_LARGE, Line
+from gridproof.io.lines import Line
 from gridproof.io.wrapping import has_word, is_aside
-from gridproof.models.errors import InputError
 
 _RULER = re.compile(r"[-=+|:_~*#\s\u2500-\u257f¯‾]+")
 _SURE_RULER = re.compile(r"---|===|___|~~~|\*\*\*|###|[\u2500-\u257f¯‾]|-\+|\+-|-:|:-")
 _EMPHASIS = re.compile(r"(\*\*?|__?|`)([^*_`]*\w[^*_`]*|\.)\1|`(.)`|\\([*_])")
-_MOST_LINES = MOST_FIELDS + 1000
 
 
-def _without_marks(field: str) -> str:
+def _without_marks(field: str, has_emphasis: bool) -> str:
     if len(field) >= 2 and field[0] == field[-1] and field[0] in "\"'":
         return field[1:-1].strip()
-    found = _EMPHASIS.fullmatch(field) if field[:1] in "*_`\\" else None
+    found = _EMPHASIS.fullmatch(field) if has_emphasis else None
     return found[2] or found[3] or found[4] if found else field
+
+
+def _has_emphasis(rows: Iterable[list[str]]) -> bool:
+    """Among rows or boxes of single characters, '_5_' is a five between two blanks."""
+    rows = [row for row in rows if not has_word("".join(row))]
+    fields = [field for row in rows for field in row]
+    are_all_marked = all(_EMPHASIS.fullmatch(field) or not field.strip("_") for field in fields)
+    return not rows or (max(map(len, rows)) > 1 and (len(set(map(len, fields))) > 1 or are_all_marked))
 
 
 def _separator(lines: Sequence[str]) -> str | None:
@@ -97,20 +103,31 @@ def _rows_in_one_line(line: str) -> list[str] | None:
     return None
 
 
-def _is_ruler(line: str, is_spaced: bool) -> bool:
-    """In a board of single characters, '---' is three blanks."""
-    if not _RULER.fullmatch(line) or not _SURE_RULER.search(line):
-        return False
-    return is_spaced or bool(re.search(r"[+=\u2500-\u257f]", line))
+def _rulers(texts: Sequence[str]) -> list[int]:
+    """Their numbers. A line such as '---' is a row if other rows are made like it."""
+    maybe = {at for at, text in enumerate(texts) if _RULER.fullmatch(text) and _SURE_RULER.search(text)}
+    rows = [text.strip() for at, text in enumerate(texts) if maybe and at not in maybe and text.strip()]
+    tiles = "\n".join(rows)
+    packed = {len(row) for row in rows if not re.search(r"[\s|,;]", row)}
+
+    def is_row(text: str) -> bool:
+        marks, count = set(text) - set(" |\t"), len(text.replace("|", " ").split())
+        if len(text) in packed and not re.search(r"[\s|\u2500-\u257f]", text):
+            return True
+        mark = re.escape(min(marks))
+        is_blank = (
+            len(marks) == 1
+            and marks < set("_*-")
+            and re.search(rf"(?<![\w*]){mark}{{2,3}}(?![\w*])|\d{mark}(?!\*)", tiles)
+        )
+        return bool(is_blank) and any(len(row.replace("|", " ").split()) == count for row in rows)
+
+    return [at + 1 for at in sorted(maybe) if not is_row(texts[at].strip())]
 
 
 def split_fields(texts: Sequence[str]) -> list[Line]:
     """The texts are the lines of the file, unwrapped."""
-    if len(texts) > _MOST_LINES:
-        raise InputError(TOO_LARGE)
-    is_spaced = any(re.search(r"\w[ \t|,;]+\S", text) and not has_word(text) for text in texts)
-    is_spaced = is_spaced or any(text.lstrip().startswith("|") for text in texts)
-    rulers = [number for number, text in enumerate(texts, 1) if _is_ruler(text, is_spaced)]
+    rulers = _rulers(texts)
     lines = {number: text for number, text in enumerate(texts, 1) if text.strip(" ")}
     for number in rulers:
         del lines[number]
@@ -124,13 +141,17 @@ def split_fields(texts: Sequence[str]) -> list[Line]:
         used = {number: text for number, text in lines.items() if text.strip() or "\t" in text}
     numbers = list(used)
     ruled = [numbers[at - 1] for ruler in rulers if 0 < (at := bisect(numbers, ruler)) < len(numbers)]
+    split = _split(used, separator)
+    has_emphasis = any(re.search(r"[*_`]", text) for text in used.values()) and _has_emphasis(split.values())
     return [
         Line(
             number,
-            list(map(_without_marks, row)) if re.search(r"[\"'*_`]", used[number]) else row,
+            [_without_marks(field, has_emphasis) for field in row]
+            if re.search(r"[\"'*_`]", used[number])
+            else row,
             separator or " ",
             is_set_off=ruled == [number],
             has_stub=bool(re.fullmatch(r"\s*[^\s|]+\s*\|[^|]*\|?\s*", used[number])),
         )
-        for number, row in _split(used, separator).items()
+        for number, row in split.items()
     ]

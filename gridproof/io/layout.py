@@ -12,6 +12,7 @@ from gridproof.models.errors import InputError, counted
 from gridproof.models.shape import MAX_SIDE, Shape
 
 _SIZE = re.compile(r"(?i)(?:n ?= ?)?([1-9][0-9]{0,8})(?: ?[ x×] ?([1-9][0-9]{0,8}))?")
+_CHARACTER = re.compile(".(?:[\u0300-\u036f\ufe0f\u20e3\U0001f3fb-\U0001f3ff]|\u200d.)*")  # with its accents
 
 
 def _folded(line: Line, size: Shape | None) -> list[Line]:
@@ -23,6 +24,15 @@ def _folded(line: Line, size: Shape | None) -> list[Line]:
     return [line.holding(row) for row in shape.fold(line.fields)]
 
 
+def _unpacked(lines: list[Line]) -> list[Line]:
+    """Single characters. In '1-2-3' the dashes are none, if that leaves a square."""
+    rows = [_CHARACTER.findall(line.fields[0]) for line in lines]
+    between = {mark for row in rows for mark in row[1::2]}
+    if len(between) == 1 and between < set("-:/、") and all(len(row) == 2 * len(rows) - 1 for row in rows):
+        rows = [row[::2] for row in rows]
+    return [replace(line, fields=row, separator="") for line, row in zip(lines, rows)]
+
+
 def _is_in_boxes(lines: list[Line], expected: Expected) -> bool:
     """'53. .7. ...' is nine cells of a Sudoku."""
     fields = [field for line in lines for field in line.fields]
@@ -31,7 +41,7 @@ def _is_in_boxes(lines: list[Line], expected: Expected) -> bool:
         return False
     if size := expected.size:
         return (height, width) == (size.height, size.width)
-    return height == width and any(re.fullmatch(r"0\d+|.*\d.*[._?*x].*|[._?*x].*\d.*", f) for f in fields)
+    return height == width and any(re.fullmatch(r"0\d+|.*\d.*[._?*x-].*|[._?*x].*\d.*", f) for f in fields)
 
 
 def _require_one_board(lines: list[Line]) -> None:
@@ -48,9 +58,14 @@ def _grid(lines: list[Line], expected: Expected) -> list[Line]:
         raise InputError("there is no board in it")
     lines = without_labels(lines, expected)
     if all(len(line.fields) == 1 for line in lines):
-        if size and size.size == len(lines):
+        is_packed = len({len(line.fields[0]) for line in lines}) == 1 and not lines[0].fields[0].isdigit()
+        if (
+            size
+            and size.size == len(lines)
+            and not (is_packed and len(lines[0].fields[0]) == len(lines) > 1 and size.width > 1)
+        ):
             return [row[0].holding([line.fields[0] for line in row]) for row in size.fold(lines)]
-        lines = [replace(line, fields=list(line.fields[0]), separator="") for line in lines]
+        lines = _unpacked(lines)
     elif _is_in_boxes(lines, expected):
         lines = [line.holding(list("".join(line.fields))) for line in lines]
     if len(lines) == 1 or (size and lines[0].number == lines[-1].number):

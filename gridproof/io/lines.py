@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 
 from gridproof.models.errors import InputError
 from gridproof.models.shape import MAX_SIDE, Shape
@@ -12,7 +13,7 @@ TOO_LARGE = f"it is past the limit of {MAX_SIDE}x{MAX_SIDE}"
 
 _INTEGER = re.compile(r"([-+]?[0-9]{1,400})(?:[.,]0+|\.)?")
 _GROUPED = re.compile(r"[-+]?[1-9][0-9]{0,2}([, '])[0-9]{3}(?:\1[0-9]{3}){0,9}")
-_SCIENTIFIC = re.compile(r"([-+]?[0-9])\.([0-9]{18})e\+([0-9]{2})")  # as numpy's savetxt writes
+_SCIENTIFIC = re.compile(r"[-+]?[0-9](?:\.([0-9]{1,20}))?[eE]\+([0-9]{1,2})")
 
 
 @dataclass(frozen=True)
@@ -49,14 +50,14 @@ def extent(lines: Sequence[Line]) -> tuple[int, int]:
 
 
 def as_integer(field: str) -> int | None:
-    """Spreadsheets write 8 as 8.0 or 8,0, and 1234 as 1,234."""
+    """Spreadsheets write 8 as 8.0, 8,0 or 8E+00, and 1234 as 1,234."""
     if field.isascii() and field.isdigit() and len(field) <= 400:
         return int(field)
     if found := _GROUPED.fullmatch(field):
         return int(field.replace(found[1], ""))
     if found := _INTEGER.fullmatch(field):
         return int(found[1])
-    if (found := _SCIENTIFIC.fullmatch(field)) and int(found[3]) <= 15:
-        number, fraction = divmod(int(found[1] + found[2]), 10 ** (18 - int(found[3])))
-        return None if fraction else number
+    # A spreadsheet rounds a long number to a few digits, and numpy one that is too long for a float.
+    if (found := _SCIENTIFIC.fullmatch(field)) and int(found[2]) <= min(15, max(2, len(found[1] or ""))):
+        return int(number) if (number := Fraction(field)).denominator == 1 else None
     return None

@@ -6,13 +6,13 @@ from itertools import groupby
 
 from gridproof.io.lines import Expected, Line, extent
 
-_BULLETS = ("-", "*", "•", "+")
-_FILLERS = ("", "-", "--")  # '|-|-|' rules off the head of a Markdown table
+_BULLETS = ("-", "*", "+")
+_FILLERS = ("", "-", "--", "---")  # '|-|-|' rules off the head of a Markdown table
 
 
 def _is_run(labels: Sequence[str]) -> bool:
-    """A B C, or 0 1 2, or r1 r2 r3, or 1. 2. 3."""
-    if len(labels) < 2 or not (found := re.fullmatch(r"([^\W\d]*?)([01Aa])([.:)]?)", labels[0])):
+    """A B C, or 0 1 2, or r1 r2 r3."""
+    if len(labels) < 2 or not (found := re.fullmatch(r"([^\W\d]*?)([01Aa])(:?)", labels[0])):
         return False
     before, first, after = found.groups()
     marks = (int(first) + at if first.isdigit() else chr(ord(first) + at) for at in range(len(labels)))
@@ -34,13 +34,15 @@ def _are_labels(
 ) -> bool:
     """Whether the first row or column, which counts up, labels the rest."""
     is_plain = _are_numbers(labels) and whole[0].separator == " " and not is_set_off
-    if is_plain or _is_wanted(*extent(whole), expected):
+    if is_plain:
         return False
     tiles = {field for line in body for field in line.fields}
-    is_other_kind = not _are_numbers(labels) and not any(
-        t.isalpha() or t[1:][-1:] == labels[0][-1] == "." for t in tiles - {"x", "X"}
-    )
-    if is_other_kind and (not expected.takes_text() or not labels[0].isalnum()):
+    is_other_kind = not _are_numbers(labels) and not any(t[:1].isalpha() for t in tiles - {"x", "X"})
+    if is_other_kind and len(labels[0]) > 1:
+        return True
+    if _is_wanted(*extent(whole), expected):
+        return False
+    if is_other_kind and not expected.takes_text():
         return True
     if not _is_wanted(*extent(body), expected):
         return False
@@ -136,6 +138,10 @@ def without_empty(lines: list[Line], expected: Expected) -> list[Line]:
     columns = [not any(column) for column in zip(*(line.fields for line in evened))]
     bare = _dropped(evened, _dropping(rows, sum(rows)) or (), _dropping(columns, sum(columns)) or ())
     if not expected.has_blanks:
+        if bare and height == width and len(set(extent(bare))) > 1 and not expected.size:
+            raise lines[0].doubt(
+                f"a {height}x{width} board that lacks tiles", "one of {}x{}".format(*extent(bare))
+            )
         return bare
     size, side = expected.size, min(height, width)
     excess = (height - size.height, width - size.width) if size else (height - side, width - side)
@@ -150,7 +156,10 @@ def without_empty(lines: list[Line], expected: Expected) -> list[Line]:
     kept = _dropped(evened, gone_rows, gone_columns)
     if size or not any("" in line.fields for line in kept):
         return kept
-    if not expected.takes_shape(height, width):
+    # A spreadsheet leaves out an empty last row or column, so a gap within may be blanks of a larger board.
+    gaps = [at for at in gone_rows if not any(evened[at].fields)] or gone_columns
+    is_within = bool(gaps) and gaps[0] > 0 and gaps[-1] < max(height, width) - 1
+    if not expected.takes_shape(height, width) and not is_within:
         if (excess[1] == 1 and not columns[-2]) or not (rows[-1] and columns[-1]):
             return kept
         raise lines[0].doubt(f"a {side}x{side} board", "a smaller one with empty rows and columns")

@@ -1,6 +1,7 @@
 """Find a puzzle by its name or path."""
 
 import os
+import re
 import tomllib
 from pathlib import Path
 
@@ -36,5 +37,10 @@ def _from_pasted(text: str) -> Puzzle:
     try:
         tomllib.loads(text)
     except (ValueError, RecursionError):
-        text = "\n".join(unfenced(straightened(text)))
+        text = straightened(text)
+        if fenced := re.fullmatch(r"(?s)((?:[^=]*?\n)?)```[^\n]*(\n.*?\n)[ \t]*```[^=]*", text):
+            text = (
+                "\n" * fenced[1].count("\n") + fenced[2]
+            )  # the words around it go, and lines keep their numbers
+        text = "\n".join(unfenced(text))
     return from_toml(text)

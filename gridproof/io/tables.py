@@ -14,9 +14,10 @@ from gridproof.io.lines import MOST_FIELDS, TOO_LARGE, Expected, Line, as_intege
 from gridproof.io.prose import without_prose
 from gridproof.io.wrapping import is_aside, unwrapped
 from gridproof.models.errors import InputError, clipped
-from gridproof.models.shape import Shape
+from gridproof.models.shape import MAX_SIDE, Shape
 
 _TILE = re.compile(r"[^\s,;|\[\]+=-]+")
+_UNBROKEN = re.compile(r"(?m)^\w+\r?$")  # a row of single characters, or a lone tile
 _DOUBTFUL_THOUSAND = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,]000")
 
 
@@ -88,8 +89,24 @@ def _of_brackets(found: Bracketed) -> Table:
     return Table(found.rows, are_rows=True)
 
 
+def _is_too_large(text: str) -> bool:
+    """By counts alone, so that the refusal comes at once."""
+    if len(text) <= MAX_SIDE**2:
+        return False
+    if max(map(text.count, ",;|\t\n")) > MOST_FIELDS or next(
+        islice(_TILE.finditer(text), MOST_FIELDS, None), None
+    ):
+        return True
+    unbroken = _UNBROKEN.findall(text)
+    return (
+        len(unbroken) > MAX_SIDE**2 + 100
+        or max(map(len, unbroken), default=0) > MAX_SIDE**2
+        or (sum(len(row) > MAX_SIDE for row in unbroken) > 1)
+    )
+
+
 def _of_text(text: str, expected: Expected) -> Table:
-    if next(islice(_TILE.finditer(text), MOST_FIELDS, None), None) or text.count("\n") > 2 * MOST_FIELDS:
+    if _is_too_large(text):
         raise InputError(TOO_LARGE)
     lines = unwrapped(text)
     if re.match(r"""\s*\{\s*["']\w+["']\s*:""", bare := "\n".join(lines)):

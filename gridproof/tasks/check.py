@@ -94,7 +94,10 @@ def _judge_impossible(result: Result) -> Judgement:
 
 def _replay(problem: Problem, search: Search, claim: Claim) -> Answer:
     if isinstance(problem, MoveProblem) and claim.moves is not None:
-        return Answer("the answer", check_plan(problem, claim.moves), len(claim.moves))
+        final = check_plan(problem, claim.moves)
+        if claim.board and problem.codes([claim.board]) != final:
+            raise Rejected("its moves do not lead to its board")
+        return Answer("the answer", final, len(claim.moves))
     board = problem.codes([claim.board or ()])
     if isinstance(problem, FillProblem):
         check_fill(problem, board)

@@ -59,7 +59,8 @@ def _warning(puzzle: Puzzle, source: str, reading: Reading) -> str | None:
         return None
     tiles = sorted(map(str, flatten(reading.rows)))
     numbers = [number for number in map(as_integer, tiles) if number is not None]
-    if 2 * len(numbers) <= len(tiles) or (numbers == sorted(numbers) and len(numbers) < len(tiles) - 1):
+    is_alphabet = numbers == sorted(numbers) and len(numbers) < len(tiles) - 1 and max(map(len, tiles)) == 1
+    if 2 * len(numbers) <= len(tiles) or is_alphabet:
         return None
     return f"{source}, {reading.first_text} is not an integer, so all tiles are sorted as text"
 
@@ -89,8 +90,8 @@ class Preparer:
         try:
             return Setting(puzzle, reading, self.grounder(reading.rows), _warning(puzzle, source, reading))
         except InputError:
-            ranks = {tile: rank for rank, tile in enumerate(dict.fromkeys(flatten(reading.rows)))}
-            if reading.first_text and _grounds(puzzle, [[ranks[t] for t in row] for row in reading.rows]):
+            shape = Shape.of(reading.rows)
+            if reading.first_text and not self._takes_text(shape):
                 raise InputError(
                     f"{source}, {reading.first_text} is not an integer, and the rules need numbers"
                 ) from None
@@ -110,9 +111,9 @@ class Preparer:
     def _takes(self, shape: Shape) -> bool:
         return _grounds(self._puzzle, shape.fold([None] * shape.size))
 
-    def _takes_text(self) -> bool:
+    def _takes_text(self, shape: Shape | None = None) -> bool:
         """False where the puzzle grounds on numbers, and not on text."""
-        numbers = (shape := self._size or Shape(3, 3)).fold(range(shape.size))
+        numbers = (shape := shape or self._size or Shape(3, 3)).fold(range(shape.size))
         texts = [[f"t{tile}" for tile in row] for row in numbers]
         return _grounds(self._puzzle, texts) or not _grounds(self._puzzle, numbers)
 

@@ -80,6 +80,11 @@ def test_files_folders_and_json_lines_in_order(cli, tmp_path):
     assert found[0].keys() >= gridproof.solve("sansu", EASY).to_dict().keys()
 
 
+def test_an_array_of_objects(cli):
+    array = json.dumps([{"board": EASY}, {"board": HARDEST_SANSU}], indent=1)
+    assert [entry["cost"] for entry in entries(cli("batch", "sansu", "b", b=array)[1])] == [1, 5]
+
+
 def test_generate_feeds_batch_through_a_pipe():
     made = command("generate", "shiftit", "--distance", 3, "--count", 4).stdout
     done = command("batch", "shiftit", "--notation", "loopover", stdin=made)

@@ -87,6 +87,7 @@ FORMS = {
     "excel's hint": lambda b: "sep=;\r\n" + as_csv(b, delimiter=";"),
     "decimal commas": lambda b: as_csv([[t and f"{t},0" for t in row] for row in b], delimiter=";"),
     "decimal commas in tabs": lambda b: as_csv([[t and f"{t},00" for t in row] for row in b], delimiter="\t"),
+    "exponents": lambda b: as_csv([[t and f"{t:.2E}" for t in row] for row in b]),
     "padded title": lambda b: as_csv([["My own puzzle"] + [None] * (len(b) - 1), [None] * len(b), *b]),
     "empty last rows": lambda b: as_csv([*b, [None] * len(b), [None] * len(b)]),
     "trailing commas": lambda b: joined(b, ", ", ".", after=","),
@@ -113,6 +114,16 @@ FORMS = {
     "bracketed cells": lambda b: joined(b, "][", " ", "[", "]"),
     "slashes": lambda b: " / ".join(joined(b, " ").splitlines()),
     "semicolons in a line": lambda b: "; ".join(joined(b, " ").splitlines()),
+    "latex in a line": lambda b: (
+        "$\\begin{matrix}" + " \\\\ ".join(joined(b, "&").split()) + "\\end{matrix}$"
+    ),
+    "named": lambda b: "Board: " + joined(b, " "),
+    "matlab's print": lambda b: "A =\n\n" + joined(b, "    ", "0"),
+    "parentheses": lambda b: joined(b, " ", "0", "(", ")"),
+    "bullets": lambda b: joined(b, ", ", "0", "- "),
+    "yaml": lambda b: joined(b, ", ", "null", "- [", "]"),
+    "java": lambda b: "int[][] a = new int[][]{" + joined(b, ",", "0", "{", "},") + "};",
+    "python, used": lambda b: f"b: list[list[int]] = {b}\nsolve(b)",
     "latex": lambda b: "\\begin{array}{ccc}\n" + joined(b, " & ", "", after=" \\\\") + "\\end{array}",
     "json": json.dumps,
     "json, indented": lambda b: json.dumps(b, indent=2),
@@ -140,7 +151,9 @@ WRAPPINGS = {
     "title": lambda text: f"Puzzle of the week, by a friend\n\n{text}",
     "one word": lambda text: f"input\n{text}",
     "heading": lambda text: f"## Example 2\n```text\n{text}\n```\n",
-    "forum": lambda text: f"Can anyone solve this one?\n[code]{text}[/code]\nThanks!",
+    "forum": lambda text: (
+        f"Can anyone solve this one?\n[code]{text}[/code]\n[Edit] Thanks!\n(from a book, page 4)"
+    ),
     "quoted": lambda text: "".join(f"> {line}\n" for line in text.splitlines()),
     "comments": lambda text: f"# 2026-01-05\n// from a book, page 4\n{text}\n#end",
     "windows": lambda text: "\ufeff" + "\r\n\r\n".join(text.splitlines()) + "\r\n\x1a",
@@ -196,6 +209,10 @@ def test_rows_of_single_characters(text):
         "1 . | . 4\n. 4 | 1 .\n----+----\n. . | . .\n4 . | . 1",
         "1.|.4\n.4|1.\n--+--\n..|..\n4.|.1",
         "1. .4\n.4 1.\n\n.. ..\n4. .1",
+        "1__4\n_41_\n____\n4__1",
+        "1**4\n*41*\n****\n4**1",
+        "1_ _4\n_4 1_\n__ __\n4_ _1",
+        "1 --- --- 4\n--- 4 1 ---\n--- --- --- ---\n4 --- --- 1",
         "1--4\n-41-\n----\n4--1",
         "1 -- -- 4\n-- 4 1 --\n-- -- -- --\n4 -- -- 1",
         "|1|-|-|4|\n|-|4|1|-|\n|-|-|-|-|\n|4|-|-|1|",
@@ -247,6 +264,15 @@ def test_two_readings_are_named_with_the_flag_that_decides(puzzle, text, words, 
         ('"a b" c\nd "e,f"', [["a b", "c"], ["d", "e,f"]]),
         ('"1,234",5\n"1,000",7', [[1234, 5], [1000, 7]]),
         ("1, 2\n3 4", [[1, 2], [3, 4]]),
+        ("2\nred blue\nblue red", [["red", "blue"], ["blue", "red"]]),
+        ("2x2\nred blue\nblue red", [["red", "blue"], ["blue", "red"]]),
+        ("PUZZLE\nred blue\nblue red", [["red", "blue"], ["blue", "red"]]),
+        ("#ff0000 #00ff00\n#00ff00 #ff0000", [["#ff0000", "#00ff00"], ["#00ff00", "#ff0000"]]),
+        ("X+O\n+-+\nO-X", [list("X+O"), list("+-+"), list("O-X")]),
+        ("~~~\n~#~\n#~~", [list("~~~"), list("~#~"), list("#~~")]),
+        ("⬜️⬛️\n⬛️⬜️", [["⬜️", "⬛️"], ["⬛️", "⬜️"]]),
+        ("Puzzle 3\n1. A B C\n2. F E D", [list("ABC"), list("FED")]),
+        ("col1,col2,col3\n3,1,2\n6,4,5", [[3, 1, 2], [6, 4, 5]]),
     ],
 )
 def test_what_only_looks_like_a_decoration_is_kept(text, board):
@@ -257,6 +283,26 @@ def test_what_only_looks_like_a_decoration_is_kept(text, board):
     "puzzle, text, words",
     [
         ("sansu", "1 2 3\n4 5 6\n7 eight", "line 3"),
+        ("sansu", "1 2 3\n4 5 6\nseven 8", "line 3"),
+        ("sansu", "1 2 5\n3 4 8\n6 9 7 thanks for any help", "line 3"),
+        ("sansu", "lO 2 5 11\n3 4 8 12\n6 9 7 13", "line 1: 'lO'"),
+        ("sansu", "1,2,5,\n3,4,8,\nsix,9,7,", "line 3: 'six'"),
+        ("sansu", "1\t2\t#REF!\n4\t5\t#REF!\n7\t8\t#REF!", "line 1: '#REF!'"),
+        ("sansu", "1,2,\n3,4,\n6,9,", "a 3x3 board that lacks tiles or one of 3x2"),
+        ("sansu", "1.23E+10 2\n3 4", "'1.23E+10' is not an integer"),
+        ("shiftit", "A B C\nD E F\nG IH", "line 3"),
+        ("shiftit", "AB C\nD E F\nG H I", "line 1"),
+        ("shiftit", "A B C\nD E F\nGHI", "line 3"),
+        ("shiftit", "Here is my board\n\nA B C D\nE F H G\nL K J I", "line 1: this may be a title"),
+        ("swapgame", "RGB\nGBR\nBR G", "line 3"),
+        ("swapgame", "AS KH\n2C 3D 4H\n5S 6S 7C", "line 1"),
+        ("swapgame", "red red red\nblue blue\ngreen green", "line 1"),
+        ("swapgame", "red blue\nblue red\n?", "line 3"),
+        ("loopover", "RG\nGR", "the target, line 1"),
+        ("magic", "8,,\n,,7\n", "say which with --size"),
+        ("latin", "1,,\n,2,\n,,\n,,3", "say which with --size"),
+        ("sansu", "1\n" * 300_000, "past the limit of 500x500"),
+        ("magic", ("," * 1000 + "\n") * 1000, "past the limit of 500x500"),
         ("sansu", "one two three\n4 5 6\n7 8 9", "line 1: 'one' is not an integer"),
         ("sansu", "1.000 2\n3 4", "line 1: 1.000 may be 1 or 1000"),
         ("sansu", "[[1, 2], [3, 4]", "brackets do not match"),
@@ -366,6 +412,7 @@ def test_a_mangled_text_is_read_or_refused_and_never_crashes(seed):
     [
         "moves = “swap”\r\ntarget = ‘sorted’\r\n",
         '[code]moves =\xa0"swap"\ntarget = "sorted"[/code]',
+        'Try this:\n```toml\nmoves = "swap"\ntarget = "sorted"\n```\nIt works.',
         '> moves = "swap"\n> target = "sorted"',
         '\u200b~~~toml\n    moves = "swap"\n    target = "sorted"\n~~~',
     ],
@@ -389,6 +436,8 @@ def test_curly_quotes_in_a_sound_puzzle_file_stay(tmp_path):
         "> 2\n> R2\n> U3",
         '2;\n"R2";\n"U3";',
         "2\n['R2', 'U3']",
+        "2\n1. R2\n2. U3",
+        '```json\n{"moves": ["R2", "U3"]}\n```',
         '{"status": "optimal", "moves": ["R2", "U3"], "cost": 2}',
     ],
 )
@@ -408,3 +457,17 @@ def test_boards_as_answers(form):
 @pytest.mark.parametrize("text", ["2\nR2\nU3\nand then", "2\nR2\noops\nU3", "Output:\n", '{"moves": 3}'])
 def test_words_among_the_moves_are_wrong_moves(text):
     assert gridproof.check("shiftit", EXAMPLES / "shiftit.txt", text).verdict == "invalid"
+
+
+def test_a_json_answer_must_agree_with_itself():
+    answer = {"cost": 2, "moves": ["L1", "L2"], "board": [[1, 2], [4, 3]]}
+    assert "do not lead to its board" in gridproof.check("shiftit", "2 1\n4 3", json.dumps(answer)).reason
+
+
+@pytest.mark.parametrize("blank", "._*-x0")
+def test_the_boxes_of_a_full_sudoku(blank):
+    board = read("sudoku", EXAMPLES / "sudoku.txt")
+    board[4] = [None] * 9
+    rows = joined(board, "", blank).split()
+    for gap in "", " ", "|":
+        assert read("sudoku", "\n".join(gap.join([row[:3], row[3:6], row[6:]]) for row in rows)) == board
