@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Iterable
 from functools import partial
+from math import isqrt
 from typing import Unpack, overload
 
 from gridproof.api.shared import optional_path, pictures_at
@@ -37,6 +38,15 @@ def generate(
 ) -> list[Generated]: ...
 @overload
 def generate(
+    puzzle: PuzzleLike,
+    board: BoardLike | None = None,
+    *,
+    tests: PathLike,
+    count: int | None = None,
+    **options: Unpack[GenerateKeywords],
+) -> list[Generated]: ...
+@overload
+def generate(
     puzzle: PuzzleLike, board: BoardLike | None = None, **options: Unpack[GenerateKeywords]
 ) -> Generated: ...
 def generate(
@@ -44,24 +54,25 @@ def generate(
     board: BoardLike | None = None,
     *,
     count: int | None = None,
+    tests: PathLike | None = None,
     **options: Unpack[GenerateKeywords],
 ) -> Generated | list[Generated]:
-    """One seeded board, or a list of `count`. Where one cannot be made, the last result says why."""
+    """One seeded board, or with `count` or `tests` a list. If one cannot be made, the last says why."""
     require_known(options, GenerateKeywords)
-    tests, pictures = optional_path("tests", options.get("tests")), pictures_at(None, options.get("svg"))
-    order = Order(count, options.get("scramble"), options.get("distance"), tests, options.get("notation"))
+    folder, pictures = optional_path("tests", tests), pictures_at(None, options.get("svg"), [puzzle, board])
+    order = Order(count, options.get("scramble"), options.get("distance"), folder, options.get("notation"))
     model = prepare_model(overridden(puzzle, options), board, options, search := Search.of(options))
     made = [
         drawing(result, partial(_svg.boards, [result.board] if result.board else []))
         for result in Generator(model, order, search)
     ]
     pictures.write_boards([result.board for result in made if result.board], model.puzzle.description)
-    return made[-1] if count is None else made
+    return made[0] if count is None and tests is None else made
 
 
 def batch(
     puzzle: PuzzleLike,
-    boards: os.PathLike[str] | Iterable[BoardLike | Generated],
+    boards: os.PathLike[str] | Iterable[BoardLike],
     *,
     output: PathLike | None = None,
     resume: bool = False,
@@ -72,17 +83,24 @@ def batch(
     scheduler: str | None = None,
     **options: Unpack[AnswerKeywords],
 ) -> list[Entry]:
-    """A result for each board, in order. A path is a board file, a folder or JSON Lines."""
+    """A result for each board, in order. A pathlib.Path is a board file, a folder or JSON Lines."""
     require_known(options, AnswerKeywords)
     if isinstance(boards, str) or not isinstance(boards, os.PathLike | Iterable):
         raise InputError("a batch takes a list of boards, or a pathlib.Path")
+    given = [boards] if isinstance(boards, os.PathLike) else list(boards)
+    is_one_board = all(
+        isinstance(row, list) and len(row) == len(given) and isinstance(row[0], int) for row in given
+    )
+    if given and is_one_board and isqrt(len(given)) ** 2 != len(given):
+        raise InputError("a batch takes a list of boards, and this is one board")
     _prove.require_evidence(evidence)
     file, folder = optional_path("output", output), optional_path("prove", prove)
     question = Question.of(overridden(puzzle, options), options, unique, least, folder, evidence)
-    inputs = Inputs([boards] if isinstance(boards, os.PathLike) else boards, filter(None, [file, folder]))
+    inputs = Inputs(given, filter(None, [file, folder]))
     lines: list[str] = []
     _batch.batch(question, inputs, Search.of(options), lines.append, file, resume, scheduler)
     entries = (
         {k: v for k, v in json.loads(line).items() if k in Entry.__dataclass_fields__} for line in lines
     )
-    return sorted((Entry(**keys) for keys in entries), key=lambda entry: entry.index)
+    results = sorted((Entry(**keys) for keys in entries), key=lambda entry: entry.index)
+    return [drawing(entry, partial(_svg.boards, [entry.board] if entry.board else [])) for entry in results]

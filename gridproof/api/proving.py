@@ -36,16 +36,18 @@ def prove(
     **options: Unpack[Keywords],
 ) -> Result:
     """Solve, and write a checked certificate to `output`. If the status is `unknown`, nothing is written."""
-    pictures, (setting, search) = pictures_at(html, svg), begin(puzzle, board, options)
+    file = as_path("output", output)
+    pictures, (setting, search) = pictures_at(html, svg, [puzzle, board], file), begin(puzzle, board, options)
     pictures.require_room(setting)
-    return drawn(setting, _prove.prove(setting, search, as_path("output", output), evidence), pictures)
+    return drawn(setting, _prove.prove(setting, search, file, evidence), pictures)
 
 
 def verify(
     certificate: PathLike, *, html: PathLike | None = None, svg: PathLike | None = None
 ) -> Verification:
     """Check a certificate file. One that cannot be read raises InputError."""
-    pictures, result = pictures_at(html, svg), _verify.verify(as_path("the certificate", certificate))
+    file = as_path("the certificate", certificate)
+    pictures, result = pictures_at(html, svg, [file]), _verify.verify(file)
     if result.verified and (html or svg):
         pictures.write(setting_of(result), result)
     return drawing(result, lambda: for_notebook(setting_of(result), result) if result.verified else None)

@@ -1,9 +1,11 @@
 """What the functions do before and after their task."""
 
 import warnings
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
+from gridproof.io.files import require_apart
 from gridproof.io.notation import in_notation
 from gridproof.io.puzzles import PuzzleLike
 from gridproof.models.result import (
@@ -40,8 +42,13 @@ def optional_path(name: str, value: PathLike | None) -> Path | None:
     return None if value is None else as_path(name, value)
 
 
-def pictures_at(html: PathLike | None, svg: PathLike | None) -> Pictures:
-    return Pictures(optional_path("html", html), optional_path("svg", svg))
+def pictures_at(
+    html: PathLike | None, svg: PathLike | None, read: Iterable[object], output: Path | None = None
+) -> Pictures:
+    """They may not overwrite each other, the other output, or what is read."""
+    pictures = Pictures(optional_path("html", html), optional_path("svg", svg))
+    require_apart([output, pictures.html, pictures.svg], read)
+    return pictures
 
 
 def drawn(setting: Setting, result: Result, pictures: Pictures, notation: str | None = None) -> Result:

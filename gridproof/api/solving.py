@@ -41,7 +41,10 @@ def solve(
     **options: Unpack[AnswerKeywords],
 ) -> Result:
     """One checked answer. `unique` asks whether it is the only one, and `least` for the least fill."""
-    pictures, (setting, search) = pictures_at(html, svg), begin(puzzle, board, options, known=AnswerKeywords)
+    pictures, (setting, search) = (
+        pictures_at(html, svg, [puzzle, board]),
+        begin(puzzle, board, options, known=AnswerKeywords),
+    )
     pictures.require_room(setting)
     return drawn(setting, _solve.solve(setting, search, unique, least), pictures, options.get("notation"))
 
@@ -87,7 +90,10 @@ def census(
     **options: Unpack[Keywords],
 ) -> Census:
     """How many boards of a move puzzle lie at each distance. The tiles are the board's, or else 1 to N."""
-    pictures, (setting, search) = pictures_at(None, svg), begin(puzzle, board, options, of_tiles=True)
+    pictures, (setting, search) = (
+        pictures_at(None, svg, [puzzle, board]),
+        begin(puzzle, board, options, of_tiles=True),
+    )
     pictures.write_census(result := _census.census(setting.problem, search))
     return drawing(result, partial(_svg.census, result))
 

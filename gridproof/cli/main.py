@@ -67,7 +67,11 @@ def run(arguments: list[str]) -> int:
             arguments,
         )
     except (MemoryError, OSError) as error:
-        return _fail(f"error: {str(error) or 'out of memory'}", Exit.UNKNOWN, arguments)
+        return _fail(
+            f"error: {getattr(error, 'strerror', None) or str(error) or 'out of memory'}",
+            Exit.UNKNOWN,
+            arguments,
+        )
     except (click.Abort, KeyboardInterrupt):
         note("interrupted")
         return Exit.INTERRUPTED

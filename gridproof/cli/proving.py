@@ -23,7 +23,7 @@ from gridproof.cli.options import (
     svg_option,
 )
 from gridproof.cli.output import Exit, conclude, note, report, say
-from gridproof.cli.reading import begin
+from gridproof.cli.reading import begin, require_files_apart
 from gridproof.io.files import require_writable, write_whole
 from gridproof.models.errors import InputError
 from gridproof.render import text
@@ -77,6 +77,7 @@ def verify(file: Path, html: Path | None, svg: Path | None, as_json: bool) -> Ex
     """Check a certificate, and show what it proves."""
     from gridproof.tasks.verify import verify as check_certificate
 
+    require_files_apart()
     pictures, result = Pictures(html, svg), check_certificate(file)
     if result.verified and (html or svg):
         announce(pictures.write(setting_of(result), result))

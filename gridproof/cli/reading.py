@@ -1,13 +1,17 @@
 """From the options of a command to keywords, and on to a problem and its search."""
 
 import json
+import os
 import sys
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, cast
 
+import click
+
 from gridproof.cli import live
 from gridproof.cli.output import note
+from gridproof.io.files import require_apart
 from gridproof.models.errors import InputError, clipped
 from gridproof.tasks.keywords import AnswerKeywords
 from gridproof.tasks.overrides import overridden
@@ -23,7 +27,16 @@ def _parameter(assignment: str) -> tuple[str, Any]:
         raise InputError(f"--set {clipped(assignment)}: write it as modulus=4 or sums=[5,13,10]") from None
 
 
+def require_files_apart() -> None:
+    given = click.get_current_context().params
+    read = [
+        Path(given[name]) for name in ("puzzle", "target") if given.get(name) and os.path.isfile(given[name])
+    ]
+    require_apart(map(given.get, ["output", "html", "svg"]), [*read, *map(given.get, ["board", "file"])])
+
+
 def as_keywords(given: dict[str, Any]) -> AnswerKeywords:
+    require_files_apart()
     target = given["target"]
     return cast(
         AnswerKeywords,

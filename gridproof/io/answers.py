@@ -44,6 +44,7 @@ def _bare(text: str, problem: Problem) -> str:
     """Without its wrapping and title. Words further down stay, as they may be a wrong move."""
     lines = unwrapped(text)
     for at, line in enumerate(lines):
+        line = lines[at] = re.sub(r"^\s*(?i:answer|output) ?: *(?=\d)", "", line)
         if _words(line) and not _is_prose(line, problem):
             return "\n" * at + "\n".join(lines[at:])
     return "\n".join(lines)

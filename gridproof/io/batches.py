@@ -11,10 +11,11 @@ from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import IO, Any, NamedTuple
 
-from gridproof.io.files import MAX_BYTES, describe, encoding_of, read_text
+from gridproof.io.files import MAX_BYTES, describe, encoding_of, read_text, real_path, require_no_file_name
 from gridproof.models.errors import InputError, clipped
 from gridproof.models.result import Generated
 
+_NO_BOARDS = (".ans", ".zip", ".toml", ".html", ".svg")
 _LINES_SUFFIXES = (".jsonl", ".ndjson")
 
 
@@ -32,13 +33,13 @@ def _natural(path: Path) -> list[str]:
 
 
 def _files(folder: Path, spared: Collection[Path]) -> Iterator[Path]:
-    """A judge's answers, hidden files and what the batch itself writes are no boards."""
+    """Hidden files, answers, pictures and what the batch itself writes are no boards."""
     for path in sorted(folder.iterdir(), key=_natural):
         if (
             path.name.startswith(".")
-            or path.suffix == ".ans"
+            or path.suffix in _NO_BOARDS
             or path.name == "Thumbs.db"
-            or path.resolve() in spared
+            or real_path(path) in spared
         ):
             continue
         if not path.is_dir():
@@ -48,7 +49,7 @@ def _files(folder: Path, spared: Collection[Path]) -> Iterator[Path]:
 
 
 def _is_json_lines(head: str) -> bool:
-    return re.search(r'(?m)^\s*\{.*"board".*\}\s*$', head) is not None
+    return bool(re.search(r'(?m)^\s*\{.*"board".*\}\s*$|^\[\[.*\]\]\s*^\[\[', head))
 
 
 def _json_lines(file: IO[str], name: str) -> Iterator[Item]:
@@ -60,6 +61,8 @@ def _json_lines(file: IO[str], name: str) -> Iterator[Item]:
             yield Item(source, f"{source}: it is past the limit of {MAX_BYTES >> 20} MB", is_fault=True)
         elif "\ufffd" in text:
             yield Item(source, f"{source}: this is not UTF-8 or UTF-16 text", is_fault=True)
+        elif text.startswith('{"index"') and '"fingerprint":' in text:
+            yield Item(source, f"{source}: this is a result of a batch, not a board to solve", is_fault=True)
         elif text.startswith(("{", "[")):
             yield Item(source, text)
         elif text and not text.startswith(("#", "//", "```")):
@@ -100,6 +103,7 @@ def _of_file(path: Path, name: str) -> Iterator[Item]:
 
 def _of_value(board: Any, source: str) -> Item:
     board = board.board if isinstance(board, Generated) else board
+    require_no_file_name(board)
     try:
         keys = board if isinstance(board, Mapping) else {"board": board}
         return Item(
@@ -116,11 +120,11 @@ class Inputs:
     def __init__(self, inputs: Iterable[Any], spared: Iterable[Path] = ()) -> None:
         self._parts: list[Item | tuple[Path, str]] = []
         self._copies: list[IO[bytes]] = []
-        real = {path.resolve() for path in spared}
+        real = {real_path(path) for path in spared}
         for at, given in enumerate(inputs):
             if not isinstance(given, os.PathLike):
                 self._parts.append(_of_value(given, f"boards[{at}]"))
-            elif (path := Path(given)).resolve() in real:
+            elif real_path(path := Path(given)) in real:
                 raise InputError(f"{path} cannot be both an input and the output")
             elif str(path) != "-" and path.is_dir():
                 self._parts += [(file, str(file)) for file in _files(path, real)]

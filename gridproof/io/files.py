@@ -65,6 +65,25 @@ def read_text(path: Path, name: str | None = None) -> str:
         raise InputError(f"{name}: {error}") from None
 
 
+def require_no_file_name(board: object) -> None:
+    if isinstance(board, str) and "." in board[1:-1] and os.path.isfile(board):
+        raise InputError(f"the text {board!r} names a file; to read that file, pass pathlib.Path({board!r})")
+
+
+def real_path(path: Path) -> Path:
+    """Unlike Path.resolve, it does not raise on a loop of links."""
+    return Path(os.path.realpath(path))
+
+
+def require_apart(written: Iterable[object], read: Iterable[object]) -> None:
+    """Of those that are paths, no file is written twice, or written after it is read."""
+    taken = {real_path(Path(path)) for path in read if isinstance(path, os.PathLike)}
+    for path in (Path(path) for path in written if isinstance(path, os.PathLike) and str(path) != "-"):
+        if real_path(path) in taken and not path.is_char_device():
+            raise InputError(f"{path} is named twice, so writing it would destroy an input or another output")
+        taken.add(real_path(path))
+
+
 def require_writable(path: Path) -> None:
     """Fail before the work is done, rather than after."""
     if path.is_dir():
@@ -85,7 +104,7 @@ def make_folder(path: Path) -> None:
 
 def write_whole(path: Path, data: bytes | Iterable[bytes]) -> None:
     pieces = [data] if isinstance(data, bytes) else data
-    real = path.resolve()
+    real = real_path(path)
     draft = real.with_name(f".{real.name[:100]}.{os.urandom(4).hex()}.part")
     try:
         if path.exists() and not path.is_file():  # a device or a pipe must not be replaced

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from gridproof.io.lines import Expected, Line, extent
+from gridproof.io.wrapping import has_word
 
 _BULLETS = ("-", "*", "+")
 _FILLERS = ("", "-", "--", "---")  # '|-|-|' rules off the head of a Markdown table
 
 
-def _is_run(labels: Sequence[str]) -> bool:
+def is_run(labels: Sequence[str]) -> bool:
     """A B C, or 0 1 2, or r1 r2 r3."""
     if len(labels) < 2 or not (found := re.fullmatch(r"([^\W\d]*?)([01Aa])(:?)", labels[0])):
         return False
@@ -38,6 +39,9 @@ def _are_labels(
         return False
     tiles = {field for line in body for field in line.fields}
     is_other_kind = not _are_numbers(labels) and not any(t[:1].isalpha() for t in tiles - {"x", "X"})
+    name = labels[0].rstrip("01:")  # as in col1
+    if has_word(name) and not any(tile.startswith(name) for tile in tiles):
+        return True
     if is_other_kind and len(labels[0]) > 1:
         return True
     if _is_wanted(*extent(whole), expected):
@@ -67,7 +71,7 @@ def without_labels(lines: list[Line], expected: Expected) -> list[Line]:
     head, rest = lines[0].fields, lines[1:]
     inside = [line.holding(line.fields[1:]) for line in rest]
     width, stub = len(inside[0].fields), [line.fields[0] for line in rest]
-    if _is_run(head[-width:]) and _is_run(stub) and head[:-width] in ([], [""]):
+    if is_run(head[-width:]) and is_run(stub) and head[:-width] in ([], [""]):
         if len(head) == width or not expected.has_blanks or not _are_numbers(head[1:] + stub):
             return inside
         if expected.size:
@@ -75,11 +79,12 @@ def without_labels(lines: list[Line], expected: Expected) -> list[Line]:
         raise _doubt(lines, inside, "labels")
     if len(head) != width + 1:
         return lines
-    if _is_run(head) and _are_labels(head, rest, lines, lines[0].is_set_off, expected):
+    if is_run(head) and _are_labels(head, rest, lines, lines[0].is_set_off, expected):
         return rest
     stub, inside = [head[0], *stub], [lines[0].holding(head[1:]), *inside]
     is_list = stub[0] in _BULLETS and len(set(stub)) == 1 and lines[0].separator != "|"
-    if is_list and _is_wanted(*extent(inside), expected):
+    is_no_tile = not expected.has_blanks and not any(stub[0] in line.fields for line in inside)
+    if is_list and (_is_wanted(*extent(inside), expected) or (is_no_tile and not expected.size)):
         if (
             expected.size
             or not expected.takes_shape(*extent(lines))
@@ -88,7 +93,7 @@ def without_labels(lines: list[Line], expected: Expected) -> list[Line]:
             return inside
         raise _doubt(lines, inside, "bullets")
     has_stub = all(line.has_stub for line in lines)
-    return inside if _is_run(stub) and _are_labels(stub, inside, lines, has_stub, expected) else lines
+    return inside if is_run(stub) and _are_labels(stub, inside, lines, has_stub, expected) else lines
 
 
 def _dropping(is_empty: list[bool], count: int) -> list[int] | None:

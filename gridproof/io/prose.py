@@ -10,6 +10,7 @@ from math import isqrt
 
 from gridproof.io.layout import stated_size
 from gridproof.io.lines import Expected, Line, as_integer
+from gridproof.io.margins import is_run
 from gridproof.io.wrapping import has_word
 
 
@@ -50,10 +51,20 @@ def _is_sentence(line: Line, board: list[Line]) -> bool:
     return bool(is_language) and is_wordy and not has_numbers
 
 
+def _has_one_slip(line: Line, board: list[Line]) -> bool:
+    """'G IH' or 'lO 2 5': as many tiles as a row has, give or take one, and only one of them is odd."""
+    longest, fields = max(len(field) for row in board for field in row.fields), _filled(line)
+    odd = [field for field in fields if len(field) > longest or has_word(field)]
+    is_near = len(fields) > 1 and abs(len(fields) - len(_filled(board[-1]))) <= 1
+    return is_near and len(odd) == 1 and len(odd[0]) <= max(3, 2 * longest) and odd[0].isalnum()
+
+
 def _is_apart(line: Line, board: list[Line], others: int, is_spaced: bool, expected: Expected) -> bool:
     """Whether a line of words next to the board is no row of it. `others` more such lines may be rows."""
     if not _filled(line):
         return True
+    if _has_one_slip(line, board) or is_run(line.fields):  # the margins are not judged here
+        return False
     width = _width(board[-1], is_spaced)
     height = len(board) - (
         len(board) > 1 and stated_size(board[0]) is not None and _width(board[0], is_spaced) != width
@@ -133,8 +144,11 @@ def without_prose(lines: list[Line], expected: Expected) -> list[Line]:
     lines = _without_comments(lines)
     is_spaced = any(len(line.fields) > 1 and not _may_be_prose(line, True) for line in lines)
 
+    usual = len("".join(lines[len(lines) // 2].fields)) if lines else 0
+
     def is_around(line: Line) -> bool:
-        return _may_be_prose(line, is_spaced) or not _filled(line)
+        is_odd_word = len(lines) > 2 and abs(len("".join(line.fields)) - usual) > 2
+        return _may_be_prose(line, is_spaced or is_odd_word) or not _filled(line)
 
     above, below = (list(takewhile(is_around, side)) for side in (lines, reversed(lines)))
     for side in above, below:  # an empty row next to the board may be one of its rows

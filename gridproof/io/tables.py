@@ -120,7 +120,9 @@ def _of_json_object(text: str, expected: Expected) -> Table:
     try:
         board = json.loads(text)["board"]
     except json.JSONDecodeError as error:
-        cause = "more follows the JSON object; `batch` reads many" if error.msg == "Extra data" else error.msg
+        cause = (
+            "more follows the JSON object; a batch has one a line" if error.msg == "Extra data" else error.msg
+        )
         raise InputError(f"line {error.lineno}: {cause}") from None
     except (ValueError, KeyError, RecursionError):
         raise InputError('line 1: a JSON object must have a "board"') from None

@@ -91,7 +91,9 @@ def _without_remark(line: str) -> str:
 def _without_list_marks(lines: list[str]) -> list[str]:
     """Bullets, or numbers that count up, before every row. A lone - or * may be a blank, and stays."""
     marks = {
-        at: _ITEM_MARK.match(line) for at, line in enumerate(lines) if line.strip() and not is_aside(line)
+        at: _ITEM_MARK.match(line)
+        for at, line in enumerate(lines)
+        if line.strip() and (_ITEM_MARK.match(line) or not is_aside(line))
     }
     ends = {at: mark.end() for at, mark in marks.items() if mark}
     numbers = [int(mark[1]) for mark in marks.values() if mark and mark[1] and len(mark[1]) < 4]
@@ -113,9 +115,12 @@ def _without_latex(text: str) -> str:
 
 def unwrapped(text: str) -> list[str]:
     text = re.sub(r"(?i)<br ?/?>\n?", "\n", straightened(text)).replace("&nbsp;", " ")
+    text = re.sub(
+        r"(?m)(?<=[a-z]\n)={3,}[ \t]*$| \\$", "", text
+    )  # a title's underline, and a line's continuation
     lines = _without_latex(_without_quotes("\n".join(_without_prompts(unfenced(text))))).split("\n")
     if all(
-        re.fullmatch(r'\s*(?:"[^"]*[,;][^"]*"\s*)?', line) for line in lines
+        re.fullmatch(r'\s*(?:"[^"]*[,; ][^"]*"\s*)?', line) for line in lines
     ):  # a row in each cell of a column
         lines = [line.strip().strip('"') for line in lines]
     return _without_list_marks(list(map(_without_remark, lines)))

@@ -120,7 +120,7 @@ class Terminal:
         chart = Table("moves", "boards", "", box=None, header_style="bold")
         for column in chart.columns[:2]:
             column.justify = "right"
-        length = max(10, min(50, self.console.width - 30))
+        length = max(1, min(50, self.console.width - 14 - len(f"{max(distances):,}")))
         for distance, boards in enumerate(distances):
             share = max(length * boards / max(distances), 0.13)  # so that one board still shows
             bar = Bar(length, 0, share, width=length, color="cyan")

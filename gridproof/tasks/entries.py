@@ -1,6 +1,7 @@
 """One board of a batch, from its text to its line of JSON. This runs in a warm worker."""
 
 import json
+import re
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from functools import cache
@@ -76,6 +77,17 @@ def outcome(ticket: Ticket, proof: bytes | None = None, **keys: Any) -> Outcome:
     return Outcome(entry.status, json.dumps({"index": entry.index, **entry.to_dict()}), proof)
 
 
+def _placed(fault: str, item: Item) -> str:
+    """Within one line of JSON, the reader's lines are the board's rows."""
+    if not fault.startswith(item.source):
+        return f"{item.source}: {fault}"
+    if "\n" in item.text or not item.text.startswith(("{", "[")):
+        return fault
+    return item.source + re.sub(
+        r"^, line (?:1(?=:)|(\d+))", lambda at: f", row {at[1]}" if at[1] else "", fault[len(item.source) :]
+    )
+
+
 class _Twins:
     """Boards that differ only in tiles that nothing tells apart have the same plans (see classes@1).
 
@@ -123,8 +135,7 @@ class Answerer:
             setting = self._prepare(ticket.item.text, ticket.item.source)
             result, certificate = self._answer(setting, self._search.anew())
         except InputError as error:
-            place = "" if str(error).startswith(ticket.item.source) else f"{ticket.item.source}: "
-            return outcome(ticket, status="error", reason=f"{place}{error}")
+            return outcome(ticket, status="error", reason=_placed(str(error), ticket.item))
         except CheckFailed as error:
             return outcome(ticket, status="error", reason=f"{CHECK_FAILED}: {error}")
         keys = in_notation(result, self._question.notation).to_dict() | {"warning": setting.warning}

@@ -54,7 +54,7 @@ class Order:
 def prepare_model(
     puzzle: Puzzle, board: BoardLike | None, keywords: PuzzleKeywords, search: Search
 ) -> Setting:
-    """The board that gives the shape and the tiles. A fill with no size gets the least that may have one."""
+    """What gives the shape and the tiles. An unsized fill gets the least from 3x3 that has one."""
     if puzzle.is_fill and board is None and puzzle.board is None and puzzle.size is None:
         glance = search.aside().with_options(workers=1, effort=_GLANCE)
         for side in range(3, 10):
@@ -78,6 +78,7 @@ class Generator:
     def __init__(self, model: Setting, order: Order, search: Search) -> None:
         self._model, self._order, self._search = model, order, search
         self._prepare = Preparer(model.puzzle, {})
+        self._seen, self._may_repeat = set[int](), False
         self.unproved = 0  # of the tests' answers
         if model.puzzle.is_fill and (order.scramble is not None or order.distance is not None):
             raise InputError("--scramble and --distance count moves, and this is a fill puzzle")
@@ -109,22 +110,24 @@ class Generator:
             draw = partial(scrambler.at_distance, distance=order.distance)
         return lambda search: [list(row) for row in problem.rows(draw(search))]
 
-    def _new(self, draw: _Draw, seen: set[int], search: Search) -> Setting:
-        """One that has not been drawn before, while there are such. Only tests may not repeat at all."""
-        for _ in range(_PATIENCE * (len(seen) + 5)):
+    def _new(self, draw: _Draw, search: Search) -> Setting:
+        """One that has not been drawn before, until none such turns up. Only tests may never repeat."""
+        refusal = ""
+        for _ in range(_PATIENCE * (len(self._seen) + 5)):
             if search.overdue:
                 raise Unfinished(search.overdue)
-            if (key := hash(repr(board := draw(search)))) not in seen:
+            if (key := hash(repr(board := draw(search)))) not in self._seen or self._may_repeat:
                 try:
                     setting = self._prepare(board)
-                except InputError:  # it is not as the puzzle requires
+                except InputError as error:
+                    refusal = f"; others failed `require`: {error}"
                     continue
-                seen.add(key)
+                self._seen.add(key)
                 return setting
-        if self._order.tests or not seen:
-            raise Unfinished(f"only {counted(len(seen), 'distinct board')} turned up")
-        seen.clear()
-        return self._new(draw, seen, search)
+        if self._order.tests or self._may_repeat or not self._seen:
+            raise Unfinished(f"only {counted(len(self._seen), 'distinct board')} turned up{refusal}")
+        self._may_repeat = True
+        return self._new(draw, search)
 
     def _answer(self, setting: Setting, search: Search) -> Result | None:
         """Where one is needed. On one core it repeats."""
@@ -148,12 +151,12 @@ class Generator:
 
     def __iter__(self) -> Iterator[Generated]:
         """Each board has the whole time limit. If one cannot be made, the last result says why."""
-        order, progress, seen, index = self._order, self._search.progress, set[int](), 0
+        order, progress, index = self._order, self._search.progress, 0
         progress.total = order.boards if order.boards > 1 else None
         try:
             draw = self._drawer()
             for index in range(order.boards):
-                setting = self._new(draw, seen, self._search.aside().anew())
+                setting = self._new(draw, self._search.aside().anew())
                 result = self._answer(setting, self._search.aside().anew())
                 if order.tests and result:
                     self._write_test(order.tests, index + 1, setting, result)

@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import Any, TypedDict
 
 from gridproof.models.errors import InputError, suggest
+from gridproof.models.result import Generated
 
 PathLike = str | os.PathLike[str]
-BoardLike = PathLike | Iterable[Any]
-"""Text, the path of a file, nested lists or an array."""
+BoardLike = PathLike | Iterable[Any] | Generated
+"""Text, the path of a file, nested lists, an array, or what `generate` returned."""
 
 
 class PuzzleKeywords(TypedDict, total=False):
@@ -46,7 +47,6 @@ class AnswerKeywords(Keywords, total=False):
 class GenerateKeywords(AnswerKeywords, total=False):
     scramble: int | None
     distance: int | None
-    tests: PathLike | None
     svg: PathLike | None
 
 

@@ -56,8 +56,6 @@ class Pictures:
             if str(path) == "-":
                 raise InputError("a picture needs a file's name")
             require_writable(path)
-        if self.html and self.svg and self.html.resolve() == self.svg.resolve():
-            raise InputError("--html and --svg name the same file")
 
     def require_room(self, setting: Setting) -> None:
         if self.html and setting.problem.shape.size > MAX_CELLS:

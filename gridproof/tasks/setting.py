@@ -2,19 +2,21 @@
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 from gridproof.io.boards import Reading, read_like, read_tiles
-from gridproof.io.files import describe, read_text
+from gridproof.io.files import describe, read_text, require_no_file_name
 from gridproof.io.fills import FillReader
 from gridproof.io.lines import as_integer
 from gridproof.models.errors import InputError
 from gridproof.models.grounding import Grounder, ground_puzzle
 from gridproof.models.problem import Problem
 from gridproof.models.puzzle import Puzzle
+from gridproof.models.result import Generated
 from gridproof.models.shape import Rows, Shape, flatten
 from gridproof.tasks.keywords import BoardLike, PuzzleKeywords
 
@@ -53,6 +55,17 @@ def _grounds(puzzle: Puzzle, board: Rows) -> bool:
     return True
 
 
+def _read_target(target: Any, reading: Reading) -> Rows:
+    try:
+        return _naming("the target", partial(read_like, target, reading, wildcard="?"))
+    except InputError as error:
+        fault, needed = str(error), Shape.of(reading.rows)
+    with suppress(InputError):
+        if (own := Shape.of(read_tiles(_marked(target), None).rows)) != needed:
+            fault = f"the target is {own}, but the board is {needed}; --target gives another"
+    raise InputError(fault)
+
+
 def _warning(puzzle: Puzzle, source: str, reading: Reading) -> str | None:
     """One slip makes every tile text, and text sorts 10 before 2."""
     if puzzle.target != "sorted" or not reading.first_text:
@@ -81,9 +94,10 @@ class Preparer:
     def __call__(self, board: BoardLike | None, source: str = "the board") -> Setting:
         if isinstance(board, os.PathLike):
             source, board = describe(Path(board)), read_text(Path(board))
+        board = board.board or [] if isinstance(board, Generated) else board
         reading = _naming(source, partial(self.read, self._puzzle.board if board is None else board))
         if (target := self._puzzle.target) is not None and target != "sorted":
-            rows = _naming("the target", partial(read_like, target, reading, wildcard="?"))
+            rows = _read_target(target, reading)
             if rows != self._target:
                 self._target, self.grounder = rows, Grounder(self._puzzle.replace(board=None, target=rows))
         puzzle = self.grounder.puzzle
@@ -119,8 +133,7 @@ class Preparer:
 
 
 def prepare(puzzle: Puzzle, board: BoardLike | None, keywords: PuzzleKeywords) -> Setting:
-    if isinstance(board, str) and "." in board[1:-1] and os.path.isfile(board):
-        raise InputError(f"the text {board!r} names a file; to read that file, pass pathlib.Path({board!r})")
+    require_no_file_name(board)
     return Preparer(puzzle, keywords)(board)
 
 
@@ -130,7 +143,8 @@ def prepare_tiles(puzzle: Puzzle, board: BoardLike | None, keywords: PuzzleKeywo
         return prepare(puzzle, board, keywords)
     size = Shape.parse(puzzle.size) if puzzle.size else None
     if puzzle.target is not None and puzzle.target != "sorted":
-        named = puzzle.target if isinstance(puzzle.target, str) else _marked(puzzle.target)
+        any_tiles = size and Reading(size.fold(["?"] * size.size), first_text="?")
+        named = _marked(_read_target(puzzle.target, any_tiles) if any_tiles else puzzle.target)
         target = _naming("the target", partial(read_tiles, named, size)).rows
         if "?" not in flatten(target):
             return prepare(puzzle, target, keywords)
@@ -142,6 +156,6 @@ def prepare_tiles(puzzle: Puzzle, board: BoardLike | None, keywords: PuzzleKeywo
 
 def _marked(target: Any) -> Any:
     """The target with `?` for each None."""
-    if isinstance(target, tuple):
+    if isinstance(target, tuple | list):
         return list(map(_marked, target))
     return "?" if target is None else target

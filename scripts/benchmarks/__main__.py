@@ -4,7 +4,7 @@ from os.path import abspath
 
 from benchmarks.harness import BENCHMARKS, machine
 
-for group in ("solving", "shifting", "comparing", "proving", "experimenting"):
+for group in ("solving", "shifting", "comparing", "proving", "experimenting", "batching"):
     import_module(f"benchmarks.{group}")
 
 parser = ArgumentParser(prog="scripts/bench", description="Measure gridproof, and print a Markdown table.")

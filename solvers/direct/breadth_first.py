@@ -81,7 +81,8 @@ def search(
             if len(wave.seen) > room:
                 return bound
         if not wave.front:
-            boards = counted(len(wave.seen), "board")
+            is_merged = len(problem.tiles) < problem.shape.size
+            boards = counted(len(wave.seen), "board") + " (taking like tiles as one)" * is_merged
             yield Impossible(
                 f"the moves reach only {boards}, and none is a goal"
                 if wave is forward

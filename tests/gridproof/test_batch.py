@@ -80,6 +80,23 @@ def test_files_folders_and_json_lines_in_order(cli, tmp_path):
     assert found[0].keys() >= gridproof.solve("sansu", EASY).to_dict().keys()
 
 
+def test_what_else_lies_in_a_folder(cli, tmp_path):
+    (tmp_path / "f").mkdir()
+    assert cli("batch", "sansu", "f", "-o", "f/out", "--prove", "f/proofs", **{"f/1.in": EASY})[0] == 0
+    (tmp_path / "f/loop").symlink_to("loop")
+    board, loop, result = entries(cli("batch", "sansu", "f")[1])
+    assert board["cost"] == 1 and "cannot read f/loop" in loop["reason"]
+    assert result["reason"] == "f/out:1: this is a result of a batch, not a board to solve"
+
+
+def test_slips_in_a_call():
+    with pytest.raises(gridproof.InputError, match="this is one board"):
+        gridproof.batch("sansu", HARDEST_SANSU)
+    with pytest.raises(gridproof.InputError, match="names a file"):
+        gridproof.batch("sansu", [__file__])
+    assert gridproof.batch("sansu", [[[1, 2], [3, "x"]]])[0].reason.startswith("boards[0], row 2: 'x'")
+
+
 def test_an_array_of_objects(cli):
     array = json.dumps([{"board": EASY}, {"board": HARDEST_SANSU}], indent=1)
     assert [entry["cost"] for entry in entries(cli("batch", "sansu", "b", b=array)[1])] == [1, 5]

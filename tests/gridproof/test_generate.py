@@ -77,6 +77,16 @@ def test_random_boards_are_solvable_and_evenly_spread():
         assert len(corners) == 9 and max(corners.values()) < 25
 
 
+def test_a_walk_reaches_every_turn_of_a_one_way_move():
+    ring = gridproof.Puzzle(target="sorted", size="1x5", moves={"turn": [f"r1c{c}" for c in range(1, 6)]})
+    assert sorted(board[0][0] for board in boards(ring, count=5)) == [1, 2, 3, 4, 5]
+
+
+def test_a_result_is_a_board_and_tests_are_a_list(tmp_path):
+    made = gridproof.generate("sansu", distance=2, tests=tmp_path)
+    assert [gridproof.solve("sansu", board).cost for board in made] == [2] * 10
+
+
 def test_distances_beyond_a_census():
     for board in boards("shiftit", size="3x4", distance=3, count=3):
         assert oracle.nearest_goals(SHIFT, board)[0] == 3
@@ -132,6 +142,7 @@ def test_tests_never_repeat_and_a_count_repeats_only_when_it_must(cli, tmp_path)
         (["sansu", "--scramble", "2", "--distance", "2"], "not both"),
         (["sansu", "--count", "0"], "the count must be"),
         (["sansu", "--rule", "cells[0] != start[0]"], "name `start`"),
+        (["8puzzle", "--size", "4"], "the target is 3x3, but the board is 4x4; --target gives another"),
         (["sansu", "--size", "501"], "past the limit"),
     ],
 )

@@ -149,6 +149,7 @@ FORMS = {
 WRAPPINGS = {
     "bare": lambda text: text,
     "title": lambda text: f"Puzzle of the week, by a friend\n\n{text}",
+    "underlined": lambda text: f"Board\n=====\n{text}",
     "one word": lambda text: f"input\n{text}",
     "heading": lambda text: f"## Example 2\n```text\n{text}\n```\n",
     "forum": lambda text: (
@@ -190,6 +191,7 @@ def test_every_form_in_every_wrapping_reads_as_the_clean_board(form):
     "text",
     [
         "Sample\n{}",
+        "MONDAYSPUZZLE\n{}",
         "Input\nCopy\n{}",
         "# sample 1\n{}\nGood luck!",
         "6\n{}",
@@ -272,6 +274,10 @@ def test_two_readings_are_named_with_the_flag_that_decides(puzzle, text, words, 
         ("~~~\n~#~\n#~~", [list("~~~"), list("~#~"), list("#~~")]),
         ("⬜️⬛️\n⬛️⬜️", [["⬜️", "⬛️"], ["⬛️", "⬜️"]]),
         ("Puzzle 3\n1. A B C\n2. F E D", [list("ABC"), list("FED")]),
+        ("(A B)\n(D C)", [list("AB"), list("DC")]),
+        ("1) red,blue\n2) tan,red", [["red", "blue"], ["tan", "red"]]),
+        ("col1,col2\nA,B\nD,C", [list("AB"), list("DC")]),
+        ("col1,col2\n3,1\n4,2", [[3, 1], [4, 2]]),
         ("col1,col2,col3\n3,1,2\n6,4,5", [[3, 1, 2], [6, 4, 5]]),
     ],
 )
@@ -298,7 +304,7 @@ def test_what_only_looks_like_a_decoration_is_kept(text, board):
         ("swapgame", "AS KH\n2C 3D 4H\n5S 6S 7C", "line 1"),
         ("swapgame", "red red red\nblue blue\ngreen green", "line 1"),
         ("swapgame", "red blue\nblue red\n?", "line 3"),
-        ("loopover", "RG\nGR", "the target, line 1"),
+        ("loopover", "RG\nGR", "the target is 4x4, but the board is 2x2"),
         ("magic", "8,,\n,,7\n", "say which with --size"),
         ("latin", "1,,\n,2,\n,,\n,,3", "say which with --size"),
         ("sansu", "1\n" * 300_000, "past the limit of 500x500"),
@@ -436,6 +442,7 @@ def test_curly_quotes_in_a_sound_puzzle_file_stay(tmp_path):
         "> 2\n> R2\n> U3",
         '2;\n"R2";\n"U3";',
         "2\n['R2', 'U3']",
+        "Answer: 2\nR2 U3",
         "2\n1. R2\n2. U3",
         '```json\n{"moves": ["R2", "U3"]}\n```',
         '{"status": "optimal", "moves": ["R2", "U3"], "cost": 2}',
@@ -471,3 +478,26 @@ def test_the_boxes_of_a_full_sudoku(blank):
     rows = joined(board, "", blank).split()
     for gap in "", " ", "|":
         assert read("sudoku", "\n".join(gap.join([row[:3], row[3:6], row[6:]]) for row in rows)) == board
+
+
+@pytest.mark.parametrize("seed", seeds(10))
+def test_a_slip_never_costs_a_row(seed):
+    """Two tiles run together, one is left out, or one is mistyped."""
+    random = Random(seed)
+    for _ in range(150):
+        shape = Shape(random.randint(3, 5), random.randint(4, 5))  # two numbers would be a size line
+        puzzle, tiles = random.choice(
+            [
+                ("swapgame", "ABCDEFG"),
+                ("swapgame", "abcd"),
+                ("swapgame", range(1, 30)),
+                (ANY_FILL, "123456789."),
+            ]
+        )
+        rows = cells(shape.fold(random.choices(tiles, k=shape.size)), "")
+        row, at = random.choice([rows[0], rows[-1]]), random.randrange(shape.width - 1)
+        row[at : at + 2] = random.choice(
+            [[row[at] + row[at + 1]], [row[at]], [random.choice(["lO", "two"]), row[at]]]
+        )
+        text = joined(rows, random.choice([" ", ",", "\t", " | "]))
+        assert isinstance(found := read_or_fault(puzzle, text), str) or len(found) == shape.height, text

@@ -76,10 +76,24 @@ def test_the_readmes_picture_is_what_the_command_draws(tmp_path):
     "words, text",
     [
         (["--size", "3", "--svg", "nowhere/m.svg"], "no folder nowhere"),
-        (["--size", "3", "--svg", "m", "--html", "m"], "the same file"),
+        (["--size", "3", "--svg", "m", "--html", "m"], "m is named twice"),
         (["--size", "101", "--html", "m.html"], "up to 10,000 cells"),
     ],
 )
 def test_what_cannot_be_written_is_refused_before_the_search(words, text, cli):
     code, out, err = cli("solve", "magic", *words)
     assert (code, out) == (2, "") and text in err
+
+
+def test_no_output_destroys_an_input_or_another_output(cli, tmp_path):
+    (tmp_path / "link").symlink_to("b")
+    for words in (
+        ["solve", "--svg", "link"],
+        ["prove", "-o", "b"],
+        ["export", "-o", "b"],
+        ["prove", "-o", "c", "--html", "c"],
+    ):
+        code, _, err = cli(words[0], "sansu", "b", *words[1:], b="1 2 3 4 5 6 7 8 9")
+        assert code == 2 and "is named twice" in err and (tmp_path / "b").read_text() == "1 2 3 4 5 6 7 8 9"
+    with pytest.raises(gridproof.InputError, match="is named twice"):
+        gridproof.prove("sansu", tmp_path / "b", output="b")

@@ -26,7 +26,7 @@ def is_magic(rows):
 
 
 def counted(counter, cores=1, part=0, parts=1):
-    return sum(tally.fills for tally in counter.tallies(Options(workers=cores), part, parts))
+    return sum(tally.fills for tally in counter.tallies(Options(workers=cores, part=(part, parts))))
 
 
 @pytest.mark.parametrize("seed", seeds(150))
