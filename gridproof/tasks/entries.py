@@ -2,27 +2,22 @@
 
 import json
 import re
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass, replace
-from functools import cache
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from gridproof.io.batches import Item
 from gridproof.io.notation import in_notation
 from gridproof.models.errors import CHECK_FAILED, CheckFailed, InputError
-from gridproof.models.findings import Bound, Plan
 from gridproof.models.problem import MoveProblem
 from gridproof.models.puzzle import Puzzle
-from gridproof.models.reductions.classes import classifier
 from gridproof.models.result import Entry, Result
 from gridproof.tasks.keywords import AnswerKeywords, PuzzleKeywords
 from gridproof.tasks.search import Search
 from gridproof.tasks.setting import Preparer, Setting
 from gridproof.tasks.solve import solve
-from gridproof.verify.ledger import Ledger
+from gridproof.tasks.twins import Twins
 
-_MOST_REMEMBERED = 20_000
 _MOST_CELLS = 16  # larger boards never meet their like
 
 
@@ -88,45 +83,12 @@ def _placed(fault: str, item: Item) -> str:
     )
 
 
-class _Twins:
-    """Boards that differ only in tiles that nothing tells apart have the same plans (see classes@1).
-
-    So the first of them is searched, and its plan is replayed on the others.
-    """
-
-    def __init__(self) -> None:
-        self._rules: tuple[object, ...] = ()
-        self._class_of: Callable[[int], Hashable] | None = None
-        self._optima: dict[tuple[Hashable, ...], Result] = {}
-
-    def _key(self, problem: MoveProblem) -> tuple[Hashable, ...] | None:
-        rules = problem.shape, problem.conditions, problem.guard, problem.target
-        if rules != self._rules:
-            class_of = classifier(problem)
-            self._rules, self._class_of, self._optima = rules, class_of and cache(class_of), {}
-        key = tuple(map(self._class_of, problem.start)) if self._class_of else problem.start
-        return key if len(set(key)) < len(problem.tiles) else None
-
-    def solve(self, problem: MoveProblem, search: Search, afresh: Callable[[], Result]) -> Result:
-        key = self._key(problem)
-        if key is None or (twin := self._optima.get(key)) is None:
-            result = afresh()
-            if key and result.status == "optimal" and result.backend == "direct":  # which sees only classes
-                self._optima[key] = replace(result, board=None)
-                self._rules = self._rules if len(self._optima) < _MOST_REMEMBERED else ()
-            return result
-        ledger = Ledger(problem)
-        ledger.record("direct", Bound(twin.cost or 0, twin.evidence or "solver"))
-        ledger.record("direct", Plan(tuple(twin.moves or ())))
-        return replace(ledger.result(), seconds=search.clock.elapsed())
-
-
 class Answerer:
     def __init__(self, question: Question, search: Search) -> None:
         self._question, self._search = question, search
         self._prepare = Preparer(question.puzzle, question.reading)
         is_plain = search.backend != "auto" or search.options.plain or question.unique or question.least
-        self._twins = None if is_plain else _Twins()
+        self._twins = None if is_plain else Twins()
 
     def __call__(self, ticket: Ticket) -> Outcome:
         if ticket.item.is_fault:

@@ -14,7 +14,7 @@ from gridproof.models.problem import MoveProblem
 from gridproof.models.reductions.arguments import by_counting
 from gridproof.models.reductions.arrangement import arrangement
 from gridproof.models.reductions.classes import merge_classes, real_tiles
-from gridproof.models.reductions.parity import orbits_of, parity_obstacle
+from gridproof.models.reductions.parity import parity_obstacle, swaps_make_every_order
 from gridproof.models.shifts import find_shifts
 from gridproof.solvers.drivers import NO_ARRANGEMENT
 from gridproof.tasks.givens import NoBoard, final_board, random_fill
@@ -80,9 +80,7 @@ class Scrambler:
         problem = replace(self._problem, conditions=(), target=self._problem.start)
         if (shifts := find_shifts(problem)) and min(problem.shape.height, problem.shape.width) > 1:
             return shifts.is_free
-        return (
-            problem.guard is None and all(m.is_swap for m in problem.moves) and len(orbits_of(problem)) == 1
-        )
+        return swaps_make_every_order(problem)
 
     def random(self, search: Search) -> list[int]:
         """A shuffle, if the moves can undo any; else a long walk, whose length varies in case of a period."""

@@ -51,7 +51,7 @@ def length_parity(problem: MoveProblem) -> int | None:
     return int(odd) if odd is not None and all(move.is_odd for move in problem.moves) else None
 
 
-def orbits_of(problem: MoveProblem) -> list[tuple[list[int], list[tuple[int, ...]]]]:
+def _orbits(problem: MoveProblem) -> list[tuple[list[int], list[tuple[int, ...]]]]:
     """Each orbit's cells, and the cycles that move them."""
     cycles = list({move.cycle for move in problem.moves})
     through = defaultdict(list)
@@ -73,8 +73,14 @@ def orbits_of(problem: MoveProblem) -> list[tuple[list[int], list[tuple[int, ...
     return orbits
 
 
+def swaps_make_every_order(problem: MoveProblem) -> bool:
+    return (
+        problem.guard is None and all(move.is_swap for move in problem.moves) and len(_orbits(problem)) == 1
+    )
+
+
 def _orbit_obstacle(problem: MoveProblem, target: Sequence[int | None]) -> str | None:
-    for cells, cycles in orbits_of(problem):
+    for cells, cycles in _orbits(problem):
         stock = Counter(problem.start[cell] for cell in cells)
         for tile in Counter(tile for cell in cells if (tile := target[cell]) is not None) - stock:
             names = listed([problem.shape.name(cell) for cell in cells], most=6)

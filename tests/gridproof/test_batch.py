@@ -57,6 +57,15 @@ def test_boards_of_any_puzzle_get_the_brute_forces_optimum(seed):
         assert (result.status, result.cost) == ("impossible" if optimum is None else "optimal", optimum)
 
 
+@pytest.mark.parametrize("forbid", [[], ["r1c2-r1c3"]])
+def test_an_impossible_board_speaks_for_others_only_where_swaps_make_every_order(forbid):
+    keys = {"moves": "swap", "rules": ["cells[0] * cells[1] % 3 == 2"], "forbid": forbid}
+    random = Random(0)
+    boards = [[random.sample(range(12), 3)] for _ in range(60)]
+    costs = [result.cost for result in gridproof.batch(gridproof.Puzzle(**keys), boards, workers=1)]
+    assert costs == [oracle.nearest_goals(keys, board)[0] for board in boards] and None in costs
+
+
 def test_a_twin_is_only_one_under_the_same_rules():
     puzzle = gridproof.Puzzle(moves="swap", rules=["cells[0] % 2 == start[2] % 4 // 2"])
     results = gridproof.batch(puzzle, [[[1, 4, 2]], [[1, 4, 8]], [[1, 4, 2]]], workers=1)
