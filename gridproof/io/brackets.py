@@ -12,7 +12,7 @@ from gridproof.io.wrapping import has_word
 from gridproof.models.errors import InputError, clipped
 
 _OPENING = re.compile(
-    r"\s*(?:[^\W\d][^=\n]{0,80}=\s*(?:new \w+(?:\[\])*)?|[^\W\d][^=:,\n]{0,80}:)?\s*"  # a name for it
+    r"\s*+(?:[^\W\d][^=\n]{0,80}=\s*+(?:new \w+(?:\[\])*)?|[^\W\d][^=:,\n]{0,80}:)?\s*+"  # a name for it
     r"(?=(?:[\w.]{1,40}\()*(?:\[|[({].*,|[({]\s*$|\([-\w ]+\)\s*$))"
 )
 _NOISE = re.compile(r"\b(?:np|numpy)\.\w+\(([^()\[\]]*)\)|\bdtype=[\w.<'\"]+|\bshape=\([\d, ]*\)")

@@ -80,16 +80,12 @@ def _split(lines: dict[int, str], separator: str | None) -> dict[int, list[str]]
         is_boxed = separator == "|" and any(" " in cell for row in cells.values() for cell in row)
         if not is_boxed or any(has_word(cell) for row in cells.values() for cell in row):
             return cells
-    return {
-        number: [
-            word
-            for cell in row
-            for word in ([cell] if f'"{cell}"' in lines[number] else cell.split() or [""])
-        ]
-        if separator and " " in "".join(row)
-        else row
-        for number, row in cells.items()
-    }
+    return {number: _spread(row, lines[number]) if separator else row for number, row in cells.items()}
+
+
+def _spread(cells: list[str], line: str) -> list[str]:
+    quoted = set(re.findall(r'"([^"]*)"', line))
+    return [word for cell in cells for word in ([cell] if cell in quoted else cell.split() or [""])]
 
 
 def _rows_in_one_line(line: str) -> list[str] | None:
