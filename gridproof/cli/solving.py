@@ -1,12 +1,15 @@
 """The commands that find answers."""
 
 import json
+import sys
+from contextlib import nullcontext
 from itertools import count as naturals
 from pathlib import Path
 from typing import Any
 
 import click
 
+from gridproof.cli import live
 from gridproof.cli.answers import announce, give_answer
 from gridproof.cli.options import (
     complete_preset,
@@ -128,7 +131,9 @@ def list_boards(
         else:
             show(lambda: [f"{'' if is_first else chr(10)}{spaced(rows)}"], lambda t: t.grids([rows]))
 
-    result = listing.count(setting.problem, search, up_to_symmetry, limit, each)
+    # The live line would erase a line of JSON that is still being written.
+    with live.line.cleared() if as_json and sys.stdout.isatty() else nullcontext():
+        result = listing.count(setting.problem, search, up_to_symmetry, limit, each)
     is_empty = next(shown) == 0
     if as_json:
         write(f"{opening * is_empty}], {json.dumps(result.to_dict())[1:]}")

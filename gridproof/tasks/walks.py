@@ -15,7 +15,7 @@ def laid_on_target(problem: MoveProblem, random: Random) -> list[int]:
     """The target, with the other tiles at random where it takes any. The board must have the tiles for it."""
     spare = list((Counter(problem.start) - Counter(tile for _, tile in problem.wanted)).elements())
     random.shuffle(spare)
-    return [spare.pop() if tile is None else tile for tile in problem.target or ()]
+    return [spare.pop() if tile is None else tile for tile in problem.target or [None] * len(spare)]
 
 
 def _playable(problem: MoveProblem, board: list[int], random: Random) -> Iterator[Move]:

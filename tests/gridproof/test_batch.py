@@ -1,6 +1,7 @@
 import json
 import signal
 import subprocess
+from pathlib import Path
 from random import Random
 
 import numpy
@@ -262,3 +263,12 @@ def test_a_named_back_end_answers_every_board(backend):
 def test_what_is_wrong_for_every_board_is_said_once(words, text, cli):
     code, out, err = cli("batch", "sansu", *words, b=EASY, **{"empty.jsonl": "\n"})
     assert (code, out) == (2, "") and text in err
+
+
+def test_results_that_were_stored_still_resume(tmp_path):
+    """The golden file stands for users' own, so it is never made again."""
+    golden = Path(__file__).with_name("golden")
+    (out := tmp_path / "out").write_bytes(stored := (golden / "results.jsonl").read_bytes())
+    results = gridproof.batch("sansu", golden / "boards.jsonl", output=out, resume=True)
+    assert [result.status for result in results] == ["optimal", "impossible", "error", "optimal"]
+    assert out.read_bytes().startswith(stored) and out.read_bytes().count(b"\n") == 4

@@ -87,6 +87,11 @@ def test_a_result_is_a_board_and_tests_are_a_list(tmp_path):
     assert [gridproof.solve("sansu", board).cost for board in made] == [2] * 10
 
 
+def test_rules_that_every_board_meets():
+    puzzle = gridproof.Puzzle(moves="swap", guard="a == 1", rules=["height > 0"])
+    assert sorted(oracle.flat(gridproof.generate(puzzle, scramble=2).board)) == list(range(1, 10))
+
+
 def test_distances_beyond_a_census():
     for board in boards("shiftit", size="3x4", distance=3, count=3):
         assert oracle.nearest_goals(SHIFT, board)[0] == 3
