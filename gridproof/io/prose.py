@@ -122,8 +122,15 @@ def _without_comments(lines: list[Line]) -> list[Line]:
     ]
 
 
-def _are_words_the_tiles(around: list[Line], board: list[Line]) -> bool:
-    """As under a size line: the lines of words are as wide as each other, and hold more than the rest."""
+def _are_words_the_tiles(above: list[Line], board: list[Line], below: list[Line]) -> bool:
+    """As under a size line or a lone word: the lines of words hold more than the rest."""
+    if (
+        len(board) == len(board[0].fields) == 1
+        and _has_words(board[0])
+        and any(len(n.fields) > 3 for n in below)
+    ):
+        return True
+    around = above + below
     widths = Counter(len(line.fields) for line in around if len(line.fields) > 1 and all(line.fields))
     return any(
         count > 1 and len(board) < 2 and len(board[0].fields) <= width for width, count in widths.items()
@@ -156,7 +163,7 @@ def without_prose(lines: list[Line], expected: Expected) -> list[Line]:
             side.pop()
     board = lines[len(above) : len(lines) - len(below)]
     is_mixed = is_spaced and any(map(_has_words, board))
-    if not board or ((is_mixed or _are_words_the_tiles(above + below, board)) and expected.takes_text()):
+    if not board or ((is_mixed or _are_words_the_tiles(above, board, below)) and expected.takes_text()):
         return _above_words(lines, expected) if len(lines) > 2 else lines
     if above and (first := _after_its_name(above[-1], board)) is not above[-1]:
         above, board = above[:-1], [first, *board]

@@ -164,6 +164,8 @@ def test_what_only_looks_like_a_decoration_is_kept(text, board):
         ("swapgame", "AS KH\n2C 3D 4H\n5S 6S 7C", "line 1"),
         ("swapgame", "red red red\nblue blue\ngreen green", "line 1"),
         ("swapgame", "red blue\nblue red\n?", "line 3"),
+        ("swapgame", "PUZZLE\nred blue / green red", "line 2"),
+        ("swapgame", "PUZZLE\nred blue green red", "line 2"),
         ("loopover", "RG\nGR", "the target is 4x4, but the board is 2x2"),
         ("magic", "8,,\n,,7\n", "say which with --size"),
         ("latin", "1,,\n,2,\n,,\n,,3", "say which with --size"),
