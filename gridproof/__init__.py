@@ -21,17 +21,8 @@ if TYPE_CHECKING:
     from gridproof.io.puzzles import load
     from gridproof.models.errors import CheckFailed, InputError
     from gridproof.models.puzzle import Puzzle
-    from gridproof.models.result import (
-        Census,
-        Count,
-        Crosscheck,
-        Entry,
-        Generated,
-        Judgement,
-        Listing,
-        Result,
-        Verification,
-    )
+    from gridproof.results import Census, Count, Entry, Generated, Judgement, Listing
+    from gridproof.verify.results import Crosscheck, Result, Verification
 
 __all__ = [
     "Census",
@@ -65,6 +56,7 @@ _HOMES = {
     **dict.fromkeys(["check", "crosscheck", "export", "prove", "verify"], "api.proving"),
     **dict.fromkeys(["census", "count", "list", "puzzles", "solve"], "api.solving"),
     **dict.fromkeys(["CheckFailed", "InputError"], "models.errors"),
+    **dict.fromkeys(["Crosscheck", "Result", "Verification"], "verify.results"),
     "load": "io.puzzles",
     "Puzzle": "models.puzzle",
 }
@@ -74,7 +66,7 @@ class _Package(ModuleType):
     def __getattr__(self, name: str) -> Any:
         if name not in [*__all__, "list"]:
             raise AttributeError(f"module 'gridproof' has no attribute {name!r}")
-        return getattr(import_module(f"gridproof.{_HOMES.get(name, 'models.result')}"), name)
+        return getattr(import_module(f"gridproof.{_HOMES.get(name, 'results')}"), name)
 
     def __setattr__(self, name: str, value: Any) -> None:
         """Importing the subpackage `verify` must not hide the function of that name."""

@@ -42,3 +42,12 @@ def ordering_at(rank: int, tiles: Sequence[int]) -> tuple[int, ...]:
             rank -= count
             left[tile] += 1
     return tuple(board)
+
+
+def is_odd(permutation: Sequence[int]) -> bool:
+    seen, cycles = [False] * len(permutation), 0
+    for first in range(len(permutation)):
+        cycles += not seen[first]
+        while not seen[first]:
+            seen[first], first = True, permutation[first]
+    return (len(permutation) - cycles) % 2 == 1

@@ -42,6 +42,11 @@ class _Problem:
         return {field.name: getattr(self, field.name) for field in fields(self)}
 
     @cached_property
+    def facts(self) -> dict[object, Any]:
+        """What `gridproof.models.structure` has found out so far."""
+        return {}
+
+    @cached_property
     def show(self) -> Shower:
         return Shower(self.shape, self.labels)
 

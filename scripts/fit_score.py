@@ -21,11 +21,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gridproof.models.reductions.parity import is_odd
+from gridproof.models.orderings import is_odd
 from gridproof.models.shape import Shape
-from gridproof.models.shifts import Shifts
-from gridproof.solvers.shifts.beam import Beam, Tables
-from gridproof.solvers.shifts.score import FITTED, PAIRS, Offset, Score, Weights, signed
+from gridproof.models.structure.shifts import Shifts
+from gridproof.solvers.special.shifts.beam import Beam, Tables
+from gridproof.solvers.special.shifts.score import FITTED, PAIRS, Offset, Score, Weights, signed
 
 Array = NDArray[Any]
 

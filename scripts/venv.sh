@@ -23,6 +23,6 @@ ensure_venv() {
     fi
     "$bin/python" -m pip install --quiet --disable-pip-version-check \
         --constraint "$root/constraints.txt" --editable "$root${1:+[$1]}" >&2 </dev/null
-    "$bin/python" -m compileall -q "$root"/{gridproof,models,solvers,verify}
+    "$bin/python" -m compileall -q "$root"/{gridproof,models,runtime,solvers,verify}
     echo "$wanted" | tee "$root/.venv/installed-run" >"$stamp"
 }

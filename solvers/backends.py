@@ -13,9 +13,9 @@ from itertools import islice
 from gridproof.models.errors import InputError, Unsupported, clipped, suggest
 from gridproof.models.findings import OUT_OF_EFFORT, Bound, Finding, GaveUp, Impossible
 from gridproof.models.problem import Problem
+from gridproof.runtime.race import Job
+from gridproof.runtime.worker import describe_crash, resolve
 from gridproof.solvers.options import Options, OutOfEffort
-from gridproof.solvers.race import Job
-from gridproof.solvers.worker import describe_crash, resolve
 
 _HEAD_START = 0.3  # seconds for the direct solvers, which settle most small boards before a model could load
 

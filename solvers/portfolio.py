@@ -4,24 +4,24 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
-from gridproof.models import kernels
 from gridproof.models.findings import Fill, Finding
-from gridproof.models.linear import swap_sums
 from gridproof.models.orderings import count_orderings
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
 from gridproof.models.reductions.classes import merge_classes
-from gridproof.models.reductions.totals import all_cells_differ
 from gridproof.models.rules import tree
-from gridproof.models.shifts import find_shifts
+from gridproof.models.structure.linear import swap_sums
+from gridproof.models.structure.shifts import find_shifts
+from gridproof.models.structure.tiles import all_cells_differ
+from gridproof.runtime import kernels
 from gridproof.solvers import constructive, direct
 from gridproof.solvers.backends import BACKENDS, CONSTRUCTIVE, CPSAT, DIRECT, SAT, Backend, Lanes
-from gridproof.solvers.constructive import squares
-from gridproof.solvers.direct.swap_kernel import MOST_SWAPS
 from gridproof.solvers.options import Options
+from gridproof.solvers.special.sums import squares
+from gridproof.solvers.special.swaps.exact_kernel import MOST_SWAPS
 
-ANYTIME = Backend("anytime", "gridproof.solvers.shifts.anytime:solve")
-LOCAL_FILLS = Backend("local", "gridproof.solvers.local.fills:solve")
-LOCAL_SWAPS = Backend("local", "gridproof.solvers.local.swaps:solve")
+ANYTIME = Backend("anytime", "gridproof.solvers.special.shifts.anytime:solve")
+LOCAL_FILLS = Backend("local", "gridproof.solvers.special.sums.local:solve")
+LOCAL_SWAPS = Backend("local", "gridproof.solvers.special.swaps.beam:solve")
 COUNTER = replace(DIRECT, list_answers="gridproof.solvers.direct:tally")
 
 _QUICK, _GLANCE = replace(DIRECT, effort=20_000), replace(DIRECT, effort=5000)
@@ -105,6 +105,6 @@ def first_run_allowance(lanes: Lanes) -> float:
     """Extra seconds while a kernel is missing, so that even a very short run gets as far as compiling it."""
     if not any(ANYTIME in lane for lane in lanes):
         return 0
-    from gridproof.solvers.shifts.beam_kernel import advance
+    from gridproof.solvers.special.shifts.beam_kernel import advance
 
     return 0 if kernels.is_cached(advance) else _TIME_TO_BEGIN

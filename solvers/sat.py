@@ -9,8 +9,8 @@ from gridproof.models.cnf.formula import Formula
 from gridproof.models.cnf.recipe import choose_recipe, encode
 from gridproof.models.findings import Complete, Fill, Finding, Plan
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
-from gridproof.solvers.drivers import argued, deepen, descend
 from gridproof.solvers.options import Options, OutOfEffort
+from gridproof.solvers.search.drivers import argued, deepen, descend
 
 
 def _load(formula: Formula, options: Options, with_proof: bool = False) -> Solver:

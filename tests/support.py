@@ -9,9 +9,9 @@ from gridproof.io.puzzles import load
 from gridproof.models.findings import Complete, Fill, Impossible, Plan
 from gridproof.models.grounding import ground_puzzle
 from gridproof.models.puzzle import Puzzle
+from gridproof.runtime.worker import resolve
 from gridproof.solvers.backends import BACKENDS
 from gridproof.solvers.options import Options
-from gridproof.solvers.worker import resolve
 from gridproof.verify.ledger import Ledger, replayed
 
 ROOT = Path(__file__).parent.parent

@@ -4,11 +4,11 @@ from gridproof.models.errors import InputError
 from gridproof.models.grounding import ground_puzzle
 from gridproof.models.problem import FillProblem, Problem
 from gridproof.models.puzzle import Puzzle
-from gridproof.models.result import Verification
 from gridproof.models.shape import flatten
 from gridproof.verify.certificate import Certificate
 from gridproof.verify.evidence import CHECKERS
 from gridproof.verify.replay import Rejected, check_fill, check_plan
+from gridproof.verify.results import Verification
 
 
 def _replay(problem: Problem, certificate: Certificate) -> int | None:

@@ -6,7 +6,7 @@ from itertools import permutations
 
 from gridproof.models.errors import CheckFailed, Unsupported
 from gridproof.models.problem import MoveProblem, Problem
-from gridproof.models.result import Crosscheck, Result
+from gridproof.verify.results import Crosscheck, Result
 
 Run = Callable[[Problem, Mapping[str, Result]], Result]
 """Solves a problem and replays the answer. It sees the results so far, only to know how far to search."""

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from gridproof.models.errors import CheckFailed
 from gridproof.models.findings import Bound, Evidence, Fill, Finding, GaveUp, Impossible, Plan
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
-from gridproof.models.result import Result, Status
 from gridproof.verify.replay import Rejected, check_fill, check_plan
+from gridproof.verify.results import Result, Status
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from array import array
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from gridproof.models import kernels
 from gridproof.models.errors import clipped
+from gridproof.runtime import kernels
 from gridproof.verify import rup_kernel
 from gridproof.verify.replay import Rejected
 from gridproof.verify.rup_kernel import DELETE, END, POSITION, REFUTED, UNFINISHED

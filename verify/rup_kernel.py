@@ -9,7 +9,7 @@ two literals are the watched ones. `watches[first[x]:last[x]]` lists the clauses
 by another of its literals which, if true, saves reading the clause.
 """
 
-from gridproof.models.kernels import Ints
+from gridproof.runtime.kernels import Ints
 
 END, DELETE = 0, 1
 POSITION, ASSIGNED = 0, 1  # the places in `state`

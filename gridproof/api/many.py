@@ -7,29 +7,26 @@ from functools import partial
 from math import isqrt
 from typing import Unpack, overload
 
+from gridproof.api.pictures import drawing
 from gridproof.api.shared import optional_path, pictures_at
-from gridproof.io.batches import Inputs
-from gridproof.io.puzzles import PuzzleLike
-from gridproof.models.errors import InputError
-from gridproof.models.result import (
-    Entry,
-    Generated,
-)
-from gridproof.render import svg as _svg
-from gridproof.tasks import batch as _batch
-from gridproof.tasks import prove as _prove
-from gridproof.tasks.entries import Question
-from gridproof.tasks.generate import Generator, Order, prepare_model
-from gridproof.tasks.keywords import (
+from gridproof.batching import run as _batch
+from gridproof.batching.entries import Question
+from gridproof.batching.inputs import Inputs
+from gridproof.generating.generator import Generator, Order, prepare_model
+from gridproof.io.keywords import (
     AnswerKeywords,
     BoardLike,
     GenerateKeywords,
     PathLike,
     require_known,
 )
-from gridproof.tasks.overrides import overridden
-from gridproof.tasks.pictures import drawing
-from gridproof.tasks.search import Search
+from gridproof.io.overrides import overridden
+from gridproof.io.puzzles import PuzzleLike
+from gridproof.models.errors import InputError
+from gridproof.proving import certify as _prove
+from gridproof.render import svg as _svg
+from gridproof.results import Entry, Generated
+from gridproof.solving.search import Search
 
 
 @overload

@@ -2,27 +2,23 @@
 
 from typing import Unpack
 
+from gridproof.api.pictures import drawing, for_notebook, setting_of
 from gridproof.api.shared import begin, drawn, pictures_at
-from gridproof.io.puzzles import PuzzleLike
-from gridproof.models.result import (
-    Crosscheck,
-    Judgement,
-    Result,
-    Verification,
-)
-from gridproof.tasks import check as _check
-from gridproof.tasks import crosscheck as _crosscheck
-from gridproof.tasks import export as _export
-from gridproof.tasks import prove as _prove
-from gridproof.tasks import verify as _verify
-from gridproof.tasks.keywords import (
+from gridproof.io.keywords import (
     AnswerKeywords,
     BoardLike,
     Keywords,
     PathLike,
     as_path,
 )
-from gridproof.tasks.pictures import drawing, for_notebook, setting_of
+from gridproof.io.puzzles import PuzzleLike
+from gridproof.proving import certify as _prove
+from gridproof.proving import crosscheck as _crosscheck
+from gridproof.proving import export as _export
+from gridproof.proving import judge as _check
+from gridproof.proving import verify as _verify
+from gridproof.results import Judgement
+from gridproof.verify.results import Crosscheck, Result, Verification
 
 
 def prove(

@@ -5,23 +5,21 @@ from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
+from gridproof.api.pictures import Pictures, drawing, for_notebook
 from gridproof.io.files import require_apart
-from gridproof.io.notation import in_notation
-from gridproof.io.puzzles import PuzzleLike
-from gridproof.models.result import (
-    Result,
-)
-from gridproof.tasks.keywords import (
+from gridproof.io.instances import Setting, prepare, prepare_tiles
+from gridproof.io.keywords import (
     BoardLike,
     Keywords,
     PathLike,
     as_path,
     require_known,
 )
-from gridproof.tasks.overrides import overridden
-from gridproof.tasks.pictures import Pictures, drawing, for_notebook
-from gridproof.tasks.search import Search
-from gridproof.tasks.setting import Setting, prepare, prepare_tiles
+from gridproof.io.notation import in_notation
+from gridproof.io.overrides import overridden
+from gridproof.io.puzzles import PuzzleLike
+from gridproof.solving.search import Search
+from gridproof.verify.results import Result
 
 
 def begin(

@@ -5,29 +5,24 @@ from collections.abc import Callable
 from functools import partial
 from typing import Unpack
 
+from gridproof.api.pictures import drawing
 from gridproof.api.shared import begin, drawn, pictures_at
-from gridproof.io.puzzles import PuzzleLike
-from gridproof.models.errors import InputError
-from gridproof.models.puzzle import presets
-from gridproof.models.result import (
-    Census,
-    Count,
-    Grid,
-    Listing,
-    Result,
-)
-from gridproof.render import svg as _svg
-from gridproof.tasks import census as _census
-from gridproof.tasks import listing as _listing
-from gridproof.tasks import parts as _parts
-from gridproof.tasks import solve as _solve
-from gridproof.tasks.keywords import (
+from gridproof.counting import census as _census
+from gridproof.counting import listing as _listing
+from gridproof.counting import parts as _parts
+from gridproof.io.keywords import (
     AnswerKeywords,
     BoardLike,
     Keywords,
     PathLike,
 )
-from gridproof.tasks.pictures import drawing
+from gridproof.io.puzzles import PuzzleLike
+from gridproof.models.errors import InputError
+from gridproof.models.puzzle import presets
+from gridproof.render import svg as _svg
+from gridproof.results import Census, Count, Listing
+from gridproof.solving import solve as _solve
+from gridproof.verify.results import Grid, Result
 
 
 def solve(

@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from itertools import chain
 from pathlib import Path
 
+from gridproof.api.pictures import Pictures, scene_of
 from gridproof.cli.output import note, report, show
+from gridproof.io.instances import Setting
 from gridproof.io.notation import in_notation
 from gridproof.models.problem import MoveProblem
-from gridproof.models.result import Result
 from gridproof.render import text
-from gridproof.tasks.pictures import Pictures, scene_of
-from gridproof.tasks.setting import Setting
+from gridproof.verify.results import Result
 
 
 def announce(written: Iterable[Path]) -> None:

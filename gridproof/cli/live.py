@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from time import monotonic
 
-from gridproof.tasks.progress import Progress
+from gridproof.solving.progress import Progress
 
 _DELAY, _TICK = 1.0, 0.1
 _ERASE = "\r\x1b[K"

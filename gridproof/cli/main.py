@@ -12,8 +12,8 @@ import click
 
 from gridproof.cli import live, many, proving, solving
 from gridproof.cli.output import Exit, note, say
-from gridproof.models import kernels
 from gridproof.models.errors import CHECK_FAILED, CheckFailed, InputError
+from gridproof.runtime import kernels
 
 
 class _Commands(click.Group):

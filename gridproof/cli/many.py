@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from gridproof.api.pictures import Pictures
 from gridproof.cli import live
 from gridproof.cli.answers import announce
 from gridproof.cli.options import (
@@ -25,12 +26,11 @@ from gridproof.cli.options import (
 )
 from gridproof.cli.output import Exit, note, report, write
 from gridproof.cli.reading import as_keywords
+from gridproof.io.overrides import overridden
 from gridproof.models.errors import InputError, counted
-from gridproof.models.result import Generated
 from gridproof.models.shape import Rows
-from gridproof.tasks.overrides import overridden
-from gridproof.tasks.pictures import Pictures
-from gridproof.tasks.search import Search
+from gridproof.results import Generated
+from gridproof.solving.search import Search
 
 
 def _report_one(result: Generated, as_json: bool, as_text: Callable[[Rows], str]) -> None:
@@ -67,7 +67,7 @@ def generate(
     A fill has exactly one solution, and no given to spare. BOARD or --size gives the shape and the tiles.
     The time limit is for each board.
     """
-    from gridproof.tasks.generate import Generator, Order, prepare_model
+    from gridproof.generating.generator import Generator, Order, prepare_model
 
     keywords, order = as_keywords(given), Order(count, scramble, distance, tests, given["notation"])
     pictures, made, code = Pictures(svg=svg), list[Rows](), Exit.ANSWER
@@ -121,9 +121,9 @@ def batch(
     An INPUT is a board file, a folder of them, JSON Lines whose objects have a "board", or - for standard
     input. The time limit is for each board.
     """
-    from gridproof.io.batches import Inputs
-    from gridproof.tasks.batch import batch as solve_all
-    from gridproof.tasks.entries import Question
+    from gridproof.batching.entries import Question
+    from gridproof.batching.inputs import Inputs
+    from gridproof.batching.run import batch as solve_all
 
     if not inputs and sys.stdin and sys.stdin.isatty():
         raise InputError("batch needs an INPUT: board files, folders of them, or JSON Lines")

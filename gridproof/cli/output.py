@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, TextIO
 import click
 
 from gridproof.cli import live
-from gridproof.models.result import Report, Result
 from gridproof.render import text
+from gridproof.verify.results import Report, Result
 
 if TYPE_CHECKING:
     from gridproof.render.terminal import Terminal

@@ -9,6 +9,7 @@ from typing import Any
 
 import click
 
+from gridproof.api.pictures import Pictures, setting_of
 from gridproof.cli import live
 from gridproof.cli.answers import announce, give_answer
 from gridproof.cli.options import (
@@ -27,7 +28,6 @@ from gridproof.cli.reading import begin, require_files_apart
 from gridproof.io.files import require_writable, write_whole
 from gridproof.models.errors import InputError
 from gridproof.render import text
-from gridproof.tasks.pictures import Pictures, setting_of
 
 
 @click.command(epilog="Example: gridproof prove sansu examples/sansu.txt -o sansu.zip")
@@ -50,7 +50,7 @@ def prove(
     **given: Any,
 ) -> Exit:
     """Solve, and write a certificate that anyone can check."""
-    from gridproof.tasks.prove import prove as certify
+    from gridproof.proving.certify import prove as certify
 
     if str(output) == "-":
         raise InputError("a certificate is a zip file, so -o needs a file's name")
@@ -75,7 +75,7 @@ def prove(
 @json_option
 def verify(file: Path, html: Path | None, svg: Path | None, as_json: bool) -> Exit:
     """Check a certificate, and show what it proves."""
-    from gridproof.tasks.verify import verify as check_certificate
+    from gridproof.proving.verify import verify as check_certificate
 
     require_files_apart()
     pictures, result = Pictures(html, svg), check_certificate(file)
@@ -94,7 +94,7 @@ def verify(file: Path, html: Path | None, svg: Path | None, as_json: bool) -> Ex
 @shared_options
 def check(puzzle: str, board: Path, answer: Path, require_optimal: bool, as_json: bool, **given: Any) -> Exit:
     """Judge someone else's answer: invalid, valid or optimal."""
-    from gridproof.tasks.check import check as judge
+    from gridproof.proving.judge import check as judge
 
     if str(board) == str(answer) == "-":
         raise InputError("BOARD and ANSWER cannot both be standard input")
@@ -118,7 +118,7 @@ def crosscheck(
     With --random or --all, BOARD or --size (3x3 by default) gives the shape and the tiles.
     The time limit is for each board.
     """
-    from gridproof.tasks.crosscheck import crosscheck as compare_backends
+    from gridproof.proving.crosscheck import crosscheck as compare_backends
 
     result = compare_backends(
         *begin(puzzle, board, given, of_tiles=every or random is not None), random, every
@@ -150,7 +150,7 @@ def export(
 
     A move puzzle's horizon is --max-moves, or else its optimum.
     """
-    from gridproof.tasks.export import export as build_model
+    from gridproof.proving.export import export as build_model
 
     if output := None if str(output) == "-" else output:
         require_writable(output)

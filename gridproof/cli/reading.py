@@ -12,11 +12,11 @@ import click
 from gridproof.cli import live
 from gridproof.cli.output import note
 from gridproof.io.files import require_apart
+from gridproof.io.instances import Setting, has_board, prepare, prepare_tiles
+from gridproof.io.keywords import AnswerKeywords
+from gridproof.io.overrides import overridden
 from gridproof.models.errors import InputError, clipped
-from gridproof.tasks.keywords import AnswerKeywords
-from gridproof.tasks.overrides import overridden
-from gridproof.tasks.search import Search
-from gridproof.tasks.setting import Setting, has_board, prepare, prepare_tiles
+from gridproof.solving.search import Search
 
 
 def _parameter(assignment: str) -> tuple[str, Any]:

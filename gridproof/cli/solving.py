@@ -9,6 +9,7 @@ from typing import Any
 
 import click
 
+from gridproof.api.pictures import Pictures
 from gridproof.cli import live
 from gridproof.cli.answers import announce, give_answer
 from gridproof.cli.options import (
@@ -25,15 +26,14 @@ from gridproof.cli.options import (
 )
 from gridproof.cli.output import Exit, conclude, note, report, say, show, write
 from gridproof.cli.reading import begin
+from gridproof.counting import listing
+from gridproof.counting.census import census as take_census
 from gridproof.io.writing import spaced
 from gridproof.models.errors import InputError, clipped, suggest
 from gridproof.models.puzzle import from_toml, presets
-from gridproof.models.result import Grid
 from gridproof.render import text
-from gridproof.tasks import listing
-from gridproof.tasks.census import census as take_census
-from gridproof.tasks.pictures import Pictures
-from gridproof.tasks.solve import solve as find_answer
+from gridproof.solving.solve import solve as find_answer
+from gridproof.verify.results import Grid
 
 _by_symmetry = click.option("--up-to-symmetry", is_flag=True, help="Count rotations and reflections as one.")
 _limit = click.option("--limit", type=int, metavar="N", help="Stop after this many.")
@@ -105,7 +105,7 @@ def count(
     if scheduler is None:
         result = listing.count(setting.problem, search, up_to_symmetry, limit)
     else:
-        from gridproof.tasks import parts
+        from gridproof.counting import parts
 
         result = parts.count(setting.problem, search, up_to_symmetry, limit, scheduler)
     report(result, as_json, text.count(result))

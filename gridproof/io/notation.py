@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from gridproof.models.errors import InputError, clipped, suggest
-from gridproof.models.result import Result
+from gridproof.verify.results import Result
 
 R = TypeVar("R", bound=Result)
 

@@ -7,10 +7,10 @@ from math import prod
 
 from gridproof.models import regions
 from gridproof.models.problem import Condition, FillProblem, MoveProblem, Problem
-from gridproof.models.result import Result
 from gridproof.models.rules import tree
 from gridproof.models.shape import Rows, Shape, flatten
 from gridproof.verify.replay import steps
+from gridproof.verify.results import Result
 
 Place = tuple[int, int]
 """A row and a column. Those of a margin lie one off the board."""

@@ -6,10 +6,10 @@ from html import escape
 from unicodedata import east_asian_width
 
 from gridproof.models.errors import clipped, counted
-from gridproof.models.result import Census
 from gridproof.models.shape import Rows, flatten
 from gridproof.render import text
 from gridproof.render.scene import Frame, Scene
+from gridproof.results import Census
 
 _INK, _FAINT, _WRONG, _PAPER, _BAR = "#1f2933", "#66727f", "#c2281d", "#ffffff", "#4c8fd6"
 _TILE, _MARKS = "#eef1f5", {"given": "#c5dff8", "moved": "#ffdf94", "changed": "#ffdf94"}

@@ -17,11 +17,12 @@ from rich.text import Text
 
 from gridproof.io.writing import spaced
 from gridproof.models.errors import counted
-from gridproof.models.result import Census, Crosscheck
 from gridproof.models.shape import Rows
 from gridproof.render import text
 from gridproof.render.ruled import Pen
 from gridproof.render.scene import Frame, Scene
+from gridproof.results import Census
+from gridproof.verify.results import Crosscheck
 
 _VERDICTS = {
     **dict.fromkeys(["optimal", "solved", "verified", "valid", "agree"], "bold green"),

@@ -8,9 +8,10 @@ from gridproof.io.boards import Reading
 from gridproof.io.writing import spaced
 from gridproof.models.errors import counted
 from gridproof.models.problem import MoveProblem, Problem
-from gridproof.models.result import Census, Count, Crosscheck, Judgement, Result, Verification
 from gridproof.models.shape import Rows
+from gridproof.results import Census, Count, Judgement
 from gridproof.verify.replay import steps
+from gridproof.verify.results import Crosscheck, Result, Verification
 
 _GROUNDS: dict[str | None, str] = {
     "bound": "A counting argument shows it.",

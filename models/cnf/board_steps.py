@@ -6,8 +6,9 @@ from gridproof.models.cnf.formula import FALSE
 from gridproof.models.cnf.numbers import Arithmetic, Number, constant
 from gridproof.models.cnf.rules import RuleEncoder
 from gridproof.models.reductions.arrangement import arrangement
-from gridproof.models.reductions.totals import all_cells_differ, implied_conditions
+from gridproof.models.reductions.totals import implied_conditions
 from gridproof.models.rules import build, tree
+from gridproof.models.structure.tiles import all_cells_differ
 
 _MOST_TABLE_VALUES = 1024
 

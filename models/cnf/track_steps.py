@@ -13,8 +13,8 @@ from gridproof.models.cnf.numbers import Table, constant
 from gridproof.models.cnf.plan_steps import add_step, horizon_of
 from gridproof.models.problem import MoveProblem
 from gridproof.models.reductions.arcs import Ring, find_rings
-from gridproof.models.reductions.parity import only_goal
-from gridproof.models.shifts import find_shifts
+from gridproof.models.structure.goal import only_goal
+from gridproof.models.structure.shifts import find_shifts
 
 NAME = "tracks@1"
 

@@ -18,7 +18,8 @@ from operator import and_, or_
 
 from gridproof.models.problem import MoveProblem
 from gridproof.models.rules.evaluate import Board
-from gridproof.models.shifts import find_shifts
+from gridproof.models.structure import fact
+from gridproof.models.structure.shifts import find_shifts
 
 NAME = "arcs@1"
 MOST_ARCS = 16
@@ -69,6 +70,7 @@ def _ring(problem: MoveProblem, line: list[int], is_by_one: bool) -> Ring:
     return Ring(len(arcs), line, holding, ends)
 
 
+@fact
 def find_rings(problem: MoveProblem) -> tuple[Ring, Ring] | None:
     """The ring that rows move tiles round, and the one that columns do."""
     if (shifts := find_shifts(problem)) is None:

@@ -18,6 +18,7 @@ from random import Random
 from gridproof.models.problem import MoveProblem
 from gridproof.models.rules import build, tree
 from gridproof.models.rules.evaluate import evaluator
+from gridproof.models.structure import fact
 
 NAME = "classes@1"
 
@@ -56,6 +57,7 @@ def classifier(problem: MoveProblem) -> Callable[[int], Hashable] | None:
     )
 
 
+@fact
 def merge_classes(problem: MoveProblem) -> MoveProblem:
     """The problem with each tile replaced by the least of its class."""
     if (class_of := classifier(problem)) is None:

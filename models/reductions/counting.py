@@ -18,11 +18,14 @@ from gridproof.models.problem import FillProblem, MoveProblem, Problem
 from gridproof.models.reductions import totals
 from gridproof.models.reductions.lattice import Clash, Equation, find_clash
 from gridproof.models.rules import build, tree
+from gridproof.models.structure import fact
+from gridproof.models.structure.tiles import known_tiles
 
 NAME = "counting@1"
 _MOST_CELLS = 2500  # past this, setting up the equations takes longer than a user would wait for a shortcut
 
 
+@fact
 def counting_obstacle(problem: Problem) -> str | None:
     for condition in problem.conditions:
         if condition.test == tree.FALSE:
@@ -98,7 +101,7 @@ def _add_terms(weights: dict[Hashable, int], node: tree.Node, factor: int) -> in
 
 def _facts(problem: Problem) -> Iterator[_Fact]:
     cells = [tree.Cell(cell) for cell in range(problem.shape.size)]
-    if (tiles := totals.known_tiles(problem)) is not None and not problem.labels:
+    if (tiles := known_tiles(problem)) is not None and not problem.labels:
         yield _Fact(build.total(cells), tree.Const(sum(tiles)), f"the tiles total {sum(tiles)}")
     for condition in problem.conditions:
         if isinstance(condition.test, tree.Equal):

@@ -16,6 +16,7 @@ from gridproof.models.problem import MoveProblem
 from gridproof.models.reductions import totals
 from gridproof.models.rules import tree
 from gridproof.models.rules.evaluate import Board
+from gridproof.models.structure import fact
 
 NAME = "cuts@1"
 _MOST_CELLS = 10_000  # cuts are held cell by cell
@@ -53,6 +54,7 @@ def _fixed_sums(problem: MoveProblem) -> dict[frozenset[int], tuple[int, int]]:
     return fixed
 
 
+@fact
 def find_cuts(problem: MoveProblem) -> list[Cut]:
     """Every cut, whether or not its sum is wrong at the start. Empty if the side condition fails."""
     if problem.shape.size > _MOST_CELLS or not (fixed := _fixed_sums(problem)):

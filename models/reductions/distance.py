@@ -12,13 +12,13 @@ Side condition: the puzzle has a target.
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import combinations
 
 from gridproof.models.problem import MoveProblem
 from gridproof.models.rules.evaluate import Board
+from gridproof.models.structure import fact
+from gridproof.models.structure.moves import find_hole
 
 NAME = "distance@1"
-_MOST_GUARDED_TILES = 400
 
 
 @dataclass(frozen=True)
@@ -53,18 +53,6 @@ class Distance:
     def bound(self, board: Board) -> int:
         farthest = max(self.of_tile(tile, cell) for cell, tile in enumerate(board))
         return max(farthest, self.of_totals(self.rows.total(board), self.cols.total(board)))
-
-
-def find_hole(problem: MoveProblem) -> int | None:
-    """The tile, if there is one, that stands once on the board and that the guard needs in every swap."""
-    if problem.guard is None or len(problem.tiles) > _MOST_GUARDED_TILES:
-        return None
-    stock = Counter(problem.start)
-    holes = {tile for tile in stock if stock[tile] == 1}
-    for pair in [*combinations(stock, 2), *((tile, tile) for tile in stock if stock[tile] > 1)]:
-        if problem.may_swap(*pair):
-            holes &= set(pair)
-    return min(holes, default=None)
 
 
 def _hops_to(ends: frozenset[int], sources: Mapping[int, set[int]], count: int) -> list[int]:
@@ -103,6 +91,7 @@ def _axis(problem: MoveProblem, line: list[int], hole: int | None) -> Axis:
     return Axis(line, hops, reach, frozenset(index for index, tiles in enumerate(hopping) if tiles))
 
 
+@fact
 def find_distance(problem: MoveProblem) -> Distance | None:
     if problem.target is None:
         return None

@@ -8,33 +8,17 @@ every swap takes a hole between the two colours of a chequered board, the hole's
 Side condition: the puzzle has a target; for the permutation, distinct tiles and at most one `?`.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 
 from gridproof.models.errors import listed
+from gridproof.models.orderings import is_odd
 from gridproof.models.problem import MoveProblem
-from gridproof.models.reductions.distance import find_hole
+from gridproof.models.structure import fact
+from gridproof.models.structure.goal import only_goal
+from gridproof.models.structure.moves import find_hole, find_orbits
 
 NAME = "parity@1"
-
-
-def is_odd(permutation: Sequence[int]) -> bool:
-    seen, cycles = [False] * len(permutation), 0
-    for first in range(len(permutation)):
-        cycles += not seen[first]
-        while not seen[first]:
-            seen[first], first = True, permutation[first]
-    return (len(permutation) - cycles) % 2 == 1
-
-
-def only_goal(problem: MoveProblem) -> tuple[int, ...] | None:
-    """The one board of these tiles that meets the target, if there is just one."""
-    spare = Counter(problem.start)
-    spare.subtract(tile for _, tile in problem.wanted)
-    if problem.target is None or min(spare.values()) < 0 or len(+spare) > 1:
-        return None
-    filler = next(iter(+spare), 0)
-    return tuple(filler if tile is None else tile for tile in problem.target)
 
 
 def _goal_is_odd(problem: MoveProblem) -> bool | None:
@@ -45,42 +29,15 @@ def _goal_is_odd(problem: MoveProblem) -> bool | None:
     return is_odd([home[tile] for tile in problem.start])
 
 
+@fact
 def length_parity(problem: MoveProblem) -> int | None:
     """The length of every plan modulo 2, if that is fixed."""
     odd = _goal_is_odd(problem)
     return int(odd) if odd is not None and all(move.is_odd for move in problem.moves) else None
 
 
-def _orbits(problem: MoveProblem) -> list[tuple[list[int], list[tuple[int, ...]]]]:
-    """Each orbit's cells, and the cycles that move them."""
-    cycles = list({move.cycle for move in problem.moves})
-    through = defaultdict(list)
-    for index, cycle in enumerate(cycles):
-        for cell in cycle:
-            through[cell].append(index)
-    orbits, seen = [], set()
-    for first in range(problem.shape.size):
-        if first in seen:
-            continue
-        seen.add(first)
-        cells, used = [first], set[int]()
-        for cell in cells:
-            for index in set(through[cell]) - used:
-                used.add(index)
-                cells += [other for other in cycles[index] if other not in seen]
-                seen.update(cycles[index])
-        orbits.append((sorted(cells), [cycles[index] for index in used]))
-    return orbits
-
-
-def swaps_make_every_order(problem: MoveProblem) -> bool:
-    return (
-        problem.guard is None and all(move.is_swap for move in problem.moves) and len(_orbits(problem)) == 1
-    )
-
-
 def _orbit_obstacle(problem: MoveProblem, target: Sequence[int | None]) -> str | None:
-    for cells, cycles in _orbits(problem):
+    for cells, cycles in find_orbits(problem):
         stock = Counter(problem.start[cell] for cell in cells)
         for tile in Counter(tile for cell in cells if (tile := target[cell]) is not None) - stock:
             names = listed([problem.shape.name(cell) for cell in cells], most=6)

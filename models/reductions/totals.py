@@ -8,12 +8,14 @@ cover each cell exactly once, each sum is T / k.
 Side condition: the tiles are known as above, and the rule holds at the top level.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
-from gridproof.models import regions, values
-from gridproof.models.problem import Condition, MoveProblem, Problem
+from gridproof.models import regions
+from gridproof.models.problem import Condition, Problem
 from gridproof.models.rules import build, tree
+from gridproof.models.structure import fact
+from gridproof.models.structure.tiles import known_tiles
 
 NAME = "totals@1"
 
@@ -31,22 +33,6 @@ class SharedSum:
         if self.total % self.parts:
             return f"{self.subject} total {self.total}, which {self.parts} equal sums cannot share"
         return f"{self.subject} total {self.total}, so each is {self.total // self.parts}"
-
-
-def all_cells_differ(problem: Problem) -> bool:
-    return any(
-        isinstance(test := condition.test, tree.Distinct)
-        and len({item for item in test.items if isinstance(item, tree.Cell)}) == problem.shape.size
-        for condition in problem.conditions
-    )
-
-
-def known_tiles(problem: Problem) -> Sequence[int] | None:
-    """The tiles that every finished board holds, if the problem fixes them."""
-    if isinstance(problem, MoveProblem):
-        return problem.start
-    is_permutation = values.size(problem.values) == problem.shape.size and all_cells_differ(problem)
-    return problem.values if is_permutation else None
 
 
 def power_of_cell(node: tree.Node) -> tuple[int, int] | None:
@@ -91,6 +77,7 @@ def shared_sums(problem: Problem) -> Iterator[SharedSum]:
             yield SharedSum(condition.test.items, total, len(parts), _subject(problem, parts, sums[0][1]))
 
 
+@fact
 def implied_conditions(problem: Problem) -> list[Condition]:
     implied = []
     for shared in shared_sums(problem):

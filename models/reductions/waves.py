@@ -16,6 +16,7 @@ from dataclasses import dataclass
 
 from gridproof.models.problem import MoveProblem
 from gridproof.models.reductions.cuts import Cut, find_cuts
+from gridproof.models.structure import fact
 
 NAME = "waves@1"
 MOST_MODULUS = 16
@@ -31,6 +32,7 @@ class Waves:
     enablers: list[list[int]]  # by swap: one of these is in the wave before it
 
 
+@fact
 def find_waves(problem: MoveProblem) -> Waves | None:
     moves = problem.moves
     if len(moves) > _MOST_SWAPS or not all(move.is_swap for move in moves):

@@ -10,9 +10,9 @@ from typing import Any
 
 import gridproof
 from benchmarks.harness import shuffled
-from gridproof.models.reductions.parity import is_odd
+from gridproof.models.orderings import is_odd
 from gridproof.models.shape import Shape, flatten
-from gridproof.models.shifts import Shifts
+from gridproof.models.structure.shifts import Shifts
 
 Board = list[list[int]]
 Givens = list[list[int | None]]

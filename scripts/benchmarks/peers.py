@@ -8,7 +8,7 @@ from time import perf_counter
 from benchmarks.boards import Board
 from benchmarks.harness import SCRATCH
 from gridproof.models.shape import Shape, flatten
-from gridproof.models.shifts import Shifts
+from gridproof.models.structure.shifts import Shifts
 
 
 def loopsolver(jar: str, boards: Sequence[Board], *flags: str) -> list[tuple[int, float]]:

@@ -5,12 +5,14 @@ from collections.abc import Iterator
 
 from gridproof.models.errors import Unsupported, counted
 from gridproof.models.findings import Fill, Finding, GaveUp, Plan
+from gridproof.models.orderings import is_odd
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
-from gridproof.models.reductions.parity import is_odd
-from gridproof.models.shifts import find_shifts
-from gridproof.solvers.constructive import routing, shifting, squares
-from gridproof.solvers.drivers import argued
+from gridproof.models.structure.shifts import find_shifts
 from gridproof.solvers.options import Options
+from gridproof.solvers.search.drivers import argued
+from gridproof.solvers.special.shifts import construction as shifting
+from gridproof.solvers.special.sums import squares
+from gridproof.solvers.special.swaps import construction as routing
 
 _MOST_CELLS = 40_000  # the plan for a 200×200 board has millions of moves
 

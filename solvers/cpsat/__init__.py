@@ -12,8 +12,8 @@ from gridproof.solvers.cpsat.layers import Layers
 from gridproof.solvers.cpsat.plan_model import PlanModel
 from gridproof.solvers.cpsat.search import all_solutions, improving_solutions, one_solution
 from gridproof.solvers.cpsat.wave_model import WaveModel
-from gridproof.solvers.drivers import argued, deepen
 from gridproof.solvers.options import Options
+from gridproof.solvers.search.drivers import argued, deepen
 
 
 def _find_fill(problem: FillProblem, options: Options) -> tuple[int, ...] | None:

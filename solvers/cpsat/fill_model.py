@@ -8,10 +8,11 @@ from ortools.sat.python import cp_model
 
 from gridproof.models import values
 from gridproof.models.errors import Unsupported
-from gridproof.models.linear import linear_form
 from gridproof.models.problem import FillProblem
-from gridproof.models.reductions.totals import all_cells_differ, implied_conditions
+from gridproof.models.reductions.totals import implied_conditions
 from gridproof.models.rules import build, tree
+from gridproof.models.structure.linear import linear_form
+from gridproof.models.structure.tiles import all_cells_differ
 from gridproof.solvers.cpsat.rules import RuleModel
 from gridproof.solvers.cpsat.search import Solution, Style
 

@@ -7,16 +7,17 @@ from gridproof.models.findings import Complete, Fill, Finding, Plan
 from gridproof.models.orderings import count_orderings
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
 from gridproof.models.reductions.classes import merge_classes
-from gridproof.models.reductions.parity import only_goal
-from gridproof.models.shifts import find_shifts
-from gridproof.solvers.direct import backtrack, breadth_first, lo_shu
-from gridproof.solvers.direct.counter import Counter
-from gridproof.solvers.direct.depth_first import DepthFirst
-from gridproof.solvers.direct.linear_fill import as_linear_fill
-from gridproof.solvers.direct.shift_search import MOST_MOVES, ShiftSearch
-from gridproof.solvers.direct.swap_search import SwapSearch
-from gridproof.solvers.drivers import argued, deepen, descend
+from gridproof.models.structure.goal import only_goal
+from gridproof.models.structure.shifts import find_shifts
 from gridproof.solvers.options import Meter, Options
+from gridproof.solvers.search import backtrack, breadth_first
+from gridproof.solvers.search.drivers import argued, deepen, descend
+from gridproof.solvers.search.plans import DepthFirst
+from gridproof.solvers.special.shifts.exact import MOST_MOVES, ShiftSearch
+from gridproof.solvers.special.sums import lo_shu
+from gridproof.solvers.special.sums.counter import Counter
+from gridproof.solvers.special.sums.linear_fill import as_linear_fill
+from gridproof.solvers.special.swaps.exact import SwapSearch
 
 _MOST_FILL_CELLS = 2500
 _MOST_MOVES_BY_CELLS = 2_000_000

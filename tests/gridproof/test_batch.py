@@ -8,11 +8,11 @@ import numpy
 import pytest
 
 import gridproof
-from gridproof.io.journal import Journal
+from gridproof.batching.journal import Journal
 from gridproof.models.shape import Shape
+from gridproof.runtime.farm import Work, farm
+from gridproof.runtime.worker import Crashed
 from gridproof.solvers.backends import BACKENDS
-from gridproof.solvers.farm import Work, farm
-from gridproof.solvers.worker import Crashed
 from tests import oracle
 from tests.drawing import move_puzzle, seeds
 from tests.liars import squarer

@@ -13,8 +13,8 @@ from pathlib import Path
 import pytest
 
 import gridproof
-from gridproof.solvers import cluster as dask_cluster
-from gridproof.tasks.parts import narrowings
+from gridproof.counting.parts import narrowings
+from gridproof.runtime import cluster as dask_cluster
 from tests.gridproof.test_batch import as_lines, entries, shuffles
 from tests.support import COMMAND, HARDEST_SANSU, busy_members, command, empty, eventually, ground
 

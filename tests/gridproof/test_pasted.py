@@ -10,11 +10,11 @@ import pytest
 import gridproof
 from gridproof.io.boards import Reading, read_like, read_tiles
 from gridproof.io.files import decode
+from gridproof.io.instances import Preparer, prepare
+from gridproof.io.overrides import overridden
 from gridproof.io.writing import spaced, written
 from gridproof.models.errors import InputError
 from gridproof.models.shape import Shape
-from gridproof.tasks.overrides import overridden
-from gridproof.tasks.setting import Preparer, prepare
 from tests.drawing import seeds
 from tests.gridproof.forms import FORMS, WRAPPINGS, cells, drawn, joined
 from tests.support import EXAMPLES

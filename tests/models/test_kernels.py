@@ -12,7 +12,7 @@ def quadruple(number):
     return double(double(number))
 """
 USE = """
-from gridproof.models import kernels
+from gridproof.runtime import kernels
 import kernel
 kernels.listeners.append(lambda work: work and print("compiling"))
 print(kernels.Compiled(kernel.quadruple, "a kernel")(5))

@@ -6,9 +6,9 @@ import pytest
 
 from gridproof.models.errors import Unsupported
 from gridproof.models.orderings import count_orderings
-from gridproof.solvers.direct.census import layers
-from gridproof.solvers.direct.depth_first import DepthFirst
 from gridproof.solvers.options import Meter, Options
+from gridproof.solvers.search.census import layers
+from gridproof.solvers.search.plans import DepthFirst
 from tests import oracle
 from tests.drawing import fill_puzzle, move_puzzle, seeds, wide_fill_puzzle
 from tests.support import MODELS_AND_DIRECT, ground, list_here, solve_here

@@ -8,11 +8,11 @@ import pytest
 import gridproof
 from gridproof.models.errors import Unsupported
 from gridproof.models.findings import Fill, Impossible
-from gridproof.solvers.direct.counter import Counter
-from gridproof.solvers.direct.fill_symmetry import symmetry_group
-from gridproof.solvers.direct.linear_fill import as_linear_fill
-from gridproof.solvers.local import fills
 from gridproof.solvers.options import Options, OutOfEffort
+from gridproof.solvers.special.sums import local as fills
+from gridproof.solvers.special.sums.counter import Counter
+from gridproof.solvers.special.sums.fill_symmetry import symmetry_group
+from gridproof.solvers.special.sums.linear_fill import as_linear_fill
 from tests import oracle
 from tests.drawing import fill_puzzle, linear_puzzle, seeds
 from tests.support import empty, ground, solve_here

@@ -10,17 +10,17 @@ from pysat.solvers import Solver
 import gridproof
 from gridproof.models.cnf.recipe import choose_recipe, encode
 from gridproof.models.findings import Bound, Plan
+from gridproof.models.orderings import is_odd
 from gridproof.models.reductions.arcs import find_rings
 from gridproof.models.reductions.arguments import lower_bound
-from gridproof.models.reductions.parity import is_odd
-from gridproof.models.shifts import find_shifts
-from gridproof.solvers.direct.shift_search import ShiftSearch
+from gridproof.models.structure.shifts import find_shifts
 from gridproof.solvers.options import Meter, Options
-from gridproof.solvers.shifts import anytime
-from gridproof.solvers.shifts.beam import Beam, Tables
-from gridproof.solvers.shifts.homes import nearest_homes
-from gridproof.solvers.shifts.mend import mend
-from gridproof.solvers.shifts.score import score_for
+from gridproof.solvers.special.shifts import anytime
+from gridproof.solvers.special.shifts.beam import Beam, Tables
+from gridproof.solvers.special.shifts.exact import ShiftSearch
+from gridproof.solvers.special.shifts.homes import nearest_homes
+from gridproof.solvers.special.shifts.mend import mend
+from gridproof.solvers.special.shifts.score import score_for
 from tests import oracle
 from tests.drawing import seeds, shift_puzzle
 from tests.support import RANDOM_SHIFT, command, ground, solve_here

@@ -13,9 +13,9 @@ from gridproof.models.errors import Unsupported
 from gridproof.models.findings import Impossible, Plan
 from gridproof.models.reductions.classes import merge_classes
 from gridproof.models.reductions.waves import find_waves
-from gridproof.solvers.direct.swap_search import SwapSearch
-from gridproof.solvers.local import swaps
 from gridproof.solvers.options import Meter, Options, OutOfEffort
+from gridproof.solvers.special.swaps import beam as swaps
+from gridproof.solvers.special.swaps.exact import SwapSearch
 from tests import oracle
 from tests.drawing import move_puzzle, seeds, swap_puzzle
 from tests.support import HARDEST_SANSU, MODELS_AND_DIRECT, ground, solve_here

@@ -8,11 +8,11 @@ import pytest
 
 import gridproof
 from gridproof.cli.main import run
+from gridproof.generating.samples import all_boards
+from gridproof.io.instances import prepare
+from gridproof.proving.crosscheck import crosscheck
 from gridproof.solvers.backends import BACKENDS, DIRECT
-from gridproof.tasks.crosscheck import crosscheck
-from gridproof.tasks.samples import all_boards
-from gridproof.tasks.search import Search
-from gridproof.tasks.setting import prepare
+from gridproof.solving.search import Search
 from tests import oracle
 from tests.liars import liar
 from tests.support import EXAMPLES, HARDEST_SANSU, empty, ground, solve_here

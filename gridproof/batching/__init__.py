@@ -1,0 +1,1 @@
+"""Solving many boards in one run, which can be resumed."""

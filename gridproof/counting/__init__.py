@@ -1,0 +1,1 @@
+"""Counting and listing answers, and the census of a move puzzle."""

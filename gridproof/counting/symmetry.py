@@ -1,0 +1,60 @@
+"""Which rotations and reflections really preserve a puzzle: those that map its answers onto its answers."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from gridproof.models.problem import FillProblem
+from gridproof.models.regions import Region, symmetries
+from gridproof.models.rules import build, tree
+from gridproof.models.shape import Shape
+from gridproof.solving.search import Search, Unfinished
+
+
+def image(board: Sequence[int], order: Region) -> tuple[int, ...]:
+    return tuple(board[cell] for cell in order)
+
+
+def least_image(board: Sequence[int], group: Sequence[Region]) -> tuple[int, ...]:
+    return min(image(board, order) for order in group)
+
+
+def of_boards(shape: Shape, boards: Collection[tuple[int, ...]]) -> list[Region]:
+    known = set(boards)
+    return [order for order in symmetries(shape) if all(image(board, order) in known for board in known)]
+
+
+def _form(node: tree.Node) -> object:
+    """Equal for trees that differ only in the order of items whose order does not matter."""
+    parts = [_form(child) for child in tree.children(node)]
+    match node:
+        case tree.Const() | tree.Cell():
+            return node
+        case tree.Sum(_, weights, constant):
+            return frozenset(Counter(zip(weights, parts)).items()), constant
+        case tree.Quotient(_, detail) | tree.Remainder(_, detail) | tree.Member(_, detail):
+            return type(node), parts[0], detail
+        case tree.If() | tree.AtMost():
+            return type(node), *parts
+    return type(node), frozenset(Counter(parts).items())
+
+
+def _preserves(order: Region, problem: FillProblem, search: Search) -> bool:
+    """Most rules map onto rules. For the rest, ask whether any fill has an image that breaks one."""
+    givens = [(cell, given) for cell, given in enumerate(problem.givens) if given is not None]
+    tests = [build.equal([tree.Cell(cell), tree.Const(given)]) for cell, given in givens]
+    tests += [condition.test for condition in problem.conditions]
+    known = set(map(_form, tests))
+    images = (build.substitute(test, lambda cell: tree.Cell(order[cell])) for test in tests)
+    if not (doubtful := [test for test in images if _form(test) not in known]):
+        return True
+    result = search.settle(
+        replace(problem, cost=None).requiring(build.negation(build.all_of(doubtful)), "symmetry")
+    )
+    if result.status == "unknown":
+        raise Unfinished(result.reason)
+    return result.status == "impossible"
+
+
+def of_fills(problem: FillProblem, search: Search) -> list[Region]:
+    return [order for order in symmetries(problem.shape) if _preserves(order, problem, search)]

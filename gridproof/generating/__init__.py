@@ -1,0 +1,1 @@
+"""Making seeded boards that can be solved."""

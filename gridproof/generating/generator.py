@@ -1,0 +1,170 @@
+"""`generate`: seeded boards for setters and teachers, and a judge's tests made of them."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from random import Random
+
+from gridproof.generating.givens import NoBoard, answered, fewest_givens
+from gridproof.generating.scrambles import Scrambler
+from gridproof.io.files import make_folder, write_whole
+from gridproof.io.instances import Preparer, Setting, prepare_tiles
+from gridproof.io.keywords import BoardLike, PuzzleKeywords, whole_number
+from gridproof.io.notation import in_notation
+from gridproof.io.writing import written
+from gridproof.models import values
+from gridproof.models.errors import CheckFailed, InputError, counted
+from gridproof.models.problem import FillProblem
+from gridproof.models.puzzle import Puzzle
+from gridproof.models.shape import Rows, Shape, Tile
+from gridproof.render import text
+from gridproof.results import Generated
+from gridproof.solving.search import Search, Unfinished
+from gridproof.solving.solve import solve
+from gridproof.verify.results import Result
+
+TESTS_BY_DEFAULT = 10
+_MOST_MOVES, _GLANCE = 100_000, 1000
+_PATIENCE = 20  # repeats in a row, for each board so far, before the boards count as used up
+
+_Draw = Callable[[Search], list[list[Tile | None]]]
+
+
+@dataclass(frozen=True)
+class Order:
+    count: int | None = None
+    scramble: int | None = None
+    distance: int | None = None
+    tests: Path | None = None
+    notation: str | None = None
+
+    def __post_init__(self) -> None:
+        whole_number("the count", self.count, 1, 10_000_000)
+        whole_number("the scramble", self.scramble, 0, _MOST_MOVES)
+        whole_number("the distance", self.distance, 0, _MOST_MOVES)
+        if self.scramble is not None and self.distance is not None:
+            raise InputError("choose --scramble or --distance, not both")
+
+    @property
+    def boards(self) -> int:
+        return self.count or (TESTS_BY_DEFAULT if self.tests else 1)
+
+
+def prepare_model(
+    puzzle: Puzzle, board: BoardLike | None, keywords: PuzzleKeywords, search: Search
+) -> Setting:
+    """What gives the shape and the tiles. An unsized fill gets the least from 3x3 that has one."""
+    if puzzle.is_fill and board is None and puzzle.board is None and puzzle.size is None:
+        glance = search.aside().with_options(workers=1, effort=_GLANCE)
+        for side in range(3, 10):
+            with suppress(InputError):
+                setting = Preparer(puzzle, keywords)(Shape(side, side).fold([None] * side**2))
+                if glance.settle(setting.problem, any_answer=True).status != "impossible":
+                    return setting
+    return prepare_tiles(puzzle, board, keywords)
+
+
+def _fills(
+    problem: FillProblem, keeps_givens: bool, random: Random, search: Search
+) -> list[list[Tile | None]]:
+    if keeps_givens:
+        return problem.shape.fold(fewest_givens(problem, search, random))
+    count = values.size(problem.values)  # a board to repair
+    return problem.shape.fold([problem.values[random.randrange(count)] for _ in problem.givens])
+
+
+class Generator:
+    def __init__(self, model: Setting, order: Order, search: Search) -> None:
+        self._model, self._order, self._search = model, order, search
+        self._prepare = Preparer(model.puzzle, {})
+        self._seen, self._may_repeat = set[int](), False
+        self.unproved = 0  # of the tests' answers
+        if model.puzzle.is_fill and (order.scramble is not None or order.distance is not None):
+            raise InputError("--scramble and --distance count moves, and this is a fill puzzle")
+        if search.options.max_moves is not None:
+            raise InputError("generate takes no --max-moves; --scramble K gives boards that K moves solve")
+        if self._prepare.grounder.names_start and model.puzzle.keep_givens:
+            raise InputError(
+                "boards cannot be generated for rules that name `start`, as they differ for each"
+            )
+        if order.tests:
+            if any(path.suffix in (".in", ".ans") for path in order.tests.glob("*")):
+                raise InputError(f"{order.tests} holds tests already; choose another folder")
+            make_folder(order.tests)
+
+    def text(self, board: Rows) -> str:
+        """It reads back whether or not the size is given again."""
+        readers = [self._prepare.read, Preparer(self._model.puzzle.replace(size=None), {}).read]
+        return written(board, readers, self._model.reading.is_packed)
+
+    def _drawer(self) -> _Draw:
+        problem, order, random = self._model.problem, self._order, Random(self._search.options.seed)
+        if isinstance(problem, FillProblem):
+            return partial(_fills, problem, self._model.puzzle.keep_givens, random)
+        scrambler = Scrambler(problem, random)
+        draw: Callable[[Search], list[int]] = scrambler.random
+        if order.scramble is not None:
+            draw = partial(scrambler.scrambled, steps=order.scramble)
+        elif order.distance is not None:
+            draw = partial(scrambler.at_distance, distance=order.distance)
+        return lambda search: [list(row) for row in problem.rows(draw(search))]
+
+    def _new(self, draw: _Draw, search: Search) -> Setting:
+        """One that has not been drawn before, until none such turns up. Only tests may never repeat."""
+        refusal = ""
+        for _ in range(_PATIENCE * (len(self._seen) + 5)):
+            if search.overdue:
+                raise Unfinished(search.overdue)
+            if (key := hash(repr(board := draw(search)))) not in self._seen or self._may_repeat:
+                try:
+                    setting = self._prepare(board)
+                except InputError as error:
+                    refusal = f"; others failed `require`: {error}"
+                    continue
+                self._seen.add(key)
+                return setting
+        if self._order.tests or self._may_repeat or not self._seen:
+            raise Unfinished(f"only {counted(len(self._seen), 'distinct board')} turned up{refusal}")
+        self._may_repeat = True
+        return self._new(draw, search)
+
+    def _answer(self, setting: Setting, search: Search) -> Result | None:
+        """Where one is needed. On one core it repeats."""
+        distance, problem = self._order.distance, setting.problem
+        if distance is None:
+            is_needed = self._order.tests or not setting.puzzle.keep_givens
+            return answered(solve(setting, search.with_options(workers=1))) if is_needed else None
+        result = (search.with_options(workers=1) if self._order.tests else search).settle(problem)
+        if result.status in ("solved", "unknown"):
+            raise Unfinished(f"no board was proved to be at distance {distance}: {result.reason}")
+        if result.cost != distance:
+            raise CheckFailed(f"a board that was to be at distance {distance} has the optimum {result.cost}")
+        return result
+
+    def _write_test(self, folder: Path, number: int, setting: Setting, result: Result) -> None:
+        name = f"{number:0{max(2, len(str(self._order.boards)))}}"
+        answer = text.answer(in_notation(result, self._order.notation), setting.problem, setting.reading)
+        write_whole(folder / f"{name}.ans", f"{answer}\n".encode())
+        write_whole(folder / f"{name}.in", f"{self.text(setting.reading.rows)}\n".encode())
+        self.unproved += result.status == "solved" and result.cost is not None
+
+    def __iter__(self) -> Iterator[Generated]:
+        """Each board has the whole time limit. If one cannot be made, the last result says why."""
+        order, progress, index = self._order, self._search.progress, 0
+        progress.total = order.boards if order.boards > 1 else None
+        try:
+            draw = self._drawer()
+            for index in range(order.boards):
+                setting = self._new(draw, self._search.aside().anew())
+                result = self._answer(setting, self._search.aside().anew())
+                if order.tests and result:
+                    self._write_test(order.tests, index + 1, setting, result)
+                progress.done = index + 1
+                made = Generated(index=index, status="solved", board=setting.reading.rows)
+                yield made if order.distance is None else replace(made, status="optimal", cost=order.distance)
+        except NoBoard as proof:
+            yield Generated(index=index, status="impossible", reason=str(proof))
+        except Unfinished as stop:
+            yield Generated(index=index, status="unknown", reason=str(stop))

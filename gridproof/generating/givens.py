@@ -1,0 +1,86 @@
+"""Random fills, and givens that leave exactly one fill, with none to spare.
+
+Every choice rests on the seed, on a limit of effort or on a yes-or-no fact, and none on the clock.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import islice
+from random import Random
+
+from gridproof.models import values
+from gridproof.models.errors import CheckFailed
+from gridproof.models.problem import FillProblem, Problem
+from gridproof.solving.answers import Answers
+from gridproof.solving.search import Search, Unfinished
+from gridproof.verify.results import Result
+
+_MOST_PINS, _TRIES_A_PIN = 20, 6
+_EFFORT = 3000
+
+
+class NoBoard(Exception):
+    """It is proved that there is no such board. The message is the reason."""
+
+
+def answered(result: Result) -> Result:
+    if result.board is None:
+        raise (NoBoard if result.status == "impossible" else Unfinished)(result.reason)
+    return result
+
+
+def final_board(problem: Problem, result: Result) -> list[int]:
+    return list(problem.codes(answered(result).board or []))
+
+
+def _given(problem: FillProblem, givens: Sequence[int | None]) -> FillProblem:
+    return replace(problem, givens=tuple(givens), cost=None)
+
+
+def random_fill(problem: FillProblem, search: Search, random: Random) -> list[int]:
+    """Pin some blanks to random values, as far as a short search can still complete the board."""
+    search, givens = search.with_options(workers=1, seed=random.randrange(2**30)), list(problem.givens)
+    fill = final_board(problem, search.settle(_given(problem, givens)))
+    blanks = [cell for cell, given in enumerate(givens) if given is None]
+    for cell in random.sample(blanks, min(len(blanks), max(4, len(blanks) // 4), _MOST_PINS)):
+        for _ in range(_TRIES_A_PIN):
+            givens[cell] = problem.values[random.randrange(values.size(problem.values))]
+            trial = search.with_options(effort=_EFFORT).settle(_given(problem, givens))
+            if search.overdue:
+                raise Unfinished(search.overdue)
+            if trial.board:
+                fill = final_board(problem, trial)
+                break
+        givens[cell] = fill[cell]
+    return fill
+
+
+def _is_only(problem: FillProblem, search: Search, fill: Sequence[int]) -> bool:
+    boards = list(islice(answers := Answers(problem, search, most=2), 2))
+    if any(board != tuple(fill) for board in boards):
+        return False
+    if not answers.is_complete:
+        raise Unfinished(answers.reason)
+    if not boards:
+        raise CheckFailed(f"{answers.backend} lists no fill, but there is one")
+    return True
+
+
+def fewest_givens(problem: FillProblem, search: Search, random: Random) -> list[int | None]:
+    """Each given of a full board goes, in random order, unless a second fill then appears.
+
+    One that has to stay is still needed when others have gone. Trying many at once changes only the speed.
+    """
+    fill = random_fill(problem, search, random)
+    givens: list[int | None] = list(fill)
+    untried, stride = random.sample(range(len(fill)), len(fill)), max(1, len(fill) // 4)
+    while untried:
+        gone = set(untried[:stride])
+        fewer = [None if cell in gone else given for cell, given in enumerate(givens)]
+        if is_only := _is_only(_given(problem, fewer), search, fill):
+            givens = fewer
+        if is_only or stride == 1:
+            del untried[:stride]
+        else:
+            stride //= 2
+    return givens

@@ -1,0 +1,88 @@
+"""Boards for `crosscheck` to try: seeded random ones, or all there are."""
+
+from collections.abc import Iterator, Sequence
+from itertools import permutations, product
+from math import perm
+from random import Random
+
+from gridproof.generating.walks import laid_on_target, walk_back
+from gridproof.models import values
+from gridproof.models.errors import InputError
+from gridproof.models.orderings import count_orderings, orderings
+from gridproof.models.problem import FillProblem, MoveProblem, Problem
+from gridproof.models.reductions.classes import merge_classes, real_tiles
+from gridproof.models.shape import Rows, Shape, flatten
+from gridproof.models.structure.tiles import all_cells_differ
+from gridproof.solving.search import Search
+
+_MOST_BOARDS = 100_000
+_CONTEST_CELLS = (1, 3, 5, 6, 7)
+_MOST_SHUFFLED = 400_000  # in a larger space a random board lies too far out for any model to prove
+
+
+def random_boards(problem: Problem, search: Search) -> Iterator[Rows]:
+    random = Random(search.options.seed)
+    return (
+        _random_fills(problem, search, random)
+        if isinstance(problem, FillProblem)
+        else _scrambles(problem, random)
+    )
+
+
+def _scrambles(problem: MoveProblem, random: Random) -> Iterator[Rows]:
+    is_near = problem.target is not None and count_orderings(problem.start) > _MOST_SHUFFLED
+    while True:
+        board = list(problem.start)
+        if not is_near:
+            random.shuffle(board)
+        else:
+            board = laid_on_target(problem, random)
+            walk_back(problem, board, random.randint(1, 6), random)
+        yield problem.rows(board)
+
+
+def _random_fills(problem: FillProblem, search: Search, random: Random) -> Iterator[Rows]:
+    """Parts of a real fill, half of them with one given changed: random givens alone nearly always clash."""
+    solved = search.settle(problem, any_answer=True).board
+    cells = range(problem.shape.size)
+
+    def any_value() -> int:
+        return problem.values[random.randrange(values.size(problem.values))]
+
+    while True:
+        fill = flatten(solved) if solved else [any_value() for _ in cells]
+        kept = random.sample(cells, random.randint(len(cells) // 3, len(cells) * 2 // 3))
+        if kept and random.random() < 0.5:
+            fill[kept[0]] = any_value()
+        keeps_all = problem.cost is not None and not any(problem.givens)  # a repair starts from a full board
+        yield problem.shape.fold(
+            [fill[cell] if cell in kept else any_value() if keeps_all else None for cell in cells]
+        )
+
+
+def _require_few(count: int) -> None:
+    if count > _MOST_BOARDS:
+        raise InputError(f"there are more than {_MOST_BOARDS:,} boards to try; use --random N")
+
+
+def all_boards(problem: Problem) -> Iterator[Rows]:
+    """One board for each arrangement of the tile classes; for a fill, every choice of its givens."""
+    if isinstance(problem, FillProblem):
+        yield from _all_givens(problem)
+        return
+    merged = merge_classes(problem).start
+    _require_few(count_orderings(merged))
+    yield from (problem.rows(real_tiles(leaders, merged, problem.start)) for leaders in orderings(merged))
+
+
+def _all_givens(problem: FillProblem) -> Iterator[Rows]:
+    cells: Sequence[int] = [cell for cell, given in enumerate(problem.givens) if given is not None]
+    if not cells and problem.shape != Shape(3, 3):
+        raise InputError("--all needs a board, whose givens show which cells to vary")
+    cells, count, differ = cells or _CONTEST_CELLS, values.size(problem.values), all_cells_differ(problem)
+    _require_few(perm(count, len(cells)) if differ else count ** len(cells))
+    for tiles in (
+        permutations(problem.values, len(cells)) if differ else product(problem.values, repeat=len(cells))
+    ):
+        givens = dict(zip(cells, tiles))
+        yield problem.shape.fold([givens.get(cell) for cell in range(problem.shape.size)])

@@ -1,0 +1,141 @@
+"""Solvable boards of a move puzzle: random ones, scrambles, and ones at a given distance."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from random import Random
+
+from gridproof.generating.givens import NoBoard, final_board, random_fill
+from gridproof.generating.walks import laid_on_target, walk_back
+from gridproof.models.errors import counted
+from gridproof.models.findings import Impossible, Plan
+from gridproof.models.moves import allowed_moves
+from gridproof.models.orderings import count_orderings, ordering_at, orderings
+from gridproof.models.problem import MoveProblem
+from gridproof.models.reductions.arguments import by_counting
+from gridproof.models.reductions.arrangement import arrangement
+from gridproof.models.reductions.classes import merge_classes, real_tiles
+from gridproof.models.reductions.parity import parity_obstacle
+from gridproof.models.structure.linear import swap_sums
+from gridproof.models.structure.moves import swaps_make_every_order
+from gridproof.models.structure.shifts import find_shifts
+from gridproof.solvers.search.drivers import NO_ARRANGEMENT
+from gridproof.solving.search import Search, Unfinished
+from gridproof.verify.ledger import replayed
+
+_MOST_IN_CENSUS = 400_000
+_MOST_LISTED, _MOST_STEPS = 5000, 100_000
+_STALLS_BEFORE_RESTART = 30
+
+
+class Scrambler:
+    """Each method draws one board of the problem's tiles, whose rules must not name `start`."""
+
+    def __init__(self, problem: MoveProblem, random: Random) -> None:
+        self._problem, self._random = problem, random
+        self._known_goal: list[int] | None = None
+        self._ranks: list[int] | None = None
+        if (argument := by_counting(problem)) and isinstance(argument.finding, Impossible):
+            raise NoBoard(argument.finding.reason)
+
+    def starting(self, board: list[int]) -> MoveProblem:
+        return replace(self._problem, start=tuple(board))
+
+    def _shuffled(self) -> list[int]:
+        return self._random.sample(self._problem.start, len(self._problem.start))
+
+    @cached_property
+    def _classes(self) -> MoveProblem:
+        return merge_classes(self._problem)
+
+    def _has_at_most(self, boards: int) -> bool:
+        return self._problem.shape.size <= 100 and count_orderings(self._classes.start) <= boards
+
+    def _with_real_tiles(self, leaders: Sequence[int]) -> list[int]:
+        return real_tiles(leaders, self._classes.start, self._problem.start, self._random)
+
+    @cached_property
+    def _few_goals(self) -> list[tuple[int, ...]] | None:
+        is_few = self._has_at_most(_MOST_LISTED)
+        return list(filter(self._classes.is_goal, orderings(self._classes.start))) if is_few else None
+
+    def _goal(self, search: Search) -> list[int]:
+        problem = self._problem
+        if not problem.conditions:
+            return laid_on_target(problem, self._random)
+        if self._few_goals is not None:
+            if not self._few_goals:
+                raise NoBoard(NO_ARRANGEMENT.reason)
+            return self._with_real_tiles(self._random.choice(self._few_goals))
+        if problem.target is None:  # then free swaps find one sooner than a fill does
+            free = replace(
+                self.starting(self._shuffled()), allowed=allowed_moves(problem.shape, "swap"), guard=None
+            )
+            if swap_sums(free):
+                return final_board(free, search.with_options(workers=1).settle(free, any_answer=True))
+        return random_fill(arrangement(problem), search, self._random)
+
+    @cached_property
+    def _mixes(self) -> bool:
+        """Whether the moves make every permutation, or every even one."""
+        problem = replace(self._problem, conditions=(), target=self._problem.start)
+        if (shifts := find_shifts(problem)) and min(problem.shape.height, problem.shape.width) > 1:
+            return shifts.is_free
+        return swaps_make_every_order(problem)
+
+    def random(self, search: Search) -> list[int]:
+        """A shuffle, if the moves can undo any; else a long walk, whose length varies in case of a period."""
+        if not self._mixes:
+            least = min(int(35 * self._problem.shape.size**1.5), _MOST_STEPS)
+            steps = self._random.randrange(least, 2 * least)
+            return self._walked(self._goal(search), steps, avoids=False)
+        if self._known_goal is None or not self._problem.conditions:
+            self._known_goal = self._goal(search)
+        goal, has_odd_move = tuple(self._known_goal), any(move.is_odd for move in self._problem.moves)
+        while True:
+            board = self._shuffled()
+            if has_odd_move or not parity_obstacle(replace(self.starting(board), target=goal)):
+                return board
+
+    def _walked(self, board: list[int], steps: int, avoids: bool = True) -> list[int]:
+        plan = walk_back(self._problem, board, steps, self._random, avoids)
+        replayed(self.starting(board), "generator", Plan(tuple(plan)))
+        return board
+
+    def scrambled(self, search: Search, steps: int) -> list[int]:
+        goal = self._goal(search)
+        for _ in range(20):  # a walk may end on another goal
+            if not self._problem.is_goal(board := self._walked(goal.copy(), steps)) or not steps:
+                break
+        return board
+
+    def at_distance(self, search: Search, distance: int) -> list[int]:
+        """Drawn from a census where the boards are few. It is for the caller to prove the distance."""
+        problem, merged = self._problem, self._classes
+        if not self._has_at_most(_MOST_IN_CENSUS):
+            return self._climbed(search, distance)
+        if self._ranks is None:
+            self._ranks, most = search.call(
+                "census", "gridproof.solvers.search.census:ranks_at", merged, distance, search.options
+            )
+            if not self._ranks:
+                hardest = f"the hardest takes {counted(most, 'move')}" if most >= 0 else "none can be solved"
+                raise NoBoard(f"no {problem.shape} board of these tiles is at distance {distance}; {hardest}")
+        return self._with_real_tiles(ordering_at(self._random.choice(self._ranks), merged.start))
+
+    def _climbed(self, search: Search, distance: int) -> list[int]:
+        """A step back adds at most one to the distance, so walking what is missing never overshoots."""
+        board, reached, stalls = self._goal(search), 0, 0
+        while reached < distance:
+            if stalls == _STALLS_BEFORE_RESTART:
+                board, reached, stalls = self._goal(search), 0, 0
+            walk_back(self._problem, farther := board.copy(), distance - reached, self._random)
+            result = search.settle(self.starting(farther))
+            if result.status != "optimal" or result.cost is None or search.overdue:
+                raise Unfinished(
+                    f"no board was proved to be at distance {distance}: {search.overdue or result.reason}"
+                )
+            stalls = 0 if result.cost > reached else stalls + 1
+            if result.cost >= reached:
+                board, reached = farther, result.cost
+        return board

@@ -1,0 +1,132 @@
+"""`check`: judge someone else's answer, as a contest's checker does."""
+
+import os
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+
+from gridproof.io.answers import Claim, read_answer
+from gridproof.io.boards import read_like
+from gridproof.io.files import read_text
+from gridproof.io.instances import Setting
+from gridproof.io.keywords import BoardLike
+from gridproof.io.notation import in_notation
+from gridproof.models.errors import InputError, counted
+from gridproof.models.problem import FillProblem, MoveProblem, Problem
+from gridproof.models.reductions.parity import length_parity
+from gridproof.models.shape import flatten
+from gridproof.results import Judgement
+from gridproof.solving.search import Search, Unfinished
+from gridproof.verify.ledger import Answer
+from gridproof.verify.replay import Rejected, check_fill, check_goal, check_plan
+from gridproof.verify.results import Result
+
+_GAP_SECONDS = 5.0  # for the optimum, unless a limit is given or the optimum is required
+
+
+def check(
+    setting: Setting,
+    search: Search,
+    answer: BoardLike,
+    require_optimal: bool = False,
+    notation: str | None = None,
+) -> Judgement:
+    if isinstance(answer, os.PathLike) and str(answer) != "-" and not os.path.exists(answer):
+        raise InputError(f"cannot read {answer}: No such file or directory")
+    if not isinstance(answer, str | os.PathLike) and not isinstance(setting.problem, FillProblem):
+        raise InputError("the answer to a move puzzle is text in the contest format, or the path of a file")
+    try:
+        judgement = _judge(setting.problem, search, _read(setting, answer, notation), require_optimal)
+    except Rejected as fault:
+        judgement = Judgement(status="unknown", verdict="invalid", reason=str(fault))
+    except Unfinished as stop:
+        judgement = Judgement(status="unknown", verdict="unknown", reason=str(stop))
+    return replace(in_notation(judgement, notation), seconds=search.clock.elapsed())
+
+
+def _read(setting: Setting, answer: BoardLike, notation: str | None) -> Claim:
+    try:
+        if not isinstance(answer, str | os.PathLike):
+            return Claim(board=flatten(read_like(answer, setting.reading)))
+        text = read_text(Path(answer)) if isinstance(answer, os.PathLike) else answer
+        return read_answer(text, setting.problem, setting.reading, notation)
+    except InputError as error:
+        raise Rejected(f"the answer cannot be read: {error}") from None
+
+
+def _judge(problem: Problem, search: Search, claim: Claim, require_optimal: bool) -> Judgement:
+    if claim.count is not None and not search.options.allows(claim.count):
+        raise Rejected(
+            f"it takes {counted(claim.count, 'move')}, and at most {search.options.max_moves} are allowed"
+        )
+    search = search.with_options(max_moves=None)
+    if claim == Claim():
+        return _judge_impossible(search.settle(problem, any_answer=True))
+    answer = _replay(problem, search.aside(), claim)
+    valid = Judgement(
+        status="solved",
+        verdict="valid",
+        board=problem.rows(answer.board),
+        moves=claim.moves,
+        cost=answer.cost,
+    )
+    if answer.cost is None:
+        return valid
+    best = (search if search.has_limit or require_optimal else search.within(_GAP_SECONDS)).settle(
+        problem, known=answer
+    )
+    valid = replace(valid, lower_bound=best.lower_bound, evidence=best.evidence, backend=best.backend)
+    if best.lower_bound == answer.cost:
+        return replace(valid, status="optimal", verdict="optimal", gap=0)
+    if require_optimal and best.cost != answer.cost:
+        raise Rejected(f"it costs {answer.cost}, and an answer of cost {best.cost} exists")
+    if require_optimal:
+        raise Unfinished(f"the answer is valid, but whether it is optimal is unknown: {best.reason}")
+    return replace(valid, gap=None if best.lower_bound is None else answer.cost - best.lower_bound)
+
+
+def _judge_impossible(result: Result) -> Judgement:
+    if result.board is not None:
+        raise Rejected("it says impossible, but the puzzle has an answer")
+    if result.status == "unknown":
+        raise Unfinished(f"whether the puzzle is impossible is unknown: {result.reason}")
+    return Judgement(status="impossible", verdict="optimal", evidence=result.evidence, reason=result.reason)
+
+
+def _replay(problem: Problem, search: Search, claim: Claim) -> Answer:
+    if isinstance(problem, MoveProblem) and claim.moves is not None:
+        final = check_plan(problem, claim.moves)
+        if claim.board and problem.codes([claim.board]) != final:
+            raise Rejected("its moves do not lead to its board")
+        return Answer("the answer", final, len(claim.moves))
+    board = problem.codes([claim.board or ()])
+    if isinstance(problem, FillProblem):
+        check_fill(problem, board)
+        return Answer("the answer", board, problem.cost_of(board))
+    for tile in Counter(problem.start) - Counter(board):
+        raise Rejected(f"the final board has lost a tile {problem.tile(tile)}")
+    check_goal(problem, board)
+    _require_reachable(replace(problem, conditions=(), target=board), search, claim.count or 0)
+    return Answer("the answer", board, claim.count)
+
+
+def _require_reachable(problem: MoveProblem, search: Search, count: int) -> None:
+    """The answer names no swaps, so find some: exactly `count` of them must lead to the target.
+
+    A shorter plan of the same parity will do, as any swap can be made and undone.
+    """
+    swaps = counted(count, "swap")
+    if length_parity(problem) == 1 - count % 2:
+        parity = "even" if count % 2 else "odd"
+        raise Rejected(f"the board cannot be reached in exactly {swaps}: it takes an {parity} number")
+    found = search.with_options(max_moves=count).settle(problem, any_answer=True)
+    if found.status == "impossible" or (found.lower_bound or 0) > count:
+        raise Rejected(f"the board cannot be reached in {swaps}")
+    if found.cost is None:
+        raise Unfinished(f"whether {swaps} can reach the board is unknown: {found.reason}")
+    can_dawdle = any(problem.may_play(move, problem.start) for move in problem.moves)
+    if found.cost == count or (can_dawdle and (count - found.cost) % 2 == 0):
+        return
+    # Equal tiles hide the parity, so nothing short of walking there will tell.
+    if not search.call("search", "gridproof.solvers.search.breadth_first:ends_after_exactly", problem, count):
+        raise Rejected(f"the board can be reached in {found.cost}, but not in exactly {swaps}")

@@ -1,0 +1,63 @@
+"""What the verbs answer, beyond the verdicts of `gridproof.verify`. Each attribute is a key of the JSON."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Literal
+
+from gridproof.models.shape import Tile
+from gridproof.verify.results import Grid, Report, Result, Status
+
+
+@dataclass(frozen=True, kw_only=True)
+class Count(Result):
+    """`count` is None if time ran out, and `complete` is false if time or a limit ended the count."""
+
+    count: int | None = None
+    complete: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Listing(Count):
+    boards: list[Grid] = field(default_factory=list)
+
+    def __iter__(self) -> Iterator[Grid]:
+        return iter(self.boards)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Census(Result):
+    """`distances[d]` boards need d moves. `board` is one of the hardest, and `cost` its distance."""
+
+    distances: list[int] | None = None
+    unreachable: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Judgement(Result):
+    """The verdict on someone's answer. `cost` is theirs, and `gap` is how far it lies above `lower_bound`."""
+
+    verdict: Literal["invalid", "valid", "optimal", "unknown"]
+    gap: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entry(Result):
+    """The result for one board of a batch. `fingerprint` ties it to that board and puzzle, for a resume."""
+
+    status: Status | Literal["error"]  # type: ignore[assignment]
+    index: int
+    source: str | None = None
+    fingerprint: str | None = None
+    certificate: str | None = None
+    warning: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Generated(Report):
+    """A board to be solved. `solved`: it has an answer. `optimal`: `cost` is its proved distance."""
+
+    index: int
+    status: Status
+    board: list[list[Tile | None]] | None = None
+    cost: int | None = None
+    reason: str | None = None

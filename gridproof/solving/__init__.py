@@ -1,0 +1,1 @@
+"""Solving one problem: the methods find, the ledger checks, and further questions are put to both."""

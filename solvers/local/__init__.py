@@ -1,1 +1,0 @@
-"""Local search: quick answers to large puzzles. It never claims that there is none, or none better."""

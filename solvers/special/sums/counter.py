@@ -1,0 +1,95 @@
+"""Count or list the fills of a linear puzzle, compiled and on every core.
+
+A count splits into parts that need nothing of each other: the same puzzle gives the same parts on any
+machine, and their counts add up exactly.
+"""
+
+from collections.abc import Iterator
+from functools import partial
+
+from gridproof.models.findings import Tally
+from gridproof.runtime import kernels
+from gridproof.runtime.kernels import zeros
+from gridproof.runtime.threads import on_each
+from gridproof.solvers.options import Meter, Options
+from gridproof.solvers.special.sums import count_kernel as kernel
+from gridproof.solvers.special.sums.count_kernel import FILLS, NODES, WRITTEN
+from gridproof.solvers.special.sums.count_steps import make_steps, plan_order
+from gridproof.solvers.special.sums.fill_symmetry import symmetry_group, tie_breaks
+from gridproof.solvers.special.sums.linear_fill import LinearFill
+
+_SPLIT_STEP = 4
+_NODES_INTERPRETED = 3000  # so small a search is not worth compiling for
+_NODES_AT_FIRST, _NODES_AT_ONCE = 100_000, 5_000_000
+_FILLS_AT_ONCE = 32
+_NODES_A_STEP = 1000  # so that an effort buys about as much time here as in the backtracking
+
+_search = kernels.Compiled(kernel.search, "the search for fills")
+
+
+class Counter:
+    """With `by_symmetry` it visits one fill of each class, which serves for counting but not for listing."""
+
+    def __init__(self, fill: LinearFill, by_symmetry: bool) -> None:
+        self._fill, (self._order, derived) = fill, plan_order(fill)
+        group = symmetry_group(fill) if by_symmetry else set()
+        self._class_size = len(group) or 1
+        self._steps = make_steps(fill, self._order, derived, [*fill.limits, *tie_breaks(group, self._order)])
+
+    def _walk(self, part: int, parts: int, fills: int, stops_when_full: bool) -> kernel.Walk:
+        size = len(self._order)
+        chosen, bits, untried = (zeros("q", size) for _ in range(3))
+        used, found = zeros("q", len(self._fill.groups)), zeros("q", fills * size)
+        split = min(_SPLIT_STEP, size - 1)
+        walk = kernel.Walk(
+            split, part, parts, chosen, bits, untried, used, found, stops_when_full, zeros("q", 5)
+        )
+        walk.untried[0] = kernel.candidates(self._steps, walk, 0)
+        return walk
+
+    def _advance(self, nodes: int, walk: kernel.Walk) -> int:
+        return _search(self._steps, walk, nodes)
+
+    def _rounds(self, walks: list[kernel.Walk], options: Options) -> Iterator[None]:
+        """Advance the walks side by side until all have ended, pausing now and then."""
+        meter = Meter(options.effort and options.effort * _NODES_A_STEP)
+        while walks:
+            before = sum(walk.state[NODES] for walk in walks)
+            if walks[0].state[NODES] * len(walks) < _NODES_INTERPRETED and not _search.is_loaded:
+                nodes = meter.grant(_NODES_INTERPRETED // len(walks) + 1)
+                outcomes = [kernel.search(self._steps, walk, nodes) for walk in walks]
+            else:
+                nodes = meter.grant(_NODES_AT_FIRST if before < _NODES_AT_FIRST else _NODES_AT_ONCE)
+                outcomes = on_each(partial(self._advance, nodes), walks)
+            yield
+            visited = sum(walk.state[NODES] for walk in walks) - before
+            walks = [walk for walk, outcome in zip(walks, outcomes) if outcome == kernel.PAUSED]
+            meter.spend(visited if walks else 0)
+
+    def _boards(self, walk: kernel.Walk) -> Iterator[tuple[int, ...]]:
+        board, size = list(self._fill.givens), len(self._order)
+        for first in range(0, walk.state[WRITTEN], size):
+            for cell, value in zip(self._order, walk.fills[first : first + size]):
+                board[cell] = value
+            yield tuple(value or 0 for value in board)
+        walk.state[WRITTEN] = 0
+
+    def tallies(self, options: Options) -> Iterator[Tally]:
+        """What is found of one part, bit by bit. Each core takes a share of the part."""
+        part, parts = options.part
+        walks = [
+            self._walk(part + parts * core, parts * options.cores, 1, False) for core in range(options.cores)
+        ]
+        for _ in self._rounds(walks, options):
+            for walk in walks:
+                for example in self._boards(walk):
+                    yield Tally(walk.state[FILLS] * self._class_size, example)
+                walk.state[FILLS] = 0
+
+    def fills(self, options: Options, is_one_enough: bool) -> Iterator[tuple[int, ...]]:
+        """A listing keeps to one core, so that its order is the same on every machine."""
+        cores, at_once = (options.cores, 1) if is_one_enough else (1, _FILLS_AT_ONCE)
+        walks = [self._walk(core, cores, at_once, True) for core in range(cores)]
+        for _ in self._rounds(walks, options):
+            for walk in walks:
+                yield from self._boards(walk)

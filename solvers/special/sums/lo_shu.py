@@ -1,0 +1,31 @@
+"""Every 3×3 magic square of 1 to 9 is one of the eight rotations and reflections of the Lo Shu."""
+
+from collections.abc import Iterator
+
+from gridproof.models import regions, values
+from gridproof.models.problem import FillProblem
+from gridproof.models.rules import build, tree
+from gridproof.models.shape import Shape
+from gridproof.models.structure.tiles import all_cells_differ
+
+_SHAPE = Shape(3, 3)
+_LO_SHU = (8, 1, 6, 3, 5, 7, 4, 9, 2)
+
+
+def applies(problem: FillProblem) -> bool:
+    """Whether the rules say at least that the board is such a square. They may say more."""
+    if problem.shape != _SHAPE or values.size(problem.values) != 9 or set(problem.values) != set(_LO_SHU):
+        return False
+    sums = {build.total(map(tree.Cell, line)) for line in regions.lines(_SHAPE)}
+    tests = [condition.test for condition in problem.conditions]
+    return all_cells_differ(problem) and any(
+        isinstance(t, tree.Equal) and sums <= set(t.items) for t in tests
+    )
+
+
+def fills(problem: FillProblem) -> Iterator[tuple[int, ...]]:
+    for order in regions.symmetries(_SHAPE):
+        board = tuple(_LO_SHU[cell] for cell in order)
+        keeps_givens = all(given in (None, tile) for given, tile in zip(problem.givens, board))
+        if keeps_givens and not problem.broken_condition(board):
+            yield board

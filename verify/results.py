@@ -1,0 +1,67 @@
+"""The verdicts that the checks give. The attributes are the keys of the commands' JSON."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from gridproof.models.findings import Evidence
+from gridproof.models.shape import Tile
+
+Status = Literal["optimal", "solved", "impossible", "unknown"]
+Grid = list[list[Tile]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Report:
+    def to_dict(self) -> dict[str, Any]:
+        """The object that `--json` prints."""
+        return {name: getattr(self, name) for name in self.__dataclass_fields__}
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self.to_dict()
+
+    def _repr_svg_(self) -> str | None:
+        """Jupyter asks for this. The API leaves a `_draw` on each result that has a picture."""
+        draw: Callable[[], str | None] | None = getattr(self, "_draw", None)
+        return draw() if draw else None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result(Report):
+    """`optimal` has a cost that is proved least; `solved` is valid, but any cost is unproved."""
+
+    status: Status
+    board: Grid | None = None
+    moves: list[str] | None = None
+    cost: int | None = None
+    lower_bound: int | None = None
+    evidence: Evidence | None = None
+    backend: str | None = None
+    reason: str | None = None
+    seconds: float = 0.0
+    unique: bool | None = None
+    second: Grid | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Verification(Result):
+    """What a certificate establishes about `puzzle` and `start`. If not `verified`, `reason` says why."""
+
+    verified: bool
+    puzzle: dict[str, Any] | None = None
+    start: list[list[Tile | None]] | None = None
+    reductions: list[str] | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Crosscheck(Report):
+    """`decided` counts the boards that each run answered, and `compared` those that two or more did."""
+
+    agree: bool
+    boards: int
+    compared: int
+    decided: dict[str, int]
+    statuses: dict[str, int]
+    distances: list[int] | None
+    disagreements: list[str]
+    seconds: float = 0.0
