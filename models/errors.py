@@ -10,6 +10,10 @@ class InputError(ValueError):
     """The puzzle, the board or an option cannot be used. The message names the place and the cause."""
 
 
+class RuleError(InputError):
+    """A mistake in the text of a rule. The message names the rule, and points at the place in it."""
+
+
 class Unsupported(InputError):
     """The input is sound, but this method cannot take it."""
 

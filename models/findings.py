@@ -1,34 +1,36 @@
-"""What a back end can report. A back end is a generator of these, and none is believed unchecked."""
+"""What can be found out about a problem. A method yields these, and none is believed unchecked."""
 
 from dataclasses import dataclass
-from typing import Literal
-
-Evidence = Literal["refutation", "bound", "parity", "exhaustion", "solver"]
-CHECKABLE: tuple[Evidence, ...] = ("bound", "parity", "refutation", "exhaustion")  # cheapest first
 
 
 @dataclass(frozen=True)
 class Fill:
+    """An answer to a fill puzzle."""
+
     board: tuple[int, ...]
 
 
 @dataclass(frozen=True)
 class Plan:
+    """An answer to a move puzzle."""
+
     moves: tuple[str, ...]
 
 
 @dataclass(frozen=True)
 class Bound:
-    """No answer costs less than `cost`."""
+    """No answer costs less than `cost`. If that was argued and not searched for, `reductions` says how."""
 
     cost: int
-    evidence: Evidence = "solver"
+    reductions: tuple[str, ...] | None = None
 
 
 @dataclass(frozen=True)
 class Impossible:
+    """There is no answer. If that was argued and not searched for, `reductions` says how."""
+
     reason: str
-    evidence: Evidence = "solver"
+    reductions: tuple[str, ...] | None = None
 
 
 @dataclass(frozen=True)
@@ -53,12 +55,13 @@ class Complete:
 
 @dataclass(frozen=True)
 class GaveUp:
-    """The back end stops here and claims nothing."""
+    """The method stops here and claims nothing."""
 
     reason: str
 
 
-Finding = Fill | Plan | Bound | Impossible | Hint | Tally | Complete | GaveUp
+Claim = Bound | Impossible
+Finding = Fill | Plan | Claim | Hint | Tally | Complete | GaveUp
 
 NO_FILL = Impossible("no way to fill the board meets the rules")
 OUT_OF_EFFORT = GaveUp("the effort limit was reached")

@@ -104,7 +104,7 @@ def _findings(
         if (path := backend.list_answers if listing else backend.solve) is None:
             raise Unsupported("it finds one plan, and cannot list them all")
         for finding in resolve(path)(problem, replace(options, effort=min(efforts, default=None))):
-            has_begun |= not isinstance(finding, Bound | Impossible) or finding.evidence == "solver"
+            has_begun |= not isinstance(finding, Bound | Impossible) or finding.reductions is None
             yield finding
     except OutOfEffort:
         yield OUT_OF_EFFORT

@@ -14,7 +14,7 @@ from tests.support import EXAMPLES, ROOT
 
 PACKAGES = {
     "gridproof": "gridproof",
-    **{name: f"gridproof/{name}" for name in ("models", "solvers", "verify")},
+    **{name: f"gridproof/{name}" for name in ("models", "runtime", "solvers", "verify")},
 }
 
 

@@ -8,9 +8,8 @@ from dataclasses import dataclass, field
 from typing import IO, Any, get_args
 
 from gridproof.models.errors import InputError, clipped
-from gridproof.models.findings import Evidence
 from gridproof.models.shape import Tile
-from gridproof.verify.results import Grid, Status
+from gridproof.verify.results import Evidence, Grid, Status
 
 FORMAT = 1
 _CLAIM, FORMULA, PROOF = "certificate.json", "formula.cnf", "proof.drat"

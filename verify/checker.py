@@ -1,14 +1,23 @@
 """Decide whether a certificate holds: replay its answer for the upper bound, then check its evidence."""
 
+from collections.abc import Callable
+
 from gridproof.models.errors import InputError
 from gridproof.models.grounding import ground_puzzle
 from gridproof.models.problem import FillProblem, Problem
 from gridproof.models.puzzle import Puzzle
 from gridproof.models.shape import flatten
 from gridproof.verify.certificate import Certificate
-from gridproof.verify.evidence import CHECKERS
+from gridproof.verify.evidence import arguments, exhaustion, refutation
 from gridproof.verify.replay import Rejected, check_fill, check_plan
 from gridproof.verify.results import Verification
+
+CHECKERS: dict[str | None, Callable[[Problem, int | None, Certificate], str]] = {
+    "bound": arguments.check_bound,
+    "parity": arguments.check_parity,
+    "refutation": refutation.check,
+    "exhaustion": exhaustion.check,
+}
 
 
 def _replay(problem: Problem, certificate: Certificate) -> int | None:
@@ -29,7 +38,7 @@ def _replay(problem: Problem, certificate: Certificate) -> int | None:
     return cost
 
 
-def establish(problem: Problem, certificate: Certificate) -> str | None:
+def _check_claim(problem: Problem, certificate: Certificate) -> str | None:
     """Raise Rejected unless the claim holds. Returns the reason, if the claim is impossibility."""
     limit = None
     if certificate.status != "impossible":
@@ -49,22 +58,12 @@ def establish(problem: Problem, certificate: Certificate) -> str | None:
     return reason if limit is None else None
 
 
-def verify_certificate(certificate: Certificate) -> Verification:
-    """A puzzle that cannot be grounded is bad input; any other fault is a rejection."""
+def establish(certificate: Certificate) -> Verification:
+    """What the certificate proves. Raises Rejected if it does not hold, or InputError for a bad puzzle."""
     puzzle = Puzzle(**certificate.puzzle)
     if puzzle.board is not None:
         raise InputError("its puzzle has a board of its own, beside the start")
-    problem = ground_puzzle(puzzle, certificate.start)
-    try:
-        reason = establish(problem, certificate)
-    except Rejected as fault:
-        return Verification(
-            status="unknown",
-            verified=False,
-            reason=str(fault),
-            puzzle=certificate.puzzle,
-            start=certificate.start,
-        )
+    reason = _check_claim(ground_puzzle(puzzle, certificate.start), certificate)
     return Verification(
         status=certificate.status,
         verified=True,
@@ -78,3 +77,17 @@ def verify_certificate(certificate: Certificate) -> Verification:
         start=certificate.start,
         reductions=certificate.reductions,
     )
+
+
+def verify_certificate(certificate: Certificate) -> Verification:
+    """Like `establish`, but a rejection is a result too."""
+    try:
+        return establish(certificate)
+    except Rejected as fault:
+        return Verification(
+            status="unknown",
+            verified=False,
+            reason=str(fault),
+            puzzle=certificate.puzzle,
+            start=certificate.start,
+        )

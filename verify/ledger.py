@@ -1,12 +1,18 @@
-"""Where findings become a verdict: each answer is replayed, and each claim is held against the answers."""
+"""Where findings become a verdict.
+
+Each answer is replayed, and each claim is held against the answers. Only the ledger gives a status, and only
+it says what evidence a status has: a claim that names an argument is worked out again, and any other rests on
+the solver's word.
+"""
 
 from dataclasses import dataclass
 
 from gridproof.models.errors import CheckFailed
-from gridproof.models.findings import Bound, Evidence, Fill, Finding, GaveUp, Impossible, Plan
+from gridproof.models.findings import Bound, Claim, Fill, Finding, GaveUp, Impossible, Plan
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
+from gridproof.verify.evidence.arguments import evidence_for
 from gridproof.verify.replay import Rejected, check_fill, check_plan
-from gridproof.verify.results import Result, Status
+from gridproof.verify.results import Evidence, Result, Status
 
 
 @dataclass(frozen=True)
@@ -20,6 +26,7 @@ class Answer:
 
 
 def replayed(problem: Problem, backend: str, finding: Fill | Plan) -> Answer:
+    """The finding as an answer. Raises CheckFailed if it is none."""
     try:
         if isinstance(problem, FillProblem) and isinstance(finding, Fill):
             check_fill(problem, finding.board)
@@ -32,30 +39,36 @@ def replayed(problem: Problem, backend: str, finding: Fill | Plan) -> Answer:
 
 
 class Ledger:
+    """The best answer and the strongest claim so far. `known` is an answer to begin with."""
+
     def __init__(self, problem: Problem, known: Answer | None = None) -> None:
-        self.problem, self.best = problem, known
-        self.bound = Bound(0, "bound") if isinstance(problem, MoveProblem) else None
+        self.problem = problem
+        self.best = known
+        self.bound = Bound(0, reductions=()) if isinstance(problem, MoveProblem) else None
         self.impossible: Impossible | None = None
-        self._claimant: str | None = None
-        self._excuse: str | None = None
+        self._claimant: str | None = None  # the back end behind the strongest claim
+        self._excuse: str | None = None  # why the last back end to give up did so
 
     def record(self, backend: str, finding: Finding) -> None:
+        """Take in a finding. Raises CheckFailed if it is wrong, or if it contradicts an earlier one."""
         match finding:
             case Fill() | Plan():
                 answer = replayed(self.problem, backend, finding)
                 if self.best is None or (answer.cost or 0) < (self.best.cost or 0):
                     self.best = answer
             case Bound(cost) if self.impossible is None and (self.bound is None or cost > self.bound.cost):
-                self.bound, self._claimant = finding, backend
+                self.bound = finding
+                self._claimant = backend
             case Impossible():
-                self.impossible, self._claimant = finding, backend
+                self.impossible = finding
+                self._claimant = backend
             case GaveUp(reason):
-                self._claimant, self._excuse = self._claimant or backend, reason
-        self._hold_claims()
+                self._claimant = self._claimant or backend
+                self._excuse = reason
+        if self.best is not None:
+            self._hold_claims_against(self.best)
 
-    def _hold_claims(self) -> None:
-        if (best := self.best) is None:
-            return
+    def _hold_claims_against(self, best: Answer) -> None:
         if self.impossible:
             raise CheckFailed(f"{self._claimant} calls the puzzle impossible, but {best.backend} solved it")
         if self.bound and best.cost is not None and best.cost < self.bound.cost:
@@ -66,28 +79,41 @@ class Ledger:
 
     @property
     def status(self) -> Status:
+        """An answer is `optimal` only once a bound meets its replayed cost."""
         if self.best is None:
             return "impossible" if self.impossible else "unknown"
         return "optimal" if self.bound and self.bound.cost == self.best.cost else "solved"
 
     @property
     def is_settled(self) -> bool:
-        return self.status in ("optimal", "impossible") or (self.best is not None and self.best.cost is None)
+        """Whether no further finding could change the verdict."""
+        has_no_cost = self.best is not None and self.best.cost is None
+        return has_no_cost or self.status in ("optimal", "impossible")
+
+    def _evidence(self) -> Evidence | None:
+        claim: Claim | None = self.bound if self.status == "optimal" else self.impossible
+        if claim is None:
+            return None
+        try:
+            return evidence_for(self.problem, claim)
+        except Rejected as fault:
+            raise CheckFailed(f"the {self._claimant} back end gave a wrong argument: {fault}") from None
+
+    def _reason(self, overdue: str | None) -> str | None:
+        if self.impossible:
+            return self.impossible.reason
+        return None if self.is_settled else overdue or self._excuse
 
     def result(self, overdue: str | None = None) -> Result:
-        """`overdue` is the reason to give if time ran out."""
-        best, bound = self.best, None if self.impossible else self.bound
-        evidence: Evidence | None = bound.evidence if bound and self.status == "optimal" else None
-        reason = None if self.is_settled else overdue or self._excuse
-        if self.impossible:
-            evidence, reason = self.impossible.evidence, self.impossible.reason
+        """The verdict as it stands. `overdue` is the reason to give if time ran out."""
+        best = self.best
         return Result(
             status=self.status,
             board=self.problem.rows(best.board) if best else None,
             moves=list(best.moves) if best and best.moves is not None else None,
             cost=best.cost if best else None,
-            lower_bound=bound.cost if bound else None,
-            evidence=evidence,
+            lower_bound=self.bound.cost if self.bound and not self.impossible else None,
+            evidence=self._evidence(),
             backend=best.backend if best else self._claimant,
-            reason=reason,
+            reason=self._reason(overdue),
         )

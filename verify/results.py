@@ -4,9 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from gridproof.models.findings import Evidence
 from gridproof.models.shape import Tile
 
+Evidence = Literal["refutation", "bound", "parity", "exhaustion", "solver"]
+CHECKABLE: tuple[Evidence, ...] = ("bound", "parity", "refutation", "exhaustion")  # cheapest first
 Status = Literal["optimal", "solved", "impossible", "unknown"]
 Grid = list[list[Tile]]
 

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from gridproof.io.boards import Reading
 from gridproof.io.files import require_writable, write_whole
-from gridproof.io.instances import Setting
+from gridproof.io.instances import Instance
 from gridproof.io.notation import in_notation
 from gridproof.models.errors import InputError
 from gridproof.models.grounding import ground_puzzle
@@ -24,15 +24,15 @@ R = TypeVar("R", bound=Report)
 _MOST_CELLS_IN_NOTEBOOK = 2500
 
 
-def scene_of(setting: Setting, result: Result, notation: str | None = None) -> Scene:
+def scene_of(instance: Instance, result: Result, notation: str | None = None) -> Scene:
     labels = in_notation(result, notation).moves or ()
-    return Scene(setting.problem, setting.reading.rows, result, labels, setting.puzzle.description)
+    return Scene(instance.problem, instance.reading.rows, result, labels, instance.puzzle.description)
 
 
-def setting_of(proved: Verification) -> Setting:
+def instance_of(proved: Verification) -> Instance:
     """What a verified certificate is about."""
     puzzle, start = Puzzle(**proved.puzzle or {}), proved.start or []
-    return Setting(puzzle, Reading(start), ground_puzzle(puzzle, start))
+    return Instance(puzzle, Reading(start), ground_puzzle(puzzle, start))
 
 
 def drawing(result: R, draw: Callable[[], str | None]) -> R:
@@ -40,9 +40,9 @@ def drawing(result: R, draw: Callable[[], str | None]) -> R:
     return result
 
 
-def for_notebook(setting: Setting, result: Result, notation: str | None = None) -> str | None:
-    is_small = setting.problem.shape.size <= _MOST_CELLS_IN_NOTEBOOK
-    return svg.answer(scene_of(setting, result, notation)) if is_small else None
+def for_notebook(instance: Instance, result: Result, notation: str | None = None) -> str | None:
+    is_small = instance.problem.shape.size <= _MOST_CELLS_IN_NOTEBOOK
+    return svg.answer(scene_of(instance, result, notation)) if is_small else None
 
 
 @dataclass(frozen=True)
@@ -58,19 +58,19 @@ class Pictures:
                 raise InputError("a picture needs a file's name")
             require_writable(path)
 
-    def require_room(self, setting: Setting) -> None:
-        if self.html and setting.problem.shape.size > MAX_CELLS:
+    def require_room(self, instance: Instance) -> None:
+        if self.html and instance.problem.shape.size > MAX_CELLS:
             raise InputError(
-                f"a page plays boards of up to {MAX_CELLS:,} cells, and this is {setting.problem.shape}"
+                f"a page plays boards of up to {MAX_CELLS:,} cells, and this is {instance.problem.shape}"
             )
 
-    def write(self, setting: Setting, result: Result, notation: str | None = None) -> list[Path]:
+    def write(self, instance: Instance, result: Result, notation: str | None = None) -> list[Path]:
         """Like the other methods, it returns the files that it wrote."""
-        self.require_room(setting)
+        self.require_room(instance)
         if self.html:
-            write_whole(self.html, page(scene_of(setting, result, notation)).encode())
+            write_whole(self.html, page(scene_of(instance, result, notation)).encode())
         return ([self.html] if self.html else []) + self._write_svg(
-            lambda: svg.answer(scene_of(setting, result, notation))
+            lambda: svg.answer(scene_of(instance, result, notation))
         )
 
     def write_census(self, result: Census) -> list[Path]:

@@ -2,7 +2,7 @@
 
 from typing import Unpack
 
-from gridproof.api.pictures import drawing, for_notebook, setting_of
+from gridproof.api.pictures import drawing, for_notebook, instance_of
 from gridproof.api.shared import begin, drawn, pictures_at
 from gridproof.io.keywords import (
     AnswerKeywords,
@@ -33,9 +33,12 @@ def prove(
 ) -> Result:
     """Solve, and write a checked certificate to `output`. If the status is `unknown`, nothing is written."""
     file = as_path("output", output)
-    pictures, (setting, search) = pictures_at(html, svg, [puzzle, board], file), begin(puzzle, board, options)
-    pictures.require_room(setting)
-    return drawn(setting, _prove.prove(setting, search, file, evidence), pictures)
+    pictures, (instance, search) = (
+        pictures_at(html, svg, [puzzle, board], file),
+        begin(puzzle, board, options),
+    )
+    pictures.require_room(instance)
+    return drawn(instance, _prove.prove(instance, search, file, evidence), pictures)
 
 
 def verify(
@@ -45,8 +48,8 @@ def verify(
     file = as_path("the certificate", certificate)
     pictures, result = pictures_at(html, svg, [file]), _verify.verify(file)
     if result.verified and (html or svg):
-        pictures.write(setting_of(result), result)
-    return drawing(result, lambda: for_notebook(setting_of(result), result) if result.verified else None)
+        pictures.write(instance_of(result), result)
+    return drawing(result, lambda: for_notebook(instance_of(result), result) if result.verified else None)
 
 
 def check(
@@ -58,8 +61,8 @@ def check(
     **options: Unpack[AnswerKeywords],
 ) -> Judgement:
     """Judge an answer in the contest format, given as text or as a file's path; a fill may be rows."""
-    setting, search = begin(puzzle, board, options, known=AnswerKeywords)
-    return _check.check(setting, search, answer, require_optimal, options.get("notation"))
+    instance, search = begin(puzzle, board, options, known=AnswerKeywords)
+    return _check.check(instance, search, answer, require_optimal, options.get("notation"))
 
 
 def crosscheck(
@@ -85,5 +88,5 @@ def export(
     **options: Unpack[Keywords],
 ) -> str:
     """The text of the model, `to` "dimacs" or "cpsat"."""
-    setting, search = begin(puzzle, board, options)
-    return _export.export(setting.problem, search, to, max_cost)
+    instance, search = begin(puzzle, board, options)
+    return _export.export(instance.problem, search, to, max_cost)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from gridproof.api.pictures import Pictures, drawing, for_notebook
 from gridproof.io.files import require_apart
-from gridproof.io.instances import Setting, prepare, prepare_tiles
+from gridproof.io.instances import Instance, prepare, prepare_tiles
 from gridproof.io.keywords import (
     BoardLike,
     Keywords,
@@ -28,12 +28,12 @@ def begin(
     options: Keywords,
     of_tiles: bool = False,
     known: type = Keywords,
-) -> tuple[Setting, Search]:
+) -> tuple[Instance, Search]:
     require_known(options, known)
-    setting = (prepare_tiles if of_tiles else prepare)(overridden(puzzle, options), board, options)
-    if setting.warning:
-        warnings.warn(setting.warning, stacklevel=3)
-    return setting, Search.of(options)
+    instance = (prepare_tiles if of_tiles else prepare)(overridden(puzzle, options), board, options)
+    if instance.warning:
+        warnings.warn(instance.warning, stacklevel=3)
+    return instance, Search.of(options)
 
 
 def optional_path(name: str, value: PathLike | None) -> Path | None:
@@ -49,6 +49,6 @@ def pictures_at(
     return pictures
 
 
-def drawn(setting: Setting, result: Result, pictures: Pictures, notation: str | None = None) -> Result:
-    pictures.write(setting, result, notation)
-    return drawing(in_notation(result, notation), partial(for_notebook, setting, result, notation))
+def drawn(instance: Instance, result: Result, pictures: Pictures, notation: str | None = None) -> Result:
+    pictures.write(instance, result, notation)
+    return drawing(in_notation(result, notation), partial(for_notebook, instance, result, notation))

@@ -36,12 +36,12 @@ def solve(
     **options: Unpack[AnswerKeywords],
 ) -> Result:
     """One checked answer. `unique` asks whether it is the only one, and `least` for the least fill."""
-    pictures, (setting, search) = (
+    pictures, (instance, search) = (
         pictures_at(html, svg, [puzzle, board]),
         begin(puzzle, board, options, known=AnswerKeywords),
     )
-    pictures.require_room(setting)
-    return drawn(setting, _solve.solve(setting, search, unique, least), pictures, options.get("notation"))
+    pictures.require_room(instance)
+    return drawn(instance, _solve.solve(instance, search, unique, least), pictures, options.get("notation"))
 
 
 def count(
@@ -55,12 +55,12 @@ def count(
     **options: Unpack[Keywords],
 ) -> Count:
     """How many fills there are, or final boards of optimal plans. `each` is given them as they are found."""
-    setting, search = begin(puzzle, board, options)
+    instance, search = begin(puzzle, board, options)
     if scheduler is not None and each:
         raise InputError("a cluster only counts, so `each` cannot go with a scheduler")
     if scheduler is not None:
-        return _parts.count(setting.problem, search, up_to_symmetry, limit, scheduler)
-    return _listing.count(setting.problem, search, up_to_symmetry, limit, each)
+        return _parts.count(instance.problem, search, up_to_symmetry, limit, scheduler)
+    return _listing.count(instance.problem, search, up_to_symmetry, limit, each)
 
 
 def list(
@@ -85,11 +85,11 @@ def census(
     **options: Unpack[Keywords],
 ) -> Census:
     """How many boards of a move puzzle lie at each distance. The tiles are the board's, or else 1 to N."""
-    pictures, (setting, search) = (
+    pictures, (instance, search) = (
         pictures_at(None, svg, [puzzle, board]),
         begin(puzzle, board, options, of_tiles=True),
     )
-    pictures.write_census(result := _census.census(setting.problem, search))
+    pictures.write_census(result := _census.census(instance.problem, search))
     return drawing(result, partial(_svg.census, result))
 
 

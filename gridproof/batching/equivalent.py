@@ -9,18 +9,18 @@ from collections.abc import Callable, Hashable
 from dataclasses import replace
 from functools import lru_cache
 
-from gridproof.models.findings import Bound, Plan
+from gridproof.models.findings import Plan
 from gridproof.models.problem import MoveProblem
 from gridproof.models.reductions.classes import classifier
 from gridproof.models.structure.moves import swaps_make_every_order
 from gridproof.solving.search import Search
-from gridproof.verify.ledger import Ledger
+from gridproof.verify.ledger import replayed
 from gridproof.verify.results import Result
 
 _MOST_REMEMBERED = 20_000
 
 
-class Twins:
+class EquivalentBoards:
     def __init__(self) -> None:
         self._rules: tuple[object, ...] = ()
         self._class_of: Callable[[int], Hashable] | None = None
@@ -40,10 +40,8 @@ class Twins:
         if (classes := self._classes(problem)) is None:
             return afresh()
         if twin := self._known.get(classes):
-            ledger = Ledger(problem)
-            ledger.record("direct", Bound(twin.cost or 0, twin.evidence or "solver"))
-            ledger.record("direct", Plan(tuple(twin.moves or ())))
-            return replace(ledger.result(), seconds=search.clock.elapsed())
+            answer = replayed(problem, "direct", Plan(tuple(twin.moves or ())))
+            return replace(twin, board=problem.rows(answer.board), seconds=search.clock.elapsed())
         if twin := self._known.get(stock := frozenset(Counter(classes).items())):
             return replace(twin, seconds=search.clock.elapsed())
         result = afresh()

@@ -10,11 +10,11 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import Any
 
-from gridproof.batching.entries import Answerer, Outcome, Question, Ticket, certificate_path, outcome
+from gridproof.batching.entries import Answerer, Outcome, Question, Task, certificate_path, outcome
 from gridproof.batching.inputs import Inputs, Item
 from gridproof.batching.journal import Journal
 from gridproof.io.files import make_folder, write_whole
-from gridproof.io.instances import Preparer
+from gridproof.io.instances import InstanceReader
 from gridproof.models.errors import CHECK_FAILED, InputError
 from gridproof.runtime.cluster import Cluster
 from gridproof.runtime.farm import Work, farm
@@ -52,7 +52,7 @@ def _fingerprinter(question: Question) -> Callable[[Item], int]:
 
 def _require_sound(question: Question, output: Path | None, resume: bool) -> None:
     """Fail once, rather than on every board."""
-    _ = Preparer(question.puzzle, question.reading).grounder.names_start  # which parses the rules
+    _ = InstanceReader(question.puzzle, question.reading).grounder.names_start  # which parses the rules
     if resume and output is None:
         raise InputError("--resume finishes a results file, so it needs -o FILE")
     if question.least and not question.puzzle.is_fill:
@@ -85,10 +85,10 @@ def batch(
     is_done = bytearray(len(fingerprints))
     progress.total = len(fingerprints)
 
-    def tickets() -> Iterator[Ticket]:
+    def tasks() -> Iterator[Task]:
         for index, item in zip(range(len(is_done)), inputs):
             if not is_done[index]:
-                yield Ticket(index, fingerprint(item), item)
+                yield Task(index, fingerprint(item), item)
 
     with ExitStack() as stack:
         cluster = None if scheduler is None else stack.enter_context(Cluster(scheduler))
@@ -104,9 +104,9 @@ def batch(
         progress.done = totals.earlier = totals.statuses.total()
 
         work = Work(Answerer, question, replace(search.aside(), has_limit=True).with_options(workers=1))
-        results = cluster.farm(work, tickets()) if cluster else farm(work, tickets(), search.options.cores)
-        for ticket, result in stack.enter_context(closing(results)):
-            line = _kept(ticket, result, question, totals)
+        results = cluster.farm(work, tasks()) if cluster else farm(work, tasks(), search.options.cores)
+        for task, result in stack.enter_context(closing(results)):
+            line = _kept(task, result, question, totals)
             if journal:
                 journal.add(line)
             if each:
@@ -115,12 +115,12 @@ def batch(
     return totals
 
 
-def _kept(ticket: Ticket, result: Outcome | Crashed, question: Question, totals: Totals) -> str:
+def _kept(task: Task, result: Outcome | Crashed, question: Question, totals: Totals) -> str:
     """The line to write. A certificate is written first, so that no line names one that is missing."""
     if isinstance(result, Crashed):
-        result = outcome(ticket, status="unknown", reason=f"the worker {result.cause}")
+        result = outcome(task, status="unknown", reason=f"the worker {result.cause}")
     if result.certificate and question.certificates:
-        write_whole(certificate_path(question.certificates, ticket.number), result.certificate)
+        write_whole(certificate_path(question.certificates, task.number), result.certificate)
     line = result.line
     totals.add(result.status, lambda: json.loads(line))
     return line

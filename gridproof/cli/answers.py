@@ -6,7 +6,7 @@ from pathlib import Path
 
 from gridproof.api.pictures import Pictures, scene_of
 from gridproof.cli.output import note, report, show
-from gridproof.io.instances import Setting
+from gridproof.io.instances import Instance
 from gridproof.io.notation import in_notation
 from gridproof.models.problem import MoveProblem
 from gridproof.render import text
@@ -19,7 +19,7 @@ def announce(written: Iterable[Path]) -> None:
 
 
 def give_answer(
-    setting: Setting,
+    instance: Instance,
     result: Result,
     pictures: Pictures,
     as_json: bool,
@@ -28,11 +28,11 @@ def give_answer(
     has_steps: bool = False,
 ) -> None:
     """The pictures come first, so that a closed pipe does not lose them."""
-    announce(pictures.write(setting, result, notation))
+    announce(pictures.write(instance, result, notation))
     problem, named, scene = (
-        setting.problem,
+        instance.problem,
         in_notation(result, notation),
-        scene_of(setting, result, notation),
+        scene_of(instance, result, notation),
     )
 
     def steps() -> Iterable[str]:
@@ -50,6 +50,6 @@ def give_answer(
     else:
         is_drawn = result.board is not None and output is None
         show(
-            lambda: chain([text.answer(named, problem, setting.reading, output)], steps()),
+            lambda: chain([text.answer(named, problem, instance.reading, output)], steps()),
             (lambda terminal: terminal.answer(scene, has_steps)) if is_drawn else None,
         )

@@ -9,10 +9,10 @@ from click.shell_completion import CompletionItem
 
 from gridproof.io.fills import FORMATS
 from gridproof.io.notation import NOTATIONS
-from gridproof.models.findings import CHECKABLE
 from gridproof.models.moves import KINDS
 from gridproof.models.puzzle import from_toml, presets
 from gridproof.solvers.backends import NAMES
+from gridproof.verify.results import CHECKABLE
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 

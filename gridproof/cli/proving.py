@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from gridproof.api.pictures import Pictures, setting_of
+from gridproof.api.pictures import Pictures, instance_of
 from gridproof.cli import live
 from gridproof.cli.answers import announce, give_answer
 from gridproof.cli.options import (
@@ -54,12 +54,12 @@ def prove(
 
     if str(output) == "-":
         raise InputError("a certificate is a zip file, so -o needs a file's name")
-    pictures, (setting, search) = Pictures(html, svg), begin(puzzle, board, given)
-    pictures.require_room(setting)
-    result = certify(setting, search, output, evidence)
+    pictures, (instance, search) = Pictures(html, svg), begin(puzzle, board, given)
+    pictures.require_room(instance)
+    result = certify(instance, search, output, evidence)
     is_proved = result.status != "unknown"
     give_answer(
-        setting,
+        instance,
         result if is_proved or as_json else replace(result, board=None, moves=None),
         pictures,
         as_json,
@@ -80,7 +80,7 @@ def verify(file: Path, html: Path | None, svg: Path | None, as_json: bool) -> Ex
     require_files_apart()
     pictures, result = Pictures(html, svg), check_certificate(file)
     if result.verified and (html or svg):
-        announce(pictures.write(setting_of(result), result))
+        announce(pictures.write(instance_of(result), result))
     report(result, as_json, text.verification(result))
     return Exit.ANSWER if result.verified else Exit.REFUSED
 
@@ -98,9 +98,9 @@ def check(puzzle: str, board: Path, answer: Path, require_optimal: bool, as_json
 
     if str(board) == str(answer) == "-":
         raise InputError("BOARD and ANSWER cannot both be standard input")
-    setting, search = begin(puzzle, board, given)
+    instance, search = begin(puzzle, board, given)
     with live.line.cleared() if str(answer) == "-" and sys.stdin and sys.stdin.isatty() else nullcontext():
-        result = judge(setting, search, answer, require_optimal, given["notation"])
+        result = judge(instance, search, answer, require_optimal, given["notation"])
     report(result, as_json, text.judgement(result))
     return Exit.of(result.verdict)
 
@@ -154,8 +154,8 @@ def export(
 
     if output := None if str(output) == "-" else output:
         require_writable(output)
-    setting, search = begin(puzzle, board, given)
-    model = build_model(setting.problem, search, to, max_cost)
+    instance, search = begin(puzzle, board, given)
+    model = build_model(instance.problem, search, to, max_cost)
     if output:
         write_whole(output, model.encode())
         note(f"wrote {output}")

@@ -12,7 +12,7 @@ import click
 from gridproof.cli import live
 from gridproof.cli.output import note
 from gridproof.io.files import require_apart
-from gridproof.io.instances import Setting, has_board, prepare, prepare_tiles
+from gridproof.io.instances import Instance, has_board, prepare, prepare_tiles
 from gridproof.io.keywords import AnswerKeywords
 from gridproof.io.overrides import overridden
 from gridproof.models.errors import InputError, clipped
@@ -51,7 +51,7 @@ def as_keywords(given: dict[str, Any]) -> AnswerKeywords:
 
 def begin(
     puzzle: str, board: Path | None, given: dict[str, Any], of_tiles: bool = False
-) -> tuple[Setting, Search]:
+) -> tuple[Instance, Search]:
     """Read the input, then start the clock. With `of_tiles`, a shape and a set of tiles are enough."""
     keywords = as_keywords(given)
     loaded = overridden(puzzle, keywords)
@@ -61,7 +61,7 @@ def begin(
     if is_typed:
         note("Type the board, and end it with Ctrl-D.")
     with live.line.cleared(restarts=True) if is_typed else nullcontext():
-        setting = (prepare_tiles if of_tiles else prepare)(loaded, board, keywords)
-    if setting.warning:
-        note(f"warning: {setting.warning}")
-    return setting, Search.of(keywords, live.line.progress)
+        instance = (prepare_tiles if of_tiles else prepare)(loaded, board, keywords)
+    if instance.warning:
+        note(f"warning: {instance.warning}")
+    return instance, Search.of(keywords, live.line.progress)

@@ -69,12 +69,12 @@ def solve(
 
     PUZZLE is a preset or a .toml file. BOARD is a file, or - for standard input.
     """
-    pictures, (setting, search) = Pictures(html, svg), begin(puzzle, board, given)
-    if output == "editorial" and not setting.reading.is_contest:
+    pictures, (instance, search) = Pictures(html, svg), begin(puzzle, board, given)
+    if output == "editorial" and not instance.reading.is_contest:
         raise InputError("--output editorial is for a board in the contest layout")
-    pictures.require_room(setting)
-    result = find_answer(setting, search, unique, least)
-    give_answer(setting, result, pictures, as_json, given["notation"], output, steps)
+    pictures.require_room(instance)
+    result = find_answer(instance, search, unique, least)
+    give_answer(instance, result, pictures, as_json, given["notation"], output, steps)
     if result.board and unique and not as_json:
         second = result.second
         show(
@@ -101,13 +101,13 @@ def count(
     **given: Any,
 ) -> Exit:
     """Count the fills, or the final boards of optimal plans."""
-    setting, search = begin(puzzle, board, given)
+    instance, search = begin(puzzle, board, given)
     if scheduler is None:
-        result = listing.count(setting.problem, search, up_to_symmetry, limit)
+        result = listing.count(instance.problem, search, up_to_symmetry, limit)
     else:
         from gridproof.counting import parts
 
-        result = parts.count(setting.problem, search, up_to_symmetry, limit, scheduler)
+        result = parts.count(instance.problem, search, up_to_symmetry, limit, scheduler)
     report(result, as_json, text.count(result))
     return conclude(result)
 
@@ -121,7 +121,7 @@ def list_boards(
     puzzle: str, board: Path | None, up_to_symmetry: bool, limit: int | None, as_json: bool, **given: Any
 ) -> Exit:
     """Print what count counts, each board as it is found."""
-    setting, search = begin(puzzle, board, given)
+    instance, search = begin(puzzle, board, given)
     shown, opening = naturals(), '{"boards": ['
 
     def each(rows: Grid) -> None:
@@ -133,7 +133,7 @@ def list_boards(
 
     # The live line would erase a line of JSON that is still being written.
     with live.line.cleared() if as_json and sys.stdout.isatty() else nullcontext():
-        result = listing.count(setting.problem, search, up_to_symmetry, limit, each)
+        result = listing.count(instance.problem, search, up_to_symmetry, limit, each)
     is_empty = next(shown) == 0
     if as_json:
         write(f"{opening * is_empty}], {json.dumps(result.to_dict())[1:]}")
@@ -153,8 +153,8 @@ def census(puzzle: str, board: Path | None, svg: Path | None, as_json: bool, **g
 
     The tiles are those of BOARD or of the target, or else 1 to N on a board of --size, 3x3 by default.
     """
-    pictures, (setting, search) = Pictures(svg=svg), begin(puzzle, board, given, of_tiles=True)
-    result = take_census(setting.problem, search)
+    pictures, (instance, search) = Pictures(svg=svg), begin(puzzle, board, given, of_tiles=True)
+    result = take_census(instance.problem, search)
     report(result, as_json, text.census(result), (lambda t: t.census(result)) if result.distances else None)
     announce(pictures.write_census(result))
     return conclude(result)

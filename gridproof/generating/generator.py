@@ -10,7 +10,7 @@ from random import Random
 from gridproof.generating.givens import NoBoard, answered, fewest_givens
 from gridproof.generating.scrambles import Scrambler
 from gridproof.io.files import make_folder, write_whole
-from gridproof.io.instances import Preparer, Setting, prepare_tiles
+from gridproof.io.instances import Instance, InstanceReader, prepare_tiles
 from gridproof.io.keywords import BoardLike, PuzzleKeywords, whole_number
 from gridproof.io.notation import in_notation
 from gridproof.io.writing import written
@@ -54,15 +54,15 @@ class Order:
 
 def prepare_model(
     puzzle: Puzzle, board: BoardLike | None, keywords: PuzzleKeywords, search: Search
-) -> Setting:
+) -> Instance:
     """What gives the shape and the tiles. An unsized fill gets the least from 3x3 that has one."""
     if puzzle.is_fill and board is None and puzzle.board is None and puzzle.size is None:
         glance = search.aside().with_options(workers=1, effort=_GLANCE)
         for side in range(3, 10):
             with suppress(InputError):
-                setting = Preparer(puzzle, keywords)(Shape(side, side).fold([None] * side**2))
-                if glance.settle(setting.problem, any_answer=True).status != "impossible":
-                    return setting
+                instance = InstanceReader(puzzle, keywords)(Shape(side, side).fold([None] * side**2))
+                if glance.settle(instance.problem, any_answer=True).status != "impossible":
+                    return instance
     return prepare_tiles(puzzle, board, keywords)
 
 
@@ -76,9 +76,9 @@ def _fills(
 
 
 class Generator:
-    def __init__(self, model: Setting, order: Order, search: Search) -> None:
+    def __init__(self, model: Instance, order: Order, search: Search) -> None:
         self._model, self._order, self._search = model, order, search
-        self._prepare = Preparer(model.puzzle, {})
+        self._prepare = InstanceReader(model.puzzle, {})
         self._seen, self._may_repeat = set[int](), False
         self.unproved = 0  # of the tests' answers
         if model.puzzle.is_fill and (order.scramble is not None or order.distance is not None):
@@ -96,7 +96,7 @@ class Generator:
 
     def text(self, board: Rows) -> str:
         """It reads back whether or not the size is given again."""
-        readers = [self._prepare.read, Preparer(self._model.puzzle.replace(size=None), {}).read]
+        readers = [self._prepare.read, InstanceReader(self._model.puzzle.replace(size=None), {}).read]
         return written(board, readers, self._model.reading.is_packed)
 
     def _drawer(self) -> _Draw:
@@ -111,7 +111,7 @@ class Generator:
             draw = partial(scrambler.at_distance, distance=order.distance)
         return lambda search: [list(row) for row in problem.rows(draw(search))]
 
-    def _new(self, draw: _Draw, search: Search) -> Setting:
+    def _new(self, draw: _Draw, search: Search) -> Instance:
         """One that has not been drawn before, until none such turns up. Only tests may never repeat."""
         refusal = ""
         for _ in range(_PATIENCE * (len(self._seen) + 5)):
@@ -119,23 +119,23 @@ class Generator:
                 raise Unfinished(search.overdue)
             if (key := hash(repr(board := draw(search)))) not in self._seen or self._may_repeat:
                 try:
-                    setting = self._prepare(board)
+                    instance = self._prepare(board)
                 except InputError as error:
                     refusal = f"; others failed `require`: {error}"
                     continue
                 self._seen.add(key)
-                return setting
+                return instance
         if self._order.tests or self._may_repeat or not self._seen:
             raise Unfinished(f"only {counted(len(self._seen), 'distinct board')} turned up{refusal}")
         self._may_repeat = True
         return self._new(draw, search)
 
-    def _answer(self, setting: Setting, search: Search) -> Result | None:
+    def _answer(self, instance: Instance, search: Search) -> Result | None:
         """Where one is needed. On one core it repeats."""
-        distance, problem = self._order.distance, setting.problem
+        distance, problem = self._order.distance, instance.problem
         if distance is None:
-            is_needed = self._order.tests or not setting.puzzle.keep_givens
-            return answered(solve(setting, search.with_options(workers=1))) if is_needed else None
+            is_needed = self._order.tests or not instance.puzzle.keep_givens
+            return answered(solve(instance, search.with_options(workers=1))) if is_needed else None
         result = (search.with_options(workers=1) if self._order.tests else search).settle(problem)
         if result.status in ("solved", "unknown"):
             raise Unfinished(f"no board was proved to be at distance {distance}: {result.reason}")
@@ -143,11 +143,11 @@ class Generator:
             raise CheckFailed(f"a board that was to be at distance {distance} has the optimum {result.cost}")
         return result
 
-    def _write_test(self, folder: Path, number: int, setting: Setting, result: Result) -> None:
+    def _write_test(self, folder: Path, number: int, instance: Instance, result: Result) -> None:
         name = f"{number:0{max(2, len(str(self._order.boards)))}}"
-        answer = text.answer(in_notation(result, self._order.notation), setting.problem, setting.reading)
+        answer = text.answer(in_notation(result, self._order.notation), instance.problem, instance.reading)
         write_whole(folder / f"{name}.ans", f"{answer}\n".encode())
-        write_whole(folder / f"{name}.in", f"{self.text(setting.reading.rows)}\n".encode())
+        write_whole(folder / f"{name}.in", f"{self.text(instance.reading.rows)}\n".encode())
         self.unproved += result.status == "solved" and result.cost is not None
 
     def __iter__(self) -> Iterator[Generated]:
@@ -157,12 +157,12 @@ class Generator:
         try:
             draw = self._drawer()
             for index in range(order.boards):
-                setting = self._new(draw, self._search.aside().anew())
-                result = self._answer(setting, self._search.aside().anew())
+                instance = self._new(draw, self._search.aside().anew())
+                result = self._answer(instance, self._search.aside().anew())
                 if order.tests and result:
-                    self._write_test(order.tests, index + 1, setting, result)
+                    self._write_test(order.tests, index + 1, instance, result)
                 progress.done = index + 1
-                made = Generated(index=index, status="solved", board=setting.reading.rows)
+                made = Generated(index=index, status="solved", board=instance.reading.rows)
                 yield made if order.distance is None else replace(made, status="optimal", cost=order.distance)
         except NoBoard as proof:
             yield Generated(index=index, status="impossible", reason=str(proof))

@@ -8,7 +8,7 @@ from random import Random
 from gridproof.generating.givens import NoBoard, final_board, random_fill
 from gridproof.generating.walks import laid_on_target, walk_back
 from gridproof.models.errors import counted
-from gridproof.models.findings import Impossible, Plan
+from gridproof.models.findings import Plan
 from gridproof.models.moves import allowed_moves
 from gridproof.models.orderings import count_orderings, ordering_at, orderings
 from gridproof.models.problem import MoveProblem
@@ -35,8 +35,9 @@ class Scrambler:
         self._problem, self._random = problem, random
         self._known_goal: list[int] | None = None
         self._ranks: list[int] | None = None
-        if (argument := by_counting(problem)) and isinstance(argument.finding, Impossible):
-            raise NoBoard(argument.finding.reason)
+        obstacle = by_counting(problem)
+        if obstacle:
+            raise NoBoard(obstacle.reason)
 
     def starting(self, board: list[int]) -> MoveProblem:
         return replace(self._problem, start=tuple(board))

@@ -18,7 +18,7 @@ class Reading:
     rows: list[list[Tile | None]]
     is_contest: bool = False
     is_packed: bool = False  # its rows were single characters with no separator
-    first_text: str | None = None  # where the first tile that is not an integer stands
+    first_text: tuple[int, str] | None = None  # the first tile that is not an integer, after its line
 
 
 def as_number(line: Line, field: str, alternative: str = "") -> int:
@@ -39,7 +39,7 @@ def read_tiles(board: Any, size: Shape | None, takes_text: Callable[[], bool] = 
         for field in line.fields:
             if not field.strip() or not field.replace("\u200d", "").isprintable():  # it joins emoji
                 raise line.error(f"{clipped(field)!r} is not a tile" if field else "a tile is missing")
-    texts = (f"line {n.number}: {clipped(f)!r}" for n in grid for f in n.fields if as_integer(f) is None)
+    texts = ((line.number, field) for line in grid for field in line.fields if as_integer(field) is None)
     return Reading([list(line.fields) for line in grid], is_packed=is_packed, first_text=next(texts))
 
 

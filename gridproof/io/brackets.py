@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 from math import isqrt
 
+from gridproof.io.errors import ReadError
 from gridproof.io.lines import MOST_FIELDS, TOO_LARGE, Line
 from gridproof.io.wrapping import has_word
 from gridproof.models.errors import InputError, clipped
@@ -68,14 +69,14 @@ def _parse(text: str, number: int) -> _Group:
             if len(stack := stack[:-1]) == 0:
                 break
         elif token == "...":
-            raise InputError(f"line {number}: '...' stands for tiles that were left out of the print")
+            raise ReadError("'...' stands for tiles that were left out of the print", number)
         elif len(stack) > 1 and not group.groups and token[-1] not in "[({":
             group.items.append(_item(token))
             group.is_quoted |= token[0] in "\"'"
         elif token != ",":
-            raise InputError(f"line {number}: {clipped(token)!r} stands outside the rows")
+            raise ReadError(f"{clipped(token)!r} stands outside the rows", number)
     if len(stack) != 1:
-        raise InputError(f"line {number}: the brackets do not match")
+        raise ReadError("the brackets do not match", number)
     return stack[0]
 
 
@@ -93,7 +94,7 @@ def _interpret(top: _Group, outside: list[str]) -> Bracketed:
         top = top.groups[0]
     for group in top.groups:
         if group.groups:
-            raise InputError(f"line {group.number}: a board is rows of tiles, and this nests deeper")
+            raise ReadError("a board is rows of tiles, and this nests deeper", group.number)
     if top.is_call and len(top.groups) == 1:
         (flat,) = top.groups
         rows = [Line(flat.number, row) for row in _rows_of_flat(flat) or ()]
@@ -103,7 +104,7 @@ def _interpret(top: _Group, outside: list[str]) -> Bracketed:
         return Bracketed(outside, top.number, [Line(n, ["".join(g.items) for g in row]) for n, row in lines])
     for group in top.groups:
         if not group.items:
-            raise InputError(f"line {group.number}: this row is empty")
+            raise ReadError("this row is empty", group.number)
     return Bracketed(outside, top.number, [Line(group.number, group.items) for group in top.groups])
 
 

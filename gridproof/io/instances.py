@@ -1,45 +1,33 @@
 """From a puzzle and a board in any form, to a grounded problem."""
 
 import os
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from gridproof.io.boards import Reading, read_like, read_tiles
+from gridproof.io.errors import ReadError, naming
 from gridproof.io.files import describe, read_text, require_no_file_name
 from gridproof.io.fills import FillReader
 from gridproof.io.keywords import BoardLike, PuzzleKeywords
 from gridproof.io.lines import as_integer
-from gridproof.models.errors import InputError
+from gridproof.models.errors import InputError, clipped
 from gridproof.models.grounding import Grounder, ground_puzzle
 from gridproof.models.problem import Problem
 from gridproof.models.puzzle import Puzzle
 from gridproof.models.shape import Rows, Shape, flatten
 from gridproof.results import Generated
 
-T = TypeVar("T")
-
 
 @dataclass(frozen=True)
-class Setting:
+class Instance:
     """`puzzle` has no board of its own any more, and its target is rows, as a certificate needs it."""
 
     puzzle: Puzzle
     reading: Reading
     problem: Problem
     warning: str | None = None  # the board was read, but perhaps not as it was meant
-
-
-def _naming(source: str, read: Callable[[], T]) -> T:
-    try:
-        return read()
-    except InputError as error:
-        if "\n" in str(error):  # it points into the puzzle's own text
-            raise
-        raise InputError(f"{source}{', ' if str(error).startswith('line ') else ': '}{error}") from None
 
 
 def has_board(puzzle: Puzzle) -> bool:
@@ -57,7 +45,8 @@ def _grounds(puzzle: Puzzle, board: Rows) -> bool:
 
 def _read_target(target: Any, reading: Reading) -> Rows:
     try:
-        return _naming("the target", partial(read_like, target, reading, wildcard="?"))
+        with naming("the target"):
+            return read_like(target, reading, wildcard="?")
     except InputError as error:
         fault, needed = str(error), Shape.of(reading.rows)
     with suppress(InputError):
@@ -75,10 +64,11 @@ def _warning(puzzle: Puzzle, source: str, reading: Reading) -> str | None:
     is_alphabet = numbers == sorted(numbers) and len(numbers) < len(tiles) - 1 and max(map(len, tiles)) == 1
     if 2 * len(numbers) <= len(tiles) or is_alphabet:
         return None
-    return f"{source}, {reading.first_text} is not an integer, so all tiles are sorted as text"
+    line, tile = reading.first_text
+    return f"{source}, line {line}: {clipped(tile)!r} is not an integer, so all tiles are sorted as text"
 
 
-class Preparer:
+class InstanceReader:
     """Prepares any number of boards for one puzzle, which must be overridden already."""
 
     def __init__(self, puzzle: Puzzle, keywords: PuzzleKeywords) -> None:
@@ -91,24 +81,25 @@ class Preparer:
         if not puzzle.is_fill and self._blank is not None:
             raise InputError("a move puzzle has no blanks; for a hole, name its tile in the guard")
 
-    def __call__(self, board: BoardLike | None, source: str = "the board") -> Setting:
+    def __call__(self, board: BoardLike | None, source: str = "the board") -> Instance:
         if isinstance(board, os.PathLike):
             source, board = describe(Path(board)), read_text(Path(board))
         board = board.board or [] if isinstance(board, Generated) else board
-        reading = _naming(source, partial(self.read, self._puzzle.board if board is None else board))
+        with naming(source):
+            reading = self.read(self._puzzle.board if board is None else board)
         if (target := self._puzzle.target) is not None and target != "sorted":
             rows = _read_target(target, reading)
             if rows != self._target:
                 self._target, self.grounder = rows, Grounder(self._puzzle.replace(board=None, target=rows))
         puzzle = self.grounder.puzzle
         try:
-            return Setting(puzzle, reading, self.grounder(reading.rows), _warning(puzzle, source, reading))
+            return Instance(puzzle, reading, self.grounder(reading.rows), _warning(puzzle, source, reading))
         except InputError:
             shape = Shape.of(reading.rows)
             if reading.first_text and not self._takes_text(shape):
-                raise InputError(
-                    f"{source}, {reading.first_text} is not an integer, and the rules need numbers"
-                ) from None
+                line, tile = reading.first_text
+                problem = f"{clipped(tile)!r} is not an integer, and the rules need numbers"
+                raise ReadError(problem, line, source) from None
             raise
 
     def read(self, board: Any) -> Reading:
@@ -132,20 +123,21 @@ class Preparer:
         return _grounds(self._puzzle, texts) or not _grounds(self._puzzle, numbers)
 
 
-def prepare(puzzle: Puzzle, board: BoardLike | None, keywords: PuzzleKeywords) -> Setting:
+def prepare(puzzle: Puzzle, board: BoardLike | None, keywords: PuzzleKeywords) -> Instance:
     require_no_file_name(board)
-    return Preparer(puzzle, keywords)(board)
+    return InstanceReader(puzzle, keywords)(board)
 
 
-def prepare_tiles(puzzle: Puzzle, board: BoardLike | None, keywords: PuzzleKeywords) -> Setting:
+def prepare_tiles(puzzle: Puzzle, board: BoardLike | None, keywords: PuzzleKeywords) -> Instance:
     """For the verbs that range over many boards, and need only a shape and a set of tiles."""
     if board is not None or puzzle.board is not None:
         return prepare(puzzle, board, keywords)
     size = Shape.parse(puzzle.size) if puzzle.size else None
     if puzzle.target is not None and puzzle.target != "sorted":
-        any_tiles = size and Reading(size.fold(["?"] * size.size), first_text="?")
+        any_tiles = size and Reading(size.fold(["?"] * size.size), first_text=(1, "?"))
         named = _marked(_read_target(puzzle.target, any_tiles) if any_tiles else puzzle.target)
-        target = _naming("the target", partial(read_tiles, named, size)).rows
+        with naming("the target"):
+            target = read_tiles(named, size).rows
         if "?" not in flatten(target):
             return prepare(puzzle, target, keywords)
         size = Shape.of(target)

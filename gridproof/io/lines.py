@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
+from gridproof.io.errors import ReadError
 from gridproof.models.errors import InputError
 from gridproof.models.shape import MAX_SIDE, Shape
 
@@ -25,7 +26,7 @@ class Line:
     has_stub: bool = False  # a bar follows the first field alone, as after the label of a row
 
     def error(self, problem: str) -> InputError:
-        return InputError(f"line {self.number}: {problem}")
+        return ReadError(problem, self.number)
 
     def doubt(self, one: str, other: str, flag: str = "--size") -> InputError:
         """Where a text can be read in two ways, the message names both and the flag that decides."""

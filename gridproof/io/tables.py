@@ -8,6 +8,7 @@ from itertools import islice
 from typing import Any
 
 from gridproof.io.brackets import Bracketed, find_bracketed
+from gridproof.io.errors import ReadError
 from gridproof.io.fields import split_fields
 from gridproof.io.layout import as_grid, stated_size
 from gridproof.io.lines import MOST_FIELDS, TOO_LARGE, Expected, Line, as_integer, extent
@@ -123,9 +124,9 @@ def _of_json_object(text: str, expected: Expected) -> Table:
         cause = (
             "more follows the JSON object; a batch has one a line" if error.msg == "Extra data" else error.msg
         )
-        raise InputError(f"line {error.lineno}: {cause}") from None
+        raise ReadError(cause, error.lineno) from None
     except (ValueError, KeyError, RecursionError):
-        raise InputError('line 1: a JSON object must have a "board"') from None
+        raise ReadError('a JSON object must have a "board"', 1) from None
     return as_table(board, expected)
 
 

@@ -5,18 +5,19 @@ from dataclasses import replace
 from pathlib import Path
 
 from gridproof.io.files import require_writable, write_whole
-from gridproof.io.instances import Setting
+from gridproof.io.instances import Instance
 from gridproof.models.cnf.recipe import REDUCTIONS, choose_recipe, encode
 from gridproof.models.errors import CheckFailed, InputError, suggest
-from gridproof.models.findings import CHECKABLE, Evidence, Impossible
+from gridproof.models.findings import Claim, Impossible
 from gridproof.models.problem import MoveProblem, Problem
 from gridproof.models.reductions import arguments, classes
 from gridproof.solvers.options import Options, OutOfEffort
 from gridproof.solving.search import Search, Unfinished
 from gridproof.verify.certificate import Certificate, pack, unpack
-from gridproof.verify.checker import verify_certificate
-from gridproof.verify.evidence.exhaustion import TOO_LARGE
-from gridproof.verify.results import Result, Verification
+from gridproof.verify.checker import establish
+from gridproof.verify.evidence.exhaustion import TooLarge
+from gridproof.verify.replay import Rejected
+from gridproof.verify.results import CHECKABLE, Evidence, Result, Verification
 
 _LONG_PLAN = 10  # from here on, a small space is sooner searched than refuted
 
@@ -30,32 +31,32 @@ def require_evidence(evidence: str | None) -> None:
         raise InputError(f"unknown evidence {evidence!r}; {suggest(str(evidence), CHECKABLE)}")
 
 
-def prove(setting: Setting, search: Search, output: Path, evidence: str | None = None) -> Result:
+def prove(instance: Instance, search: Search, output: Path, evidence: str | None = None) -> Result:
     require_evidence(evidence)
     require_writable(output)
-    result, certificate = certified(setting, search, evidence)
+    result, certificate = certified(instance, search, evidence)
     if certificate:
         write_whole(output, certificate)
     return result
 
 
-def certified(setting: Setting, search: Search, evidence: str | None) -> tuple[Result, bytes | None]:
+def certified(instance: Instance, search: Search, evidence: str | None) -> tuple[Result, bytes | None]:
     """The result, and the bytes of its certificate unless it is `unknown`."""
     # How the answer was found is no part of the proof, so even --plain may find it by any means.
-    result = search.with_options(plain=False).settle(setting.problem)
+    result = search.with_options(plain=False).settle(instance.problem)
     try:
         if result.status == "unknown" or (result.status == "solved" and result.cost is not None):
             raise Unfinished(result.reason)
         claim = Certificate(
-            puzzle=setting.puzzle.to_dict(),
-            start=setting.reading.rows,
+            puzzle=instance.puzzle.to_dict(),
+            start=instance.reading.rows,
             status=result.status,
             cost=result.cost,
             moves=result.moves,
             board=result.board,
         )
         search.progress.stage = "proving"
-        made = search.call("prover", f"{__name__}:certify", setting.problem, claim, evidence, search.options)
+        made = search.call("prover", f"{__name__}:certify", instance.problem, claim, evidence, search.options)
         if isinstance(made, str):
             raise Unfinished(f"no evidence was found: {made}")
     except Unfinished as stop:
@@ -77,15 +78,11 @@ def certify(
     for kind in kinds:
         try:
             data = pack(claim if claim.status == "solved" else _with_evidence(problem, claim, kind, options))
-            verified = verify_certificate(unpack(io.BytesIO(data)))
-        except (_NoEvidence, InputError) as excuse:
+            return data, establish(unpack(io.BytesIO(data)))
+        except (_NoEvidence, TooLarge, InputError) as excuse:
             excuses.append(str(excuse))
-            continue
-        if verified.verified:
-            return data, verified
-        if verified.reason != TOO_LARGE:
-            raise CheckFailed(f"the certificate does not hold: {verified.reason}")
-        excuses.append(TOO_LARGE)
+        except Rejected as fault:
+            raise CheckFailed(f"the certificate does not hold: {fault}") from None
     return "; ".join(excuses)
 
 
@@ -101,17 +98,18 @@ def _with_evidence(problem: Problem, claim: Certificate, kind: Evidence, options
             and classes.merge_classes(problem) is not problem
         )
         return replace(claim, reductions=[classes.NAME] * merges)
+    argument: Claim | None
     if kind == "parity":
         argument = arguments.by_parity(problem)
     elif limit is not None and isinstance(problem, MoveProblem):
-        argument = arguments.lower_bound(problem, () if options.plain else None)
+        argument = arguments.lower_bound(problem, ()) if options.plain else arguments.lower_bound(problem)
     else:
         argument = arguments.by_counting(problem)
     if argument is None or (options.plain and argument.reductions):
         raise _NoEvidence(f"no {kind} argument applies")
-    if not isinstance(argument.finding, Impossible) and argument.finding.cost != claim.cost:
-        raise _NoEvidence(f"the bound is {argument.finding.cost}, and the optimum {claim.cost}")
-    return replace(claim, reductions=list(argument.reductions))
+    if not isinstance(argument, Impossible) and argument.cost != claim.cost:
+        raise _NoEvidence(f"the bound is {argument.cost}, and the optimum {claim.cost}")
+    return replace(claim, reductions=list(argument.reductions or ()))
 
 
 def _refuted(problem: Problem, claim: Certificate, limit: int | None, options: Options) -> Certificate:

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import islice
 
 from gridproof.generating import samples
-from gridproof.io.instances import Setting
+from gridproof.io.instances import Instance
 from gridproof.io.keywords import whole_number
 from gridproof.models.errors import InputError
 from gridproof.models.grounding import Grounder
@@ -56,7 +56,7 @@ def _counting(problems: Iterable[Problem], progress: Progress, total: int | None
 
 
 def crosscheck(
-    setting: Setting,
+    instance: Instance,
     search: Search,
     random: int | None = None,
     every: bool = False,
@@ -67,12 +67,12 @@ def crosscheck(
         raise InputError("choose --random or --all, not both")
     if search.backend != "auto":
         raise InputError("crosscheck runs every back end, so it takes no --backend")
-    problems: Iterable[Problem] = [setting.problem]
+    problems: Iterable[Problem] = [instance.problem]
     if every or whole_number("the number of boards", random, 1):
         boards = (
-            samples.all_boards(setting.problem) if every else samples.random_boards(setting.problem, search)
+            samples.all_boards(instance.problem) if every else samples.random_boards(instance.problem, search)
         )
-        problems = map(Grounder(setting.puzzle), islice(boards, random))
+        problems = map(Grounder(instance.puzzle), islice(boards, random))
     problems = _counting(problems, search.progress, random)
     search = search.aside()
     share = search.clock.limit / len(contenders)

@@ -8,7 +8,7 @@ from pathlib import Path
 from gridproof.io.answers import Claim, read_answer
 from gridproof.io.boards import read_like
 from gridproof.io.files import read_text
-from gridproof.io.instances import Setting
+from gridproof.io.instances import Instance
 from gridproof.io.keywords import BoardLike
 from gridproof.io.notation import in_notation
 from gridproof.models.errors import InputError, counted
@@ -25,7 +25,7 @@ _GAP_SECONDS = 5.0  # for the optimum, unless a limit is given or the optimum is
 
 
 def check(
-    setting: Setting,
+    instance: Instance,
     search: Search,
     answer: BoardLike,
     require_optimal: bool = False,
@@ -33,10 +33,10 @@ def check(
 ) -> Judgement:
     if isinstance(answer, os.PathLike) and str(answer) != "-" and not os.path.exists(answer):
         raise InputError(f"cannot read {answer}: No such file or directory")
-    if not isinstance(answer, str | os.PathLike) and not isinstance(setting.problem, FillProblem):
+    if not isinstance(answer, str | os.PathLike) and not isinstance(instance.problem, FillProblem):
         raise InputError("the answer to a move puzzle is text in the contest format, or the path of a file")
     try:
-        judgement = _judge(setting.problem, search, _read(setting, answer, notation), require_optimal)
+        judgement = _judge(instance.problem, search, _read(instance, answer, notation), require_optimal)
     except Rejected as fault:
         judgement = Judgement(status="unknown", verdict="invalid", reason=str(fault))
     except Unfinished as stop:
@@ -44,12 +44,12 @@ def check(
     return replace(in_notation(judgement, notation), seconds=search.clock.elapsed())
 
 
-def _read(setting: Setting, answer: BoardLike, notation: str | None) -> Claim:
+def _read(instance: Instance, answer: BoardLike, notation: str | None) -> Claim:
     try:
         if not isinstance(answer, str | os.PathLike):
-            return Claim(board=flatten(read_like(answer, setting.reading)))
+            return Claim(board=flatten(read_like(answer, instance.reading)))
         text = read_text(Path(answer)) if isinstance(answer, os.PathLike) else answer
-        return read_answer(text, setting.problem, setting.reading, notation)
+        return read_answer(text, instance.problem, instance.reading, notation)
     except InputError as error:
         raise Rejected(f"the answer cannot be read: {error}") from None
 

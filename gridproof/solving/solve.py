@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import islice
 
 from gridproof.counting import symmetry
-from gridproof.io.instances import Setting
+from gridproof.io.instances import Instance
 from gridproof.models import values
 from gridproof.models.errors import CheckFailed, InputError, Unsupported
 from gridproof.models.problem import FillProblem, Problem
@@ -23,12 +23,12 @@ _CONTEST_SECONDS = 1.3
 _CHANCE_SECONDS = 5
 
 
-def solve(setting: Setting, search: Search, unique: bool = False, least: bool = False) -> Result:
-    problem = setting.problem
+def solve(instance: Instance, search: Search, unique: bool = False, least: bool = False) -> Result:
+    problem = instance.problem
     if least and not isinstance(problem, FillProblem):
         raise InputError("--least asks for the least fill, and this is a move puzzle")
     is_contest = (
-        setting.puzzle.moves in ("shift", "shift-any") and search.backend == "auto" and not search.has_limit
+        instance.puzzle.moves in ("shift", "shift-any") and search.backend == "auto" and not search.has_limit
     )
     result = _in_contest_time(problem, search) if is_contest and not unique else search.settle(problem)
     if result.status == "impossible" and result.evidence == "solver":

@@ -1,44 +1,48 @@
-"""What can be said of a problem with no search at all."""
+"""What can be said of a problem with no search at all. Each claim names the reductions that it rests on."""
 
-from dataclasses import dataclass
+from collections.abc import Container
 
-from gridproof.models.findings import Bound, Impossible
+from gridproof.models.findings import Bound, Claim, Impossible
 from gridproof.models.problem import MoveProblem, Problem
 from gridproof.models.reductions import arcs, counting, cuts, distance, parity
 
-
-@dataclass(frozen=True)
-class Argument:
-    finding: Bound | Impossible
-    reductions: tuple[str, ...]
+_BOUNDING = (cuts.NAME, distance.NAME, arcs.NAME, parity.NAME)
 
 
-def by_counting(problem: Problem) -> Argument | None:
+def by_counting(problem: Problem) -> Impossible | None:
+    """Impossibility, if the tiles or their sums cannot be what the rules ask."""
     reason = counting.counting_obstacle(problem)
-    return Argument(Impossible(reason, "bound"), (counting.NAME,)) if reason else None
+    return Impossible(reason, (counting.NAME,)) if reason else None
 
 
-def by_parity(problem: Problem) -> Argument | None:
-    reason = parity.parity_obstacle(problem) if isinstance(problem, MoveProblem) else None
-    return Argument(Impossible(reason, "parity"), (parity.NAME,)) if reason else None
+def by_parity(problem: Problem) -> Impossible | None:
+    """Impossibility, if the start and the target differ in something that no move changes."""
+    if not isinstance(problem, MoveProblem):
+        return None
+    reason = parity.parity_obstacle(problem)
+    return Impossible(reason, (parity.NAME,)) if reason else None
 
 
-def lower_bound(problem: MoveProblem, using: tuple[str, ...] | None = None) -> Argument:
-    """The best bound on the length of a plan, from all reductions or from those named."""
-    bounds: dict[tuple[str, ...], int] = {(): int(not problem.is_goal(problem.start))}
-    if using is None or cuts.NAME in using:
-        bounds[cuts.NAME,] = len(cuts.wrong_cuts(problem))
-    if (using is None or distance.NAME in using) and (table := distance.find_distance(problem)):
-        bounds[distance.NAME,] = table.bound(problem.start)
-    if (using is None or arcs.NAME in using) and (rings := arcs.find_rings(problem)):
-        bounds[arcs.NAME,] = sum(ring.bound(problem.start) for ring in rings)
-    names = max(bounds, key=bounds.__getitem__)
-    if (using is None or parity.NAME in using) and parity.length_parity(problem) == 1 - bounds[names] % 2:
-        return Argument(Bound(bounds[names] + 1, "bound"), (*names, parity.NAME))
-    return Argument(Bound(bounds[names], "bound"), names)
+def lower_bound(problem: MoveProblem, using: Container[str] = _BOUNDING) -> Bound:
+    """The best bound on the length of a plan that the reductions in `using` give."""
+    bounds = [Bound(0 if problem.is_goal(problem.start) else 1, ())]
+    if cuts.NAME in using:
+        bounds.append(Bound(len(cuts.wrong_cuts(problem)), (cuts.NAME,)))
+    distances = distance.find_distance(problem) if distance.NAME in using else None
+    if distances:
+        bounds.append(Bound(distances.bound(problem.start), (distance.NAME,)))
+    rings = arcs.find_rings(problem) if arcs.NAME in using else None
+    if rings:
+        bounds.append(Bound(sum(ring.bound(problem.start) for ring in rings), (arcs.NAME,)))
+    best = max(bounds, key=lambda bound: bound.cost)
+    if parity.NAME in using and parity.length_parity(problem) == (best.cost + 1) % 2:
+        return Bound(best.cost + 1, (*(best.reductions or ()), parity.NAME))
+    return best
 
 
-def argue(problem: Problem) -> Argument | None:
+def argue(problem: Problem) -> Claim | None:
     """An obstacle if there is one, and else the bound of a move puzzle."""
     obstacle = by_counting(problem) or by_parity(problem)
-    return obstacle or (lower_bound(problem) if isinstance(problem, MoveProblem) else None)
+    if obstacle is None and isinstance(problem, MoveProblem):
+        return lower_bound(problem)
+    return obstacle

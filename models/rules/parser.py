@@ -5,7 +5,7 @@ import re
 import warnings
 from dataclasses import dataclass
 
-from gridproof.models.errors import InputError
+from gridproof.models.errors import InputError, RuleError
 
 MAX_LENGTH = 100_000
 MAX_NESTING = 60
@@ -54,7 +54,7 @@ def _pointed(where: str, text: str, start: int, end: int, problem: str) -> Input
     skipped = max(0, start - 70)
     shown = text[skipped : skipped + 110]
     carets = "^" * max(1, min(end - skipped, len(shown)) - (start - skipped))
-    return InputError(f"{where}: {problem}\n    {shown}\n    {' ' * (start - skipped)}{carets}")
+    return RuleError(f"{where}: {problem}\n    {shown}\n    {' ' * (start - skipped)}{carets}")
 
 
 def _on_one_line(text: str) -> str:

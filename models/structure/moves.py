@@ -32,14 +32,6 @@ def find_orbits(problem: MoveProblem) -> list[tuple[list[int], list[tuple[int, .
     return orbits
 
 
-def swaps_make_every_order(problem: MoveProblem) -> bool:
-    return (
-        problem.guard is None
-        and all(move.is_swap for move in problem.moves)
-        and len(find_orbits(problem)) == 1
-    )
-
-
 @fact
 def find_hole(problem: MoveProblem) -> int | None:
     """The tile, if there is one, that stands once on the board and that the guard needs in every swap."""
@@ -51,3 +43,10 @@ def find_hole(problem: MoveProblem) -> int | None:
         if problem.may_swap(*pair):
             holes &= set(pair)
     return min(holes, default=None)
+
+
+def swaps_make_every_order(problem: MoveProblem) -> bool:
+    """Whether unguarded swaps connect every cell."""
+    if problem.guard is not None or not all(move.is_swap for move in problem.moves):
+        return False
+    return len(find_orbits(problem)) == 1

@@ -25,8 +25,7 @@ _ARRANGEMENT_EFFORT = 20_000
 
 def argued(problem: Problem, options: Options) -> Generator[Finding, None, int | None]:
     """Report what needs no search. Returns the bound on a plan's length, or None if the matter is settled."""
-    argument = None if options.plain else argue(problem)
-    finding = argument.finding if argument else None
+    finding = None if options.plain else argue(problem)
     if finding is None and isinstance(problem, FillProblem) and not all(problem.domains):
         finding = NO_FILL  # even with no reductions, a model cannot hold a cell that has no value
     if finding is None:

@@ -10,7 +10,7 @@ import pytest
 import gridproof
 from gridproof.io.boards import Reading, read_like, read_tiles
 from gridproof.io.files import decode
-from gridproof.io.instances import Preparer, prepare
+from gridproof.io.instances import InstanceReader, prepare
 from gridproof.io.overrides import overridden
 from gridproof.io.writing import spaced, written
 from gridproof.models.errors import InputError
@@ -235,7 +235,7 @@ def test_a_written_board_reads_back(seed):
         for puzzle, tiles in ("swapgame", numbers), ("swapgame", texts), (ANY_FILL, fill):
             board = shape.fold(random.sample(tiles, shape.size))
             text = written(
-                board, [Preparer(gridproof.load(puzzle), {}).read], is_packed=random.random() < 0.3
+                board, [InstanceReader(gridproof.load(puzzle), {}).read], is_packed=random.random() < 0.3
             )
             assert read(puzzle, text) == board, text
 

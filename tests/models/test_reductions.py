@@ -38,7 +38,7 @@ def test_arguments_about_moves_are_true(seed):
         assert not any(oracle.is_goal(keys, cells, board) for cells in permutations(oracle.flat(board)))
     if optimum is not None:
         assert by_parity(problem) is None
-        assert lower_bound(problem).finding.cost <= optimum
+        assert lower_bound(problem).cost <= optimum
         assert length_parity(problem) in (None, optimum % 2)
     classes = [list(row) for row in problem.rows(merge_classes(problem).start)]
     assert oracle.nearest_goals(keys, classes)[0] == optimum
@@ -170,11 +170,11 @@ def test_a_total_is_shared_only_by_plain_sums_that_cover_the_board(sums, implied
 
 def test_the_arithmetic_is_put_in_words():
     wrong_sum = ground(MAGIC | {"rules": [*MAGIC["rules"], "sum(rows[0]) == 42"]}, empty(4))
-    assert by_counting(wrong_sum).finding.reason == "the rows total 136, so each is 34, not 42"
+    assert by_counting(wrong_sum).reason == "the rows total 136, so each is 34, not 42"
     wrong_centre = replace(ground(MAGIC, empty(3)), givens=(*[None] * 4, 4, *[None] * 4))
-    assert by_counting(wrong_centre).finding.reason.endswith("r2c2 must be 5, not 4")
+    assert by_counting(wrong_centre).reason.endswith("r2c2 must be 5, not 4")
     sixteen = ground(SANSU, [[4 * row + column + 1 for column in range(4)] for row in range(4)])
-    assert by_counting(sixteen).finding.reason.endswith("sum(row 4) % 3 must be 1, not 0")
+    assert by_counting(sixteen).reason.endswith("sum(row 4) % 3 must be 1, not 0")
 
 
 @pytest.mark.parametrize("order, exists", [(4, True), (5, True), (6, False), (8, True), (10, False)])

@@ -53,7 +53,7 @@ def shortest(problem, cores):
 def test_bounds_and_searches_agree_with_brute_force(seed):
     keys, board, optimum = near_puzzle(seed)
     problem = ground(keys, board)
-    assert lower_bound(problem).finding.cost <= optimum
+    assert lower_bound(problem).cost <= optimum
     if optimum:
         plan = shortest(problem, cores=1 + seed % 3)
         assert len(plan) == optimum and solves(keys, board, plan)

@@ -11,7 +11,7 @@ import pytest
 import gridproof
 from gridproof.models.cnf.recipe import STEPS
 from gridproof.verify.certificate import unpack
-from gridproof.verify.evidence import CHECKERS
+from gridproof.verify.checker import CHECKERS
 from tests import oracle
 from tests.drawing import fill_puzzle, move_puzzle, seeds
 from tests.support import HARDEST_SANSU, RANDOM_SHIFT

@@ -76,8 +76,8 @@ def test_all_magic_inputs_are_in_the_contest_layout():
     ],
 )
 def test_crosscheck_catches_a_liar(name, words):
-    setting = prepare(gridproof.load("sansu"), HARDEST_SANSU, {})
-    report = crosscheck(setting, Search.of({}), contenders=[(liar(name), False), (DIRECT, False)])
+    instance = prepare(gridproof.load("sansu"), HARDEST_SANSU, {})
+    report = crosscheck(instance, Search.of({}), contenders=[(liar(name), False), (DIRECT, False)])
     assert not report.agree and words in report.disagreements[0]
 
 

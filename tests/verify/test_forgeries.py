@@ -13,14 +13,15 @@ import gridproof
 from gridproof.models.cnf.formula import Formula
 from gridproof.models.cnf.recipe import REDUCTIONS, choose_recipe, encode
 from gridproof.models.errors import InputError
+from gridproof.models.findings import Impossible
 from gridproof.solvers.options import Options
 from gridproof.solvers.sat import refute
 from gridproof.verify.certificate import Certificate, pack, unpack
-from gridproof.verify.checker import verify_certificate
-from gridproof.verify.evidence import CHECKERS
+from gridproof.verify.checker import CHECKERS, verify_certificate
+from gridproof.verify.evidence import arguments
 from tests import oracle
 from tests.drawing import fill_puzzle, move_puzzle, seeds
-from tests.support import HARDEST_SANSU, ground, solve_here
+from tests.support import HARDEST_SANSU, empty, ground, solve_here
 
 
 @pytest.fixture(scope="module")
@@ -78,7 +79,11 @@ FORGERIES = {
         lambda c: replace(c, evidence="bound", reductions=["cuts@1"]),
         "below the cost",
     ),
-    "parity where there is none": (lambda c: replace(c, evidence="parity"), "no parity argument"),
+    "parity where there is none": (lambda c: replace(c, evidence="parity"), "not that one is optimal"),
+    "parity against a board that has an answer": (
+        lambda c: replace(c, status="impossible", evidence="parity", **NOTHING),
+        "no parity argument",
+    ),
     "exhaustion past a goal": (
         lambda c: replace(padded(c), evidence="exhaustion", reductions=["classes@1"]),
         "a goal lies 5",
@@ -109,6 +114,20 @@ FORGERIES = {
 def test_forgeries_are_rejected(name, sound):
     forge, words = FORGERIES[name]
     assert words in rejection(forge(sound))
+
+
+@pytest.mark.parametrize(
+    "evidence, argument, reduction",
+    [("bound", "by_counting", "counting@1"), ("parity", "by_parity", "parity@1")],
+)
+def test_an_obstacle_is_no_proof_of_an_optimum(evidence, argument, reduction, sound, monkeypatch):
+    """Even if a faulty argument calls the puzzle impossible, a dear answer does not become optimal."""
+    monkeypatch.setattr(arguments, argument, lambda problem: Impossible("a fault", (reduction,)))
+    square = [[8, 1, 6], [3, 5, 7], [4, 9, 2]]
+    keys = {"values": "range(1, 10)", "rules": ["distinct(cells)"], "minimize": "cells[0]"}
+    dear_fill = Certificate(puzzle=keys, start=empty(3), status="optimal", cost=8, board=square)
+    for claim in dear_fill, padded(sound):
+        assert rejection(replace(claim, evidence=evidence, reductions=[reduction]))
 
 
 def test_order_and_numbering_are_free(sound):

@@ -15,7 +15,13 @@ from gridproof.verify.replay import Rejected
 # These may grow, and never shrink: a certificate that passes today must always pass.
 MOST_CELLS_STORED = 20_000_000
 MOST_TRIES = 5_000_000
-TOO_LARGE = "the space is too large to search by exhaustion"
+
+
+class TooLarge(Rejected):
+    """The checker will not search so far, which says nothing against the claim."""
+
+    def __str__(self) -> str:
+        return "the space is too large to search by exhaustion"
 
 
 def _search_moves(problem: MoveProblem, limit: int | None) -> str:
@@ -27,7 +33,7 @@ def _search_moves(problem: MoveProblem, limit: int | None) -> str:
         for board in boards:
             tries += len(problem.allowed)
             if len(seen) * (len(board) + 10) > MOST_CELLS_STORED or tries > 4 * MOST_TRIES:
-                raise Rejected(TOO_LARGE)
+                raise TooLarge
             for move in problem.allowed.values():
                 if problem.may_play(move, board):
                     move.play(cells := list(board))
@@ -51,7 +57,7 @@ def _search_fills(problem: FillProblem) -> str:
     for test in _early_tests(problem):
         due[max(tree.cells_of(test), default=0)].append(evaluator(test))
     if max(map(values.size, problem.domains)) > MOST_TRIES:
-        raise Rejected(TOO_LARGE)
+        raise TooLarge
     board, untried = [0] * problem.shape.size, [iter(problem.domains[0])]
     for _ in range(MOST_TRIES):
         if not untried:
@@ -65,7 +71,7 @@ def _search_fills(problem: FillProblem) -> str:
             if cell + 1 == len(board):
                 raise Rejected(f"the fill {problem.rows(board)} meets the rules")
             untried.append(iter(problem.domains[cell + 1]))
-    raise Rejected(TOO_LARGE)
+    raise TooLarge
 
 
 def check(problem: Problem, limit: int | None, certificate: Certificate) -> str:
