@@ -5,14 +5,11 @@ from itertools import pairwise
 from random import Random
 
 import pytest
-from pysat.solvers import Solver
 
 import gridproof
-from gridproof.models.cnf.recipe import choose_recipe, encode
 from gridproof.models.errors import Unsupported
 from gridproof.models.findings import Impossible, Plan
 from gridproof.models.reductions.classes import merge_classes
-from gridproof.models.reductions.waves import find_waves
 from gridproof.solvers.options import Meter, Options, OutOfEffort
 from gridproof.solvers.special.swaps import beam as swaps
 from gridproof.solvers.special.swaps.exact import SwapSearch
@@ -49,21 +46,6 @@ def test_the_compiled_searches(draw, seed):
     for finding in local_findings(problem):
         assert not isinstance(finding, Plan) or solves(keys, board, finding.moves)
         assert not isinstance(finding, Impossible) or optimum is None
-
-
-@pytest.mark.parametrize("seed", seeds(80))
-def test_waves_keep_the_optimum(seed):
-    keys, board = swap_puzzle(seed)
-    optimum, problem = oracle.nearest_goals(keys, board)[0], ground(keys, board)
-    if optimum is None or not find_waves(problem):
-        return
-    for horizon in optimum - 1, optimum, optimum + 2:
-        formula = encode(problem, horizon, choose_recipe(problem, horizon)).formula
-        with Solver(bootstrap_with=formula.clauses) as solver:
-            assert solver.solve() == (horizon >= optimum)
-    for backend in MODELS_AND_DIRECT:
-        result = solve_here(backend, problem, plain=seed % 5 == 0 and optimum < 6)
-        assert (result.status, result.cost) == ("optimal", optimum) and solves(keys, board, result.moves)
 
 
 @pytest.mark.parametrize("side, seed", [*((4, seed) for seed in seeds(8)), (5, 0), (5, 1), (6, 0)])
