@@ -17,13 +17,17 @@ Row = dict[int, int]
 """Σ weight × cell + row[CONSTANT]. No weight is zero."""
 
 
+def _with_constant(weights: Row, constant: int) -> Row:
+    return weights | {CONSTANT: constant} if constant else weights
+
+
 def as_row(left: tree.Node, right: tree.Node, plus: int = 0) -> Row | None:
     """left - right + plus, if that is linear in one cell or more."""
     pairs, constant = tree.terms(build.difference(left, right))
-    row = {item.index: weight for weight, item in pairs if isinstance(item, tree.Cell)}
-    if not row or len(row) < len(pairs):
+    weights = {item.index: weight for weight, item in pairs if isinstance(item, tree.Cell)}
+    if not weights or len(weights) < len(pairs):
         return None
-    return row | ({CONSTANT: constant + plus} if constant + plus else {})
+    return _with_constant(weights, constant + plus)
 
 
 def as_limit(test: tree.Node) -> Row | None:
@@ -36,10 +40,31 @@ def as_limit(test: tree.Node) -> Row | None:
     return None
 
 
+def _as_congruence(left: tree.Node, right: tree.Node) -> tuple[Row, int] | None:
+    """left == right as a row and a modulus that divides it."""
+    match left, right:
+        case tree.Remainder(item, modulus), tree.Const(value) if 0 <= value < modulus:
+            row = as_row(item, right)
+        case tree.Remainder(item, modulus), tree.Remainder(other, divisor) if modulus == divisor:
+            row = as_row(item, other)
+        case _:
+            return None
+    return (row, modulus) if row else None
+
+
 def with_givens(row: Row, givens: Sequence[int | None]) -> Row:
-    blanks = {cell: weight for cell, weight in row.items() if cell != CONSTANT and givens[cell] is None}
-    constant = sum(w if c == CONSTANT else w * (givens[c] or 0) for c, w in row.items() if c not in blanks)
-    return blanks | ({CONSTANT: constant} if constant else {})
+    """A new row over the blanks alone, with the givens added into its constant."""
+    blanks = {}
+    constant = row.get(CONSTANT, 0)
+    for cell, weight in row.items():
+        if cell == CONSTANT:
+            continue
+        given = givens[cell]
+        if given is None:
+            blanks[cell] = weight
+        else:
+            constant += weight * given
+    return _with_constant(blanks, constant)
 
 
 @dataclass
@@ -52,48 +77,54 @@ class LinearForm:
     groups: list[frozenset[int]] = field(default_factory=list)  # of cells that differ
     others: list[tree.Node] = field(default_factory=list)
 
-    def _state_equal(self, left: tree.Node, right: tree.Node) -> None:
-        match left, right:
-            case tree.Remainder(item, modulus), tree.Const(value) if 0 <= value < modulus and (
-                row := as_row(item, right)
-            ):
-                self.congruences.append((row, modulus))
-            case tree.Remainder(item, modulus), tree.Remainder(other, divisor) if modulus == divisor and (
-                row := as_row(item, other)
-            ):
-                self.congruences.append((row, modulus))
-            case _ if row := as_row(left, right):
-                self.equations.append(row)
-            case _:
-                self.others.append(tree.Equal((left, right)))
 
-    def state(self, test: tree.Node) -> None:
-        cells = {item.index for item in tree.children(test) if isinstance(item, tree.Cell)}
-        if isinstance(test, tree.Equal):
-            for item in test.items[:-1]:
-                self._state_equal(item, test.items[-1])
-        elif isinstance(test, tree.Distinct) and len(cells) == len(test.items):
-            self.groups.append(frozenset(cells))
-        elif row := as_limit(test):
-            self.limits.append(row)
-        else:
-            self.others.append(test)
+def _add_equality(form: LinearForm, left: tree.Node, right: tree.Node) -> None:
+    congruence = _as_congruence(left, right)
+    if congruence:
+        form.congruences.append(congruence)
+        return
+    equation = as_row(left, right)
+    if equation:
+        form.equations.append(equation)
+    else:
+        form.others.append(tree.Equal((left, right)))
+
+
+def _add_test(form: LinearForm, test: tree.Node) -> None:
+    if isinstance(test, tree.Equal):
+        for item in test.items[:-1]:
+            _add_equality(form, item, test.items[-1])
+        return
+    if isinstance(test, tree.Distinct):
+        cells = {item.index for item in test.items if isinstance(item, tree.Cell)}
+        if len(cells) == len(test.items):
+            form.groups.append(frozenset(cells))
+            return
+    limit = as_limit(test)
+    if limit:
+        form.limits.append(limit)
+    else:
+        form.others.append(test)
 
 
 def _tests(problem: Problem) -> Iterator[tree.Node]:
     """The conditions, with equal sums set equal to their value where `totals` knows it."""
-    known = {id(shared.sums): divmod(shared.total, shared.parts) for shared in shared_sums(problem)}
+    # The keys are identities, because hashing a large tree is slow.
+    known = {id(shared.sums): shared.each for shared in shared_sums(problem) if shared.each is not None}
     for condition in problem.conditions:
         test = condition.test
-        each, spare = known.get(id(tree.children(test)), (0, 1))
-        yield test if spare else tree.Equal((*tree.children(test), tree.Const(each)))
+        if isinstance(test, tree.Equal) and id(test.items) in known:
+            yield tree.Equal((*test.items, tree.Const(known[id(test.items)])))
+        else:
+            yield test
 
 
 @fact
 def linear_form(problem: Problem) -> LinearForm:
+    """The problem's conditions, sorted by their kind."""
     form = LinearForm()
     for test in _tests(problem):
-        form.state(test)
+        _add_test(form, test)
     return form
 
 
@@ -102,6 +133,12 @@ def swap_sums(problem: MoveProblem) -> list[tuple[Row, int]]:
     """The sums that a goal has at zero, each with its modulus or 0. Empty unless the moves are swaps."""
     if problem.labels or not problem.moves or not all(move.is_swap for move in problem.moves):
         return []
-    form, largest = linear_form(problem), max(1, *map(abs, problem.tiles))
-    sums = [*form.congruences, *((row, 0) for row in form.equations)]
-    return [(row, m) for row, m in sums if max(m, largest * sum(map(abs, row.values()))) < MOST_SUM]
+    largest_tile = max(1, *map(abs, problem.tiles))
+
+    def fits_kernel(row: Row, modulus: int) -> bool:
+        largest_sum = largest_tile * sum(map(abs, row.values()))
+        return max(modulus, largest_sum) < MOST_SUM
+
+    form = linear_form(problem)
+    sums = form.congruences + [(row, 0) for row in form.equations]
+    return [(row, modulus) for row, modulus in sums if fits_kernel(row, modulus)]

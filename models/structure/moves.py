@@ -2,34 +2,45 @@
 
 from collections import Counter, defaultdict
 from itertools import combinations
+from typing import NamedTuple
 
 from gridproof.models.problem import MoveProblem
+from gridproof.models.regions import Region
 from gridproof.models.structure import fact
 
 _MOST_GUARDED_TILES = 400
 
 
+class Orbit(NamedTuple):
+    """Cells that the moves connect, so that no tile enters or leaves them."""
+
+    cells: tuple[int, ...]  # in rising order
+    cycles: tuple[Region, ...]  # of the moves on those cells, each once
+
+
 @fact
-def find_orbits(problem: MoveProblem) -> list[tuple[list[int], list[tuple[int, ...]]]]:
-    """Each orbit's cells, and the cycles that move them."""
+def find_orbits(problem: MoveProblem) -> tuple[Orbit, ...]:
+    """The orbits, in the order of their first cells. A cell that nothing moves is an orbit of its own."""
     cycles = list({move.cycle for move in problem.moves})
-    through = defaultdict(list)
+    cycles_through = defaultdict(list)
     for index, cycle in enumerate(cycles):
         for cell in cycle:
-            through[cell].append(index)
-    orbits, seen = [], set()
+            cycles_through[cell].append(index)
+    orbits = []
+    seen = set()
     for first in range(problem.shape.size):
         if first in seen:
             continue
         seen.add(first)
-        cells, used = [first], set[int]()
-        for cell in cells:
-            for index in set(through[cell]) - used:
+        cells = [first]
+        used: set[int] = set()
+        for cell in cells:  # the list grows as the search goes on
+            for index in set(cycles_through[cell]) - used:
                 used.add(index)
                 cells += [other for other in cycles[index] if other not in seen]
                 seen.update(cycles[index])
-        orbits.append((sorted(cells), [cycles[index] for index in used]))
-    return orbits
+        orbits.append(Orbit(tuple(sorted(cells)), tuple(cycles[index] for index in used)))
+    return tuple(orbits)
 
 
 @fact
@@ -39,7 +50,8 @@ def find_hole(problem: MoveProblem) -> int | None:
         return None
     stock = Counter(problem.start)
     holes = {tile for tile in stock if stock[tile] == 1}
-    for pair in [*combinations(stock, 2), *((tile, tile) for tile in stock if stock[tile] > 1)]:
+    equal_pairs = [(tile, tile) for tile in stock if stock[tile] > 1]
+    for pair in [*combinations(stock, 2), *equal_pairs]:
         if problem.may_swap(*pair):
             holes &= set(pair)
     return min(holes, default=None)

@@ -15,10 +15,13 @@ Shift = tuple[int, int]
 
 @cache
 def _fewest_steps(length: int, steps: tuple[int, ...]) -> Mapping[int, tuple[int, ...]]:
+    """For each amount that these steps can shift a line by, the fewest of them that add up to it."""
     ways: dict[int, tuple[int, ...]] = {0: ()}
-    for amount in (queue := [0]):
+    queue = [0]
+    for amount in queue:
         for step in steps:
-            if (reached := (amount + step) % length) not in ways:
+            reached = (amount + step) % length
+            if reached not in ways:
                 ways[reached] = (*ways[amount], step)
                 queue.append(reached)
     return ways
@@ -26,15 +29,19 @@ def _fewest_steps(length: int, steps: tuple[int, ...]) -> Mapping[int, tuple[int
 
 @dataclass(frozen=True)
 class Shifts:
+    """The moves of a shift puzzle, as lines and amounts."""
+
     shape: Shape
     names: Mapping[Shift, str]  # the allowed moves, in the order of the problem's
 
     @cached_property
     def lines(self) -> Sequence[regions.Region]:
+        """The cells of each row, and then of each column."""
         return [*regions.rows(self.shape), *regions.cols(self.shape)]
 
     @cached_property
     def is_by_one(self) -> bool:
+        """Whether every move shifts its line by one place, one way or the other."""
         return all(amount in (1, len(self.lines[line]) - 1) for line, amount in self.names)
 
     @cached_property
@@ -52,33 +59,46 @@ class Shifts:
 
     def spelled(self, plan: Iterable[Shift]) -> list[Shift]:
         """The same effect in allowed moves. Parallel shifts commute, so a line's are added up first."""
-        runs: list[dict[int, int]] = []
-        for line, amount in plan:
-            if not runs or (next(iter(runs[-1])) < self.shape.height) != (line < self.shape.height):
-                runs.append({})
-            if total := (runs[-1].pop(line, 0) + amount) % len(self.lines[line]):
-                runs[-1][line] = total
-            elif not runs[-1]:
-                runs.pop()
         return [
             (line, step)
-            for run in runs
+            for run in self._parallel_runs(plan)
             for line, total in run.items()
             for step in self.spellings[line][total]
         ]
 
+    def _parallel_runs(self, plan: Iterable[Shift]) -> list[dict[int, int]]:
+        """The plan as runs of rows and runs of columns, each with how far its lines go in all."""
+        height = self.shape.height
+        runs: list[dict[int, int]] = []
+        for line, amount in plan:
+            is_row = line < height
+            continues_run = runs and is_row == (next(iter(runs[-1])) < height)
+            if not continues_run:
+                runs.append({})
+            run = runs[-1]
+            total = (run.pop(line, 0) + amount) % len(self.lines[line])
+            if total:
+                run[line] = total
+            elif not run:
+                runs.pop()  # the run has cancelled out, so the one before it may go on
+        return runs
+
     def undoing(self, shift: Shift) -> Shift:
-        return shift[0], -shift[1] % len(self.lines[shift[0]])
+        """The shift that takes this one back. The puzzle need not allow it."""
+        line, amount = shift
+        return line, -amount % len(self.lines[line])
 
     def backwards(self) -> "Shifts":
         """The moves that undo these, each under the name of the one that it undoes."""
         return Shifts(self.shape, {self.undoing(shift): name for shift, name in self.names.items()})
 
     def play(self, board: Sequence[int], plan: Iterable[Shift]) -> list[int]:
-        board, width = list(board), self.shape.width
+        """The board after the plan, as a new list."""
+        board = list(board)
         for line, amount in plan:
             cells = self.lines[line]
-            place = slice(cells[0], cells[-1] + 1, 1 if line < self.shape.height else width)
+            stride = 1 if line < self.shape.height else self.shape.width
+            place = slice(cells[0], cells[-1] + 1, stride)
             tiles = board[place]
             board[place] = tiles[-amount:] + tiles[:-amount]
         return board
@@ -89,8 +109,8 @@ def find_shifts(problem: Problem) -> Shifts | None:
     """None unless the puzzle is to reach a target by shifts, with no rule and no guard."""
     if not isinstance(problem, MoveProblem) or problem.target is None or problem.conditions or problem.guard:
         return None
-    numbers = {line: number for number, line in enumerate(Shifts(problem.shape, {}).lines)}
-    if not problem.moves or any(move.cycle not in numbers for move in problem.moves):
+    line_of = {cells: line for line, cells in enumerate(Shifts(problem.shape, {}).lines)}
+    if not problem.moves or any(move.cycle not in line_of for move in problem.moves):
         return None
-    names = {(numbers[move.cycle], move.step % len(move.cycle)): move.name for move in problem.moves}
+    names = {(line_of[move.cycle], move.step % len(move.cycle)): move.name for move in problem.moves}
     return Shifts(problem.shape, names)

@@ -10,11 +10,13 @@ from gridproof.models.structure import fact
 
 @fact
 def all_cells_differ(problem: Problem) -> bool:
-    return any(
-        isinstance(test := condition.test, tree.Distinct)
-        and len({item for item in test.items if isinstance(item, tree.Cell)}) == problem.shape.size
-        for condition in problem.conditions
-    )
+    """Whether one `distinct` at the top level holds every cell."""
+    for condition in problem.conditions:
+        if isinstance(condition.test, tree.Distinct):
+            cells = {item for item in condition.test.items if isinstance(item, tree.Cell)}
+            if len(cells) == problem.shape.size:
+                return True
+    return False
 
 
 def known_tiles(problem: Problem) -> Sequence[int] | None:
