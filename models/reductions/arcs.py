@@ -9,8 +9,8 @@ of rows; and the two counts add up.
 Side condition: every move shifts a whole row or column, and the puzzle has a target.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from itertools import islice
@@ -19,6 +19,7 @@ from operator import and_, or_
 from gridproof.models.problem import MoveProblem
 from gridproof.models.rules.evaluate import Board
 from gridproof.models.structure import fact
+from gridproof.models.structure.goal import possible_ends
 from gridproof.models.structure.shifts import find_shifts
 
 NAME = "arcs@1"
@@ -29,54 +30,62 @@ MOST_ARCS = 16
 class Ring:
     """The columns, or the rows. Sets of arcs are bit masks."""
 
-    arcs: int
+    arcs: int  # how many
     line: Sequence[int]  # of each cell
     holding: Sequence[int]  # by line: the arcs that it is in
     ends: Mapping[int, tuple[int, int]]  # by tile: the arcs that hold all of its ends, and any of them
 
     def astray(self, tile: int, line: int) -> int:
-        every, some = self.ends[tile]
-        return every & ~self.holding[line] | self.holding[line] & ~some
+        """The arcs for which the tile is astray while it is in this line."""
+        must_end_in, may_end_in = self.ends[tile]
+        is_in = self.holding[line]
+        return (must_end_in & ~is_in) | (is_in & ~may_end_in)
 
     def needs(self, board: Board) -> list[int]:
         """For each arc, the fewest shifts across it."""
-        masks = Counter(map(self.astray, board, self.line))
-        return [(1 + sum(n for mask, n in masks.items() if mask >> arc & 1)) // 2 for arc in range(self.arcs)]
+        tiles_by_arcs = Counter(map(self.astray, board, self.line))
+        needs = []
+        for arc in range(self.arcs):
+            astray = sum(tiles for arcs, tiles in tiles_by_arcs.items() if arcs >> arc & 1)
+            needs.append((astray + 1) // 2)
+        return needs
 
     def bound(self, board: Board) -> int:
+        """The fewest shifts round this ring, which is what its worst arc needs."""
         return max(self.needs(board), default=0)
 
 
-def _ring(problem: MoveProblem, line: list[int], is_by_one: bool) -> Ring:
-    count = line[-1] + 1
-    widest_first = (
-        (first, size)
-        for size in range(count // 2, 0, -1)
-        for first in range(size if 2 * size == count else count)
-        if is_by_one or size == 1
-    )
-    arcs = list(islice(widest_first, MOST_ARCS))
+def _widest_arcs_first(lines: int, is_by_one: bool) -> Iterator[tuple[int, int]]:
+    """The first line and the size of each arc. An arc's complement says the same, and is left out."""
+    for size in range(lines // 2, 0, -1):
+        if is_by_one or size == 1:
+            is_half = 2 * size == lines
+            for first in range(size if is_half else lines):
+                yield first, size
+
+
+def _ring(problem: MoveProblem, line_of: list[int], is_by_one: bool) -> Ring:
+    lines = line_of[-1] + 1
+    arcs = list(islice(_widest_arcs_first(lines, is_by_one), MOST_ARCS))
     holding = [
-        sum(((number - first) % count < size) << arc for arc, (first, size) in enumerate(arcs))
-        for number in range(count)
+        sum(1 << arc for arc, (first, size) in enumerate(arcs) if (line - first) % lines < size)
+        for line in range(lines)
     ]
-    homes: dict[int | None, list[int]] = defaultdict(list)
-    for cell, tile in enumerate(problem.target or ()):
-        homes[tile].append(holding[line[cell]])
-    anywhere, ends = list(set(homes[None])), {}
-    for tile, copies in Counter(problem.start).items():
-        masks = homes[tile] + anywhere * (copies > len(homes[tile])) or holding
+    ends = {}
+    for tile, end_masks in possible_ends(problem, [holding[line] for line in line_of]):
+        masks = end_masks or holding  # a tile with no place in the target is taken to end anywhere
         ends[tile] = reduce(and_, masks), reduce(or_, masks)
-    return Ring(len(arcs), line, holding, ends)
+    return Ring(len(arcs), line_of, holding, ends)
 
 
 @fact
 def find_rings(problem: MoveProblem) -> tuple[Ring, Ring] | None:
-    """The ring that rows move tiles round, and the one that columns do."""
-    if (shifts := find_shifts(problem)) is None:
+    """The ring of columns, which row shifts move tiles round, and then the ring of rows."""
+    shifts = find_shifts(problem)
+    if shifts is None:
         return None
-    cells, width = range(problem.shape.size), problem.shape.width
-    return (
-        _ring(problem, [cell % width for cell in cells], shifts.is_by_one),
-        _ring(problem, [cell // width for cell in cells], shifts.is_by_one),
-    )
+    cells = range(problem.shape.size)
+    width = problem.shape.width
+    columns = _ring(problem, [cell % width for cell in cells], shifts.is_by_one)
+    rows = _ring(problem, [cell // width for cell in cells], shifts.is_by_one)
+    return columns, rows

@@ -17,6 +17,7 @@ RULE = "the tiles on the board"
 
 
 def arrangement(problem: MoveProblem) -> FillProblem:
+    """The fill puzzle of laying out the tiles of the start so that they meet the goal."""
     cells = [tree.Cell(cell) for cell in range(problem.shape.size)]
     laid_out = FillProblem(
         shape=problem.shape,
@@ -27,8 +28,8 @@ def arrangement(problem: MoveProblem) -> FillProblem:
     )
     if len(problem.tiles) == len(cells):
         return laid_out.requiring(build.distinct(cells), RULE)
-    stock = [
-        build.equal([build.total(build.equal([cell, tree.Const(tile)]) for cell in cells), tree.Const(count)])
-        for tile, count in sorted(Counter(problem.start).items())
-    ]
+    stock = []
+    for tile, copies in sorted(Counter(problem.start).items()):
+        cells_with_tile = build.total(build.equal([cell, tree.Const(tile)]) for cell in cells)
+        stock.append(build.equal([cells_with_tile, tree.Const(copies)]))
     return laid_out.requiring(build.all_of(stock), RULE)

@@ -14,6 +14,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from random import Random
+from typing import NamedTuple
 
 from gridproof.models.problem import MoveProblem
 from gridproof.models.rules import build, tree
@@ -22,13 +23,19 @@ from gridproof.models.structure import fact
 
 NAME = "classes@1"
 
-_Probe = tuple[tree.Node, int]  # a function of cell 0, and a modulus or 0
+
+class _Probe(NamedTuple):
+    function: tree.Node  # of cell 0
+    modulus: int  # 0 if the whole value is seen
+
+
+_THE_TILE_ITSELF = _Probe(tree.Cell(0), 0)
 
 
 def _collect(node: tree.Node, modulus: int, probes: set[_Probe]) -> None:
-    cells = tree.cells_of(node)
-    if len(cells) == 1:
-        probes.add((build.substitute(node, lambda cell: tree.Cell(0)), modulus))
+    """Add the probes of a node whose value matters only modulo `modulus`, unless that is 0."""
+    if len(tree.cells_of(node)) == 1:
+        probes.add(_Probe(build.substitute(node, lambda cell: tree.Cell(0)), modulus))
         return
     if isinstance(node, tree.Remainder):
         modulus = node.divisor
@@ -48,25 +55,32 @@ def _probes(test: tree.Node) -> frozenset[_Probe]:
 def classifier(problem: MoveProblem) -> Callable[[int], Hashable] | None:
     """What the rules, the guard and the target see of a tile. None if the rules see the tile itself."""
     probes = frozenset[_Probe]().union(*map(_probes, problem.tests))
-    if (tree.Cell(0), 0) in probes:
+    if _THE_TILE_ITSELF in probes:
         return None
-    readings = [(evaluator(probe), modulus) for probe, modulus in probes]
+    readers = [(evaluator(probe.function), probe.modulus) for probe in probes]
     named = {tile for _, tile in problem.wanted}
-    return lambda tile: (
-        tile if tile in named else tuple(read([tile]) % m if m else read([tile]) for read, m in readings)
-    )
+
+    def class_of(tile: int) -> Hashable:
+        if tile in named:
+            return tile
+        return tuple(read([tile]) % modulus if modulus else read([tile]) for read, modulus in readers)
+
+    return class_of
 
 
 @fact
 def merge_classes(problem: MoveProblem) -> MoveProblem:
-    """The problem with each tile replaced by the least of its class."""
-    if (class_of := classifier(problem)) is None:
+    """The problem with each tile replaced by the least of its class. The same object if none changes."""
+    class_of = classifier(problem)
+    if class_of is None:
         return problem
-    leaders: dict[Hashable, int] = {}
-    leader = {tile: leaders.setdefault(class_of(tile), tile) for tile in problem.tiles}
-    if len(leaders) == len(leader):
+    least_of_class: dict[Hashable, int] = {}
+    replacement = {}
+    for tile in problem.tiles:  # in rising order
+        replacement[tile] = least_of_class.setdefault(class_of(tile), tile)
+    if len(least_of_class) == len(problem.tiles):
         return problem
-    return replace(problem, start=tuple(leader[tile] for tile in problem.start))
+    return replace(problem, start=tuple(replacement[tile] for tile in problem.start))
 
 
 def real_tiles(
@@ -74,9 +88,9 @@ def real_tiles(
 ) -> list[int]:
     """One of the real boards for which a board of classes stands: the least, or a random one."""
     members = defaultdict(list)
-    for leader, tile in sorted(zip(merged_start, start), reverse=True):
-        members[leader].append(tile)
+    for merged, tile in sorted(zip(merged_start, start), reverse=True):
+        members[merged].append(tile)
     if random:
         for tiles in members.values():
             random.shuffle(tiles)
-    return [members[leader].pop() for leader in board]
+    return [members[merged].pop() for merged in board]

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 
 from gridproof.models import values
 from gridproof.models.errors import clipped, counted, listed
-from gridproof.models.problem import FillProblem, MoveProblem, Problem
+from gridproof.models.problem import Condition, FillProblem, MoveProblem, Problem
 from gridproof.models.reductions import totals
 from gridproof.models.reductions.lattice import Clash, Equation, find_clash
 from gridproof.models.rules import build, tree
@@ -23,67 +23,93 @@ from gridproof.models.structure.tiles import known_tiles
 
 NAME = "counting@1"
 _MOST_CELLS = 2500  # past this, setting up the equations takes longer than a user would wait for a shortcut
+_MOST_RULE_TEXT = 200
+_MOST_SPELLED_OUT = 4  # a reason that uses more equations of one rule quotes the rule in their place
 
 
 @fact
 def counting_obstacle(problem: Problem) -> str | None:
+    """Why no finished board exists, in words, if counting shows that."""
     for condition in problem.conditions:
         if condition.test == tree.FALSE:
-            return f"`{clipped(condition.rule, 200)}` holds on no board"
+            return f"{_quoted(condition)} holds on no board"
     missing = _missing_tile(problem) if isinstance(problem, MoveProblem) else _missing_value(problem)
     return missing or _wrong_total(problem) or _clashing_equations(problem)
 
 
+def _quoted(condition: Condition) -> str:
+    return f"`{clipped(condition.rule, _MOST_RULE_TEXT)}`"
+
+
 def _missing_tile(problem: MoveProblem) -> str | None:
-    stock, needed = Counter(problem.start), Counter(tile for _, tile in problem.wanted)
-    for tile in needed - stock:
-        count = counted(needed[tile], "tile")
-        return f"the target needs {count} {problem.tile(tile)}, and the board has {stock[tile] or 'none'}"
+    stock = Counter(problem.start)
+    needed = Counter(tile for _, tile in problem.wanted)
+    for tile, copies in needed.items():
+        if copies > stock[tile]:
+            wanted = f"{counted(copies, 'tile')} {problem.tile(tile)}"
+            return f"the target needs {wanted}, and the board has {stock[tile] or 'none'}"
     return None
 
 
 def _missing_value(problem: FillProblem) -> str | None:
-    name, count = problem.shape.name, values.size(problem.values)
     for cell, given in enumerate(problem.givens):
         if not problem.domains[cell]:
-            return f"{given} is given at {name(cell)}, but the values are {values.describe(problem.values)}"
+            allowed = values.describe(problem.values)
+            return f"{given} is given at {problem.shape.name(cell)}, but the values are {allowed}"
     for condition in problem.conditions:
-        if not isinstance(condition.test, tree.Distinct):
+        if isinstance(condition.test, tree.Distinct):
+            cells = [item.index for item in condition.test.items if isinstance(item, tree.Cell)]
+            reason = _why_cells_cannot_differ(problem, cells)
+            if reason:
+                return reason
+    return None
+
+
+def _why_cells_cannot_differ(problem: FillProblem, cells: list[int]) -> str | None:
+    name = problem.shape.name
+    first_cell_with: dict[int, int] = {}
+    for cell in cells:
+        given = problem.givens[cell]
+        if given is None:
             continue
-        cells = [item.index for item in condition.test.items if isinstance(item, tree.Cell)]
-        first: dict[int, int] = {}
-        for cell in cells:
-            if (given := problem.givens[cell]) is not None and first.setdefault(given, cell) != cell:
-                return f"{given} is given twice, at {name(first[given])} and {name(cell)}, which must differ"
-        if len(cells) > count:
-            return f"{len(cells)} cells must differ, and they share {counted(count, 'value')}"
+        first = first_cell_with.setdefault(given, cell)
+        if first != cell:
+            return f"{given} is given twice, at {name(first)} and {name(cell)}, which must differ"
+    available = values.size(problem.values)
+    if len(cells) > available:
+        return f"{len(cells)} cells must differ, and they share {counted(available, 'value')}"
     return None
 
 
 def _wrong_total(problem: Problem) -> str | None:
-    stated = {
-        test.items[0]: last.value
-        for condition in problem.conditions
-        if isinstance(test := condition.test, tree.Equal) and isinstance(last := test.items[-1], tree.Const)
-    }
+    """Equal sums cannot share the board's total, or a rule gives one of them another value."""
+    stated = {}
+    for condition in problem.conditions:
+        test = condition.test
+        if isinstance(test, tree.Equal) and isinstance(test.items[-1], tree.Const):
+            stated[test.items[0]] = test.items[-1].value
     for shared in totals.shared_sums(problem):
-        if shared.total % shared.parts:
+        if shared.each is None:
             return str(shared)
         for item in shared.sums:
-            if item in stated and stated[item] * shared.parts != shared.total:
+            if item in stated and stated[item] != shared.each:
                 return f"{shared}, not {stated[item]}"
     return None
 
 
 @dataclass(frozen=True)
-class _Fact:
+class _Equality:
+    """On every finished board, `left` equals `right`. `source` says why, in words."""
+
     left: tree.Node
     right: tree.Node
     source: str
+    is_from_rule: bool = False
 
     def equation(self) -> Equation:
         weights: dict[Hashable, int] = Counter()
-        return weights, -_add_terms(weights, build.difference(self.left, self.right), 1)
+        constant = _add_terms(weights, build.difference(self.left, self.right), 1)
+        return weights, -constant
 
 
 def _add_terms(weights: dict[Hashable, int], node: tree.Node, factor: int) -> int:
@@ -91,7 +117,7 @@ def _add_terms(weights: dict[Hashable, int], node: tree.Node, factor: int) -> in
     pairs, constant = tree.terms(node)
     constant *= factor
     for weight, item in pairs:
-        if isinstance(item, tree.Remainder):
+        if isinstance(item, tree.Remainder):  # x % m is x - m × (x // m)
             constant += _add_terms(weights, item.item, factor * weight)
             weights[tree.Quotient(item.item, item.divisor)] -= factor * weight * item.divisor
         else:
@@ -99,44 +125,61 @@ def _add_terms(weights: dict[Hashable, int], node: tree.Node, factor: int) -> in
     return constant
 
 
-def _facts(problem: Problem) -> Iterator[_Fact]:
+def _equalities(problem: Problem) -> Iterator[_Equality]:
+    """Those of the tiles' total, of the rules, and of the givens or the target."""
     cells = [tree.Cell(cell) for cell in range(problem.shape.size)]
-    if (tiles := known_tiles(problem)) is not None and not problem.labels:
-        yield _Fact(build.total(cells), tree.Const(sum(tiles)), f"the tiles total {sum(tiles)}")
+    tiles = known_tiles(problem)
+    if tiles is not None:
+        yield _Equality(build.total(cells), tree.Const(sum(tiles)), f"the tiles total {sum(tiles)}")
     for condition in problem.conditions:
         if isinstance(condition.test, tree.Equal):
             *others, last = condition.test.items
-            yield from (_Fact(item, last, f"`{clipped(condition.rule, 200)}`") for item in others)
-    fixed = problem.givens if isinstance(problem, FillProblem) else problem.target or ()
-    for cell, tile in zip(cells, fixed):
+            for item in others:
+                yield _Equality(item, last, _quoted(condition), is_from_rule=True)
+    fixed = problem.givens if isinstance(problem, FillProblem) else problem.target
+    for cell, tile in zip(cells, fixed or ()):
         if tile is not None:
-            yield _Fact(cell, tree.Const(tile), f"{problem.show(cell)} = {problem.tile(tile)}")
+            yield _Equality(cell, tree.Const(tile), f"{problem.show(cell)} = {problem.tile(tile)}")
 
 
 def _clashing_equations(problem: Problem) -> str | None:
     if problem.shape.size > _MOST_CELLS or not problem.conditions or problem.labels:
         return None
-    facts = list(_facts(problem))
-    equations = [fact.equation() for fact in facts]
-    clash = find_clash(equations)
-    return _explain(problem, facts, clash, equations[clash.culprit][1]) if clash else None
+    equalities = list(_equalities(problem))
+    clash = find_clash([equality.equation() for equality in equalities])
+    if clash is None:
+        return None
+    premises = _premises(problem, [equalities[row] for row in clash.others])
+    conclusion = _conclusion(problem, equalities[clash.culprit], clash)
+    return f"since {listed(premises)}, {conclusion}" if premises else conclusion
 
 
-def _explain(problem: Problem, facts: list[_Fact], clash: Clash, constant: int) -> str:
-    culprit, used = facts[clash.culprit], [facts[row] for row in clash.others]
-    uses = Counter(fact.source for fact in used)
-    premises = dict.fromkeys(
-        problem.show(tree.Equal((fact.left, fact.right)))
-        if fact.source.startswith("`") and uses[fact.source] <= 4
-        else fact.source
-        for fact in used
-    )
-    is_stated = isinstance(culprit.right, tree.Const)
-    wanted = culprit.right.value if isinstance(culprit.right, tree.Const) else 0
-    subject = problem.show(culprit.left) + ("" if is_stated else f" minus {problem.show(culprit.right)}")
+def _premises(problem: Problem, used: list[_Equality]) -> list[str]:
+    """The equalities in words, none of them twice."""
+    uses = Counter(equality.source for equality in used)
+    premises = []
+    for equality in used:
+        if equality.is_from_rule and uses[equality.source] <= _MOST_SPELLED_OUT:
+            premises.append(problem.show(tree.Equal((equality.left, equality.right))))
+        else:
+            premises.append(equality.source)
+    return list(dict.fromkeys(premises))
+
+
+def _conclusion(problem: Problem, culprit: _Equality, clash: Clash) -> str:
+    """What the premises force, against what the culprit asks."""
+    if isinstance(culprit.right, tree.Const):
+        subject = problem.show(culprit.left)
+        wanted = culprit.right.value
+    else:
+        subject = f"{problem.show(culprit.left)} minus {problem.show(culprit.right)}"
+        wanted = 0
+    _, constant = culprit.equation()
     forced = wanted + clash.value - constant
-    outcome = f"{forced % clash.modulus} modulo {clash.modulus}" if clash.modulus else str(forced)
-    if isinstance(culprit.left, tree.Remainder) and culprit.left.divisor == clash.modulus:
-        outcome = str(forced % clash.modulus)
-    because = f"since {listed(list(premises))}, " if premises else ""
-    return f"{because}{subject} must be {outcome}, not {wanted}"
+    if not clash.modulus:
+        outcome = str(forced)
+    elif isinstance(culprit.left, tree.Remainder) and culprit.left.divisor == clash.modulus:
+        outcome = str(forced % clash.modulus)  # the subject already names the modulus
+    else:
+        outcome = f"{forced % clash.modulus} modulo {clash.modulus}"
+    return f"{subject} must be {outcome}, not {wanted}"

@@ -7,9 +7,10 @@ change it. So each cut whose sum is wrong takes a move of its own.
 Side condition: the rules on the lines hold at the top level, and no allowed move crosses two cuts.
 """
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import takewhile
 from math import gcd
+from typing import NamedTuple
 
 from gridproof.models import regions
 from gridproof.models.problem import MoveProblem
@@ -33,50 +34,102 @@ class Cut:
     crossing: tuple[int, ...]  # indices into problem.moves
 
     def error(self, board: Board) -> int:
+        """By how much the cut's sum is off on this board: 0 if it is right."""
         excess = sum(board[cell] for cell in self.cells) - self.total
         return excess % self.modulus if self.modulus else excess
 
 
-def _fixed_sums(problem: MoveProblem) -> dict[frozenset[int], tuple[int, int]]:
-    """For each set of cells whose sum a rule fixes: that sum, and its modulus or 0."""
-    fixed: dict[frozenset[int], tuple[int, int]] = {}
+class _FixedSum(NamedTuple):
+    total: int
+    modulus: int  # 0 if the sum is exact
+
+
+def _counts_once(weight: int, modulus: int) -> bool:
+    return (weight - 1) % modulus == 0 if modulus else weight == 1
+
+
+def _fixed_sums(problem: MoveProblem) -> dict[frozenset[int], _FixedSum]:
+    """The sets of cells whose plain sum a rule fixes."""
+    fixed: dict[frozenset[int], _FixedSum] = {}
     for condition in [*problem.conditions, *totals.implied_conditions(problem)]:
-        test = condition.test
-        if not (isinstance(test, tree.Equal) and isinstance(last := test.items[-1], tree.Const)):
+        if not isinstance(condition.test, tree.Equal):
             continue
-        for item in test.items[:-1]:
-            inner, modulus = (item.item, item.divisor) if isinstance(item, tree.Remainder) else (item, 0)
-            pairs, constant = tree.terms(inner)
-            # gcd(x, 0) is |x|, so an exact sum needs weights of exactly 1.
-            plain = [c.index for w, c in pairs if isinstance(c, tree.Cell) and gcd(w - 1, modulus) == modulus]
-            if len(plain) == len(pairs):
-                fixed.setdefault(frozenset(plain), (last.value - constant, modulus))
+        *items, stated = condition.test.items
+        if not isinstance(stated, tree.Const):
+            continue
+        for item in items:
+            summed, modulus = (item.item, item.divisor) if isinstance(item, tree.Remainder) else (item, 0)
+            pairs, constant = tree.terms(summed)
+            cells = [
+                term.index
+                for weight, term in pairs
+                if isinstance(term, tree.Cell) and _counts_once(weight, modulus)
+            ]
+            if len(cells) == len(pairs):
+                fixed.setdefault(frozenset(cells), _FixedSum(stated.value - constant, modulus))
     return fixed
+
+
+def _crossing_moves(
+    problem: MoveProblem, lines: Sequence[regions.Region], count: int
+) -> list[list[int]] | None:
+    """The moves across the boundary after each of the first `count` lines. None if one crosses two."""
+    line_of = {cell: line for line, cells in enumerate(lines) for cell in cells}
+    crossing: list[list[int]] = [[] for _ in range(count)]
+    for index, move in enumerate(problem.moves):
+        touched = [line_of[cell] for cell in move.cycle]
+        crossed = range(min(touched), min(max(touched), count))
+        if len(crossed) > 1:
+            return None
+        if crossed:
+            crossing[crossed[0]].append(index)
+    return crossing
+
+
+def _parallel_cuts(
+    problem: MoveProblem,
+    word: str,
+    lines: Sequence[regions.Region],
+    fixed: Mapping[frozenset[int], _FixedSum],
+) -> list[Cut] | None:
+    """The cuts after these lines, as far as every line so far has a fixed sum. None if a move crosses two."""
+    leading = []
+    for line in map(frozenset, lines[:-1]):
+        if line not in fixed:
+            break
+        leading.append(line)
+    crossing = _crossing_moves(problem, lines, len(leading))
+    if crossing is None:
+        return None
+    cuts = []
+    cells = frozenset[int]()
+    total = modulus = 0
+    for number, (line, moves) in enumerate(zip(leading, crossing), 1):
+        cells |= line
+        total += fixed[line].total
+        modulus = gcd(modulus, fixed[line].modulus)
+        cuts.append(Cut(f"the cut after {word} {number}", cells, total, modulus, tuple(moves)))
+    return cuts
 
 
 @fact
 def find_cuts(problem: MoveProblem) -> list[Cut]:
     """Every cut, whether or not its sum is wrong at the start. Empty if the side condition fails."""
-    if problem.shape.size > _MOST_CELLS or not (fixed := _fixed_sums(problem)):
+    if problem.shape.size > _MOST_CELLS:
         return []
-    cuts = []
-    for word, lines in ("row", regions.rows(problem.shape)), ("column", regions.cols(problem.shape)):
-        numbers = {cell: number for number, line in enumerate(lines, 1) for cell in line}
-        last = sum(1 for _ in takewhile(fixed.__contains__, map(frozenset, lines[:-1])))
-        crossing: list[list[int]] = [[] for _ in lines]
-        for index, move in enumerate(problem.moves):
-            touched = [numbers[cell] for cell in move.cycle]
-            if len(crossed := range(min(touched), min(max(touched), last + 1))) > 1:
-                return []
-            for number in crossed:
-                crossing[number].append(index)
-        cells, total, modulus = frozenset[int](), 0, 0
-        for number, line in enumerate(map(frozenset, lines[:last]), 1):
-            cells, total, modulus = cells | line, total + fixed[line][0], gcd(modulus, fixed[line][1])
-            cuts.append(Cut(f"the cut after {word} {number}", cells, total, modulus, tuple(crossing[number])))
-    crossings = [index for cut in cuts for index in cut.crossing]
-    return cuts if len(set(crossings)) == len(crossings) else []
+    fixed = _fixed_sums(problem)
+    if not fixed:
+        return []
+    row_cuts = _parallel_cuts(problem, "row", regions.rows(problem.shape), fixed)
+    column_cuts = _parallel_cuts(problem, "column", regions.cols(problem.shape), fixed)
+    if row_cuts is None or column_cuts is None:
+        return []
+    cuts = row_cuts + column_cuts
+    crossings = [move for cut in cuts for move in cut.crossing]
+    a_move_crosses_two = len(set(crossings)) < len(crossings)
+    return [] if a_move_crosses_two else cuts
 
 
 def wrong_cuts(problem: MoveProblem) -> list[Cut]:
+    """The cuts whose sum is wrong at the start. Each takes a move of its own."""
     return [cut for cut in find_cuts(problem) if cut.error(problem.start)]

@@ -9,13 +9,14 @@ distance. A hole (see `find_hole`) is left out, so a sliding puzzle gets the Man
 Side condition: the puzzle has a target.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from gridproof.models.problem import MoveProblem
 from gridproof.models.rules.evaluate import Board
 from gridproof.models.structure import fact
+from gridproof.models.structure.goal import possible_ends
 from gridproof.models.structure.moves import find_hole
 
 NAME = "distance@1"
@@ -23,79 +24,94 @@ NAME = "distance@1"
 
 @dataclass(frozen=True)
 class Axis:
+    """How far the tiles have to go, looking only at their rows or only at their columns."""
+
     line: Sequence[int]  # the row, or the column, of each cell
     hops: Mapping[int, Sequence[int]]  # by tile, then by the line that it is in
-    reach: int
+    reach: int  # the most tiles that hop in one move
     movers: frozenset[int]  # indices of the moves that change this axis
 
     def total(self, board: Board) -> int:
+        """The hops that all the tiles need together."""
         return sum(self.hops[tile][line] for tile, line in zip(board, self.line))
 
 
 @dataclass(frozen=True)
 class Distance:
+    """The bound that the two axes give together."""
+
     rows: Axis
     cols: Axis
-    adds: bool
+    adds: bool  # no move changes both axes
 
     def join(self, down: int, across: int) -> int:
+        """The fewest moves, if `down` of them must change rows and `across` must change columns."""
         return down + across if self.adds else max(down, across)
 
     def of_totals(self, down: int, across: int) -> int:
+        """The fewest moves that make so many hops between rows, and between columns."""
+        # -(-a // b) is a / b rounded up.
         return self.join(-(-down // self.rows.reach), -(-across // self.cols.reach))
 
     def of_tile(self, tile: int, cell: int) -> int:
         """The fewest moves that bring this one tile from the cell to a place where it may end."""
-        return self.join(
-            self.rows.hops[tile][self.rows.line[cell]], self.cols.hops[tile][self.cols.line[cell]]
-        )
+        down = self.rows.hops[tile][self.rows.line[cell]]
+        across = self.cols.hops[tile][self.cols.line[cell]]
+        return self.join(down, across)
 
     def bound(self, board: Board) -> int:
+        """No plan from this board is shorter."""
         farthest = max(self.of_tile(tile, cell) for cell, tile in enumerate(board))
-        return max(farthest, self.of_totals(self.rows.total(board), self.cols.total(board)))
+        together = self.of_totals(self.rows.total(board), self.cols.total(board))
+        return max(farthest, together)
 
 
-def _hops_to(ends: frozenset[int], sources: Mapping[int, set[int]], count: int) -> list[int]:
-    """Breadth-first from the ends. A line with no way there gets `count`, which is as true as any bound."""
-    hops = [0 if line in ends else count for line in range(count)]
+def _hops_to(ends: frozenset[int], sources: Mapping[int, set[int]], lines: int) -> list[int]:
+    """Breadth-first from the ends. A line with no way there gets `lines`, which is as true as any bound."""
+    unreached = lines
+    hops = [0 if line in ends else unreached for line in range(lines)]
     queue = list(ends)
     for line in queue:
         for source in sources[line]:
-            if hops[source] == count:
+            if hops[source] == unreached:
                 hops[source] = hops[line] + 1
                 queue.append(source)
     return hops
 
 
-def _axis(problem: MoveProblem, line: list[int], hole: int | None) -> Axis:
-    sources: dict[int, set[int]] = defaultdict(set)
-    hopping = []
-    for move in problem.moves:
-        trips = [(line[start], line[end]) for start, end in move.trips if line[start] != line[end]]
-        hopping.append(len(trips))
+def _axis(problem: MoveProblem, line_of: list[int], hole: int | None) -> Axis:
+    sources: dict[int, set[int]] = defaultdict(set)  # by line: the lines that are one hop before it
+    movers = set()
+    most_hopping = 1
+    for index, move in enumerate(problem.moves):
+        trips = [
+            (line_of[start], line_of[end]) for start, end in move.trips if line_of[start] != line_of[end]
+        ]
+        if trips:
+            movers.add(index)
+            most_hopping = max(most_hopping, len(trips))
         for start, end in trips:
             sources[end].add(start)
 
-    homes: dict[int | None, list[int]] = defaultdict(list)
-    for cell, tile in enumerate(problem.target or ()):
-        homes[tile].append(line[cell])
-    anywhere, count = frozenset(homes[None]), line[-1] + 1
-    tables: dict[frozenset[int], list[int]] = {}
+    lines = line_of[-1] + 1
+    hops_by_ends: dict[frozenset[int], list[int]] = {}
     hops = {}
-    for tile, copies in Counter(problem.start).items():
-        ends = frozenset(homes[tile]) | (anywhere if copies > len(homes[tile]) else frozenset())
-        if ends not in tables:
-            tables[ends] = _hops_to(ends, sources, count)
-        hops[tile] = [0] * count if tile == hole else tables[ends]
-    reach = 1 if hole is not None else max([1, *hopping])
-    return Axis(line, hops, reach, frozenset(index for index, tiles in enumerate(hopping) if tiles))
+    for tile, ends in possible_ends(problem, line_of):
+        if ends not in hops_by_ends:
+            hops_by_ends[ends] = _hops_to(ends, sources, lines)
+        hops[tile] = [0] * lines if tile == hole else hops_by_ends[ends]
+    reach = most_hopping if hole is None else 1  # a swap with the hole moves one other tile
+    return Axis(line_of, hops, reach, frozenset(movers))
 
 
 @fact
 def find_distance(problem: MoveProblem) -> Distance | None:
+    """None if the puzzle has no target."""
     if problem.target is None:
         return None
-    cells, width, hole = range(problem.shape.size), problem.shape.width, find_hole(problem)
+    cells = range(problem.shape.size)
+    width = problem.shape.width
+    hole = find_hole(problem)
     rows = _axis(problem, [cell // width for cell in cells], hole)
     cols = _axis(problem, [cell % width for cell in cells], hole)
     return Distance(rows, cols, adds=rows.movers.isdisjoint(cols.movers))

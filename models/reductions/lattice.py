@@ -26,51 +26,71 @@ def find_clash(equations: Sequence[Equation]) -> Clash | None:
     Adding a multiple of one column to another is a change of unknowns that keeps them integers. Euclid's
     algorithm so leaves each equation with at most one unknown that no earlier one has fixed.
     """
+    free = _columns(equations)  # of the unknowns that no equation has fixed yet
+    pivots: dict[int, _Column] = {}  # by equation: the column of the unknown that it fixed
+    settled = [0] * len(equations)  # what the fixed unknowns contribute to each equation
+    work = 0
+    for row, (_, constant) in enumerate(equations):
+        work += len(free) // 8
+        live = [column for column in free if row in column]
+        while len(live) > 1 and work < _MOST_WORK:
+            work += _reduce_by_least(live, row)
+            live = [column for column in live if row in column]
+        if work >= _MOST_WORK:
+            return None
+
+        # The equation now says: pivot × unknown = needed.
+        pivot = live[0][row] if live else 0
+        needed = constant - settled[row]
+        is_solvable = needed % pivot == 0 if pivot else needed == 0
+        if not is_solvable:
+            # Scale it so that its weight is whole, or zero, and its constant is a fraction.
+            scale = Fraction(1, pivot) if pivot else Fraction(1, 2 * needed)
+            factors = _factors(row, scale, pivots, cancel=not pivot)
+            clash = Clash(row, sorted(set(factors) - {row}), settled[row], abs(pivot))
+            return clash if _refutes(equations, factors) else None
+        if live:
+            fixed = pivots[row] = live[0]
+            free = [column for column in free if column and column is not fixed]
+            for other, weight in fixed.items():
+                settled[other] += weight * (needed // pivot)
+    return None
+
+
+def _columns(equations: Sequence[Equation]) -> list[_Column]:
     by_unknown: dict[Hashable, _Column] = {}
     for row, (weights, _) in enumerate(equations):
         for unknown, weight in weights.items():
             if weight:
                 by_unknown.setdefault(unknown, {})[row] = weight
-    free, work = list(by_unknown.values()), 0
-    pivots: dict[int, _Column] = {}
-    settled = [0] * len(equations)  # what the fixed unknowns contribute to each equation
-    for row, (_, constant) in enumerate(equations):
-        work += len(free) // 8
-        while len(live := [column for column in free if row in column]) > 1 and work < _MOST_WORK:
-            least = min(live, key=lambda column: (abs(column[row]), len(column)))
-            for column in live:
-                if column is not least:
-                    _subtract(column, least, column[row] // least[row])
-            work += len(live) * len(least)
-        if work >= _MOST_WORK:
-            return None
-        pivot, needed = live[0][row] if live else 0, constant - settled[row]
-        if needed % pivot if pivot else needed:
-            factors = _factors(row, Fraction(1, pivot or 2 * needed), pivots, cancel=not pivot)
-            clash = Clash(row, sorted(set(factors) - {row}), settled[row], abs(pivot))
-            return clash if _refutes(equations, factors) else None
-        if live:
-            pivots[row] = live[0]
-            free = [column for column in free if column and column is not live[0]]
-            for other, weight in live[0].items():
-                settled[other] += weight * (needed // pivot)
-    return None
+    return list(by_unknown.values())
+
+
+def _reduce_by_least(columns: list[_Column], row: int) -> int:
+    """One round of Euclid's algorithm on the weights in this row. Returns the work that it took."""
+    least = min(columns, key=lambda column: (abs(column[row]), len(column)))
+    for column in columns:
+        if column is not least:
+            _subtract(column, least, column[row] // least[row])
+    return len(columns) * len(least)
 
 
 def _subtract(column: _Column, other: _Column, times: int) -> None:
     for row, weight in other.items():
-        if left := column.get(row, 0) - times * weight:
+        left = column.get(row, 0) - times * weight
+        if left:
             column[row] = left
         else:
             column.pop(row, None)
 
 
-def _factors(culprit: int, first: Fraction, pivots: dict[int, _Column], cancel: bool) -> dict[int, Fraction]:
+def _factors(culprit: int, scale: Fraction, pivots: dict[int, _Column], cancel: bool) -> dict[int, Fraction]:
     """Multiples of the equations whose sum has only whole weights, or with `cancel` only zeros."""
-    factors = {culprit: first}
+    factors = {culprit: scale}
     for row, column in reversed(pivots.items()):
         carried = Fraction(sum(factors.get(other, 0) * weight for other, weight in column.items()))
-        if excess := carried if cancel else carried % 1:
+        excess = carried if cancel else carried % 1
+        if excess:
             factors[row] = -excess / column[row]
     return factors
 

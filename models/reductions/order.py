@@ -26,25 +26,31 @@ class Order:
     keeps: list[int]  # if these were blocked, they still are
 
     def after(self, blocked: int, move: int) -> int:
-        return self.blocks[move] | blocked & self.keeps[move]
+        """The moves that are blocked after this one, given those that were blocked before it."""
+        return self.blocks[move] | (blocked & self.keeps[move])
 
 
 def move_order(moves: Sequence[Move]) -> Order:
-    turns = {(move.cycle, move.step % len(move.cycle)) for move in moves}
+    """Which of these moves may not follow which."""
+    allowed_turns = {(move.cycle, move.step % len(move.cycle)) for move in moves}
     blocks, keeps = [], []
     for index, played in enumerate(moves):
-        cells, blocked, kept = set(played.cycle), 0, 0
+        cells = set(played.cycle)
+        blocked = kept = 0
         for other, move in enumerate(moves):
             if cells.isdisjoint(move.cycle):
                 kept |= 1 << other
-                blocked |= (other < index) << other
+                if other < index:
+                    blocked |= 1 << other
             elif move.cycle == played.cycle:
-                together = (played.step + move.step) % len(cells)
-                blocked |= (together == 0 or (move.cycle, together) in turns) << other
+                joint_turn = (played.step + move.step) % len(cells)
+                if joint_turn == 0 or (move.cycle, joint_turn) in allowed_turns:
+                    blocked |= 1 << other
         blocks.append(blocked)
         keeps.append(kept)
     return Order(blocks, keeps)
 
 
 def members(mask: int) -> list[int]:
+    """The indices of the bits that are set, in rising order."""
     return [index for index in range(mask.bit_length()) if mask >> index & 1]

@@ -16,12 +16,13 @@ from gridproof.models.orderings import is_odd
 from gridproof.models.problem import MoveProblem
 from gridproof.models.structure import fact
 from gridproof.models.structure.goal import only_goal
-from gridproof.models.structure.moves import find_hole, find_orbits
+from gridproof.models.structure.moves import Orbit, find_hole, find_orbits
 
 NAME = "parity@1"
 
 
 def _goal_is_odd(problem: MoveProblem) -> bool | None:
+    """Whether the permutation from the start to the goal is odd. None if there is not just one."""
     goal = only_goal(problem)
     if goal is None or len(problem.tiles) < len(goal):
         return None
@@ -32,47 +33,73 @@ def _goal_is_odd(problem: MoveProblem) -> bool | None:
 @fact
 def length_parity(problem: MoveProblem) -> int | None:
     """The length of every plan modulo 2, if that is fixed."""
-    odd = _goal_is_odd(problem)
-    return int(odd) if odd is not None and all(move.is_odd for move in problem.moves) else None
+    goal_is_odd = _goal_is_odd(problem)
+    if goal_is_odd is None or not all(move.is_odd for move in problem.moves):
+        return None
+    return 1 if goal_is_odd else 0
 
 
-def _orbit_obstacle(problem: MoveProblem, target: Sequence[int | None]) -> str | None:
-    for cells, cycles in find_orbits(problem):
-        stock = Counter(problem.start[cell] for cell in cells)
-        for tile in Counter(tile for cell in cells if (tile := target[cell]) is not None) - stock:
-            names = listed([problem.shape.name(cell) for cell in cells], most=6)
+def _tile_outside(problem: MoveProblem, target: Sequence[int | None], orbit: Orbit) -> str | None:
+    """The target wants a tile in the orbit that is not there."""
+    stock = Counter(problem.start[cell] for cell in orbit.cells)
+    wanted = Counter(target[cell] for cell in orbit.cells)
+    for tile, copies in wanted.items():
+        if tile is not None and copies > stock[tile]:
+            names = listed([problem.shape.name(cell) for cell in orbit.cells], most=6)
             needed = f"{'another' if stock[tile] else 'the'} {problem.tile(tile)}"
             return f"no move brings a tile from elsewhere to {names}, and the target needs {needed} there"
-        if len(cycles) == 1 and len(cells) > 1:
-            ring, wanted = [problem.start[cell] for cell in cycles[0]], [target[cell] for cell in cycles[0]]
-            turns = (ring[turn:] + ring[:turn] for turn in range(len(ring)))
-            if not any(all(want in (None, tile) for want, tile in zip(wanted, turned)) for turned in turns):
-                return "a single line only rotates, and no rotation of it meets the target"
     return None
 
 
-def _hole_obstacle(problem: MoveProblem, odd: bool) -> str | None:
-    def colour(cell: int) -> int:
-        return sum(divmod(cell, problem.shape.width)) % 2
+def _wrong_cyclic_order(problem: MoveProblem, target: Sequence[int | None], orbit: Orbit) -> str | None:
+    """One cycle alone moves the orbit, and the target wants its tiles in another cyclic order."""
+    if len(orbit.cycles) != 1:
+        return None
+    tiles = [problem.start[cell] for cell in orbit.cycles[0]]
+    wanted = [target[cell] for cell in orbit.cycles[0]]
+    for turn in range(len(tiles)):
+        turned = tiles[turn:] + tiles[:turn]
+        if all(want in (None, tile) for want, tile in zip(wanted, turned)):
+            return None
+    return "a single line only rotates, and no rotation of it meets the target"
 
-    hole, goal = find_hole(problem), only_goal(problem)
-    if hole is None or goal is None or any(len(set(map(colour, m.cycle))) == 1 for m in problem.moves):
+
+def _hole_obstacle(problem: MoveProblem, goal_is_odd: bool) -> str | None:
+    """The hole's colours and the permutation disagree on the parity of the plan's length."""
+
+    def colour(cell: int) -> int:
+        row, column = divmod(cell, problem.shape.width)
+        return (row + column) % 2
+
+    hole = find_hole(problem)
+    goal = only_goal(problem)
+    if hole is None or goal is None:
         return None
-    if odd == (colour(problem.start.index(hole)) != colour(goal.index(hole))):
+    a_swap_keeps_colour = any(len(set(map(colour, move.cycle))) == 1 for move in problem.moves)
+    if a_swap_keeps_colour:
         return None
+    hole_changes_colour = colour(problem.start.index(hole)) != colour(goal.index(hole))
+    if hole_changes_colour == goal_is_odd:
+        return None
+    for_hole, for_board = ("even", "odd") if goal_is_odd else ("odd", "even")
     return (
-        f"parity: the tile {problem.tile(hole)} needs an {'even' if odd else 'odd'} number of swaps to reach "
-        f"its place, and the board as a whole an {'odd' if odd else 'even'} number"
+        f"parity: the tile {problem.tile(hole)} needs an {for_hole} number of swaps to reach "
+        f"its place, and the board as a whole an {for_board} number"
     )
 
 
 def parity_obstacle(problem: MoveProblem) -> str | None:
-    if problem.target is None:
+    """Why no plan reaches the target, in words, if something that no move changes shows that."""
+    target = problem.target
+    if target is None:
         return None
-    if reason := _orbit_obstacle(problem, problem.target):
-        return reason
-    if (odd := _goal_is_odd(problem)) is None:
+    for orbit in find_orbits(problem):
+        reason = _tile_outside(problem, target, orbit) or _wrong_cyclic_order(problem, target, orbit)
+        if reason:
+            return reason
+    goal_is_odd = _goal_is_odd(problem)
+    if goal_is_odd is None:
         return None
-    if odd and not any(move.is_odd for move in problem.moves):
+    if goal_is_odd and not any(move.is_odd for move in problem.moves):
         return "parity: every move is an even permutation, and the board is an odd permutation of the target"
-    return _hole_obstacle(problem, odd)
+    return _hole_obstacle(problem, goal_is_odd)

@@ -10,6 +10,7 @@ Side condition: the tiles are known as above, and the rule holds at the top leve
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from gridproof.models import regions
 from gridproof.models.problem import Condition, Problem
@@ -29,59 +30,94 @@ class SharedSum:
     parts: int
     subject: str
 
+    @property
+    def each(self) -> int | None:
+        """What each sum must be. None if the total cannot be shared equally."""
+        return None if self.total % self.parts else self.total // self.parts
+
     def __str__(self) -> str:
-        if self.total % self.parts:
+        if self.each is None:
             return f"{self.subject} total {self.total}, which {self.parts} equal sums cannot share"
-        return f"{self.subject} total {self.total}, so each is {self.total // self.parts}"
+        return f"{self.subject} total {self.total}, so each is {self.each}"
 
 
-def power_of_cell(node: tree.Node) -> tuple[int, int] | None:
-    """(cell, exponent), if the node is that."""
+class _PowerSum(NamedTuple):
+    cells: frozenset[int]
+    exponent: int
+
+
+def _power_of_cell(node: tree.Node) -> tuple[int, int] | None:
+    """(cell, exponent), if the node is a power of one cell."""
     factors = node.items if isinstance(node, tree.Product) else (node,)
-    if isinstance(first := factors[0], tree.Cell) and factors.count(first) == len(factors):
+    first = factors[0]
+    if isinstance(first, tree.Cell) and factors.count(first) == len(factors):
         return first.index, len(factors)
     return None
 
 
-def _as_power_sum(node: tree.Node) -> tuple[frozenset[int], int] | None:
-    """(cells, exponent), if the node is the plain sum of one power of those cells."""
+def _as_power_sum(node: tree.Node) -> _PowerSum | None:
+    """None unless the node is the plain sum of one power of some cells."""
     pairs, constant = tree.terms(node)
-    powers = [power for weight, item in pairs if weight == 1 and (power := power_of_cell(item))]
-    cells, exponents = frozenset(cell for cell, _ in powers), {exponent for _, exponent in powers}
+    cells, exponents = set(), set()
+    for weight, item in pairs:
+        power = _power_of_cell(item)
+        if weight != 1 or power is None:
+            return None
+        cell, exponent = power
+        cells.add(cell)
+        exponents.add(exponent)
     is_plain = constant == 0 and len(cells) == len(pairs) and len(exponents) == 1
-    return (cells, exponents.pop()) if is_plain else None
+    return _PowerSum(frozenset(cells), exponents.pop()) if is_plain else None
+
+
+def _exact_cover(sums: list[_PowerSum], exponent: int, size: int) -> set[frozenset[int]] | None:
+    """Sums of this power that hold each cell exactly once, if taking them greedily finds such."""
+    uncovered = set(range(size))
+    parts = set()
+    for power_sum in sums:
+        if power_sum.exponent == exponent and power_sum.cells <= uncovered:
+            uncovered -= power_sum.cells
+            parts.add(power_sum.cells)
+    return None if uncovered else parts
 
 
 def _subject(problem: Problem, parts: set[frozenset[int]], exponent: int) -> str:
-    named = {"the columns": regions.cols(problem.shape), "the rows": regions.rows(problem.shape)}
-    subject = {frozenset(map(frozenset, lines)): name for name, lines in named.items()}.get(
-        frozenset(parts), f"{len(parts)} sums that cover the board"
-    )
+    if parts == set(map(frozenset, regions.rows(problem.shape))):
+        subject = "the rows"
+    elif parts == set(map(frozenset, regions.cols(problem.shape))):
+        subject = "the columns"
+    else:
+        subject = f"{len(parts)} sums that cover the board"
     return subject if exponent == 1 else f"with each cell to the power {exponent}, {subject}"
 
 
 def shared_sums(problem: Problem) -> Iterator[SharedSum]:
-    if (tiles := known_tiles(problem)) is None:
+    """One for each condition whose equal sums cover a board of known tiles."""
+    tiles = known_tiles(problem)
+    if tiles is None:
         return
     for condition in problem.conditions:
         if not isinstance(condition.test, tree.Equal):
             continue
-        sums = list(filter(None, map(_as_power_sum, condition.test.items)))
-        uncovered, parts = set(range(problem.shape.size)), set()
-        for cells, exponent in sums:
-            if exponent == sums[0][1] and cells <= uncovered:
-                uncovered -= cells
-                parts.add(cells)
-        if not uncovered:
-            total = sum(tile ** sums[0][1] for tile in tiles)
-            yield SharedSum(condition.test.items, total, len(parts), _subject(problem, parts, sums[0][1]))
+        items = condition.test.items
+        sums = [power_sum for power_sum in map(_as_power_sum, items) if power_sum]
+        if not sums:
+            continue
+        exponent = sums[0].exponent
+        parts = _exact_cover(sums, exponent, problem.shape.size)
+        if parts:
+            total = sum(tile**exponent for tile in tiles)
+            yield SharedSum(items, total, len(parts), _subject(problem, parts, exponent))
 
 
 @fact
 def implied_conditions(problem: Problem) -> list[Condition]:
+    """Conditions that give each shared sum its value. Every finished board meets them."""
     implied = []
     for shared in shared_sums(problem):
-        each, spare = divmod(shared.total, shared.parts)
-        tests = [tree.FALSE] if spare else [build.equal([item, tree.Const(each)]) for item in shared.sums]
+        if shared.each is None:
+            implied.append(Condition(tree.FALSE, str(shared)))
+            continue
+        tests = [build.equal([item, tree.Const(shared.each)]) for item in shared.sums]
         implied += [Condition(test, str(shared)) for test in tests if test != tree.TRUE]
     return implied

@@ -12,8 +12,10 @@ plus one for each swap that leaves its cut wrong, plus one for each that finds i
 Side condition: every move is a swap, and `cuts@1` applies, with moduli of at most MOST_MODULUS.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from gridproof.models.moves import Move
 from gridproof.models.problem import MoveProblem
 from gridproof.models.reductions.cuts import Cut, find_cuts
 from gridproof.models.structure import fact
@@ -25,31 +27,32 @@ _MOST_SWAPS = 400
 
 @dataclass(frozen=True)
 class Waves:
-    """Swaps are indices into `problem.moves`."""
+    """What an encoding in waves needs to know. Swaps are indices into `problem.moves`."""
 
     cuts: list[Cut]
     free: list[int]  # the swaps that cross no cut
     enablers: list[list[int]]  # by swap: one of these is in the wave before it
 
 
+def _enablers(moves: Sequence[Move], swap: int, rivals: Sequence[int]) -> list[int]:
+    """The swaps that can make this one wait: they share a cell with it, or come first across its cut."""
+    cells = set(moves[swap].cycle)
+    sharing_a_cell = {other for other, move in enumerate(moves) if not cells.isdisjoint(move.cycle)}
+    coming_first = {other for other in rivals if other < swap}
+    return sorted((sharing_a_cell | coming_first) - {swap})
+
+
 @fact
 def find_waves(problem: MoveProblem) -> Waves | None:
+    """None if the side condition fails, or if there are too many swaps."""
     moves = problem.moves
     if len(moves) > _MOST_SWAPS or not all(move.is_swap for move in moves):
         return None
-    if not (cuts := [cut for cut in find_cuts(problem) if 1 < cut.modulus <= MOST_MODULUS]):
+    cuts = [cut for cut in find_cuts(problem) if 1 < cut.modulus <= MOST_MODULUS]
+    if not cuts:
         return None
     rivals = {swap: cut.crossing for cut in cuts for swap in cut.crossing}
-    enablers = [
-        [
-            other
-            for other, earlier in enumerate(moves)
-            if other != swap
-            and (
-                not set(move.cycle).isdisjoint(earlier.cycle)
-                or (other < swap and other in rivals.get(swap, ()))
-            )
-        ]
-        for swap, move in enumerate(moves)
-    ]
-    return Waves(cuts, [swap for swap in range(len(moves)) if swap not in rivals], enablers)
+    swaps = range(len(moves))
+    free = [swap for swap in swaps if swap not in rivals]
+    enablers = [_enablers(moves, swap, rivals.get(swap, ())) for swap in swaps]
+    return Waves(cuts, free, enablers)
