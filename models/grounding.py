@@ -1,7 +1,7 @@
 """Tie a puzzle to a board: ground its rules, list its moves, and check what it requires."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 from gridproof.models.errors import InputError, clipped
@@ -11,19 +11,49 @@ from gridproof.models.problem import Condition, FillProblem, MoveProblem, Proble
 from gridproof.models.puzzle import Puzzle
 from gridproof.models.rules import tree
 from gridproof.models.rules.ground import ground
-from gridproof.models.rules.limits import Gauge
+from gridproof.models.rules.limits import TreeLimits
 from gridproof.models.rules.operands import Mistake, Operand, Text, as_int, as_node, as_test
 from gridproof.models.rules.parser import Source, parse
 from gridproof.models.rules.scope import Scope
 from gridproof.models.shape import Rows, Shape, Tile, flatten
 from gridproof.models.values import MAX_VALUE, Values, ascending
 
-_KINDS_KEPT = 8
+_KINDS_KEPT = 8  # how many kinds of board a Grounder keeps the trees of
 
 
 def ground_puzzle(puzzle: Puzzle, board: Rows) -> Problem:
-    """The puzzle's target, if it is a board, must be rows already: reading text is not done here."""
+    """The problem that the puzzle sets on this board. A target must be rows already, not text to be read."""
     return Grounder(puzzle)(board)
+
+
+@dataclass(frozen=True)
+class _Sources:
+    """The parsed expressions of a puzzle, by key."""
+
+    rules: list[Source]
+    require: list[Source]
+    guard: Source | None
+    minimize: Source | None
+
+    @classmethod
+    def of(cls, puzzle: Puzzle) -> "_Sources":
+        return cls(
+            rules=_parse_each("rule", puzzle.rules),
+            require=_parse_each("require", puzzle.require),
+            guard=parse("guard", puzzle.guard) if puzzle.guard else None,
+            minimize=parse("minimize", puzzle.minimize) if puzzle.minimize else None,
+        )
+
+    def __iter__(self) -> Iterator[Source]:
+        sources = [*self.rules, *self.require, self.guard, self.minimize]
+        return (source for source in sources if source is not None)
+
+
+def _parse_each(key: str, texts: Sequence[str]) -> list[Source]:
+    """Where a key has several expressions, messages tell them apart by number."""
+    if len(texts) == 1:
+        return [parse(key, texts[0])]
+    return [parse(f"{key} {number}", text) for number, text in enumerate(texts, 1)]
 
 
 class Grounder:
@@ -36,61 +66,55 @@ class Grounder:
         self._move_rules = lru_cache(_KINDS_KEPT)(self._ground_move_rules)
 
     def __call__(self, board: Rows) -> Problem:
-        puzzle, shape, tiles = self.puzzle, Shape.of(board), flatten(board)
-        if puzzle.size is not None and puzzle.size != str(shape):
-            raise InputError(f"the puzzle is {puzzle.size}, but the board is {shape}")
-        for cell, tile in enumerate(tiles):
-            if isinstance(tile, int) and abs(tile) > MAX_VALUE:
-                raise InputError(f"the tile at {shape.name(cell)} is past the limit of ±2**61")
-            if isinstance(tile, str) if puzzle.is_fill else tile is None:
-                what = f"holds {tile!r}, not an integer" if puzzle.is_fill else "has no tile"
-                raise InputError(f"{shape.name(cell)} {what}")
-        if puzzle.is_fill:
+        """The problem that the puzzle sets on this board."""
+        shape = Shape.of(board)
+        if self.puzzle.size is not None and self.puzzle.size != str(shape):
+            raise InputError(f"the puzzle is {self.puzzle.size}, but the board is {shape}")
+        tiles = flatten(board)
+        _check_tiles(shape, tiles, self.puzzle.is_fill)
+        if self.puzzle.is_fill:
             return self._fill_problem(shape, tuple(tile if isinstance(tile, int) else None for tile in tiles))
         return self._move_problem(shape, [tile for tile in tiles if tile is not None])
 
     @cached_property
-    def _sources(self) -> dict[str, list[Source]]:
-        puzzle = self.puzzle
-        texts = {"rule": puzzle.rules, "require": puzzle.require}
-        texts |= {key: [text] if (text := getattr(puzzle, key)) else [] for key in ("guard", "minimize")}
-        return {
-            key: [parse(f"{key} {at}" if len(some) > 1 else key, text) for at, text in enumerate(some, 1)]
-            for key, some in texts.items()
-        }
+    def _sources(self) -> _Sources:
+        return _Sources.of(self.puzzle)
 
     @cached_property
     def names_start(self) -> bool:
-        return any("start" in source.names() for some in self._sources.values() for source in some)
+        """Whether any expression names `start`, so that each board needs trees of its own."""
+        return any("start" in source.names() for source in self._sources)
 
     @cached_property
     def _quoted(self) -> set[str]:
-        return {text for some in self._sources.values() for source in some for text in source.strings()}
+        return {text for source in self._sources for text in source.strings()}
 
     def _allowed_values(self, shape: Shape) -> Values:
+        """What the key `values` allows a cell to hold on a board of this shape."""
         scope = Scope(shape, self.puzzle.params, sees_board=False)
 
         def finish(operand: Operand) -> Values:
             if not isinstance(operand, range):
                 operand = [as_int(item, "a value") for item in scope.budget.sequence(operand)]
-            if not (values := ascending(operand)):
+            values = ascending(operand)
+            if not values:
                 raise Mistake("this leaves no value for a cell to hold")
-            if max(-values[0], values[-1]) > MAX_VALUE:
+            if _magnitude(values) > MAX_VALUE:
                 raise Mistake("a value is past the limit of ±2**61")
             return values
 
         return ground(parse("values", self.puzzle.values or ""), scope, finish)
 
     def _ground_fill_rules(self, shape: Shape, start: tuple[int | None, ...]) -> FillProblem:
+        """The problem with no givens yet."""
         values = self.allowed_values(shape)
         scope = Scope(shape, {**self.puzzle.params, "start": list(start)})
-        gauge = Gauge(max(-values[0], values[-1]).bit_length())
+        limits = TreeLimits(_magnitude(values).bit_length())
+        conditions = _conditions(self._sources.rules, scope, limits)
+        minimize = self._sources.minimize
+        cost = _tree(minimize, scope, limits, as_node) if minimize else None
         return FillProblem(
-            shape=shape,
-            values=values,
-            givens=(None,) * shape.size,
-            conditions=_conditions(self._sources["rule"], scope, gauge),
-            cost=next((_tree(source, scope, gauge, as_node) for source in self._sources["minimize"]), None),
+            shape=shape, values=values, givens=(None,) * shape.size, conditions=conditions, cost=cost
         )
 
     def _fill_problem(self, shape: Shape, start: tuple[int | None, ...]) -> FillProblem:
@@ -100,22 +124,22 @@ class Grounder:
     def _ground_move_rules(
         self, shape: Shape, labels: tuple[str, ...], bits: int, start: tuple[int, ...]
     ) -> tuple[MoveProblem, MoveProblem]:
-        """With the conditions on the start, and with those on the goal. Neither has its tiles yet."""
+        """Two problems with no tiles yet: one has the conditions on the start, and one those on the goal."""
         puzzle = self.puzzle
         assert puzzle.moves is not None
         tiles = [Text(tree.Const(code)) for code in start] if labels else list(start)
-        scope, gauge = Scope(shape, {**puzzle.params, "start": tiles}, labels), Gauge(bits)
+        scope = Scope(shape, {**puzzle.params, "start": tiles}, labels)
+        limits = TreeLimits(bits)
         required = MoveProblem(
             shape=shape,
             labels=labels,
             start=(),
             allowed=allowed_moves(shape, puzzle.moves, puzzle.forbid),
-            conditions=_conditions(self._sources["require"], scope, gauge),
+            conditions=_conditions(self._sources.require, scope, limits),
         )
-        guard = next((_guard(puzzle, source, required, gauge) for source in self._sources["guard"]), None)
-        return required, replace(
-            required, conditions=_conditions(self._sources["rule"], scope, gauge), guard=guard
-        )
+        guard = _guard(puzzle, self._sources.guard, required, limits) if self._sources.guard else None
+        conditions = _conditions(self._sources.rules, scope, limits)
+        return required, replace(required, conditions=conditions, guard=guard)
 
     def _move_problem(self, shape: Shape, tiles: list[Tile]) -> MoveProblem:
         if len({type(tile) for tile in tiles}) > 1:
@@ -123,40 +147,68 @@ class Grounder:
         target = _target_tiles(self.puzzle, shape, tiles)
         if not self.puzzle.rules and not target:
             raise InputError("a move puzzle needs 'rules' or a 'target' to say when it is solved")
-        labels: tuple[str, ...] = ()
-        if isinstance(tiles[0], str):
-            labels = tuple(sorted({t for t in [*tiles, *target, *self._quoted] if isinstance(t, str)}))
+        labels = self._labels(tiles, target)
         codes = {label: code for code, label in enumerate(labels)}
         start = tuple(codes[tile] if isinstance(tile, str) else tile for tile in tiles)
         bits = max(map(abs, start)).bit_length()
         required, problem = self._move_rules(shape, labels, bits, start if self.names_start else ())
-        if fault := describe_fault(required, start):
+        fault = describe_fault(required, start)
+        if fault:
             raise InputError(f"the board is not one for this puzzle: {fault}")
-        coded = tuple(codes[tile] if isinstance(tile, str) else tile for tile in target)
-        return replace(problem, start=start, target=coded or None)
+        coded_target = tuple(codes[tile] if isinstance(tile, str) else tile for tile in target)
+        return replace(problem, start=start, target=coded_target or None)
+
+    def _labels(self, tiles: list[Tile], target: Sequence[Tile | None]) -> tuple[str, ...]:
+        """On a board of text, every text that needs a code. They are sorted, so that codes compare alike."""
+        if not isinstance(tiles[0], str):
+            return ()
+        texts = {tile for tile in [*tiles, *target] if isinstance(tile, str)}
+        return tuple(sorted(texts | self._quoted))
 
 
-def _tree(source: Source, scope: Scope, gauge: Gauge, read: Callable[[Operand], tree.Node]) -> tree.Node:
-    return ground(source, scope, lambda operand: gauge.admit(read(operand)))
+def _check_tiles(shape: Shape, tiles: Sequence[Tile | None], is_fill: bool) -> None:
+    """Refuse a huge tile, text in a fill puzzle, and a blank in a move puzzle."""
+    for cell, tile in enumerate(tiles):
+        if isinstance(tile, int) and abs(tile) > MAX_VALUE:
+            raise InputError(f"the tile at {shape.name(cell)} is past the limit of ±2**61")
+        if is_fill and isinstance(tile, str):
+            raise InputError(f"{shape.name(cell)} holds {tile!r}, not an integer")
+        if not is_fill and tile is None:
+            raise InputError(f"{shape.name(cell)} has no tile")
 
 
-def _conditions(sources: Sequence[Source], scope: Scope, gauge: Gauge) -> tuple[Condition, ...]:
+def _magnitude(values: Values) -> int:
+    """The greatest absolute value."""
+    return max(-values[0], values[-1])
+
+
+def _tree(
+    source: Source, scope: Scope, limits: TreeLimits, read: Callable[[Operand], tree.Node]
+) -> tree.Node:
+    """Ground one expression, as a number or as a test according to `read`, and hold it to the limits."""
+    return ground(source, scope, lambda operand: limits.admit(read(operand)))
+
+
+def _conditions(sources: Sequence[Source], scope: Scope, limits: TreeLimits) -> tuple[Condition, ...]:
+    """The rules, each split into the separate tests that it demands."""
     return tuple(
         Condition(test, source.text)
         for source in sources
-        for test in tree.conjuncts(_tree(source, scope, gauge, as_test))
+        for test in tree.conjuncts(_tree(source, scope, limits, as_test))
     )
 
 
 def _target_tiles(puzzle: Puzzle, shape: Shape, tiles: list[Tile]) -> Sequence[Tile | None]:
+    """What the target asks of each cell, or an empty list if there is no target."""
     if puzzle.target is None:
         return []
     if puzzle.target == "sorted":
         return sorted(tiles)
     if not all(isinstance(row, tuple) for row in puzzle.target):
         raise InputError("the target must be 'sorted' or rows of tiles")
-    if (other := Shape.of(puzzle.target)) != shape:
-        raise InputError(f"the target is {other}, but the board is {shape}")
+    target_shape = Shape.of(puzzle.target)
+    if target_shape != shape:
+        raise InputError(f"the target is {target_shape}, but the board is {shape}")
     target = flatten(puzzle.target)
     for cell, tile in enumerate(target):
         if tile is not None and type(tile) is not type(tiles[0]):
@@ -167,10 +219,13 @@ def _target_tiles(puzzle: Puzzle, shape: Shape, tiles: list[Tile]) -> Sequence[T
     return target
 
 
-def _guard(puzzle: Puzzle, source: Source, problem: MoveProblem, gauge: Gauge) -> tree.Node:
+def _guard(puzzle: Puzzle, source: Source, problem: MoveProblem, limits: TreeLimits) -> tree.Node:
+    """The guard as a test on the two swapped tiles: `a` is cell 0 and `b` is cell 1."""
+    # The shift of a line of two cells swaps them, but a guard is not for shifts.
+    are_shifts = isinstance(puzzle.moves, str) and puzzle.moves.startswith("shift")
     for move in problem.allowed.values():
-        if not move.is_swap or str(puzzle.moves).startswith("shift"):
+        if are_shifts or not move.is_swap:
             raise InputError(f"guard: it is a condition on swaps, and {clipped(move.name)} is not a swap")
     a, b = (Text(tree.Cell(cell)) if problem.labels else tree.Cell(cell) for cell in (0, 1))
     scope = Scope(problem.shape, {**puzzle.params, "a": a, "b": b}, problem.labels, sees_board=False)
-    return _tree(source, scope, gauge, as_test)
+    return _tree(source, scope, limits, as_test)

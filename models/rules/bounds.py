@@ -10,29 +10,27 @@ Interval = tuple[int, int]
 
 
 def bounds(node: tree.Node, domains: Sequence[Values]) -> Interval:
-    """Exact where every cell has one value, and never too narrow."""
+    """An interval that holds every value of the node. It is exact where every cell has one value."""
     if isinstance(node, tree.Cell):
         return domains[node.index][0], domains[node.index][-1]
     return combine(node, [bounds(child, domains) for child in tree.children(node)])
 
 
 def multiply(left: Interval, right: Interval) -> Interval:
+    """The bounds of a product, from those of its two factors."""
     corners = [a * b for a in left for b in right]
     return min(corners), max(corners)
 
 
 def combine(node: tree.Node, parts: Sequence[Interval]) -> Interval:
     """The bounds of an inner node, from those of its children."""
-    lows, highs = [low for low, _ in parts], [high for _, high in parts]
+    lows = [low for low, _ in parts]
+    highs = [high for _, high in parts]
     match node:
         case tree.Const(value):
             return value, value
         case tree.Sum(_, weights, constant):
-            ends = [
-                (w * low, w * high) if w > 0 else (w * high, w * low)
-                for w, (low, high) in zip(weights, parts)
-            ]
-            return constant + sum(low for low, _ in ends), constant + sum(high for _, high in ends)
+            return _weighted_sum(weights, parts, constant)
         case tree.Product():
             result = 1, 1
             for part in parts:
@@ -42,7 +40,9 @@ def combine(node: tree.Node, parts: Sequence[Interval]) -> Interval:
             return lows[0] // divisor, highs[0] // divisor
         case tree.Remainder(_, divisor):
             wraps = lows[0] // divisor != highs[0] // divisor
-            return (0, divisor - 1) if wraps else (lows[0] % divisor, highs[0] % divisor)
+            if wraps:
+                return 0, divisor - 1
+            return lows[0] % divisor, highs[0] % divisor
         case tree.Max() | tree.AnyOf():
             return max(lows), max(highs)
         case tree.AllOf():
@@ -50,9 +50,25 @@ def combine(node: tree.Node, parts: Sequence[Interval]) -> Interval:
         case tree.Not():
             return 1 - highs[0], 1 - lows[0]
         case tree.If():
-            return parts[2 - lows[0]] if lows[0] == highs[0] else (min(lows[1:]), max(highs[1:]))
+            return _choice(*parts)
     surely, possibly = _decide(node, lows, highs)
     return int(surely), int(possibly)
+
+
+def _weighted_sum(weights: Sequence[int], parts: Sequence[Interval], constant: int) -> Interval:
+    least = most = constant
+    for weight, (low, high) in zip(weights, parts):
+        least += weight * (low if weight > 0 else high)
+        most += weight * (high if weight > 0 else low)
+    return least, most
+
+
+def _choice(test: Interval, then: Interval, otherwise: Interval) -> Interval:
+    if test == (1, 1):
+        return then
+    if test == (0, 0):
+        return otherwise
+    return min(then[0], otherwise[0]), max(then[1], otherwise[1])
 
 
 def _decide(test: tree.Node, lows: list[int], highs: list[int]) -> tuple[bool, bool]:
@@ -70,4 +86,7 @@ def _decide(test: tree.Node, lows: list[int], highs: list[int]) -> tuple[bool, b
             inside = size(between(values, lows[0], highs[0]))
             return inside == highs[0] - lows[0] + 1, inside > 0
     assert isinstance(test, tree.Prime)
-    return (is_prime(lows[0]),) * 2 if lows == highs else (False, highs[0] >= 2)
+    if lows == highs:
+        holds = is_prime(lows[0])
+        return holds, holds
+    return False, highs[0] >= 2

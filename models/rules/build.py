@@ -31,16 +31,22 @@ from gridproof.models.rules.tree import (
 
 
 def weighted(pairs: Iterable[tuple[int, Node]], constant: int = 0) -> Node:
+    """The sum of weight × node over the pairs, plus the constant. Inner sums are flattened into it."""
     # Like terms are merged by identity, since comparing trees could cost more than the rule is charged.
+    # The key of a cell is negative, so that it is never the id of another node.
     items: dict[int, Node] = {}
     weights: dict[int, int] = {}
     for factor, node in pairs:
         if isinstance(node, Const):
             constant += factor * node.value
             continue
+        terms: Iterable[tuple[int, Node]]
         if isinstance(node, Sum):
             constant += factor * node.constant
-        for weight, item in zip(node.weights, node.items) if isinstance(node, Sum) else [(1, node)]:
+            terms = zip(node.weights, node.items)
+        else:
+            terms = [(1, node)]
+        for weight, item in terms:
             key = -1 - item.index if isinstance(item, Cell) else id(item)
             items[key] = item
             weights[key] = weights.get(key, 0) + factor * weight
@@ -49,12 +55,15 @@ def weighted(pairs: Iterable[tuple[int, Node]], constant: int = 0) -> Node:
         return Const(constant)
     if len(kept) == 1 and weights[kept[0]] == 1 and constant == 0:
         return items[kept[0]]
-    return Sum(tuple(map(items.__getitem__, kept)), tuple(map(weights.__getitem__, kept)), constant)
+    return Sum(tuple([items[key] for key in kept]), tuple([weights[key] for key in kept]), constant)
 
 
 def total(items: Iterable[Node]) -> Node:
+    """The sum of the items."""
     nodes = [item for item in items if type(item) is not Const or item.value]
-    if len({node.index for node in nodes if type(node) is Cell}) == len(nodes) > 1:  # the sum of a line
+    cells = {node.index for node in nodes if type(node) is Cell}
+    if len(nodes) > 1 and len(cells) == len(nodes):
+        # The commonest sum is that of a line, which has no like terms to merge.
         return Sum(tuple(nodes), (1,) * len(nodes), 0)
     return weighted((1, node) for node in nodes)
 
@@ -69,37 +78,52 @@ def difference(left: Node, right: Node) -> Node:
 
 def _split(items: Iterable[Node]) -> tuple[list[int], list[Node]]:
     """The values of the constants, and the rest."""
-    nodes = list(items)
-    return [n.value for n in nodes if isinstance(n, Const)], [n for n in nodes if not isinstance(n, Const)]
+    constants = []
+    rest: list[Node] = []
+    for item in items:
+        if isinstance(item, Const):
+            constants.append(item.value)
+        else:
+            rest.append(item)
+    return constants, rest
 
 
 def product(items: Iterable[Node]) -> Node:
+    """The product of the items. Inner products are flattened into it, and constants become its weight."""
     constants, rest = _split(items)
-    factors = [factor for item in rest for factor in (item.items if isinstance(item, Product) else [item])]
+    factors: list[Node] = []
+    for item in rest:
+        factors += item.items if isinstance(item, Product) else [item]
     if not factors:
         return Const(prod(constants))
-    return weighted([(prod(constants), Product(tuple(factors)) if len(factors) > 1 else factors[0])])
+    unweighted = Product(tuple(factors)) if len(factors) > 1 else factors[0]
+    return weighted([(prod(constants), unweighted)])
 
 
 def quotient(item: Node, divisor: int) -> Node:
+    """Python's `item // divisor`, written with a positive divisor."""
     if divisor < 0:
         return quotient(negative(item), -divisor)
     return Const(item.value // divisor) if isinstance(item, Const) else Quotient(item, divisor)
 
 
 def remainder(item: Node, divisor: int) -> Node:
+    """Python's `item % divisor`, written with a positive divisor."""
     if divisor < 0:
         return negative(remainder(negative(item), -divisor))
     return Const(item.value % divisor) if isinstance(item, Const) else Remainder(item, divisor)
 
 
 def greatest(items: Iterable[Node]) -> Node:
+    """The greatest of one or more items."""
     constants, rest = _split(items)
-    rest += [Const(max(constants))] if constants else []
+    if constants:
+        rest.append(Const(max(constants)))
     return Max(tuple(rest)) if len(rest) > 1 else rest[0]
 
 
 def least(items: Iterable[Node]) -> Node:
+    """The least of one or more items. The tree has no node for it, so it is a negated maximum."""
     return negative(greatest(map(negative, items)))
 
 
@@ -109,15 +133,17 @@ def absolute(item: Node) -> Node:
 
 
 def is_test(item: object) -> bool:
+    """Whether the item is a node that stands for 0 or 1."""
     return isinstance(item, Test) or item in (TRUE, FALSE)
 
 
 def truth(item: Node) -> Node:
-    """The test that Python makes of a number."""
+    """The test that Python makes of a number: that it is not 0."""
     return item if isinstance(item, Test) else distinct([item, Const(0)])
 
 
 def choice(test: Node, then: Node, otherwise: Node) -> Node:
+    """`then if test else otherwise`. A choice between two tests is itself a test."""
     if isinstance(test, Const):
         return then if test.value else otherwise
     if is_test(then) and is_test(otherwise):
@@ -126,38 +152,48 @@ def choice(test: Node, then: Node, otherwise: Node) -> Node:
 
 
 def equal(items: Iterable[Node]) -> Node:
+    """The test that all the items are equal."""
     constants, rest = _split(items)
     if len(set(constants)) > 1:
         return FALSE
-    rest += map(Const, constants[:1])
+    if constants:
+        rest.append(Const(constants[0]))
     return Equal(tuple(rest)) if len(rest) > 1 else TRUE
 
 
 def distinct(items: Iterable[Node]) -> Node:
+    """The test that no two items are equal."""
     constants, rest = _split(items)
     if len(set(constants)) < len(constants):
         return FALSE
-    return Distinct((*rest, *map(Const, constants))) if rest and len(rest) + len(constants) > 1 else TRUE
+    if not rest or len(rest) + len(constants) == 1:
+        return TRUE
+    return Distinct((*rest, *map(Const, constants)))
 
 
 def at_most(left: Node, right: Node) -> Node:
+    """The test `left <= right`."""
     if isinstance(left, Const) and isinstance(right, Const):
         return Const(int(left.value <= right.value))
     return AtMost(left, right)
 
 
 def member(item: Node, choices: values.Values) -> Node:
+    """The test that the item is one of the choices."""
     if isinstance(item, Const):
         return Const(int(values.contains(choices, item.value)))
     return Member(item, choices) if choices else FALSE
 
 
 def prime(item: Node) -> Node:
+    """The test that the item is prime."""
     return Const(int(is_prime(item.value))) if isinstance(item, Const) else Prime(item)
 
 
 def negation(item: Node) -> Node:
-    match test := truth(item):
+    """The test `not item`."""
+    test = truth(item)
+    match test:
         case Const(value):
             return Const(1 - value)
         case Not(inner):
@@ -170,16 +206,22 @@ def negation(item: Node) -> Node:
 
 
 def all_of(items: Iterable[Node]) -> Node:
+    """The test that every item is true."""
     constants, rest = _split(map(truth, items))
-    if not rest or not all(constants):
-        return Const(int(all(constants)))
+    if not all(constants):
+        return Const(0)
+    if not rest:
+        return Const(1)
     return AllOf(tuple(rest)) if len(rest) > 1 else rest[0]
 
 
 def any_of(items: Iterable[Node]) -> Node:
+    """The test that some item is true."""
     constants, rest = _split(map(truth, items))
-    if not rest or any(constants):
-        return Const(int(any(constants)))
+    if any(constants):
+        return Const(1)
+    if not rest:
+        return Const(0)
     return AnyOf(tuple(rest)) if len(rest) > 1 else rest[0]
 
 

@@ -13,8 +13,9 @@ Evaluator = Callable[[Board], int]
 
 
 def _gatherer(items: Sequence[tree.Node]) -> Callable[[Board], Sequence[int]]:
+    """A function that gives the values of all the items on a board."""
     cells = [item.index for item in items if isinstance(item, tree.Cell)]
-    if len(cells) == len(items) > 1:
+    if len(items) > 1 and len(cells) == len(items):  # with one index, itemgetter gives no tuple
         return itemgetter(*cells)
     parts = [evaluator(item) for item in items]
     return lambda board: [part(board) for part in parts]
@@ -72,4 +73,5 @@ def evaluator(node: tree.Node) -> Evaluator:
 
 
 def evaluate(node: tree.Node, board: Board) -> int:
+    """The value of the tree on one board. For many boards, use `evaluator`."""
     return int(evaluator(node)(board))

@@ -12,14 +12,18 @@ MAX_DEPTH = 100
 _MAX_VALUE_BITS = 3 * MAX_BITS  # Python refuses to print numbers much longer than this
 
 
-class Gauge:
-    """Measures the trees of one puzzle together. `cell_bits` is the length of the largest tile."""
+_Size = tuple[int, int, int]  # the number of nodes, the depth, and the most bits that any value needs
+
+
+class TreeLimits:
+    """Holds the trees of one puzzle, together, to the limits. The largest tile has `cell_bits` bits."""
 
     def __init__(self, cell_bits: int) -> None:
-        self._leaf = (1, 1, cell_bits)
+        self._cell_size = (1, 1, cell_bits)
         self._nodes = 0
 
     def admit(self, root: tree.Node) -> tree.Node:
+        """Count one more tree and give it back, or raise Mistake if it passes a limit."""
         nodes, depth, bits = self._measure(root, {})
         self._nodes += nodes
         if self._nodes > MAX_NODES:
@@ -30,19 +34,22 @@ class Gauge:
             raise Mistake(f"on this board a value could pass the limit of {_MAX_VALUE_BITS:,} bits")
         return root
 
-    def _measure(self, node: tree.Node, known: dict[int, tuple[int, int, int]]) -> tuple[int, int, int]:
-        """The number of nodes, the depth, and the most bits that any value in the tree needs."""
+    def _measure(self, node: tree.Node, known: dict[int, _Size]) -> _Size:
+        """The size of a tree. `known` holds sizes by id, so that a shared subtree is walked only once."""
+        cell_size = self._cell_size
         if isinstance(node, tree.Cell):
-            return self._leaf
+            return cell_size
         if isinstance(node, tree.Const):
             return 1, 1, node.value.bit_length()
-        if id(node) not in known:
-            children, leaf = tree.children(node), self._leaf
-            sizes, depths, bits = zip(
-                *[leaf if type(c) is tree.Cell else self._measure(c, known) for c in children]
-            )
-            longest = sum(bits) if isinstance(node, tree.Product) else max(bits)
-            if isinstance(node, tree.Sum):
-                longest += (sum(map(abs, node.weights)) + abs(node.constant)).bit_length()
-            known[id(node)] = 1 + sum(sizes), 1 + max(depths), longest
+        if id(node) in known:
+            return known[id(node)]
+        # Most children are cells, and on a large board it pays to save the call for them.
+        children = tree.children(node)
+        sizes = [cell_size if type(child) is tree.Cell else self._measure(child, known) for child in children]
+        counts, depths, bits = zip(*sizes)
+        most_bits = sum(bits) if isinstance(node, tree.Product) else max(bits)
+        if isinstance(node, tree.Sum):
+            total_weight = sum(map(abs, node.weights)) + abs(node.constant)
+            most_bits += total_weight.bit_length()
+        known[id(node)] = 1 + sum(counts), 1 + max(depths), most_bits
         return known[id(node)]

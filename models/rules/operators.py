@@ -13,20 +13,17 @@ from gridproof.models.rules.operands import (
     as_node,
     check_bits,
     comparable,
+    is_list,
     length,
-    like,
+    typed_like,
 )
 from gridproof.models.values import ascending
 
 MAX_EXPONENT = 64
 
 
-def _is_list(operand: Operand) -> bool:
-    return isinstance(operand, list | tuple | range)
-
-
-def paid(budget: Budget, node: tree.Node) -> tree.Node:
-    """Charge for a node just made, and hold its numbers to the limit."""
+def charge_for(budget: Budget, node: tree.Node) -> tree.Node:
+    """Charge for a node just made, hold its numbers to the limit, and give it back."""
     pairs, constant = tree.terms(node)
     bits = max([constant.bit_length(), *(weight.bit_length() for weight, _ in pairs)])
     check_bits(bits)
@@ -35,15 +32,19 @@ def paid(budget: Budget, node: tree.Node) -> tree.Node:
 
 
 def arithmetic(budget: Budget, operator: ast.operator, left: Operand, right: Operand) -> Operand:
-    if isinstance(operator, ast.Add) and _is_list(left) and _is_list(right):
+    """Apply a binary operator. As in Python, + also joins lists and * also repeats one."""
+    if isinstance(operator, ast.Add) and is_list(left) and is_list(right):
         return [*budget.sequence(left), *budget.sequence(right)]
-    if isinstance(operator, ast.Mult) and _is_list(left) != _is_list(right):
-        items, times = (left, right) if _is_list(left) else (right, left)
-        times = max(as_int(times, "the number of copies"), 0)
-        budget.spend(max(length(items), 1) * times)
-        return list(budget.sequence(items)) * times
+    if isinstance(operator, ast.Mult) and is_list(left) != is_list(right):
+        return _repeat(budget, left, right) if is_list(left) else _repeat(budget, right, left)
     budget.spend(10)
-    return paid(budget, _on_numbers(operator, as_node(left), as_node(right)))
+    return charge_for(budget, _on_numbers(operator, as_node(left), as_node(right)))
+
+
+def _repeat(budget: Budget, items: Operand, times: Operand) -> list[Operand]:
+    copies = max(as_int(times, "the number of copies"), 0)
+    budget.spend(max(length(items), 1) * copies)
+    return list(budget.sequence(items)) * copies
 
 
 def _on_numbers(operator: ast.operator, left: tree.Node, right: tree.Node) -> tree.Node:
@@ -56,9 +57,12 @@ def _on_numbers(operator: ast.operator, left: tree.Node, right: tree.Node) -> tr
             return build.product([left, right])
         case ast.Pow():
             return _power(left, as_int(right, "an exponent"))
-    if (divisor := as_int(right, "a divisor")) == 0:
+    divisor = as_int(right, "a divisor")
+    if divisor == 0:
         raise Mistake("this divides by zero")
-    return (build.remainder if isinstance(operator, ast.Mod) else build.quotient)(left, divisor)
+    if isinstance(operator, ast.Mod):
+        return build.remainder(left, divisor)
+    return build.quotient(left, divisor)
 
 
 def _power(base: tree.Node, exponent: int) -> tree.Node:
@@ -67,16 +71,18 @@ def _power(base: tree.Node, exponent: int) -> tree.Node:
     if isinstance(base, tree.Const):
         check_bits((base.value.bit_length() - 1) * exponent)
         return tree.Const(base.value**exponent)
-    if exponent * (len(base.items) if isinstance(base, tree.Product) else 1) > MAX_EXPONENT:
+    factor_count = len(base.items) if isinstance(base, tree.Product) else 1
+    if exponent * factor_count > MAX_EXPONENT:
         raise Mistake(f"the power of a cell is past the limit of {MAX_EXPONENT}")
     return build.product([base] * exponent)
 
 
 def same(budget: Budget, left: Operand, right: Operand) -> tree.Node:
+    """The test `left == right`. Lists are compared item by item."""
     budget.spend(10)
     if left is None or right is None:
         return tree.Const(int(left is right))
-    if _is_list(left) and _is_list(right):
+    if is_list(left) and is_list(right):
         if length(left) != length(right):
             return tree.FALSE
         return build.all_of(same(budget, a, b) for a, b in zip(left, right))
@@ -85,14 +91,19 @@ def same(budget: Budget, left: Operand, right: Operand) -> tree.Node:
 
 def _at_most(budget: Budget, left: Operand, right: Operand) -> tree.Node:
     budget.spend(10)
-    if not (_is_list(left) and _is_list(right)):
-        return build.at_most(*comparable([left, right]))
-    # Lists compare as words do: no item may be the first to differ and be the greater.
+    if is_list(left) and is_list(right):
+        return _list_at_most(budget, left, right)
+    return build.at_most(*comparable([left, right]))
+
+
+def _list_at_most(budget: Budget, left: Sequence[Operand], right: Sequence[Operand]) -> tree.Node:
+    """Lists compare as words do: no item may be the first to differ and be the greater."""
     equal_so_far: list[tree.Node] = []
     tests = []
     for a, b in zip(left, right):
         budget.spend(4 * len(equal_so_far))
-        tests.append(build.any_of([*map(build.negation, equal_so_far), _at_most(budget, a, b)]))
+        differs_earlier = [build.negation(test) for test in equal_so_far]
+        tests.append(build.any_of([*differs_earlier, _at_most(budget, a, b)]))
         equal_so_far.append(same(budget, a, b))
     if length(left) > length(right):
         tests.append(build.negation(build.all_of(equal_so_far)))
@@ -100,26 +111,32 @@ def _at_most(budget: Budget, left: Operand, right: Operand) -> tree.Node:
 
 
 def _constants(operands: Sequence[Operand]) -> list[int] | None:
+    """The values of the operands, or None if any depends on the board."""
     nodes = comparable(operands)
     numbers = [node.value for node in nodes if isinstance(node, tree.Const)]
     return numbers if len(numbers) == len(nodes) else None
 
 
 def _among(budget: Budget, item: Operand, choices: Operand) -> tree.Node:
+    """The test `item in choices`."""
     if isinstance(choices, range):
         return build.member(as_node(item), ascending(choices))
     if isinstance(choices, Text):
         raise Mistake("'in' needs a list, such as ['R', 'G']")
-    if isinstance(choices, list | tuple) and item is not None and not _is_list(item):
+    if isinstance(choices, list | tuple) and item is not None and not is_list(item):
         present = [choice for choice in budget.sequence(choices) if choice is not None]
         budget.spend(2 * len(present))
-        if (numbers := _constants(present)) is not None:
-            return build.member(comparable([item, *present[:1]])[0], ascending(numbers))
+        numbers = _constants(present)
+        if numbers is not None:
+            # One choice is enough to check that text is not sought among numbers, or the reverse.
+            node = comparable([item, *present[:1]])[0]
+            return build.member(node, ascending(numbers))
     pairs = budget.guarded(choices)
     return build.any_of(build.all_of([test, same(budget, item, choice)]) for test, choice in pairs)
 
 
 def compare(budget: Budget, operator: ast.cmpop, left: Operand, right: Operand) -> tree.Node:
+    """The test that one comparison makes. Each is ==, `in` or <=, or the opposite of one of them."""
     match operator:
         case ast.Is() | ast.IsNot() if left is not None and right is not None:
             raise Mistake("'is' is only for None, a blank in start; did you mean ==?")
@@ -129,11 +146,13 @@ def compare(budget: Budget, operator: ast.cmpop, left: Operand, right: Operand) 
             test = _among(budget, left, right)
         case ast.LtE() | ast.Gt():
             test = _at_most(budget, left, right)
-        case _:
+        case _:  # >= and <
             test = _at_most(budget, right, left)
     is_opposite = isinstance(operator, ast.NotEq | ast.IsNot | ast.NotIn | ast.Gt | ast.Lt)
     return build.negation(test) if is_opposite else test
 
 
 def choose(test: tree.Node, then: Operand, otherwise: Operand) -> Operand:
-    return like(then, build.choice(test, *comparable([then, otherwise])))
+    """`then if test else otherwise`, where the branches are both numbers or both text."""
+    branches = comparable([then, otherwise])
+    return typed_like(then, build.choice(test, *branches))

@@ -9,14 +9,16 @@ from gridproof.models.rules import build, tree
 from gridproof.models.shape import Shape
 from gridproof.models.values import describe
 
-_MOST_SHOWN = 12
+_MOST_SHOWN = 12  # items of one list
+_SMALLEST_NAMED_BLOCK = 6  # fewer cells are easier to read one by one
 
 
-class Shower:
-    """Names cells as r1c2, and whole lines by name. `labels` names the tiles of a board of text."""
+class RulePrinter:
+    """Writes trees as text, with cells as r1c2 and whole lines by name. `labels` names any tiles of text."""
 
     def __init__(self, shape: Shape, labels: Sequence[str] = ()) -> None:
-        self.shape, self.labels = shape, labels
+        self.shape = shape
+        self.labels = labels
 
     @cached_property
     def _region_names(self) -> dict[frozenset[int], str]:
@@ -29,17 +31,25 @@ class Shower:
         return {frozenset(line): name for line, name in named if len(line) > 1}
 
     def region(self, items: Sequence[tree.Node]) -> str | None:
+        """The name of the line or block whose cells the items are, if there is one."""
         cells = frozenset(item.index for item in items if isinstance(item, tree.Cell))
-        return self._region_names.get(cells) or self._block(cells) if len(cells) == len(items) else None
+        if len(cells) != len(items):
+            return None
+        return self._region_names.get(cells) or self._block(cells)
 
     def _block(self, cells: frozenset[int]) -> str | None:
-        """A rectangle, by its corners."""
-        rows, columns = ({divmod(cell, self.shape.width)[axis] for cell in cells} for axis in (0, 1))
-        if len(cells) < 6 or len(cells) != (max(rows) - min(rows) + 1) * (max(columns) - min(columns) + 1):
+        """The cells by their corners, if they fill a rectangle."""
+        if len(cells) < _SMALLEST_NAMED_BLOCK:
+            return None
+        rows = {cell // self.shape.width for cell in cells}
+        columns = {cell % self.shape.width for cell in cells}
+        area = (max(rows) - min(rows) + 1) * (max(columns) - min(columns) + 1)
+        if len(cells) != area:
             return None
         return f"{self.shape.name(min(cells))} to {self.shape.name(max(cells))}"
 
     def __call__(self, node: tree.Node) -> str:
+        """The tree as text, cut short if it is long."""
         return clipped(self._text(node), 200)
 
     def _text(self, node: tree.Node) -> str:
@@ -51,7 +61,8 @@ class Shower:
             case tree.Sum():
                 return self._sum(node)
             case tree.Product(items):
-                return f"prod({name})" if (name := self.region(items)) else self._joined(" * ", items)
+                name = self.region(items)
+                return f"prod({name})" if name else self._joined(" * ", items)
             case tree.Quotient(item, divisor):
                 return f"{self._operand(item)} // {divisor}"
             case tree.Remainder(item, divisor):
@@ -78,34 +89,50 @@ class Shower:
                 return self._joined(" and ", items)
             case tree.AnyOf(items):
                 return self._joined(" or ", items)
-        return f"{type(node).__name__.lower()}({self.region(node.items) or self._joined(', ', node.items)})"
+        function = type(node).__name__.lower()  # max, equal or distinct
+        arguments = self.region(node.items) or self._joined(", ", node.items)
+        return f"{function}({arguments})"
 
     def _operand(self, node: tree.Node) -> str:
+        """The node in brackets, unless it is one word or one call."""
         text = self(node)
         is_call = text.endswith(")") and text.split("(")[0].isidentifier() and text.count("(") == 1
         return text if " " not in text or is_call else f"({text})"
 
     def _joined(self, joint: str, items: Sequence[tree.Node]) -> str:
-        shown = map(self._operand if joint == " * " else self._clause, items[:_MOST_SHOWN])
-        return joint.join([*shown, *["..."] * (len(items) > _MOST_SHOWN)])
+        write = self._operand if joint == " * " else self._clause
+        shown = [write(item) for item in items[:_MOST_SHOWN]]
+        if len(items) > _MOST_SHOWN:
+            shown.append("...")
+        return joint.join(shown)
 
     def _clause(self, node: tree.Node) -> str:
+        """The node as an item of a list or of 'and' or 'or', where a comparison needs no brackets."""
         return self._operand(node) if isinstance(node, tree.AllOf | tree.AnyOf | tree.If) else self(node)
 
     def _compared(self, left: tree.Node, sign: str, right: tree.Node) -> str:
-        def side(node: tree.Node, other: tree.Node) -> str:
-            if self.labels and isinstance(node, tree.Const) and isinstance(other, tree.Cell):
-                return repr(self.labels[node.value])
-            return self._operand(node) if isinstance(node, tree.Test | tree.If) else self(node)
+        return f"{self._side(left, right)} {sign} {self._side(right, left)}"
 
-        return f"{side(left, right)} {sign} {side(right, left)}"
+    def _side(self, node: tree.Node, other: tree.Node) -> str:
+        """One side of a comparison. On a board of text, a constant that faces a cell is a tile."""
+        if self.labels and isinstance(node, tree.Const) and isinstance(other, tree.Cell):
+            return repr(self.labels[node.value])
+        return self._operand(node) if isinstance(node, tree.Test | tree.If) else self(node)
 
     def _sum(self, node: tree.Sum) -> str:
-        if set(node.weights) == {1} and (name := self.region(node.items)):
+        name = self.region(node.items) if set(node.weights) == {1} else None
+        if name:
             parts = [f"sum({name})"]
         else:
-            parts = [
-                {1: "", -1: "-"}.get(weight, f"{weight} * ") + self._operand(item)
-                for weight, item in zip(node.weights[:_MOST_SHOWN], node.items)
-            ] + ["..."] * (len(node.items) > _MOST_SHOWN)
-        return " + ".join(parts + [str(node.constant)] * bool(node.constant)).replace("+ -", "- ")
+            shown = zip(node.weights[:_MOST_SHOWN], node.items)
+            parts = [_coefficient(weight) + self._operand(item) for weight, item in shown]
+            if len(node.items) > _MOST_SHOWN:
+                parts.append("...")
+        if node.constant:
+            parts.append(str(node.constant))
+        return " + ".join(parts).replace("+ -", "- ")
+
+
+def _coefficient(weight: int) -> str:
+    """What stands before a term of this weight."""
+    return {1: "", -1: "-"}.get(weight, f"{weight} * ")

@@ -18,11 +18,15 @@ class Const:
 
 @dataclass(frozen=True, slots=True)
 class Cell:
+    """The tile in a cell. Cells are numbered from 0, row by row."""
+
     index: int
 
 
 @dataclass(frozen=True, slots=True)
 class Sum:
+    """The constant, plus each item times its weight."""
+
     items: tuple["Node", ...]
     weights: tuple[int, ...]
     constant: int
@@ -35,12 +39,16 @@ class Product:
 
 @dataclass(frozen=True, slots=True)
 class Quotient:
+    """`item // divisor`, which rounds down."""
+
     item: "Node"
     divisor: int  # positive
 
 
 @dataclass(frozen=True, slots=True)
 class Remainder:
+    """`item % divisor`, which is never negative."""
+
     item: "Node"
     divisor: int  # positive
 
@@ -59,22 +67,30 @@ class If:
 
 @dataclass(frozen=True, slots=True)
 class Equal:
+    """All the items are equal."""
+
     items: tuple["Node", ...]
 
 
 @dataclass(frozen=True, slots=True)
 class Distinct:
+    """No two items are equal."""
+
     items: tuple["Node", ...]
 
 
 @dataclass(frozen=True, slots=True)
 class AtMost:
+    """`left <= right`."""
+
     left: "Node"
     right: "Node"
 
 
 @dataclass(frozen=True, slots=True)
 class Member:
+    """The item is one of the values."""
+
     item: "Node"
     values: Values
 
@@ -102,10 +118,12 @@ class AnyOf:
 Test = Equal | Distinct | AtMost | Member | Prime | Not | AllOf | AnyOf
 Node = Const | Cell | Sum | Product | Quotient | Remainder | Max | If | Test
 
-TRUE, FALSE = Const(1), Const(0)
+TRUE = Const(1)
+FALSE = Const(0)
 
 
 def children(node: Node) -> tuple[Node, ...]:
+    """The nodes directly under this one, in order."""
     match node:
         case Cell() | Const():
             return ()
@@ -119,9 +137,12 @@ def children(node: Node) -> tuple[Node, ...]:
 
 
 def cells_of(node: Node) -> set[int]:
-    cells, waiting = set(), [node]
+    """The cells that the tree reads."""
+    cells = set()
+    waiting = [node]
     while waiting:
-        if isinstance(node := waiting.pop(), Cell):
+        node = waiting.pop()
+        if isinstance(node, Cell):
             cells.add(node.index)
         else:
             waiting += children(node)
@@ -130,11 +151,11 @@ def cells_of(node: Node) -> set[int]:
 
 def is_within(nodes: Iterable[Node], most: int) -> bool:
     """Whether these trees have at most so many nodes together. It looks at no more than that."""
-    waiting = list(islice(nodes, most + 1))
-    for node in waiting:
-        if len(waiting) > most:
+    found = list(islice(nodes, most + 1))
+    for node in found:  # the list grows as it is walked
+        if len(found) > most:
             return False
-        waiting += children(node)
+        found += children(node)
     return True
 
 
@@ -151,4 +172,6 @@ def terms(node: Node) -> tuple[list[tuple[int, Node]], int]:
     """Any node read as a sum: its (weight, item) pairs and its constant."""
     if isinstance(node, Sum):
         return list(zip(node.weights, node.items)), node.constant
-    return ([], node.value) if isinstance(node, Const) else ([(1, node)], 0)
+    if isinstance(node, Const):
+        return [], node.value
+    return [(1, node)], 0
