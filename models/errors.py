@@ -25,10 +25,10 @@ class CheckFailed(RuntimeError):
 def suggest(word: str, known: Iterable[str]) -> str:
     """The end of a message about an unknown word: the nearest known one, or else all of them."""
     choices = sorted(known)
-    if near := get_close_matches(word[:100], choices, n=1) or get_close_matches(
-        word[:100].lower(), choices, n=1
-    ):
-        return f"did you mean {near[0]!r}?"
+    for spelling in word[:100], word[:100].lower():
+        near = get_close_matches(spelling, choices, n=1)
+        if near:
+            return f"did you mean {near[0]!r}?"
     return f"the choices are {listed(choices, most=40)}" if choices else "there are none"
 
 
@@ -36,12 +36,17 @@ def listed(items: Sequence[str], most: int = 12) -> str:
     """'a, b and c', cut short after `most` items."""
     if len(items) > most:
         items = [*items[:most], f"{len(items) - most:,} more"]
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+    all_but_last = ", ".join(items[:-1])
+    last = items[-1] if items else ""
+    return " and ".join(part for part in (all_but_last, last) if part)
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+    """A count with its noun, as in '1 move' or '1,200 moves'."""
+    ending = "" if count == 1 else "s"
+    return f"{count:,} {noun}{ending}"
 
 
 def clipped(text: str, most: int = 60) -> str:
+    """The text, cut to `most` characters that end in '...' if it is longer."""
     return text if len(text) <= most else text[: most - 3] + "..."

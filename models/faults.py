@@ -1,5 +1,7 @@
 """Say where and why a board breaks a rule."""
 
+from collections.abc import Sequence
+
 from gridproof.models.errors import clipped
 from gridproof.models.problem import Problem
 from gridproof.models.rules import tree
@@ -18,18 +20,31 @@ def describe_fault(problem: Problem, board: Board) -> str | None:
 
 
 def _detail(problem: Problem, test: tree.Node, board: Board) -> str:
+    """The one or two values on the board that best show why the test fails."""
+
     def value(item: tree.Node) -> str:
         number = evaluate(item, board)
         return str(problem.tile(number)) if isinstance(item, tree.Cell) else problem.show(tree.Const(number))
 
-    items = [item for item in tree.children(test) if not isinstance(item, tree.Const)]
-    if isinstance(test, tree.Distinct):
-        first: dict[int, tree.Node] = {}
-        for item in items:
-            if (twin := first.setdefault(evaluate(item, board), item)) is not item:
-                return f"{problem.show(twin)} and {problem.show(item)} are both {value(item)}"
-    if isinstance(test, tree.Equal):
-        items = items[:1] + [item for item in items if value(item) != value(items[0])][:1]
     if isinstance(test, tree.Not | tree.AnyOf):
         return f"{problem.show(test)} is false"
+    items = [item for item in tree.children(test) if not isinstance(item, tree.Const)]
+    if isinstance(test, tree.Distinct):
+        repeat = _first_repeat(items, board)
+        if repeat:
+            a, b = repeat
+            return f"{problem.show(a)} and {problem.show(b)} are both {value(b)}"
+    if isinstance(test, tree.Equal):
+        differing = [item for item in items if value(item) != value(items[0])]
+        items = items[:1] + differing
     return " and ".join(f"{problem.show(item)} is {value(item)}" for item in items[:2])
+
+
+def _first_repeat(items: Sequence[tree.Node], board: Board) -> tuple[tree.Node, tree.Node] | None:
+    """The first two items that have the same value on the board."""
+    first_by_value: dict[int, tree.Node] = {}
+    for item in items:
+        first = first_by_value.setdefault(evaluate(item, board), item)
+        if first is not item:
+            return first, item
+    return None

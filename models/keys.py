@@ -1,7 +1,7 @@
 """The keys of a puzzle file, each with the function that checks its value and freezes it."""
 
 import keyword
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from gridproof.models.errors import InputError, clipped, suggest
@@ -10,14 +10,22 @@ from gridproof.models.rules.operands import MAX_BITS
 from gridproof.models.rules.scope import BUILT_IN
 from gridproof.models.shape import Rows, Shape
 
+_MAX_LIST_DEPTH = 10
+
 
 def _need(key: str, value: Any, is_right: bool, what: str) -> None:
+    """Refuse the value unless it is right. `what` says what it should have been."""
     if not is_right:
         raise InputError(f"{key} must be {what}, not {clipped(repr(value))}")
 
 
 def _is_list(value: Any, of: Any = object) -> bool:
     return isinstance(value, list | tuple) and all(isinstance(item, of) for item in value)
+
+
+def _without_numpy(value: Any) -> Any:
+    """A NumPy array or number as Python's own lists and integers. Anything else is left as it is."""
+    return value.tolist() if hasattr(value, "tolist") else value
 
 
 def _text(key: str, value: Any) -> str:
@@ -36,25 +44,31 @@ def _flag(key: str, value: Any) -> bool:
 
 
 def _size(key: str, value: Any) -> str:
-    return str(Shape.parse("x".join(map(str, value)) if _is_list(value) else str(value)))
+    """A size such as 3, "3x4" or [3, 4], written as "3x4"."""
+    text = "x".join(map(str, value)) if _is_list(value) else str(value)
+    return str(Shape.parse(text))
 
 
 def _values(key: str, value: Any) -> str:
-    value = value.tolist() if hasattr(value, "tolist") else value
+    """An expression for the allowed values. A range or a list of integers is written as one."""
+    value = _without_numpy(value)
     return repr(value) if isinstance(value, range) or _is_list(value, int) else _text(key, value)
 
 
 def _board(key: str, value: Any) -> str | Rows:
+    """Text, which is read later, or rows of tiles."""
     if isinstance(value, str):
         return value
-    rows = value.tolist() if hasattr(value, "tolist") else value
+    rows = _without_numpy(value)
     if _is_list(rows, int | str):  # tiles or lines, which the board reader tells apart
         return tuple(rows)
-    _need(key, value, _is_list(rows) and all(_is_list(r, int | str | None) for r in rows), "text or rows")
+    is_rows = _is_list(rows) and all(_is_list(row, int | str | None) for row in rows)
+    _need(key, value, is_rows, "text or rows")
     return tuple(map(tuple, rows))
 
 
 def _moves(key: str, value: Any) -> str | dict[str, tuple[str, ...]]:
+    """The name of a kind of move, or a table of named cycles."""
     if isinstance(value, str):
         if value not in KINDS:
             raise InputError(f"unknown kind of moves {clipped(value)!r}; {suggest(value, KINDS)}")
@@ -63,36 +77,46 @@ def _moves(key: str, value: Any) -> str | dict[str, tuple[str, ...]]:
     for name, cells in value.items():
         is_word = isinstance(name, str) and name.isprintable() and name.split() == [name] and "," not in name
         _need("the name of a move", name, is_word, "one word")
-        _need(f"move {name!r}", cells, _is_list(cells, str), f'cells like ["r1c1", "r1c2"]{_hint(name)}')
+        expected = 'cells like ["r1c1", "r1c2"]' + _stray_key_hint(name)
+        _need(f"move {name!r}", cells, _is_list(cells, str), expected)
     return {name: tuple(cells) for name, cells in value.items()}
 
 
-def _hint(name: str) -> str:
+def _stray_key_hint(name: str) -> str:
+    """TOML puts a key that is written below a [table] line into that table, which is easy to miss."""
     return f" (if {name} is meant as a key, move it above the [table] line)" if name in READERS else ""
 
 
 def _parameter(name: str, value: Any, depth: int = 0) -> Any:
-    value = value.tolist() if hasattr(value, "tolist") else value
-    if _is_list(value) and depth < 10:
+    """An integer, or nested lists of integers as tuples."""
+    value = _without_numpy(value)
+    if _is_list(value) and depth < _MAX_LIST_DEPTH:
         return tuple(_parameter(name, item, depth + 1) for item in value)
     if isinstance(value, int) and value.bit_length() > MAX_BITS:
         raise InputError(f"parameter {name!r} is past the limit of {MAX_BITS:,} bits")
-    _need(f"parameter {name!r}", value, isinstance(value, int), f"an integer or a list of them{_hint(name)}")
+    expected = "an integer or a list of them" + _stray_key_hint(name)
+    _need(f"parameter {name!r}", value, isinstance(value, int), expected)
     return value
 
 
 def _params(key: str, value: Any) -> dict[str, Any]:
     _need(key, value, isinstance(value, Mapping), "a table")
     for name in value:
-        is_free = isinstance(name, str) and name.isidentifier() and not keyword.iskeyword(name)
-        _need("a parameter's name", name, is_free and name not in BUILT_IN, "a word that rules do not use")
+        is_identifier = isinstance(name, str) and name.isidentifier() and not keyword.iskeyword(name)
+        is_free = is_identifier and name not in BUILT_IN
+        _need("a parameter's name", name, is_free, "a word that rules do not use")
     return {name: _parameter(name, item) for name, item in value.items()}
 
 
-READERS: dict[str, Any] = {
-    **dict.fromkeys(["description", "minimize", "guard"], _text),
-    **dict.fromkeys(["rules", "require", "forbid"], _texts),
-    **dict.fromkeys(["board", "target"], _board),
+READERS: dict[str, Callable[[str, Any], Any]] = {
+    "description": _text,
+    "minimize": _text,
+    "guard": _text,
+    "rules": _texts,
+    "require": _texts,
+    "forbid": _texts,
+    "board": _board,
+    "target": _board,
     "size": _size,
     "values": _values,
     "keep_givens": _flag,

@@ -23,9 +23,11 @@ class Move:
 
     @property
     def trips(self) -> list[tuple[int, int]]:
-        """(from, to) for each tile that moves."""
+        """The cell that each moving tile leaves, with the cell that it reaches."""
         turn = self.step % len(self.cycle)
-        return list(zip(self.cycle, self.cycle[turn:] + self.cycle[:turn])) if turn else []
+        if turn == 0:
+            return []
+        return list(zip(self.cycle, self.cycle[turn:] + self.cycle[:turn]))
 
     @property
     def is_swap(self) -> bool:
@@ -33,6 +35,7 @@ class Move:
 
     @property
     def is_odd(self) -> bool:
+        """Whether the move is an odd permutation. One step round a cycle of n cells is n - 1 swaps."""
         return (len(self.cycle) - 1) * self.step % 2 == 1
 
     def inverse(self) -> "Move":
@@ -40,6 +43,7 @@ class Move:
         return Move(self.name, self.cycle, -self.step)
 
     def play(self, board: MutableSequence[Any], times: int = 1) -> None:
+        """Make the move on the board, in place."""
         tiles = [board[cell] for cell in self.cycle]
         turn = -self.step * times % len(tiles)
         for cell, tile in zip(self.cycle, tiles[turn:] + tiles[:turn]):
@@ -51,29 +55,38 @@ def _swaps(shape: Shape, pairs: Iterable[Sequence[int]]) -> Iterator[Move]:
 
 
 def _near_swaps(shape: Shape, offsets: Sequence[tuple[int, int]], wrap: bool = False) -> Iterator[Move]:
+    """The swaps of cells that lie one of the (down, across) offsets apart."""
     pairs = set()
     for cell in range(shape.size):
         for down, across in offsets:
-            row, column = cell // shape.width + down, cell % shape.width + across
-            if wrap or (row < shape.height and 0 <= column < shape.width):
-                other = row % shape.height * shape.width + column % shape.width
-                pairs.add((min(cell, other), max(cell, other)))
-    return _swaps(shape, sorted(pair for pair in pairs if pair[0] != pair[1]))
+            row = cell // shape.width + down
+            column = cell % shape.width + across
+            is_on_board = row < shape.height and 0 <= column < shape.width
+            if is_on_board or wrap:
+                other = (row % shape.height) * shape.width + column % shape.width
+                if other != cell:
+                    pairs.add((min(cell, other), max(cell, other)))
+    return _swaps(shape, sorted(pairs))
 
 
 def _shifts(shape: Shape, any_amount: bool) -> Iterator[Move]:
-    for back, forth, lines in ("L", "R", regions.rows(shape)), ("U", "D", regions.cols(shape)):
+    """The shifts of each row and then each column, named as R1 or, by two places, R1x2."""
+    directions = [("R", "L", regions.rows(shape)), ("D", "U", regions.cols(shape))]
+    for forth, back, lines in directions:
         for number, line in enumerate(lines, 1):
-            for amount in range(1, max(len(line), 2) if any_amount else 2):
+            # A line of one cell still has its two moves, though they change nothing.
+            longest = max(len(line) - 1, 1) if any_amount else 1
+            for amount in range(1, longest + 1):
                 suffix = f"x{amount}" if amount > 1 else ""
                 yield Move(f"{forth}{number}{suffix}", line, amount)
                 yield Move(f"{back}{number}{suffix}", line, -amount)
 
 
 _SIDES = ((0, 1), (1, 0))
+_CORNERS = ((1, 1), (1, -1))
 KINDS: dict[str, Callable[[Shape], Iterator[Move]]] = {
     "swap": lambda shape: _near_swaps(shape, _SIDES),
-    "swap-king": lambda shape: _near_swaps(shape, (*_SIDES, (1, 1), (1, -1))),
+    "swap-king": lambda shape: _near_swaps(shape, _SIDES + _CORNERS),
     "swap-torus": lambda shape: _near_swaps(shape, _SIDES, wrap=True),
     "swap-any": lambda shape: _swaps(shape, combinations(range(shape.size), 2)),
     "shift": lambda shape: _shifts(shape, any_amount=False),
@@ -82,6 +95,7 @@ KINDS: dict[str, Callable[[Shape], Iterator[Move]]] = {
 
 
 def _cycle(shape: Shape, name: str, cells: Sequence[str]) -> Move:
+    """A move that the puzzle defines by naming its cells."""
     try:
         cycle = tuple(map(shape.cell, cells))
     except InputError as error:
@@ -93,11 +107,15 @@ def _cycle(shape: Shape, name: str, cells: Sequence[str]) -> Move:
 
 def usual_name(name: str) -> str:
     """One spelling for each built-in move: 'r1c2-r1c1' is 'r1c1-r1c2', and 'r2x1' is 'R2'."""
-    if swap := re.fullmatch(r"r([0-9]{1,9})c([0-9]{1,9})-r([0-9]{1,9})c([0-9]{1,9})", name.lower()):
-        ends = sorted((int(swap[at]), int(swap[at + 1])) for at in (1, 3))
+    swap = re.fullmatch(r"r([0-9]{1,9})c([0-9]{1,9})-r([0-9]{1,9})c([0-9]{1,9})", name.lower())
+    if swap:
+        numbers = [int(digits) for digits in swap.groups()]
+        ends = sorted([numbers[:2], numbers[2:]])
         return "-".join(f"r{row}c{column}" for row, column in ends)
-    if shift := re.fullmatch(r"([lrud][0-9]+)(?:x1|(x[0-9]+))?", name.lower()):
-        return shift[1].upper() + (shift[2] or "")
+    shift = re.fullmatch(r"([lrud][0-9]+)(?:x1|(x[0-9]+))?", name.lower())
+    if shift:
+        line, amount = shift.groups(default="")
+        return line.upper() + amount
     return name
 
 
@@ -112,7 +130,9 @@ def allowed_moves(
     if len(moves) > MAX_MOVES:
         raise InputError(f"a {shape} board has more than {MAX_MOVES:,} such moves, which is the limit")
     forbidden = {name if name in moves else usual_name(name) for name in forbid}
-    for name in sorted(forbidden - moves.keys()):
+    unknown = forbidden - moves.keys()
+    if unknown:
+        name = min(unknown)
         hint = suggest(name, islice(moves, 1000))
         raise InputError(f"forbid: {clipped(name)!r} is not a move on a {shape} board; {hint}")
     return {name: move for name, move in moves.items() if name not in forbidden}
@@ -122,6 +142,7 @@ def distinct_moves(moves: Iterable[Move]) -> tuple[Move, ...]:
     """The first move of each effect, leaving out those that change nothing."""
     first: dict[tuple[regions.Region, int], Move] = {}
     for move in moves:
-        if turn := move.step % len(move.cycle):
+        turn = move.step % len(move.cycle)
+        if turn:
             first.setdefault((move.cycle, turn), move)
     return tuple(first.values())

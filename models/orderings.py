@@ -6,48 +6,80 @@ from math import factorial, prod
 
 
 def count_orderings(tiles: Sequence[int]) -> int:
+    """The number of different orderings of the tiles."""
     return factorial(len(tiles)) // prod(map(factorial, Counter(tiles).values()))
 
 
 def orderings(tiles: Sequence[int]) -> Iterator[tuple[int, ...]]:
     """Every ordering of the tiles, by rank."""
     board = sorted(tiles)
-    while True:
+    yield tuple(board)
+    while _advance(board):
         yield tuple(board)
-        rise = next((at for at in reversed(range(len(board) - 1)) if board[at] < board[at + 1]), None)
-        if rise is None:
-            return
-        swap = next(at for at in reversed(range(len(board))) if board[at] > board[rise])
-        board[rise], board[swap] = board[swap], board[rise]
-        board[rise + 1 :] = board[:rise:-1]
+
+
+def _advance(board: list[int]) -> bool:
+    """Turn the board into the next ordering, or return False if it is the last.
+
+    The longest tail that never rises is already in its last order. So the tile before it gives way to the
+    next greater one from the tail, and the tail starts again from its first order.
+    """
+    pivot = len(board) - 2
+    while pivot >= 0 and board[pivot] >= board[pivot + 1]:
+        pivot -= 1
+    if pivot < 0:
+        return False
+    greater = len(board) - 1
+    while board[greater] <= board[pivot]:
+        greater -= 1
+    board[pivot], board[greater] = board[greater], board[pivot]
+    board[pivot + 1 :] = reversed(board[pivot + 1 :])
+    return True
 
 
 def rank_of(board: Sequence[int]) -> int:
-    rank, count, tail = 0, 1, Counter[int]()
+    """How many orderings of the same tiles come before this one.
+
+    Each tail of the board adds those of its own orderings that start with a smaller tile.
+    """
+    rank = 0
+    tail = Counter[int]()
+    count = 1  # the orderings of the tail, before `tile` joins it
     for length, tile in enumerate(reversed(board), 1):
         tail[tile] += 1
-        rank += count * sum(copies for other, copies in tail.items() if other < tile) // tail[tile]
+        smaller = sum(copies for other, copies in tail.items() if other < tile)
+        rank += count * smaller // tail[tile]
         count = count * length // tail[tile]
     return rank
 
 
 def ordering_at(rank: int, tiles: Sequence[int]) -> tuple[int, ...]:
-    board, left = [], Counter(tiles)
-    while left.total():
-        for tile in sorted(+left):
-            left[tile] -= 1
-            if rank < (count := count_orderings(list(left.elements()))):
+    """The ordering of the tiles that has this rank: the inverse of `rank_of`."""
+    board = []
+    left = sorted(tiles)
+    while left:
+        for tile in sorted(set(left)):
+            rest = left.copy()
+            rest.remove(tile)
+            starting_with_tile = count_orderings(rest)
+            if rank < starting_with_tile:
                 board.append(tile)
+                left = rest
                 break
-            rank -= count
-            left[tile] += 1
+            rank -= starting_with_tile
     return tuple(board)
 
 
 def is_odd(permutation: Sequence[int]) -> bool:
-    seen, cycles = [False] * len(permutation), 0
+    """Whether a permutation of 0 to n - 1 is odd. It takes n swaps, less one for each of its cycles."""
+    seen = [False] * len(permutation)
+    cycles = 0
     for first in range(len(permutation)):
-        cycles += not seen[first]
-        while not seen[first]:
-            seen[first], first = True, permutation[first]
+        if seen[first]:
+            continue
+        cycles += 1
+        at = first
+        while not seen[at]:
+            seen[at] = True
+            at = permutation[at]
     return (len(permutation) - cycles) % 2 == 1

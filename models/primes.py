@@ -13,30 +13,36 @@ _MAX_TESTED = 10**24
 
 
 def is_prime(number: int) -> bool:
+    """The Miller-Rabin test. It raises InputError for a number too large to be sure of."""
     if number < 2 or any(number % base == 0 for base in _BASES):
         return number in _BASES
     if number > _MAX_TESTED:
         raise InputError("is_prime takes numbers up to 10**24")
-    twos = ((number - 1) & (1 - number)).bit_length() - 1
+    # Write number - 1 as odd * 2**twos. Modulo a prime, base**odd is 1, or else -1 is among its squarings.
+    even = number - 1
+    twos = (even & -even).bit_length() - 1
+    odd = even >> twos
     for base in _BASES:
-        power = pow(base, (number - 1) >> twos, number)
-        if power != 1 and all(pow(power, 1 << k, number) != number - 1 for k in range(twos)):
+        power = pow(base, odd, number)
+        if power != 1 and all(pow(power, 1 << i, number) != number - 1 for i in range(twos)):
             return False
     return True
 
 
 def primes_below(limit: int) -> list[int]:
+    """The sieve of Eratosthenes."""
     if limit <= 2:
         return []
     sieve = bytearray([0, 0]) + bytearray([1]) * (limit - 2)
     for factor in range(2, isqrt(limit) + 1):
         if sieve[factor]:
-            sieve[factor * factor :: factor] = bytes(len(range(factor * factor, limit, factor)))
+            multiples = range(factor * factor, limit, factor)
+            sieve[multiples.start :: factor] = bytes(len(multiples))
     return list(compress(range(limit), sieve))
 
 
 def primes_between(low: int, high: int) -> tuple[int, ...]:
-    """For the models, which state primality as a list."""
+    """The primes from `low` to `high`, both included, for the models that state primality as a list."""
     if high <= _MAX_LISTED:
         return tuple(prime for prime in primes_below(high + 1) if prime >= low)
     if high - low > _MAX_LISTED // 10:

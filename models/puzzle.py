@@ -44,12 +44,17 @@ class Puzzle:
         self._check_kind()
 
     def _check_kind(self) -> None:
+        """Refuse a puzzle that is of neither kind, or that has a key of the other kind."""
         if self.moves is None and self.values is None:
             raise InputError("a puzzle needs 'values', to fill blanks, or 'moves', to rearrange tiles")
-        kind, other, keys = ("fill", "move", _MOVE_KEYS) if self.is_fill else ("move", "fill", _FILL_KEYS)
-        misplaced = [key for key in keys if getattr(self, key)]
-        if not self.is_fill and not self.keep_givens:
-            misplaced.append("keep_givens")
+        if self.is_fill:
+            kind, other = "fill", "move"
+            misplaced = [key for key in _MOVE_KEYS if getattr(self, key)]
+        else:
+            kind, other = "move", "fill"
+            misplaced = [key for key in _FILL_KEYS if getattr(self, key)]
+            if not self.keep_givens:
+                misplaced.append("keep_givens")
         if misplaced:
             raise InputError(f"{misplaced[0]!r} belongs to {other} puzzles, and this is a {kind} puzzle")
 
@@ -63,11 +68,14 @@ class Puzzle:
 
     def to_dict(self) -> dict[str, Any]:
         """The keys that differ from their defaults."""
-        keys = {key: value for key, value in dataclasses.asdict(self).items() if value not in (None, (), {})}
-        return {key: value for key, value in keys.items() if value is not True}
+        keys = dataclasses.asdict(self)
+        if self.keep_givens:
+            del keys["keep_givens"]
+        return {key: value for key, value in keys.items() if value not in (None, (), {})}
 
 
 def from_toml(text: str) -> Puzzle:
+    """The puzzle that the text of a puzzle file describes."""
     try:
         keys = tomllib.loads(text)
     except (ValueError, RecursionError) as error:

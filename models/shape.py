@@ -17,6 +17,8 @@ Rows = Sequence[Sequence[Tile | None]]
 
 @dataclass(frozen=True)
 class Shape:
+    """The numbers of rows and columns of a board."""
+
     height: int
     width: int
 
@@ -31,6 +33,7 @@ class Shape:
 
     @classmethod
     def parse(cls, text: str) -> "Shape":
+        """The shape that '3x4' names, or '3' for a square."""
         found = re.fullmatch(r"\s*([0-9]{1,18})(?:\s*[xX×]\s*([0-9]{1,18}))?\s*", text)
         if not found:
             raise InputError(f"the size {clipped(text)!r} is not of the form 3x4 (rows by columns) or 3")
@@ -38,6 +41,7 @@ class Shape:
 
     @classmethod
     def of(cls, rows: Sequence[Sequence[object]]) -> "Shape":
+        """The shape of a board, whose rows must all be of one length."""
         shape = cls(len(rows), len(rows[0]) if rows else 0)
         for number, row in enumerate(rows, 1):
             if len(row) != shape.width:
@@ -46,6 +50,7 @@ class Shape:
 
     @property
     def size(self) -> int:
+        """The number of cells."""
         return self.height * self.width
 
     @property
@@ -53,14 +58,17 @@ class Shape:
         return self.height == self.width
 
     def name(self, cell: int) -> str:
+        """A cell's name, such as r1c2. Rows and columns count from 1."""
         row, column = divmod(cell, self.width)
         return f"r{row + 1}c{column + 1}"
 
     def cell(self, name: str) -> int:
+        """The inverse of `name`."""
         found = re.fullmatch(r"r([0-9]{1,9})c([0-9]{1,9})", name.strip().lower())
         if not found:
             raise InputError(f"{clipped(name)!r} is not a cell; cells are named like r1c2")
-        row, column = int(found[1]) - 1, int(found[2]) - 1
+        row = int(found[1]) - 1
+        column = int(found[2]) - 1
         if not (0 <= row < self.height and 0 <= column < self.width):
             raise InputError(f"{name} is off the {self} board; rows and columns count from 1")
         return row * self.width + column
@@ -71,4 +79,5 @@ class Shape:
 
 
 def flatten(rows: Sequence[Sequence[T]]) -> list[T]:
+    """The items row by row: the inverse of `Shape.fold`."""
     return [item for row in rows for item in row]

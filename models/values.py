@@ -10,6 +10,7 @@ MAX_VALUE = 2**61
 
 
 def ascending(numbers: Iterable[int]) -> Values:
+    """The numbers as Values. A range stays a range."""
     if isinstance(numbers, range):
         return numbers if numbers.step > 0 else numbers[::-1]
     return tuple(sorted(set(numbers)))
@@ -23,18 +24,21 @@ def size(values: Values) -> int:
 
 
 def contains(values: Values, number: int) -> bool:
+    """Like `in`, but it searches a tuple by bisection."""
     return number in values if isinstance(values, range) else bool(between(values, number, number))
 
 
 def between(values: Values, low: int, high: int) -> Values:
     """The values from `low` to `high`, both included."""
     if isinstance(values, range):
-        first, last = -((values.start - low) // values.step), (high - values.start) // values.step
+        first = -((values.start - low) // values.step)  # (low - start) / step, rounded up
+        last = (high - values.start) // values.step
         return values[max(first, 0) : max(last + 1, 0)]
     return values[bisect_left(values, low) : bisect_right(values, high)]
 
 
 def describe(values: Values) -> str:
+    """The values in a few words, as in '1 to 9' or '2, 3, 5, ..., 97'."""
     count = size(values)
     if count <= 4:
         return ", ".join(map(str, values))
