@@ -18,6 +18,7 @@ class StepRefused(InputError):
 
 
 def need(thing: T | None, what: str) -> T:
+    """The thing, unless it is missing, false or empty. Then the step is refused, because it needs `what`."""
     if not thing:
         raise StepRefused(f"it needs {what}")
     return thing
@@ -33,11 +34,25 @@ class Timeline:
 
 
 @dataclass
-class Tracks:
-    """By step, by tile, and then for its column and its row: where it is, and by what amount it goes next."""
+class Axis:
+    """The column of every tile, or the row of every tile, followed through a plan.
 
-    places: list[dict[int, list[Table]]]
-    going: list[dict[int, list[dict[int, Literal]]]]
+    `lines[t][tile]` is the line that the tile is in after t steps, and `amounts[t][tile]` is by how many
+    lines step t + 1 carries it on.
+    """
+
+    word: str  # "column" or "row"
+    length: int  # how many such lines the board has
+    lines: list[dict[int, Table]]
+    amounts: list[dict[int, Table]] = field(default_factory=list)
+
+
+@dataclass
+class Tracks:
+    """Where each tile of a shift puzzle is after each step."""
+
+    columns: Axis
+    rows: Axis
 
 
 @dataclass
@@ -52,19 +67,32 @@ class Encoding:
     timeline: Timeline | None = None  # only where a step plays one move
     tracks: Tracks | None = None  # in place of the timeline's boards
 
+    # A step asks these methods for what it builds on. Each refuses the step if that is absent.
+
     def fill_problem(self) -> FillProblem:
+        """The problem, which must be a fill."""
         return need(self.problem if isinstance(self.problem, FillProblem) else None, "a fill puzzle")
 
     def move_problem(self) -> MoveProblem:
+        """The problem, which must be a move puzzle."""
         return need(self.problem if isinstance(self.problem, MoveProblem) else None, "a move puzzle")
 
+    def cost_limit(self, what: str = "a claim about the cost") -> int:
+        """The limit, which must be given. A refusal says that the step needs `what`."""
+        if self.limit is None:
+            raise StepRefused(f"it needs {what}")
+        return self.limit
+
     def planned(self) -> tuple[MoveProblem, Timeline]:
+        """The problem and its timeline, which an earlier step must have made."""
         return self.move_problem(), need(self.timeline, "the layers of a plan before it")
 
     def finished(self) -> RuleEncoder:
+        """The reader of rules on the finished board, which an earlier step must have made."""
         return need(self.final, "a step before it that makes the cells")
 
     def before_cells(self) -> None:
+        """Refuse the step if an earlier one has already made the cells."""
         need(self.final is None and self.tracks is None, "to come before the cells are made")
 
     def board(self, true: Container[Literal]) -> tuple[int, ...]:
@@ -80,8 +108,11 @@ class Encoding:
                 yield from (bit if bit in true else -bit for _, bit in cell.terms)
 
     def plan(self, true: Container[Literal]) -> tuple[str, ...]:
+        """The names of the moves that a model plays, in order."""
         moves = self.move_problem().moves
-        return tuple(move.name for step in self.played for move, x in zip(moves, step) if x in true)
+        return tuple(
+            move.name for step in self.played for move, playing in zip(moves, step) if playing in true
+        )
 
 
 def _value(number: Number, true: Container[Literal]) -> int:

@@ -6,8 +6,13 @@ from itertools import combinations
 from gridproof.models.errors import Unsupported
 
 Literal = int
-TRUE, FALSE = 1, -1
+"""As in DIMACS: the number of a variable, or minus that number for its negation."""
+
+TRUE, FALSE = 1, -1  # the first clause of every formula makes variable 1 true
 MAX_CLAUSES = 4_000_000
+
+_MOST_PAIRWISE = 12  # `at_most_one` has a clause for each pair of up to this many literals
+_GROUP_SIZE = 5
 
 
 class Formula:
@@ -15,11 +20,11 @@ class Formula:
 
     def __init__(self, most_clauses: int = MAX_CLAUSES) -> None:
         self._most_clauses = most_clauses
-        self.names = ["", "true"]
+        self.names = ["", "true"]  # by variable, and there is no variable 0
         self.clauses: list[list[Literal]] = [[TRUE]]
         self._topic = ""
         self._uses: dict[str, int] = {}
-        self._gates: dict[tuple[object, ...], Literal] = {}
+        self._gates: dict[tuple[Literal, ...], Literal] = {}  # each AND gate, by its sorted inputs
 
     def new(self, meaning: str) -> Literal:
         """Always a fresh variable, even for a meaning that is already in use."""
@@ -32,6 +37,7 @@ class Formula:
         self._topic = f"helps with {topic}"
 
     def helper(self) -> Literal:
+        """A fresh variable that is named only by the current topic."""
         return self.new(self._topic)
 
     def expect(self, clauses: int) -> None:
@@ -40,11 +46,16 @@ class Formula:
             raise Unsupported(f"the formula would have more than {self._most_clauses:,} clauses")
 
     def add(self, *literals: Literal) -> None:
-        if TRUE not in literals:
-            kept = [literal for literal in literals if literal != FALSE] if FALSE in literals else literals
-            self.clauses.append(list(kept) or [FALSE])
+        """Add a clause, less its constants. One that nothing can satisfy is written as FALSE alone."""
+        if TRUE in literals:
+            return
+        clause = (
+            [literal for literal in literals if literal != FALSE] if FALSE in literals else list(literals)
+        )
+        self.clauses.append(clause or [FALSE])
 
     def all_of(self, literals: Iterable[Literal]) -> Literal:
+        """True when all of these are. The same inputs always get the same gate."""
         inputs = set(literals) - {TRUE}
         if FALSE in inputs or any(-literal in inputs for literal in inputs):
             return FALSE
@@ -59,18 +70,20 @@ class Formula:
         return self._gates[key]
 
     def any_of(self, literals: Iterable[Literal]) -> Literal:
+        """True when at least one of these is."""
         return -self.all_of(-literal for literal in literals)
 
     def either(self, test: Literal, then: Literal, otherwise: Literal) -> Literal:
+        """The same as `then` when the test is true, and as `otherwise` when it is not."""
         return self.any_of([self.all_of([test, then]), self.all_of([-test, otherwise])])
 
     def odd(self, literals: Sequence[Literal]) -> Literal:
-        """True when an odd number of these few are."""
+        """True when an odd number of these few are. There is a clause for each way to set them."""
         self.expect(2 ** len(literals))
         gate = self.helper()
-        for signs in range(2 ** len(literals)):
-            false_here = [-literal if signs >> at & 1 else literal for at, literal in enumerate(literals)]
-            self.add(*false_here, gate if signs.bit_count() % 2 else -gate)
+        for true_ones in range(2 ** len(literals)):  # as a bit mask
+            differs = [-literal if true_ones >> i & 1 else literal for i, literal in enumerate(literals)]
+            self.add(*differs, gate if true_ones.bit_count() % 2 else -gate)
         return gate
 
     def two_of(self, literals: Sequence[Literal]) -> Literal:
@@ -85,27 +98,29 @@ class Formula:
         """Pair by pair for a few; more are split into groups, each with a gate that speaks for it."""
         live = [literal for literal in literals if literal != FALSE]
         self.expect(4 * len(live))
-        if len(live) <= 12:
+        if len(live) <= _MOST_PAIRWISE:
             for a, b in combinations(live, 2):
                 self.add(-a, -b)
             return
-        groups = [live[first : first + 5] for first in range(0, len(live), 5)]
+        groups = [live[first : first + _GROUP_SIZE] for first in range(0, len(live), _GROUP_SIZE)]
         for group in groups:
             self.at_most_one(group)
         self.at_most_one([self.any_of(group) for group in groups])
 
     def exactly_one(self, literals: Sequence[Literal]) -> None:
+        """Require that one of these is true, and no more."""
         self.add(*literals)
         self.at_most_one(literals)
 
     def at_most(self, limit: int, literals: Sequence[Literal]) -> None:
-        """A sequential counter: `reached[k]` says that k of the literals so far are true."""
-        reached = [TRUE] + [FALSE] * max(limit, 0)
-        self.add(TRUE if limit >= 0 else FALSE)
+        """Require that no more than `limit` of these are true, by a sequential counter."""
+        if limit < 0:
+            self.add(FALSE)
+        reached = [TRUE] + [FALSE] * max(limit, 0)  # by k: at least k of the literals so far are true
         for literal in literals:
             self.add(-literal, -reached[-1])
-            more = [self.all_of([literal, fewer]) for fewer in reached[:-1]]
-            reached = [TRUE, *(self.any_of(ways) for ways in zip(reached[1:], more))]
+            newly_reached = [self.all_of([literal, one_fewer]) for one_fewer in reached[:-1]]
+            reached = [TRUE, *(self.any_of(ways) for ways in zip(reached[1:], newly_reached))]
 
     def dimacs(self, comments: Iterable[str] = ()) -> Iterator[str]:
         """The lines of a DIMACS file. A comment `c var 7 MEANING` names each variable."""

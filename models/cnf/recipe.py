@@ -6,11 +6,11 @@ So a refutation of any recipe's formula is sound, whichever steps the recipe lea
 
 from collections.abc import Callable, Sequence
 
-from gridproof.models.cnf import board_steps, plan_steps, track_steps, wave_steps
+from gridproof.models.cnf import arc_steps, board_steps, plan_steps, track_steps, wave_steps
 from gridproof.models.cnf.encoding import Encoding, StepRefused
 from gridproof.models.cnf.formula import MAX_CLAUSES, Formula
 from gridproof.models.errors import clipped
-from gridproof.models.problem import FillProblem, Problem
+from gridproof.models.problem import FillProblem, MoveProblem, Problem
 from gridproof.models.reductions import (
     arcs,
     arrangement,
@@ -33,7 +33,7 @@ REDUCTIONS: dict[str, Step] = {
     cuts.NAME: plan_steps.cuts_1,
     distance.NAME: plan_steps.distance_1,
     parity.NAME: plan_steps.parity_1,
-    arcs.NAME: track_steps.arcs_1,
+    arcs.NAME: arc_steps.arcs_1,
     waves.NAME: wave_steps.waves_1,
 }
 STEPS: dict[str, Step] = {
@@ -50,6 +50,7 @@ STEPS: dict[str, Step] = {
 def encode(
     problem: Problem, limit: int | None, recipe: Sequence[str], most_clauses: int = MAX_CLAUSES
 ) -> Encoding:
+    """Run the recipe's steps in order. A step that is unknown, repeated or unsound here is refused."""
     encoding = Encoding(problem, limit, Formula(most_clauses))
     for name in recipe:
         if name not in STEPS:
@@ -68,34 +69,52 @@ def choose_recipe(
 ) -> list[str]:
     """The steps that serve this problem best. With no limit, a move puzzle gets its arrangement.
 
-    A listing needs the real tiles of the finished board, so it has layers and no classes.
+    A plain recipe has no optional reduction. A listing needs the real tiles of the finished board, so it
+    has layers and no classes.
     """
     if isinstance(problem, FillProblem):
-        implied = not plain and totals.implied_conditions(problem)
-        has_cost = problem.cost is not None and limit is not None
-        return ["fill@1", "rules@1", *["cost@1"] * has_cost, *[totals.NAME] * bool(implied)]
+        return _fill_recipe(problem, limit, plain)
     merged = problem if plain or listing else classes.merge_classes(problem)
-    first = [classes.NAME] * (merged is not problem)
+    merging = [] if merged is problem else [classes.NAME]
     if limit is None:
-        return [*first, arrangement.NAME, *choose_recipe(arrangement.arrangement(merged), None, plain)]
-    recipe = [
-        *first,
-        "layers@1",
-        *["rules@1"] * bool(problem.conditions),
-        *["target@1"] * bool(problem.target),
-    ]
+        return [*merging, arrangement.NAME, *_fill_recipe(arrangement.arrangement(merged), None, plain)]
     if plain:
-        return recipe
-    if not listing and not merged.target and waves.find_waves(merged):
-        return [*first, waves.NAME, "rules@1"]
-    has_tracks = not listing and track_steps.has_tracks(merged)
-    recipe = [*first, track_steps.NAME] if has_tracks else recipe
+        return _layers(problem)
+    if listing:
+        return [*_layers(problem), *_plan_reductions(problem)]
+    if not merged.target and waves.find_waves(merged):
+        return [*merging, waves.NAME, "rules@1"]
+    if track_steps.has_tracks(merged):
+        return [*merging, track_steps.NAME, *_plan_reductions(merged), arcs.NAME]
+    return [*merging, *_layers(merged), *_plan_reductions(merged)]
+
+
+def _fill_recipe(problem: FillProblem, limit: int | None, plain: bool) -> list[str]:
+    recipe = ["fill@1", "rules@1"]
+    if problem.cost is not None and limit is not None:
+        recipe.append("cost@1")
+    if not plain and totals.implied_conditions(problem):
+        recipe.append(totals.NAME)
+    return recipe
+
+
+def _layers(problem: MoveProblem) -> list[str]:
+    """The steps that state any move puzzle, with no reduction."""
+    recipe = ["layers@1"]
+    if problem.conditions:
+        recipe.append("rules@1")
+    if problem.target:
+        recipe.append("target@1")
+    return recipe
+
+
+def _plan_reductions(problem: MoveProblem) -> list[str]:
+    """The reductions that apply, among those for a plan of one move a step."""
     applies = {
-        totals.NAME: totals.implied_conditions(merged),
-        order.NAME: len(merged.moves) <= order.MOST_MOVES,
-        cuts.NAME: cuts.wrong_cuts(merged),
-        distance.NAME: merged.target,
-        parity.NAME: parity.length_parity(merged) is not None,
-        arcs.NAME: has_tracks,
+        totals.NAME: bool(totals.implied_conditions(problem)),
+        order.NAME: len(problem.moves) <= order.MOST_MOVES,
+        cuts.NAME: bool(cuts.wrong_cuts(problem)),
+        distance.NAME: bool(problem.target),
+        parity.NAME: parity.length_parity(problem) is not None,
     }
-    return recipe + [name for name, does in applies.items() if does]
+    return [name for name in applies if applies[name]]

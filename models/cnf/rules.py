@@ -6,18 +6,22 @@ from functools import reduce
 from itertools import combinations
 
 from gridproof.models.cnf.formula import Formula, Literal
-from gridproof.models.cnf.numbers import Arithmetic, Binary, Number, constant, ends, flag
+from gridproof.models.cnf.numbers import Arithmetic, Binary, Number, Table, constant, ends, flag
 from gridproof.models.primes import is_prime, primes_between
 from gridproof.models.rules import tree
 
 
 class RuleEncoder:
+    """Adds rules to a formula. A subtree that several rules share is encoded once."""
+
     def __init__(self, formula: Formula, cells: Sequence[Number]) -> None:
-        self.formula, self.cells = formula, cells
+        self.formula = formula
+        self.cells = cells
         self.arithmetic = Arithmetic(formula)
         self._known: dict[tree.Node, Number] = {}
 
     def require(self, test: tree.Node) -> None:
+        """Add clauses that hold just when the test does."""
         if isinstance(test, tree.Distinct):
             numbers = [self.number(item) for item in test.items]
             tables = [number for number in numbers if isinstance(number, dict)]
@@ -26,29 +30,35 @@ class RuleEncoder:
                 return
         self.formula.add(self.holds(test))
 
-    def _require_distinct(self, tables: list[dict[int, Literal]]) -> None:
+    def _require_distinct(self, tables: list[Table]) -> None:
         holders = defaultdict(list)
         for table in tables:
             for value, literal in table.items():
                 holders[value].append(literal)
         # With no value to spare, each must be taken, which a solver would be slow to see for itself.
-        each = self.formula.exactly_one if len(holders) <= len(tables) else self.formula.at_most_one
+        takes_every_value = len(holders) <= len(tables)
         for literals in holders.values():
-            each(literals)
+            if takes_every_value:
+                self.formula.exactly_one(literals)
+            else:
+                self.formula.at_most_one(literals)
 
     def holds(self, test: tree.Node) -> Literal:
+        """A literal that is true just when the test holds."""
         return self.arithmetic.equal(self.number(test), constant(1))
 
     def number(self, node: tree.Node) -> Number:
+        """The value of a node. That of a test is 0 or 1."""
         if isinstance(node, tree.Cell):
             return self.cells[node.index]
-        if (number := self._known.get(node)) is None:
-            number = self._known[node] = (
-                flag(self._test(node)) if isinstance(node, tree.Test) else self._value(node)
-            )
+        number = self._known.get(node)
+        if number is None:
+            number = flag(self._test(node)) if isinstance(node, tree.Test) else self._value(node)
+            self._known[node] = number
         return number
 
     def _parts(self, node: tree.Node) -> tuple[list[tuple[int, Number]], int]:
+        """The node as a sum: its (weight, number) pairs and its constant."""
         pairs, offset = tree.terms(node)
         return [(weight, self.number(item)) for weight, item in pairs], offset
 
@@ -59,11 +69,13 @@ class RuleEncoder:
                 return arithmetic.total(*self._parts(node))
             case tree.Product(items):
                 first = self.number(items[0])
-                if isinstance(first, dict) and items.count(items[0]) == len(items):
+                is_power = items.count(items[0]) == len(items)
+                if is_power and isinstance(first, dict):
                     return arithmetic.mapped(first, lambda value: int(value ** len(items)))
                 return reduce(arithmetic.product, map(self.number, items))
             case tree.Quotient(item, divisor):
-                return arithmetic.divided(self.number(item), divisor)[0]
+                quotient, _ = arithmetic.divided(self.number(item), divisor)
+                return quotient
             case tree.Remainder(item, divisor):
                 return arithmetic.total_modulo(*self._parts(item), divisor)
             case tree.Max(items):
@@ -72,16 +84,17 @@ class RuleEncoder:
         return arithmetic.choice(self.holds(node.test), self.number(node.then), self.number(node.otherwise))
 
     def _test(self, node: tree.Test) -> Literal:
-        formula, arithmetic = self.formula, self.arithmetic
+        formula = self.formula
+        arithmetic = self.arithmetic
         match node:
             case tree.Equal(items):
                 *others, last = map(self.number, items)
                 return formula.all_of([arithmetic.equal(number, last) for number in others])
             case tree.Distinct(items):
                 numbers = list(map(self.number, items))
-                formula.expect(len(items) ** 2 + 20 * sum(isinstance(n, Binary) for n in numbers) ** 2)
-                pairs = combinations(numbers, 2)
-                return formula.all_of([-arithmetic.equal(a, b) for a, b in pairs])
+                binaries = sum(1 for number in numbers if isinstance(number, Binary))
+                formula.expect(len(items) ** 2 + 20 * binaries**2)
+                return formula.all_of([-arithmetic.equal(a, b) for a, b in combinations(numbers, 2)])
             case tree.AtMost(left, right):
                 return arithmetic.at_most(self.number(left), self.number(right))
             case tree.Member(item, choices):
