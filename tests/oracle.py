@@ -2,7 +2,7 @@
 
 import math
 from functools import cache
-from itertools import combinations, pairwise, product
+from itertools import combinations, pairwise, permutations, product
 
 
 def is_prime(number):
@@ -130,3 +130,30 @@ def replay(keys, board, plan):
     for name in plan:
         cells = played(cells, allowed[name])
     return cells
+
+
+def solves(keys, board, plan):
+    """Whether the guard allows each move of the plan, and the plan ends on a goal."""
+    allowed = moves(keys, len(board), len(board[0]))
+    cells = flat(board)
+    for name in plan:
+        cells = next(neighbours(keys, cells, {name: allowed[name]}), None)
+        if cells is None:
+            return False
+    return is_goal(keys, cells, board)
+
+
+def boards_within(keys, board, length):
+    """Every board that a plan of at most this length makes."""
+    allowed = moves(keys, len(board), len(board[0]))
+    seen = {flat(board)}
+    front = set(seen)
+    for _ in range(length):
+        front = {after for cells in front for after in neighbours(keys, cells, allowed)} - seen
+        seen |= front
+    return seen
+
+
+def arrangements(keys, board):
+    """Every order of the board's tiles that is a goal, whether or not the moves can make it."""
+    return {cells for cells in set(permutations(flat(board))) if is_goal(keys, cells, board)}
