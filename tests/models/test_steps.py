@@ -87,6 +87,7 @@ def test_the_chosen_recipes_keep_the_optimum_on_puzzles_of_no_set_form():
         ["layers@1", "waves@1"],
         ["layers@1", "arcs@1"],
         ["layers@1", "classes@1"],
+        ["layers@1", "arrangement@1"],
         ["fill@1"],
         ["x@1"],
     ],
