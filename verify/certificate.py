@@ -4,6 +4,7 @@ import io
 import json
 import zipfile
 import zlib
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import IO, Any, get_args
 
@@ -12,15 +13,22 @@ from gridproof.models.shape import Tile
 from gridproof.verify.results import Evidence, Grid, Status
 
 FORMAT = 1
-_CLAIM, FORMULA, PROOF = "certificate.json", "formula.cnf", "proof.drat"
+
+# The members of the zip.
+_CLAIM = "certificate.json"
+FORMULA = "formula.cnf"
+PROOF = "proof.drat"
+
 MOST_BYTES = {_CLAIM: 16 << 20, FORMULA: 256 << 20, PROOF: 512 << 20}
 _MOST_RATIO = 100  # real members shrink about sixfold; far more than that is a zip bomb
-_MOST_DIRECTORY = 1 << 16
+_MOST_DIRECTORY_BYTES = 1 << 17
+_MOST_RECIPE_STEPS = 100
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError, OverflowError)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Certificate:
-    """Only `puzzle` and `start` are trusted, since they are what the rest is about."""
+    """A claim and its evidence. Only `puzzle` and `start` are trusted: they are what the rest is about."""
 
     puzzle: dict[str, Any]
     start: list[list[Tile | None]]
@@ -39,14 +47,16 @@ def _is_texts(value: Any) -> bool:
     return isinstance(value, list) and all(isinstance(item, str) for item in value)
 
 
+def _is_row(value: Any) -> bool:
+    return isinstance(value, list) and all(tile is None or type(tile) in (int, str) for tile in value)
+
+
 def _is_rows(value: Any) -> bool:
-    return isinstance(value, list) and all(
-        isinstance(row, list) and all(tile is None or type(tile) in (int, str) for tile in row)
-        for row in value
-    )
+    return isinstance(value, list) and all(_is_row(row) for row in value)
 
 
-_KEYS: dict[str, Any] = {
+# Each key of the claim, with the test that its value must pass.
+_KEYS: dict[str, Callable[[Any], bool]] = {
     "puzzle": lambda value: isinstance(value, dict),
     "start": _is_rows,
     "status": lambda value: value in ("optimal", "solved", "impossible"),
@@ -55,28 +65,32 @@ _KEYS: dict[str, Any] = {
     "board": lambda value: value is None or _is_rows(value),
     "evidence": lambda value: value is None or value in get_args(Evidence),
     "reductions": _is_texts,
-    "recipe": lambda value: value is None or (_is_texts(value) and len(value) <= 100),
+    "recipe": lambda value: value is None or (_is_texts(value) and len(value) <= _MOST_RECIPE_STEPS),
 }
 
 
 def pack(certificate: Certificate) -> bytes:
+    """The bytes of the certificate's file."""
     claim = {"format": FORMAT, **{key: getattr(certificate, key) for key in _KEYS}}
     text = ",\n".join(f" {json.dumps(key)}: {json.dumps(value)}" for key, value in claim.items())
     members = {_CLAIM: f"{{\n{text}\n}}\n".encode(), FORMULA: certificate.formula, PROOF: certificate.proof}
-    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
         for name, data in members.items():
             if data is not None:
                 member = zipfile.ZipInfo(name)  # undated, so that the same proof gives the same file
-                member.external_attr = 0o644 << 16
+                member.external_attr = 0o644 << 16  # the permissions that unzip gives the file
                 archive.writestr(member, data, zipfile.ZIP_DEFLATED, compresslevel=3)
     return buffer.getvalue()
 
 
-def _member(archive: zipfile.ZipFile, name: str) -> bytes | None:
-    if (copies := archive.namelist().count(name)) != 1:
-        if copies:
-            raise InputError(f"it holds {name} twice")
+def _read_member(archive: zipfile.ZipFile, name: str) -> bytes | None:
+    """The member's bytes, or None if the archive has no such member."""
+    copies = archive.namelist().count(name)
+    if copies == 0:
         return None
+    if copies > 1:
+        raise InputError(f"it holds {name} twice")
     member = archive.getinfo(name)
     if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise InputError(f"{name} must be stored or deflated")
@@ -88,7 +102,8 @@ def _member(archive: zipfile.ZipFile, name: str) -> bytes | None:
         return stream.read(member.file_size)  # a size is given, since the header may lie about the data
 
 
-def _claim(data: bytes | None) -> dict[str, Any]:
+def _parse_claim(data: bytes | None) -> dict[str, Any]:
+    """The fields of a Certificate that the JSON member holds, each checked for its type."""
     if data is None:
         raise InputError(f"it holds no {_CLAIM}")
     try:
@@ -102,43 +117,39 @@ def _claim(data: bytes | None) -> dict[str, Any]:
         raise InputError(
             f"it has format {version}, and this gridproof reads up to {FORMAT}; upgrade to check it"
         )
-    for key, is_right in _KEYS.items():
-        if not is_right(claim.get(key)):
+    for key, is_well_formed in _KEYS.items():
+        if not is_well_formed(claim.get(key)):
             raise InputError(f"{key!r} in {_CLAIM} is missing or malformed")
     return {key: claim.get(key) for key in _KEYS}
 
 
-class _Sparing:
-    """A file that refuses long reads while the zip's directory is read, as that is held in memory."""
+class _GuardedFile:
+    """A file that refuses long reads until the zip's directory is read, as that is held in memory."""
 
     def __init__(self, file: IO[bytes]) -> None:
-        self._file, self.is_open = file, False
+        self._file = file
+        self.is_directory_read = False
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._file, name)
 
     def read(self, size: int = -1) -> bytes:
-        if not self.is_open and size > 2 * _MOST_DIRECTORY:
+        if not self.is_directory_read and size > _MOST_DIRECTORY_BYTES:
             raise InputError("it lists far more members than a certificate has")
         return self._file.read(size)
 
 
 def unpack(file: IO[bytes]) -> Certificate:
-    sparing: Any = _Sparing(file)
+    """Read a certificate's file, or raise InputError. Its form is checked here, and not yet its claim."""
+    guarded: Any = _GuardedFile(file)
     try:
-        with zipfile.ZipFile(sparing) as archive:
-            sparing.is_open = True
-            claim = _claim(_member(archive, _CLAIM))
-            return Certificate(**claim, formula=_member(archive, FORMULA), proof=_member(archive, PROOF))
-    except InputError:
+        with zipfile.ZipFile(guarded) as archive:
+            guarded.is_directory_read = True
+            claim = _parse_claim(_read_member(archive, _CLAIM))
+            formula = _read_member(archive, FORMULA)
+            proof = _read_member(archive, PROOF)
+            return Certificate(**claim, formula=formula, proof=proof)
+    except InputError:  # it is a ValueError too, and already says what is wrong
         raise
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        EOFError,
-        RuntimeError,
-        ValueError,
-        OSError,
-        OverflowError,
-    ) as error:
+    except _ZIP_ERRORS as error:
         raise InputError(f"it is not a sound zip file ({clipped(str(error), 100)})") from None

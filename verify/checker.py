@@ -21,16 +21,19 @@ CHECKERS: dict[str | None, Callable[[Problem, int | None, Certificate], str]] = 
 
 
 def _replay(problem: Problem, certificate: Certificate) -> int | None:
-    """The cost that the answer really has."""
+    """Raise Rejected unless the answer is valid and has the stated cost. Returns that cost."""
     if certificate.board is None:
         raise Rejected("it holds no final board")
     if isinstance(problem, FillProblem):
         board = tuple(tile for tile in flatten(certificate.board) if isinstance(tile, int))
         check_fill(problem, board)
-        cost, has_right_moves = problem.cost_of(board), certificate.moves is None
+        cost = problem.cost_of(board)
+        has_right_moves = certificate.moves is None
     else:
-        board = check_plan(problem, certificate.moves or [])
-        cost, has_right_moves = len(certificate.moves or []), certificate.moves is not None
+        plan = certificate.moves or []
+        board = check_plan(problem, plan)
+        cost = len(plan)
+        has_right_moves = certificate.moves is not None
     if problem.rows(board) != certificate.board or not has_right_moves:
         raise Rejected("its moves do not lead to its board")
     if cost != certificate.cost:
@@ -38,24 +41,29 @@ def _replay(problem: Problem, certificate: Certificate) -> int | None:
     return cost
 
 
-def _check_claim(problem: Problem, certificate: Certificate) -> str | None:
-    """Raise Rejected unless the claim holds. Returns the reason, if the claim is impossibility."""
-    limit = None
-    if certificate.status != "impossible":
-        cost = _replay(problem, certificate)
-        if certificate.status == "solved":
-            if certificate.evidence or certificate.reductions:
-                raise Rejected("it names evidence, but makes no claim that needs any")
-            return None
-        if cost is None:
-            raise Rejected("it claims an optimum, but the puzzle has no cost")
-        limit = cost - 1
-    elif (certificate.board, certificate.moves, certificate.cost) != (None, None, None):
-        raise Rejected("it claims that there is no answer, and holds one")
+def _check_evidence(problem: Problem, limit: int | None, certificate: Certificate) -> str:
+    """Why no answer costs at most `limit`, or with None why there is none. Raises Rejected if unproved."""
     if certificate.evidence not in CHECKERS:
         raise Rejected("it holds no evidence that can be checked")
-    reason = CHECKERS[certificate.evidence](problem, limit, certificate)
-    return reason if limit is None else None
+    return CHECKERS[certificate.evidence](problem, limit, certificate)
+
+
+def _check_claim(problem: Problem, certificate: Certificate) -> str | None:
+    """Raise Rejected unless the claim holds. Returns the reason, if the claim is impossibility."""
+    if certificate.status == "impossible":
+        if (certificate.board, certificate.moves, certificate.cost) != (None, None, None):
+            raise Rejected("it claims that there is no answer, and holds one")
+        return _check_evidence(problem, None, certificate)
+
+    cost = _replay(problem, certificate)
+    if certificate.status == "solved":
+        if certificate.evidence or certificate.reductions:
+            raise Rejected("it names evidence, but makes no claim that needs any")
+    elif cost is None:
+        raise Rejected("it claims an optimum, but the puzzle has no cost")
+    else:
+        _check_evidence(problem, cost - 1, certificate)
+    return None
 
 
 def establish(certificate: Certificate) -> Verification:

@@ -6,6 +6,7 @@ from itertools import permutations
 
 from gridproof.models.errors import CheckFailed, Unsupported
 from gridproof.models.problem import MoveProblem, Problem
+from gridproof.models.shape import Rows
 from gridproof.verify.results import Crosscheck, Result
 
 Run = Callable[[Problem, Mapping[str, Result]], Result]
@@ -15,7 +16,7 @@ _MOST_DISAGREEMENTS = 20
 
 
 def disagreement(results: Mapping[str, Result]) -> str | None:
-    """Answers have been replayed, so they are facts; any claim that one contradicts is false."""
+    """A claim that another back end's answer contradicts, if any. Answers were replayed, and are facts."""
     for (claimant, claim), (finder, found) in permutations(results.items(), 2):
         if found.board is None:
             continue
@@ -27,11 +28,13 @@ def disagreement(results: Mapping[str, Result]) -> str | None:
 
 
 def _consensus(results: Mapping[str, Result]) -> Result:
+    """The result that says the most."""
     ranks = {"optimal": 0, "impossible": 0, "solved": 1, "unknown": 2}
     return min(results.values(), key=lambda result: ranks[result.status], default=Result(status="unknown"))
 
 
 def _run_all(problem: Problem, runs: Mapping[str, Run]) -> tuple[dict[str, Result], str | None]:
+    """The result of each back end that takes the problem, and what went wrong, if anything did."""
     results: dict[str, Result] = {}
     for name, run in runs.items():
         try:
@@ -43,28 +46,36 @@ def _run_all(problem: Problem, runs: Mapping[str, Run]) -> tuple[dict[str, Resul
     return results, disagreement(results)
 
 
+def _start_of(problem: Problem) -> Rows:
+    if isinstance(problem, MoveProblem):
+        return problem.rows(problem.start)
+    return problem.shape.fold(problem.givens)
+
+
 def compare(problems: Iterable[Problem], runs: Mapping[str, Run]) -> Crosscheck:
-    decided, statuses, costs = Counter[str](), Counter[str](), Counter[int]()
+    """Solve each problem on every back end, and tally the results. It stops after many disagreements."""
+    decided = Counter[str]()
+    statuses = Counter[str]()
+    costs = Counter[int]()
     disagreements: list[str] = []
     compared = 0
     for problem in problems:
         results, fault = _run_all(problem, runs)
-        is_decided = {name: result.status != "unknown" for name, result in results.items()}
-        decided.update({name: int(flag) for name, flag in is_decided.items()})
-        compared += sum(is_decided.values()) > 1
-        agreed = _consensus(results)
-        statuses["disputed" if fault else agreed.status] += 1
+        deciders = [name for name, result in results.items() if result.status != "unknown"]
+        decided.update(dict.fromkeys(results, 0))  # a back end that decides nothing is listed too
+        decided.update(deciders)
+        if len(deciders) > 1:
+            compared += 1
         if fault:
-            start = (
-                problem.rows(problem.start)
-                if isinstance(problem, MoveProblem)
-                else problem.shape.fold(problem.givens)
-            )
-            disagreements.append(f"on {start}: {fault}")
+            statuses["disputed"] += 1
+            disagreements.append(f"on {_start_of(problem)}: {fault}")
             if len(disagreements) == _MOST_DISAGREEMENTS:
                 break
-        elif agreed.status == "optimal" and agreed.moves is not None:
-            costs[len(agreed.moves)] += 1
+        else:
+            agreed = _consensus(results)
+            statuses[agreed.status] += 1
+            if agreed.status == "optimal" and agreed.moves is not None:
+                costs[len(agreed.moves)] += 1
     return Crosscheck(
         agree=not disagreements,
         boards=statuses.total(),

@@ -8,39 +8,56 @@ from gridproof.models.cnf.formula import MAX_CLAUSES
 from gridproof.verify.certificate import FORMULA
 from gridproof.verify.replay import Rejected
 
-_MOST_LINE = 1 << 24
+_LONGEST_LINE = 1 << 24
+_HEADER = re.compile(rb"p cnf +(\d{1,9}) +(\d{1,9})\s*")
 
 
 @dataclass
 class Dimacs:
+    """A formula as its file gives it. `names` are those of the variables, from the `c var` comments."""
+
     variables: int = 0
+    stated_clauses: int | None = None  # None until the header is read
     names: dict[int, str] = field(default_factory=dict)
     clauses: list[list[int]] = field(default_factory=list)
 
 
+def _read_line(line: bytes, dimacs: Dimacs) -> None:
+    """Add what the line says to the formula. Raises ValueError if it is not DIMACS."""
+    if line.startswith(b"c var "):
+        _, _, variable, name = line.decode().rstrip("\r\n").split(" ", 3)
+        dimacs.names[int(variable)] = name
+    elif line.startswith(b"c") or line.isspace():
+        return
+    elif dimacs.stated_clauses is None:
+        header = _HEADER.fullmatch(line)
+        if header is None:
+            raise ValueError
+        dimacs.variables = int(header[1])
+        dimacs.stated_clauses = int(header[2])
+    else:
+        clause = list(map(int, line.split()))
+        terminator = clause.pop()
+        if terminator != 0 or 0 in clause:
+            raise ValueError
+        dimacs.clauses.append(clause)
+
+
 def read_dimacs(data: bytes) -> Dimacs:
-    """One clause a line, as gridproof writes it."""
-    dimacs, stated = Dimacs(), None
+    """Read a formula with one clause a line, as gridproof writes it, or raise Rejected."""
+    dimacs = Dimacs()
     for number, line in enumerate(io.BytesIO(data), 1):
+        if len(line) > _LONGEST_LINE or len(dimacs.clauses) > MAX_CLAUSES or len(dimacs.names) > MAX_CLAUSES:
+            raise Rejected(f"{FORMULA} is larger than any formula that gridproof builds")
         try:
-            if len(line) > _MOST_LINE or max(len(dimacs.clauses), len(dimacs.names)) > MAX_CLAUSES:
-                raise Rejected(f"{FORMULA} is larger than any formula that gridproof builds")
-            if line.startswith(b"c var "):
-                _, _, variable, name = line.decode().rstrip("\r\n").split(" ", 3)
-                dimacs.names[int(variable)] = name
-            elif stated is None and (header := re.fullmatch(rb"p cnf +(\d{1,9}) +(\d{1,9})\s*", line)):
-                dimacs.variables, stated = int(header[1]), int(header[2])
-            elif not line.startswith(b"c") and (clause := list(map(int, line.split()))):
-                if clause.pop() != 0 or 0 in clause or stated is None:
-                    raise ValueError
-                dimacs.clauses.append(clause)
+            _read_line(line, dimacs)
         except ValueError:
             raise Rejected(f"line {number} of {FORMULA} is not DIMACS") from None
-    if (
-        stated != len(dimacs.clauses)
-        or not 0 < min(dimacs.names, default=1) <= max(dimacs.names, default=1) <= dimacs.variables
-    ):
+
+    are_names_declared = all(1 <= variable <= dimacs.variables for variable in dimacs.names)
+    if dimacs.stated_clauses != len(dimacs.clauses) or dimacs.variables == 0 or not are_names_declared:
         raise Rejected(f"the header of {FORMULA} does not match its clauses and names")
+    # The proof checker takes memory for every variable that is declared.
     if dimacs.variables > min(len(data) + 10**6, 4 * MAX_CLAUSES):
         raise Rejected(f"{FORMULA} declares far more variables than it could use")
     return dimacs

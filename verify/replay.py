@@ -15,6 +15,7 @@ class Rejected(Exception):
 
 
 def check_fill(problem: FillProblem, board: Sequence[int]) -> None:
+    """Raise Rejected unless the board keeps the givens, uses allowed values and meets every rule."""
     if len(board) != problem.shape.size:
         raise Rejected(f"the board has {len(board)} cells, not {problem.shape.size}")
     for cell, (tile, given) in enumerate(zip(board, problem.givens)):
@@ -23,20 +24,24 @@ def check_fill(problem: FillProblem, board: Sequence[int]) -> None:
         if not values.contains(problem.values, tile):
             allowed = values.describe(problem.values)
             raise Rejected(f"{problem.shape.name(cell)} is {tile}, but the values are {allowed}")
-    if fault := describe_fault(problem, board):
+    fault = describe_fault(problem, board)
+    if fault:
         raise Rejected(fault)
 
 
 def check_goal(problem: MoveProblem, board: Sequence[int]) -> None:
+    """Raise Rejected unless the board matches the target and meets every rule."""
     for cell, tile in problem.wanted:
         if board[cell] != tile:
             found, wanted = problem.tile(board[cell]), problem.tile(tile)
             raise Rejected(f"{problem.shape.name(cell)} ends as {found}, where the target has {wanted}")
-    if fault := describe_fault(problem, board):
+    fault = describe_fault(problem, board)
+    if fault:
         raise Rejected(f"on the final board {fault}")
 
 
 def _playable(problem: MoveProblem, name: str, number: int, board: Sequence[int]) -> Move:
+    """The move of this name, if it may be played on the board. `number` is its place in the plan."""
     move = problem.allowed.get(name) or problem.allowed.get(usual_name(name))
     if move is None:
         raise Rejected(f"move {number}, {clipped(name)!r}, is not an allowed move")
@@ -55,9 +60,11 @@ def steps(problem: MoveProblem, plan: Sequence[str]) -> Iterator[tuple[int, ...]
 
 
 def check_plan(problem: MoveProblem, plan: Sequence[str]) -> tuple[int, ...]:
-    """The final board, which is a goal."""
-    board, number = list(problem.start), 1
-    for name, run in groupby(plan):  # a swap that may be played may be played again, so a run is one turn
+    """Play the plan and return the final board. Raises Rejected for a wrong move, or if that is no goal."""
+    board = list(problem.start)
+    number = 1
+    # A move that may be played may be played again, so a run of one move is checked once.
+    for name, run in groupby(plan):
         times = sum(1 for _ in run)
         _playable(problem, name, number, board).play(board, times)
         number += times

@@ -14,11 +14,14 @@ Grid = list[list[Tile]]
 
 @dataclass(frozen=True, kw_only=True)
 class Report:
+    """What a command finds. It can be printed as JSON, and may draw itself in Jupyter."""
+
     def to_dict(self) -> dict[str, Any]:
         """The object that `--json` prints."""
         return {name: getattr(self, name) for name in self.__dataclass_fields__}
 
     def __getstate__(self) -> dict[str, Any]:
+        """Only the fields are pickled, and not the function that draws."""
         return self.to_dict()
 
     def _repr_svg_(self) -> str | None:
@@ -29,7 +32,7 @@ class Report:
 
 @dataclass(frozen=True, kw_only=True)
 class Result(Report):
-    """`optimal` has a cost that is proved least; `solved` is valid, but any cost is unproved."""
+    """An answer, or why there is none. `optimal` has a cost that is proved least, and `solved` has not."""
 
     status: Status
     board: Grid | None = None

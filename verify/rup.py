@@ -1,23 +1,38 @@
-"""Check a text DRAT proof that uses RUP steps only."""
+"""Check a text DRAT proof that uses RUP steps only.
+
+This file reads the formula and the proof into one stream of numbers, and `rup_kernel` checks the stream.
+The kernel does not check its indices, so whatever is not a well-formed step is refused here.
+"""
 
 import re
 from array import array
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 
 from gridproof.models.errors import clipped
 from gridproof.runtime import kernels
-from gridproof.verify import rup_kernel
 from gridproof.verify.replay import Rejected
-from gridproof.verify.rup_kernel import DELETE, END, POSITION, REFUTED, UNFINISHED
+from gridproof.verify.rup_kernel import DELETE, END, POSITION, REFUTED, UNFINISHED, Memory, check_steps
 
-_BLOCK = 1 << 20
-_STRIDE = 200_000  # compiled code holds back Ctrl-C, so it returns this often
+_BLOCK = 1 << 20  # bytes of the proof that are split into words at a time
+_LONGEST_BLOCK = 16 * _BLOCK
+_STRIDE = 200_000  # compiled code holds back Ctrl-C, so it returns after this many numbers
 _MOST_INTERPRETED = 100_000  # numbers in the stream; a smaller job is not worth compiling for
+_MOST_SHOWN = 100  # literals of a wrong step
+
+
+def _code(literal: int) -> int:
+    """The kernel's number for a DIMACS literal."""
+    return 2 * literal if literal > 0 else 1 - 2 * literal
+
+
+def _literal(code: int) -> int:
+    """The inverse of `_code`."""
+    return -(code // 2) if code % 2 else code // 2
 
 
 class _Codes(dict[bytes, int]):
-    """The words of a proof as the kernel's numbers."""
+    """The kernel's number for each word of a proof. A word is checked when it is first met."""
 
     def __init__(self, variables: int) -> None:
         super().__init__({b"0": END, b"d": DELETE})
@@ -27,57 +42,88 @@ class _Codes(dict[bytes, int]):
         if not re.fullmatch(rb"-?[1-9][0-9]{0,9}", word) or abs(int(word)) > self._variables:
             shown = clipped(word.decode(errors="replace"), 20)
             raise Rejected(f"the proof holds {shown!r}, which is not a literal of the formula")
-        return self.setdefault(word, _code(int(word)))
+        self[word] = _code(int(word))
+        return self[word]
 
 
-def _code(literal: int) -> int:
-    return 2 * literal if literal > 0 else 1 - 2 * literal
+def _blocks(proof: bytes) -> Iterator[bytes]:
+    """The proof without its comments, in blocks of whole lines, so that few words are held at once."""
+    start = 0
+    while start < len(proof):
+        line_break = proof.find(b"\n", start + _BLOCK)
+        end = len(proof) if line_break < 0 else line_break + 1
+        if end - start > _LONGEST_BLOCK:
+            raise Rejected("the proof has a line that is far too long")
+        block = proof[start:end]
+        yield re.sub(rb"(?m)^c.*", b"", block) if b"c" in block else block
+        start = end
 
 
 def _append_proof(stream: "array[int]", proof: bytes, variables: int) -> None:
-    codes, at, previous = _Codes(variables), 0, END
-    while at < len(proof):
-        end = proof.find(b"\n", at + _BLOCK) + 1 or len(proof)
-        if end - at > 16 * _BLOCK:
-            raise Rejected("the proof has a line that is far too long")
-        block = re.sub(rb"(?m)^c.*", b"", proof[at:end]) if proof.find(b"c", at, end) >= 0 else proof[at:end]
-        numbers = list(map(codes.__getitem__, block.split()))
-        if any(number == DELETE and before != END for before, number in zip([previous, *numbers], numbers)):
+    """Add the steps of the proof to a stream that holds the premises."""
+    codes = _Codes(variables)
+    for block in _blocks(proof):
+        numbers = list(map(codes.__getitem__, block.split()))  # hot: a proof has millions of words
+        previous = stream[-1] if stream else END
+        if any(number == DELETE and before != END for before, number in pairwise([previous, *numbers])):
             raise Rejected("the proof has a 'd' in the middle of a step")
         stream.extend(numbers)
-        at, previous = end, numbers[-1] if numbers else previous
+
+
+def _allocate(stream: "array[int]", variables: int) -> Memory:
+    """Arrays that are large enough for anything that the stream can ask of the kernel."""
+    literals = 2 * variables + 2
+    return Memory(
+        stream=stream,
+        true=kernels.zeros("B", literals),
+        marked=kernels.zeros("B", literals),
+        trail=kernels.zeros("i", literals),
+        first=kernels.zeros("i", literals),
+        last=kernels.zeros("i", literals),
+        watches=kernels.zeros("i", 2 * len(stream)),
+        table=kernels.zeros("i", 2 * stream.count(END) + 1),  # never more than half full
+        state=kernels.zeros("i", 2),
+    )
+
+
+def _current_step(memory: Memory) -> str:
+    """The step at which the kernel stopped, in DIMACS."""
+    start = memory.state[POSITION]
+    codes = list(memory.stream[start : start + _MOST_SHOWN])
+    if END in codes:
+        codes = codes[: codes.index(END)]
+    return " ".join(str(_literal(code)) for code in [*codes, END])
 
 
 def check_proof(
     clauses: Iterable[Sequence[int]], variables: int, proof: bytes, compiled: bool | None = None
 ) -> None:
-    """Raise Rejected unless the proof refutes the clauses, whose variables lie in 1..`variables`."""
+    """Raise Rejected unless the proof refutes the clauses, whose variables lie in 1..`variables`.
+
+    The kernel runs as machine code if the job is large, unless `compiled` says otherwise.
+    """
     stream = array("i")
     for clause in clauses:
         stream.extend([*map(_code, clause), END])
-    premises = len(stream)
+    proof_start = len(stream)
     _append_proof(stream, proof, variables)
-    if len(stream) == premises or any(stream[-2:]):
+    ends_in_empty_clause = len(stream) > proof_start and all(number == END for number in stream[-2:])
+    if not ends_in_empty_clause:
         raise Rejected("the proof does not end in the empty clause")
 
-    literals = 2 * variables + 2
-    sizes = [literals, literals, literals, 2 * len(stream), 2 * stream.count(END) + 1, 2]
-    arrays: list[Any] = [stream, *map(kernels.zeros, "BBiiiiii", [literals, literals, *sizes])]
-    check: kernels.Kernel = rup_kernel.check_steps
-    if len(stream) > _MOST_INTERPRETED if compiled is None else compiled:
-        check = kernels.Compiled(check, "the proof checker")
+    if compiled is None:
+        compiled = len(stream) > _MOST_INTERPRETED
+    memory = _allocate(stream, variables)
+    check: kernels.Kernel = check_steps
+    if compiled:
+        check = kernels.Compiled(check_steps, "the proof checker")
     else:
-        arrays = list(map(list, arrays))
+        memory = Memory(*map(list, memory))  # the interpreter reads lists faster than arrays
 
-    verdict, state = UNFINISHED, arrays[-1]
-    while verdict == UNFINISHED and state[POSITION] < len(stream):
-        verdict = check(arrays[0], premises, min(state[POSITION] + _STRIDE, len(stream)), *arrays[1:])
+    verdict = UNFINISHED
+    while verdict == UNFINISHED and memory.state[POSITION] < len(stream):
+        stop = min(memory.state[POSITION] + _STRIDE, len(stream))
+        verdict = check(memory, proof_start, stop)
     if verdict != REFUTED:
-        step = _dimacs(arrays[0], state[POSITION])
-        raise Rejected(f"the proof's step '{clipped(step)}' does not follow by unit propagation")
-
-
-def _dimacs(stream: Sequence[int], at: int) -> str:
-    literals = list(stream[at : at + 100])
-    literals = literals[: literals.index(END)] if END in literals else literals
-    return " ".join([*(f"{'-' * int(code % 2)}{code // 2}" for code in literals), "0"])
+        step = clipped(_current_step(memory))
+        raise Rejected(f"the proof's step '{step}' does not follow by unit propagation")

@@ -1,23 +1,40 @@
 """The inner loop of the proof checker: plain Python over arrays, which numba can also compile.
 
 A lemma follows by reverse unit propagation (RUP) if assuming it false, and then propagating units, reaches
-a conflict. Every lemma is checked, first to last.
+a conflict. Every lemma is checked, first to last, and then joins the clauses. The premises are refuted once
+propagation reaches a conflict with nothing assumed.
 
-`stream` holds the premises and then the proof. Variable v is the literal 2v, and its negation 2v + 1. END
-closes a clause, and DELETE opens a deletion. A clause is known by its position in the stream, and its first
-two literals are the watched ones. `watches[first[x]:last[x]]` lists the clauses that watch x, each followed
-by another of its literals which, if true, saves reading the clause.
+Variable v is the literal 2v, and its negation 2v + 1, so `literal ^ 1` negates. The numbers 0 and 1 are
+left for END, which closes a clause, and DELETE, which opens a deletion. A clause is known by its position
+in the stream. Its first two literals are watched: the clause is read only when one of them becomes false.
 """
+
+from typing import NamedTuple
 
 from gridproof.runtime.kernels import Ints
 
 END, DELETE = 0, 1
-POSITION, ASSIGNED = 0, 1  # the places in `state`
-UNFINISHED, REFUTED, WRONG = 0, 1, 2
+POSITION, ASSIGNED = 0, 1  # the places in `Memory.state`
+UNFINISHED, REFUTED, WRONG = 0, 1, 2  # the verdicts
 
 
-def make_room(stream: Ints, first: Ints, last: Ints) -> None:
+class Memory(NamedTuple):
+    """All that the checker keeps. Every array but the stream begins as zeros."""
+
+    stream: Ints  # the premises, and then the steps of the proof
+    true: Ints  # by literal: 1 if it is true
+    marked: Ints  # by literal: 1 if it is in the step that is being read
+    trail: Ints  # the true literals, in the order in which they became so
+    first: Ints  # by literal: where its watches begin
+    last: Ints  # by literal: where its watches end
+    watches: Ints  # pairs of a clause and another of its literals which, if true, saves reading the clause
+    table: Ints  # a hash table in which deletions find their clauses; a slot holds 0, or a position plus 1
+    state: Ints  # the position of the next step, and how much of the trail holds with nothing assumed
+
+
+def make_room(memory: Memory) -> None:
     """Give each literal room for a watch from every clause that it occurs in."""
+    stream, first, last = memory.stream, memory.first, memory.last
     for at in range(len(stream)):
         last[stream[at]] += 2
     room = 0
@@ -27,35 +44,36 @@ def make_room(stream: Ints, first: Ints, last: Ints) -> None:
         last[literal] = first[literal]
 
 
-def propagate(
-    stream: Ints, true: Ints, trail: Ints, first: Ints, last: Ints, watches: Ints, head: int, size: int
-) -> tuple[int, bool]:
-    """Follow up `trail[head:size]`. Returns the new size, and whether a clause became false."""
+def propagate(memory: Memory, head: int, size: int) -> tuple[int, bool]:
+    """Follow up `trail[head:size]`. Returns the trail's new size, and whether a clause became false."""
+    stream, true, trail = memory.stream, memory.true, memory.trail
+    first, last, watches = memory.first, memory.last, memory.watches
     conflict = False
     while head < size and not conflict:
         false = trail[head] ^ 1
         head += 1
-        kept = first[false]
+        kept = first[false]  # the watches that stay are packed up to here
         for watch in range(kept, last[false], 2):
             clause, other = watches[watch], watches[watch + 1]
             if not true[other] and not conflict:
-                if stream[clause] == END:  # deleted
+                if stream[clause] == END:  # the clause was deleted, so its watch goes
                     continue
-                other = stream[clause] ^ stream[clause + 1] ^ false
+                other = stream[clause] ^ stream[clause + 1] ^ false  # the other watched literal
                 if not true[other]:
                     at = clause + 2
                     while true[stream[at] ^ 1]:  # stops at END too, since true[END ^ 1] is never set
                         at += 1
                     literal = stream[at]
-                    if literal != END:
+                    if literal != END:  # it is not false, so the watch moves to it
                         stream[clause], stream[clause + 1], stream[at] = other, literal, false
                         watches[last[literal]], watches[last[literal] + 1] = clause, other
                         last[literal] += 2
                         continue
                     if true[other ^ 1]:
                         conflict = True
-                    else:
-                        true[other], trail[size] = 1, other
+                    else:  # every other literal is false, so this one is forced
+                        true[other] = 1
+                        trail[size] = other
                         size += 1
             watches[kept], watches[kept + 1] = clause, other
             kept += 2
@@ -63,22 +81,41 @@ def propagate(
     return size, conflict
 
 
-def read_clause(stream: Ints, clause: int, marked: Ints) -> tuple[int, int, int]:
+def read_clause(memory: Memory, clause: int) -> tuple[int, int, int]:
     """Drop repeated literals and mark the rest. Returns its end, the next step's position, and a hash."""
-    end, at, digest = clause, clause, 0
+    stream, marked = memory.stream, memory.marked
+    end = at = clause
+    digest = 0  # a sum, so that the order of the literals does not matter
     while stream[at] != END:
         literal = stream[at]
         if not marked[literal]:
-            marked[literal], stream[end] = 1, literal
-            digest += (literal * 40503 + (literal * literal >> 3)) & 0xFFFFFFF
+            marked[literal] = 1
+            stream[end] = literal
             end += 1
+            digest += (literal * 40503 + (literal * literal >> 3)) & 0xFFFFFFF
         at += 1
     stream[end] = END
     return end, at + 1, digest
 
 
-def delete_marked(stream: Ints, marked: Ints, length: int, table: Ints, digest: int) -> None:
-    """Forgetting a clause is always sound, and so is failing to find it."""
+def always_holds(memory: Memory, clause: int, end: int) -> bool:
+    """Whether the marked clause has a true literal, or both a literal and its negation."""
+    for at in range(clause, end):
+        literal = memory.stream[at]
+        if memory.true[literal] or memory.marked[literal ^ 1]:
+            return True
+    return False
+
+
+def unmark(memory: Memory, clause: int, end: int) -> None:
+    """Clear the marks that `read_clause` set."""
+    for at in range(clause, end):
+        memory.marked[memory.stream[at]] = 0
+
+
+def delete_marked(memory: Memory, length: int, digest: int) -> None:
+    """Forget the clause of the marked literals. That is always sound, and so is failing to find it."""
+    stream, marked, table = memory.stream, memory.marked, memory.table
     slot = digest % len(table)
     while table[slot]:
         at = clause = table[slot] - 1
@@ -90,65 +127,77 @@ def delete_marked(stream: Ints, marked: Ints, length: int, table: Ints, digest: 
         slot = (slot + 1) % len(table)
 
 
-def check_steps(
-    stream: Ints,
-    premises: int,
-    stop: int,
-    true: Ints,
-    marked: Ints,
-    trail: Ints,
-    first: Ints,
-    last: Ints,
-    watches: Ints,
-    table: Ints,
-    state: Ints,
-) -> int:
-    """Take the steps from `state[POSITION]` to `stop`. Those before `premises` are taken on trust."""
+def put_false_last(memory: Memory, clause: int, end: int) -> int:
+    """Move the unassigned literals of a clause with no true one to its front, and count them."""
+    stream = memory.stream
+    front = clause
+    for at in range(clause, end):
+        if not memory.true[stream[at] ^ 1]:
+            stream[at], stream[front] = stream[front], stream[at]
+            front += 1
+    return front - clause
+
+
+def follows(memory: Memory, clause: int, unassigned: int) -> bool:
+    """The RUP test: whether assuming the clause false leads to a conflict. The assumptions are undone."""
+    true, trail = memory.true, memory.trail
+    assigned = memory.state[ASSIGNED]
+    for i in range(unassigned):
+        negation = memory.stream[clause + i] ^ 1
+        true[negation] = 1
+        trail[assigned + i] = negation
+    size, conflict = propagate(memory, assigned, assigned + unassigned)
+    for at in range(assigned, size):
+        true[trail[at]] = 0
+    return conflict
+
+
+def add_unit(memory: Memory, literal: int) -> bool:
+    """Make the literal true for good, with all that it forces. Returns whether that is a conflict."""
+    assigned = memory.state[ASSIGNED]
+    memory.true[literal] = 1
+    memory.trail[assigned] = literal
+    size, conflict = propagate(memory, assigned, assigned + 1)
+    memory.state[ASSIGNED] = size
+    return conflict
+
+
+def add_clause(memory: Memory, clause: int, digest: int) -> None:
+    """Watch the clause's first two literals, and enter it in the hash table."""
+    stream, last, watches, table = memory.stream, memory.last, memory.watches, memory.table
+    for i in range(2):
+        literal, other = stream[clause + i], stream[clause + 1 - i]
+        watches[last[literal]], watches[last[literal] + 1] = clause, other
+        last[literal] += 2
+    slot = digest % len(table)
+    while table[slot]:
+        slot = (slot + 1) % len(table)
+    table[slot] = clause + 1
+
+
+def check_steps(memory: Memory, proof_start: int, stop: int) -> int:
+    """Take the steps from `state[POSITION]` to `stop`. Those before `proof_start` are taken on trust."""
+    stream, state = memory.stream, memory.state
     if state[POSITION] == 0:
-        make_room(stream, first, last)
+        make_room(memory)
     while state[POSITION] < stop:
         is_deletion = stream[state[POSITION]] == DELETE
-        clause, assigned = state[POSITION] + is_deletion, state[ASSIGNED]
-        end, following, digest = read_clause(stream, clause, marked)
+        clause = state[POSITION] + 1 if is_deletion else state[POSITION]
+        end, next_step, digest = read_clause(memory, clause)
         if is_deletion:
-            delete_marked(stream, marked, end - clause, table, digest)
+            delete_marked(memory, end - clause, digest)
+        is_needed = not is_deletion and not always_holds(memory, clause, end)
+        unmark(memory, clause, end)
 
-        open_end, holds = clause, is_deletion  # the literals that are not false go to the front
-        for at in range(clause, end):
-            literal = stream[at]
-            holds = holds or true[literal] == 1 or marked[literal ^ 1] == 1
-            marked[literal] = 0
-            if not true[literal ^ 1]:
-                stream[at], stream[open_end] = stream[open_end], literal
-                open_end += 1
-
-        if not holds and clause >= premises:
-            size = assigned
-            for at in range(clause, open_end):
-                true[stream[at] ^ 1], trail[size] = 1, stream[at] ^ 1
-                size += 1
-            size, conflict = propagate(stream, true, trail, first, last, watches, assigned, size)
-            for at in range(assigned, size):
-                true[trail[at]] = 0
-            if not conflict:
+        if is_needed:
+            unassigned = put_false_last(memory, clause, end)
+            if clause >= proof_start and not follows(memory, clause, unassigned):
                 return WRONG
-
-        if not holds and open_end - clause >= 2:
-            for at in range(2):
-                literal = stream[clause + at]
-                watches[last[literal]], watches[last[literal] + 1] = clause, stream[clause + 1 - at]
-                last[literal] += 2
-            slot = digest % len(table)
-            while table[slot]:
-                slot = (slot + 1) % len(table)
-            table[slot] = clause + 1
-        elif not holds:
-            if open_end == clause:
+            if unassigned == 0:
                 return REFUTED
-            true[stream[clause]], trail[assigned] = 1, stream[clause]
-            size, conflict = propagate(stream, true, trail, first, last, watches, assigned, assigned + 1)
-            if conflict:
+            if unassigned >= 2:
+                add_clause(memory, clause, digest)
+            elif add_unit(memory, stream[clause]):
                 return REFUTED
-            state[ASSIGNED] = size
-        state[POSITION] = following
+        state[POSITION] = next_step
     return UNFINISHED

@@ -1,4 +1,7 @@
-"""`exhaustion`: the checker searches the whole space itself, as plainly as it can be done."""
+"""`exhaustion`: the checker searches the whole space itself, as plainly as it can be done.
+
+A move puzzle is searched breadth first, and a fill by backtracking. Neither shares code with the solvers.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -16,6 +19,9 @@ from gridproof.verify.replay import Rejected
 MOST_CELLS_STORED = 20_000_000
 MOST_TRIES = 5_000_000
 
+_BOARD_OVERHEAD = 10  # what storing a board takes beside its cells, counted in cells
+_LONGEST_PREFIX = 99
+
 
 class TooLarge(Rejected):
     """The checker will not search so far, which says nothing against the claim."""
@@ -24,50 +30,74 @@ class TooLarge(Rejected):
         return "the space is too large to search by exhaustion"
 
 
+def _neighbours(problem: MoveProblem, board: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
+    """The boards that lie one move from this one."""
+    for move in problem.allowed.values():
+        if problem.may_play(move, board):
+            cells = list(board)
+            move.play(cells)
+            yield tuple(cells)
+
+
 def _search_moves(problem: MoveProblem, limit: int | None) -> str:
-    seen, front, depth, tries = {problem.start}, [problem.start], 0, 0
-    while front and (limit is None or depth <= limit):
-        if any(map(problem.is_goal, front)):
+    """Visit every board within `limit` moves of the start, and raise Rejected if one is a goal."""
+    seen = {problem.start}
+    layer = [problem.start]
+    depth = tries = 0
+    while layer and (limit is None or depth <= limit):
+        if any(map(problem.is_goal, layer)):
             raise Rejected(f"a goal lies {counted(depth, 'move')} from the start")
-        boards, front, depth = front if depth != limit else [], [], depth + 1
-        for board in boards:
+        if depth == limit:
+            break
+        next_layer = []
+        for board in layer:
             tries += len(problem.allowed)
-            if len(seen) * (len(board) + 10) > MOST_CELLS_STORED or tries > 4 * MOST_TRIES:
+            if len(seen) * (len(board) + _BOARD_OVERHEAD) > MOST_CELLS_STORED or tries > 4 * MOST_TRIES:
                 raise TooLarge
-            for move in problem.allowed.values():
-                if problem.may_play(move, board):
-                    move.play(cells := list(board))
-                    if (after := tuple(cells)) not in seen:
-                        seen.add(after)
-                        front.append(after)
+            for neighbour in _neighbours(problem, board):
+                if neighbour not in seen:
+                    seen.add(neighbour)
+                    next_layer.append(neighbour)
+        layer = next_layer
+        depth += 1
     return f"the moves reach only {counted(len(seen), 'board')}, and none is a goal"
+
+
+def _last_cell(node: tree.Node) -> int:
+    """The cell after which the node has a value, when cells are filled in order."""
+    return max(tree.cells_of(node), default=0)
 
 
 def _early_tests(problem: FillProblem) -> Iterator[tree.Node]:
     """The conditions, and what each says of its first few items, which can be tested sooner."""
     for condition in problem.conditions:
-        yield (test := condition.test)
+        test = condition.test
+        yield test
         if isinstance(test, tree.Equal | tree.Distinct):
-            items = sorted(test.items, key=lambda item: max(tree.cells_of(item), default=0))
-            yield from (type(test)(tuple(items[:count])) for count in range(2, min(len(items), 100)))
+            items = sorted(test.items, key=_last_cell)
+            for count in range(2, min(len(items), _LONGEST_PREFIX + 1)):
+                yield type(test)(tuple(items[:count]))
 
 
 def _search_fills(problem: FillProblem) -> str:
-    due = defaultdict(list)  # each test waits for its last cell
+    """Try every value in every cell, in order, and raise Rejected if a full board meets the rules."""
+    tests_at = defaultdict(list)
     for test in _early_tests(problem):
-        due[max(tree.cells_of(test), default=0)].append(evaluator(test))
+        tests_at[_last_cell(test)].append(evaluator(test))
     if max(map(values.size, problem.domains)) > MOST_TRIES:
         raise TooLarge
-    board, untried = [0] * problem.shape.size, [iter(problem.domains[0])]
+    board = [0] * problem.shape.size
+    untried = [iter(problem.domains[0])]  # the values that are left for each cell, up to the current one
     for _ in range(MOST_TRIES):
         if not untried:
             return "every way to fill the board breaks a rule"
         cell = len(untried) - 1
-        if (value := next(untried[cell], None)) is None:
+        value = next(untried[cell], None)
+        if value is None:
             untried.pop()
             continue
         board[cell] = value
-        if all(holds(board) for holds in due[cell]):
+        if all(holds(board) for holds in tests_at[cell]):
             if cell + 1 == len(board):
                 raise Rejected(f"the fill {problem.rows(board)} meets the rules")
             untried.append(iter(problem.domains[cell + 1]))
@@ -75,6 +105,7 @@ def _search_fills(problem: FillProblem) -> str:
 
 
 def check(problem: Problem, limit: int | None, certificate: Certificate) -> str:
+    """Confirm by search that no answer costs at most `limit`, or with None that there is none."""
     if isinstance(problem, MoveProblem) and certificate.reductions == [classes.NAME]:
         return _search_moves(classes.merge_classes(problem), limit)
     if certificate.reductions:

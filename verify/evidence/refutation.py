@@ -15,13 +15,13 @@ from gridproof.verify.rup import check_proof
 
 
 def _require_rebuilt(dimacs: Dimacs, formula: Formula) -> None:
+    """Raise Rejected unless every clause of the file is a clause of the rebuilt formula."""
     numbers = {name: number for number, name in enumerate(formula.names) if number}
-    ours = {
-        sign * theirs: sign * numbers[name]
-        for theirs, name in dimacs.names.items()
-        if name in numbers
-        for sign in (1, -1)
-    }
+    ours = {}  # the rebuilt literal for each of the file's; one with no match becomes 0, which no clause has
+    for theirs, name in dimacs.names.items():
+        if name in numbers:
+            ours[theirs] = numbers[name]
+            ours[-theirs] = -numbers[name]
     rebuilt = {tuple(sorted(set(clause))) for clause in formula.clauses}
     for clause in dimacs.clauses:
         if tuple(sorted({ours.get(literal, 0) for literal in clause})) not in rebuilt:
@@ -30,6 +30,7 @@ def _require_rebuilt(dimacs: Dimacs, formula: Formula) -> None:
 
 
 def check(problem: Problem, limit: int | None, certificate: Certificate) -> str:
+    """Confirm by the proof that no answer costs at most `limit`, or with None that there is none."""
     if certificate.recipe is None or certificate.formula is None or certificate.proof is None:
         raise Rejected(f"a refutation needs its recipe, {FORMULA} and {PROOF}")
     dimacs = read_dimacs(certificate.formula)
