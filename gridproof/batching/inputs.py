@@ -15,8 +15,9 @@ from gridproof.io.files import MAX_BYTES, describe, encoding_of, read_text, real
 from gridproof.models.errors import InputError, clipped
 from gridproof.results import Generated
 
-_NO_BOARDS = (".ans", ".zip", ".toml", ".html", ".svg")
+_OTHER_SUFFIXES = (".ans", ".zip", ".toml", ".html", ".svg")
 _LINES_SUFFIXES = (".jsonl", ".ndjson")
+_HEAD_BYTES = 1 << 16  # the start of a file, from which its form is told
 
 
 class Item(NamedTuple):
@@ -27,118 +28,147 @@ class Item(NamedTuple):
     is_fault: bool = False
 
 
-def _natural(path: Path) -> list[str]:
-    """So that 2.in comes before 10.in."""
+def _fault(source: str, reason: str) -> Item:
+    return Item(source, f"{source}: {reason}", is_fault=True)
+
+
+def _natural_order(path: Path) -> list[str]:
+    """A sort key by which 2.in comes before 10.in."""
     return [re.sub(r"\d+", lambda digits: digits[0].zfill(20), part) for part in path.parts]
 
 
-def _files(folder: Path, spared: Collection[Path]) -> Iterator[Path]:
-    """Hidden files, answers, pictures and what the batch itself writes are no boards."""
-    for path in sorted(folder.iterdir(), key=_natural):
-        if (
-            path.name.startswith(".")
-            or path.suffix in _NO_BOARDS
-            or path.name == "Thumbs.db"
-            or real_path(path) in spared
-        ):
+def _board_files(folder: Path, spared: Collection[Path]) -> Iterator[Path]:
+    """The files under the folder, without hidden ones, answers, pictures and what the batch writes."""
+    for path in sorted(folder.iterdir(), key=_natural_order):
+        is_hidden = path.name.startswith(".") or path.name == "Thumbs.db"
+        if is_hidden or path.suffix in _OTHER_SUFFIXES or real_path(path) in spared:
             continue
         if not path.is_dir():
             yield path
         elif not path.is_symlink():
-            yield from _files(path, spared)
+            yield from _board_files(path, spared)
 
 
-def _is_json_lines(head: str) -> bool:
-    return bool(re.search(r'(?m)^\s*\{.*"board".*\}\s*$|^\[\[.*\]\]\s*^\[\[', head))
+def _is_json_lines(path: Path, head: str, is_head_cut: bool) -> bool:
+    """Whether the file has one board a line, judged by its suffix or by how it begins."""
+    if path.suffix.lower() in _LINES_SUFFIXES:
+        return True
+    if is_head_cut and head.startswith('{"') and "\n" not in head:  # the first object is very long
+        return True
+    object_line = r'^\s*\{.*"board".*\}\s*$'
+    two_board_lines = r"^\[\[.*\]\]\s*^\[\["
+    return bool(re.search(f"{object_line}|{two_board_lines}", head, re.MULTILINE))
 
 
 def _json_lines(file: IO[str], name: str) -> Iterator[Item]:
+    """An item for each line, but for blank lines, comments and code fences."""
     for number, line in enumerate(iter(lambda: file.readline(MAX_BYTES), ""), 1):
-        source, text = f"{name}:{number}", line.strip("\ufeff\x1a, \t\n")
+        source = f"{name}:{number}"
+        text = line.strip("\ufeff\x1a, \t\n")
         if len(line) == MAX_BYTES:
-            while line and not line.endswith("\n"):
+            while line and not line.endswith("\n"):  # skip the rest of it
                 line = file.readline(MAX_BYTES)
-            yield Item(source, f"{source}: it is past the limit of {MAX_BYTES >> 20} MB", is_fault=True)
+            yield _fault(source, f"it is past the limit of {MAX_BYTES >> 20} MB")
         elif "\ufffd" in text:
-            yield Item(source, f"{source}: this is not UTF-8 or UTF-16 text", is_fault=True)
+            yield _fault(source, "this is not UTF-8 or UTF-16 text")
         elif text.startswith('{"index"') and '"fingerprint":' in text:
-            yield Item(source, f"{source}: this is a result of a batch, not a board to solve", is_fault=True)
+            yield _fault(source, "this is a result of a batch, not a board to solve")
         elif text.startswith(("{", "[")):
             yield Item(source, text)
         elif text and not text.startswith(("#", "//", "```")):
-            yield Item(
-                source, f'{source}: {clipped(text)!r} is not a JSON object with a "board"', is_fault=True
-            )
+            yield _fault(source, f'{clipped(text)!r} is not a JSON object with a "board"')
 
 
 def _json_array(text: str, name: str) -> list[Item]:
+    """An item for each element of a JSON array."""
     try:
         return [_of_value(keys, f"{name}[{at}]") for at, keys in enumerate(json.loads(text))]
     except (ValueError, RecursionError) as error:
         raise InputError(f"{name}: this is not JSON: {clipped(str(error), 100)}") from None
 
 
-def _of_file(path: Path, name: str) -> Iterator[Item]:
-    try:
-        with path.open("rb") as raw:
-            head = raw.read(1 << 16)
+def _read_file(path: Path, name: str) -> Iterator[Item]:
+    """The boards of a JSON array or of JSON Lines, or else the whole file as one board."""
+    with path.open("rb") as raw:
+        head_bytes = raw.read(_HEAD_BYTES)
+        encoding = encoding_of(head_bytes)
+        head = head_bytes.decode(encoding, "ignore").replace("\r", "\n")
+        is_array_of_objects = re.match(r'\s*\[\s*\{\s*"', head)
+        if is_array_of_objects:
+            yield from _json_array(read_text(path, name), name)
+        elif _is_json_lines(path, head, is_head_cut=len(head_bytes) == _HEAD_BYTES):
             raw.seek(0)
-            encoding = encoding_of(head)
-            text = head.decode(encoding, "ignore").replace("\r", "\n")
-            is_long_line = text.startswith('{"') and len(head) == 1 << 16 and "\n" not in text
-            is_array = re.match(r'\s*\[\s*\{\s*"', text)
-            if not is_array and (
-                path.suffix.lower() in _LINES_SUFFIXES or is_long_line or _is_json_lines(text)
-            ):
-                yield from _json_lines(io.TextIOWrapper(raw, encoding, errors="replace"), name)
-                return
-        yield from (
-            _json_array(read_text(path, name), name) if is_array else [Item(name, read_text(path, name))]
-        )
+            yield from _json_lines(io.TextIOWrapper(raw, encoding, errors="replace"), name)
+        else:
+            yield Item(name, read_text(path, name))
+
+
+def _of_file(path: Path, name: str) -> Iterator[Item]:
+    """The boards of a file. One that cannot be read is a fault, and the batch goes on."""
+    try:
+        yield from _read_file(path, name)
     except OSError as error:
         yield Item(name, f"cannot read {name}: {error.strerror}", is_fault=True)
     except InputError as error:
         yield Item(name, str(error), is_fault=True)
 
 
+def _as_list(part: Any) -> Any:
+    """What JSON is to write for an array of numpy's, or for any other iterable."""
+    return part.tolist() if hasattr(part, "tolist") else list(part)
+
+
 def _of_value(board: Any, source: str) -> Item:
-    board = board.board if isinstance(board, Generated) else board
+    """A board that is a Python value, as a line of JSON."""
+    if isinstance(board, Generated):
+        board = board.board
     require_no_file_name(board)
+    keys = board if isinstance(board, Mapping) else {"board": board}
     try:
-        keys = board if isinstance(board, Mapping) else {"board": board}
-        return Item(
-            source,
-            json.dumps(keys, default=lambda part: part.tolist() if hasattr(part, "tolist") else list(part)),
-        )
+        return Item(source, json.dumps(keys, default=_as_list))
     except (TypeError, ValueError, RecursionError):
-        return Item(source, f"{source}: a board is text or rows of tiles", is_fault=True)
+        return _fault(source, "a board is text or rows of tiles")
 
 
 class Inputs:
-    """Can be gone through more than once, so a pipe is first copied to a temporary file."""
+    """The boards of paths and values, without the `spared` paths, which the batch writes.
+
+    They can be gone through more than once, so a pipe is first copied to a temporary file.
+    """
 
     def __init__(self, inputs: Iterable[Any], spared: Iterable[Path] = ()) -> None:
-        self._parts: list[Item | tuple[Path, str]] = []
-        self._copies: list[IO[bytes]] = []
-        real = {real_path(path) for path in spared}
+        self._parts: list[Item | tuple[Path, str]] = []  # a board, or a file and its name in messages
+        self._copies: list[IO[bytes]] = []  # each is deleted when it is no longer held
+        outputs = {real_path(path) for path in spared}
         for at, given in enumerate(inputs):
-            if not isinstance(given, os.PathLike):
-                self._parts.append(_of_value(given, f"boards[{at}]"))
-            elif real_path(path := Path(given)) in real:
-                raise InputError(f"{path} cannot be both an input and the output")
-            elif str(path) != "-" and path.is_dir():
-                self._parts += [(file, str(file)) for file in _files(path, real)]
+            if isinstance(given, os.PathLike):
+                self._parts += self._files_at(Path(given), outputs)
             else:
-                is_pipe = str(path) == "-" or (path.exists() and not path.is_file())
-                self._parts.append((self._copied(path) if is_pipe else path, describe(path)))
+                self._parts.append(_of_value(given, f"boards[{at}]"))
 
-    def _copied(self, path: Path) -> Path:
-        self._copies.append(copy := NamedTemporaryFile())  # noqa: SIM115, as it must outlive this call
-        with open(sys.stdin.fileno() if str(path) == "-" else path, "rb", closefd=str(path) != "-") as pipe:
+    def _files_at(self, path: Path, outputs: Collection[Path]) -> list[tuple[Path, str]]:
+        if real_path(path) in outputs:
+            raise InputError(f"{path} cannot be both an input and the output")
+        if str(path) == "-":
+            return [(self._copy_pipe(sys.stdin.fileno()), describe(path))]
+        if path.is_dir():
+            return [(file, str(file)) for file in _board_files(path, outputs)]
+        if path.exists() and not path.is_file():
+            return [(self._copy_pipe(path), describe(path))]
+        return [(path, describe(path))]
+
+    def _copy_pipe(self, source: Path | int) -> Path:
+        """A temporary file with all that a path or a descriptor gives. A descriptor stays open."""
+        copy = NamedTemporaryFile()  # noqa: SIM115, as it must outlive this call
+        self._copies.append(copy)
+        with open(source, "rb", closefd=isinstance(source, Path)) as pipe:
             shutil.copyfileobj(pipe, copy)
         copy.flush()
         return Path(copy.name)
 
     def __iter__(self) -> Iterator[Item]:
         for part in self._parts:
-            yield from [part] if isinstance(part, Item) else _of_file(*part)
+            if isinstance(part, Item):
+                yield part
+            else:
+                yield from _of_file(*part)

@@ -6,14 +6,17 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import IO, Any
 
 from gridproof.io.files import require_writable, write_whole
 from gridproof.models.errors import InputError
 
+_NOT_A_RESULT = "this is not a result of a batch"
+
 
 @contextmanager
-def _naming(path: Path) -> Iterator[None]:
+def _as_input_errors(path: Path) -> Iterator[None]:
+    """Turn the system's errors about the file into messages that name it."""
     try:
         yield
     except FileExistsError:
@@ -24,29 +27,48 @@ def _naming(path: Path) -> Iterator[None]:
         raise InputError(f"cannot write {path}: {error.strerror}") from None
 
 
-def _entry(line: bytes) -> dict[str, Any] | None:
+def _parse_result(line: bytes) -> dict[str, Any] | None:
+    """The keys of the result on this line, or None if it holds no result."""
     try:
         keys = json.loads(line)
     except (ValueError, RecursionError):
         return None
-    is_entry = (
-        isinstance(keys, dict) and type(keys.get("index")) is int and isinstance(keys.get("status"), str)
-    )
-    return keys if is_entry else None
+    if isinstance(keys, dict) and type(keys.get("index")) is int and isinstance(keys.get("status"), str):
+        return keys
+    return None
+
+
+def _is_cut_short(line: bytes) -> bool:
+    """Whether a crash could have left this line: the start of an object, or a disk's unwritten zeros."""
+    return line.startswith((b"{", b"\0")) and not line.rstrip().endswith(b"}")
+
+
+def _is_current(result: dict[str, Any], fingerprints: Sequence[int]) -> bool:
+    """Whether the result is about the input that now has its index."""
+    if not 0 <= result["index"] < len(fingerprints):
+        return False
+    expected = f"{fingerprints[result['index']]:016x}"
+    return bool(result.get("fingerprint", expected) == expected)
 
 
 class Journal:
+    """The open results file, locked against other batches. It may exist already only with `resume`."""
+
     def __init__(self, path: Path, resume: bool) -> None:
         require_writable(path)
-        self._path, self._is_device = path, path.exists() and not path.is_file()
+        self._path = path
+        self._is_device = path.exists() and not path.is_file()  # or a pipe; neither can be read back
         self._file = self._open("ab" if resume or self._is_device else "xb")
 
-    def _open(self, mode: str) -> BinaryIO:
-        with _naming(self._path):
-            file: Any = self._path.open(mode, buffering=0)
+    def _open(self, mode: str) -> IO[bytes]:
+        with _as_input_errors(self._path):
+            file = self._path.open(mode, buffering=0)
             if not self._is_device:
                 fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        return file  # type: ignore[no-any-return]
+        return file
+
+    def _error_at(self, number: int, message: str) -> InputError:
+        return InputError(f"{self._path}, line {number}: {message}")
 
     def earlier(self, fingerprints: Sequence[int]) -> Iterator[dict[str, Any]]:
         """The results that stand, given each board's fingerprint. Only once all are read is the file mended.
@@ -55,51 +77,64 @@ class Journal:
         """
         if self._is_device:
             return
-        stale, torn, end, line = set[int](), 0, 0, b"\n"
-        with _naming(self._path), self._path.open("rb") as file:
+        stale_lines: set[int] = set()
+        end_of_results = 0
+        for number, end, result in self._read_results():
+            end_of_results = end
+            if _is_current(result, fingerprints):
+                yield result
+            elif result["status"] == "error":
+                stale_lines.add(number)
+            else:
+                raise self._error_at(
+                    number,
+                    "this result is for another board, puzzle or question than "
+                    f"input {result['index']} is now; resume with the same inputs and options",
+                )
+        self._truncate(end_of_results)
+        if stale_lines:
+            self._remove(stale_lines)
+
+    def _read_results(self) -> Iterator[tuple[int, int, dict[str, Any]]]:
+        """Each result, after the number of its line and the offset at which that ends."""
+        cut_line = None
+        with _as_input_errors(self._path), self._path.open("rb") as file:
             for number, line in enumerate(file, 1):
                 if not line.strip():
                     continue
-                keys = _entry(line)
-                if torn or (keys is None and not (line[:1] in b"{\0" and not line.rstrip().endswith(b"}"))):
-                    raise InputError(f"{self._path}, line {torn or number}: this is not a result of a batch")
-                if keys is None:
-                    torn = number
-                    continue
-                end = file.tell()
-                if self._is_current(keys, fingerprints, number):
-                    yield keys
+                if cut_line is not None:  # a crash can cut only the last line
+                    raise self._error_at(cut_line, _NOT_A_RESULT)
+                result = _parse_result(line)
+                if result is not None:
+                    yield number, file.tell(), result
+                elif _is_cut_short(line):
+                    cut_line = number
                 else:
-                    stale.add(number)
-        self._mend(end, stale)
+                    raise self._error_at(number, _NOT_A_RESULT)
 
-    def _is_current(self, keys: dict[str, Any], fingerprints: Sequence[int], number: int) -> bool:
-        if 0 <= keys["index"] < len(fingerprints):
-            expected = f"{fingerprints[keys['index']]:016x}"
-            if keys.get("fingerprint", expected) == expected:
-                return True
-        if keys["status"] != "error":
-            raise InputError(
-                f"{self._path}, line {number}: this result is for another board, puzzle or question than "
-                f"input {keys['index']} is now; resume with the same inputs and options"
-            )
-        return False
-
-    def _mend(self, end: int, stale: set[int]) -> None:
-        with _naming(self._path), self._path.open("rb") as file:
-            os.truncate(self._path, end)
-            if end and os.pread(file.fileno(), 1, end - 1) != b"\n":
+    def _truncate(self, size: int) -> None:
+        """Keep the first `size` bytes, and see that they end in a line break."""
+        with _as_input_errors(self._path), self._path.open("rb") as file:
+            os.truncate(self._path, size)
+            if size and os.pread(file.fileno(), 1, size - 1) != b"\n":
                 self._file.write(b"\n")
-            if stale:
-                write_whole(self._path, (line for number, line in enumerate(file, 1) if number not in stale))
-                replaced, self._file = self._file, self._open("ab")
-                replaced.close()
+
+    def _remove(self, numbers: set[int]) -> None:
+        """Replace the file by a copy without these lines, and go on writing to the copy."""
+        with _as_input_errors(self._path), self._path.open("rb") as file:
+            write_whole(self._path, (line for number, line in enumerate(file, 1) if number not in numbers))
+            replaced = self._file
+            self._file = self._open("ab")
+            replaced.close()
 
     def add(self, line: str) -> None:
-        with _naming(self._path):
-            rest = f"{line}\n".encode()
-            while rest := rest[self._file.write(rest) :]:
-                continue
+        """Append one result. The file has no buffer, so the line outlives the process."""
+        with _as_input_errors(self._path):
+            unwritten = f"{line}\n".encode()
+            while unwritten:
+                written = self._file.write(unwritten)
+                unwritten = unwritten[written:]
 
     def close(self) -> None:
+        """Close the file, which releases its lock."""
         self._file.close()

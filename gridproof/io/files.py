@@ -44,11 +44,12 @@ def decode(data: bytes) -> str:
 
 
 def describe(path: Path) -> str:
+    """What a message calls the path."""
     return "standard input" if str(path) == "-" else str(path)
 
 
 def read_text(path: Path, name: str | None = None) -> str:
-    """`-` is standard input."""
+    """The text of a file, or of standard input for `-`. Messages call it `name`, if that is given."""
     name = name or describe(path)
     try:
         if str(path) == "-":
@@ -66,26 +67,28 @@ def read_text(path: Path, name: str | None = None) -> str:
 
 
 def require_no_file_name(board: object) -> None:
+    """Refuse the text of a board that is really the name of a file."""
     if isinstance(board, str) and "." in board[1:-1] and os.path.isfile(board):
         raise InputError(f"the text {board!r} names a file; to read that file, pass pathlib.Path({board!r})")
 
 
 def real_path(path: Path) -> Path:
-    """Unlike Path.resolve, it does not raise on a loop of links."""
+    """The path with its links followed. Unlike Path.resolve, it does not raise on a loop of links."""
     return Path(os.path.realpath(path))
 
 
 def require_apart(written: Iterable[object], read: Iterable[object]) -> None:
-    """Of those that are paths, no file is written twice, or written after it is read."""
+    """Refuse to write a file twice, or to write one that is read. What is not a path is passed over."""
     taken = {real_path(Path(path)) for path in read if isinstance(path, os.PathLike)}
-    for path in (Path(path) for path in written if isinstance(path, os.PathLike) and str(path) != "-"):
+    outputs = [Path(path) for path in written if isinstance(path, os.PathLike) and str(path) != "-"]
+    for path in outputs:
         if real_path(path) in taken and not path.is_char_device():
             raise InputError(f"{path} is named twice, so writing it would destroy an input or another output")
         taken.add(real_path(path))
 
 
 def require_writable(path: Path) -> None:
-    """Fail before the work is done, rather than after."""
+    """Refuse a path that cannot be written, before the work is done rather than after."""
     if path.is_dir():
         raise InputError(f"cannot write {path}: it is a folder")
     if not path.parent.is_dir():
@@ -95,6 +98,7 @@ def require_writable(path: Path) -> None:
 
 
 def make_folder(path: Path) -> None:
+    """See that the folder exists, and that files can be written in it."""
     try:
         path.mkdir(parents=True, exist_ok=True)
     except OSError as error:
@@ -103,6 +107,7 @@ def make_folder(path: Path) -> None:
 
 
 def write_whole(path: Path, data: bytes | Iterable[bytes]) -> None:
+    """Write a draft beside the file and then rename it, so that no reader sees a part of the data."""
     pieces = [data] if isinstance(data, bytes) else data
     real = real_path(path)
     draft = real.with_name(f".{real.name[:100]}.{os.urandom(4).hex()}.part")

@@ -12,6 +12,9 @@ from gridproof.models.puzzle import Puzzle, from_toml, presets
 
 PuzzleLike = Puzzle | str | os.PathLike[str]
 
+# A code fence amid words. Those hold no `=`, so no key of the puzzle is among them.
+_FENCED = re.compile(r"(?s)(?P<before>(?:[^=]*?\n)?)```[^\n]*(?P<code>\n.*?\n)[ \t]*```[^=]*")
+
 
 def load(puzzle: PuzzleLike) -> Puzzle:
     """A preset by its name, or a TOML file by its path."""
@@ -38,9 +41,9 @@ def _from_pasted(text: str) -> Puzzle:
         tomllib.loads(text)
     except (ValueError, RecursionError):
         text = straightened(text)
-        if fenced := re.fullmatch(r"(?s)((?:[^=]*?\n)?)```[^\n]*(\n.*?\n)[ \t]*```[^=]*", text):
-            text = (
-                "\n" * fenced[1].count("\n") + fenced[2]
-            )  # the words around it go, and lines keep their numbers
+        fenced = _FENCED.fullmatch(text)
+        if fenced:
+            blank_lines = "\n" * fenced["before"].count("\n")  # so that lines keep their numbers
+            text = blank_lines + fenced["code"]
         text = "\n".join(unfenced(text))
     return from_toml(text)

@@ -18,14 +18,19 @@ def _field(tile: int | str | None) -> str:
 
 
 def spaced(rows: Rows, gap: str = " ") -> str:
+    """One row a line, with `gap` between the tiles and a dot for a blank."""
     return "\n".join(gap.join(map(_field, row)) for row in rows)
 
 
 def written(rows: Rows, readers: Sequence[Callable[[str], Reading]], is_packed: bool = False) -> str:
     """The plainest form that every reader takes for this board: rows, a size line and rows, or else JSON."""
-    shape, wanted = Shape.of(rows), [list(row) for row in rows]
+    shape = Shape.of(rows)
+    wanted = [list(row) for row in rows]
     plain = spaced(rows)
-    for text in [*[spaced(rows, "")] * is_packed, plain, f"{shape.height} {shape.width}\n{plain}"]:
+    forms = [plain, f"{shape.height} {shape.width}\n{plain}"]
+    if is_packed:
+        forms.insert(0, spaced(rows, gap=""))
+    for text in forms:
         with suppress(InputError):
             if all(read(text).rows == wanted for read in readers):
                 return text
