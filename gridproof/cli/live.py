@@ -1,4 +1,8 @@
-"""The line on a terminal that shows how work is going, once it has taken a second."""
+"""The line on a terminal that shows how work is going, once it has taken a second.
+
+Rich draws and erases the line. But rich takes a while to load, so a thread waits here until the line is due,
+and only then imports it.
+"""
 
 import os
 import sys
@@ -6,11 +10,15 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from time import monotonic
+from typing import TYPE_CHECKING
 
 from gridproof.solving.progress import Progress
 
-_DELAY, _TICK = 1.0, 0.1
-_ERASE = "\r\x1b[K"
+if TYPE_CHECKING:
+    from gridproof.render.status import StatusLine
+
+_DELAY = 1.0  # seconds before the line appears
+_TICK = 0.1  # seconds between two drawings of it
 
 
 def _duration(seconds: float) -> str:
@@ -19,69 +27,82 @@ def _duration(seconds: float) -> str:
 
 
 def describe(progress: Progress, seconds: float) -> str:
-    parts = [progress.stage]
+    """The words of the line, such as `best 41, lower bound 20, 3.2 s`."""
+    parts = [progress.stage] if progress.stage else []
     if progress.total is not None:
         parts.append(f"{progress.done:,} of {progress.total:,} {progress.unit}")
     if progress.found is not None:
         parts.append(f"{progress.found:,} found")
     elif progress.total is None and (progress.best, progress.bound) != (None, None):
         parts.append("no answer yet" if progress.best is None else f"best {progress.best:,}")
-        parts.append(None if progress.bound is None else f"lower bound {progress.bound:,}")
-    return f"{', '.join(filter(None, parts)) or 'working'}, {_duration(seconds)}"
+        if progress.bound is not None:
+            parts.append(f"lower bound {progress.bound:,}")
+    return f"{', '.join(parts) or 'working'}, {_duration(seconds)}"
+
+
+def _share_done(progress: Progress) -> float | None:
+    return None if progress.total is None else progress.done / max(progress.total, 1)
+
+
+def _can_redraw() -> bool:
+    """Whether standard error is a terminal on which a line can be erased."""
+    return sys.stderr is not None and sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
 
 
 class LiveLine:
-    """It never hides the cursor, so a killed run leaves the terminal as it was."""
+    """Shows `progress` on standard error. The work writes to that, and the line reads it at its own pace."""
 
     def __init__(self) -> None:
         self.progress = Progress()
-        self._lock, self._is_shown, self._began = threading.RLock(), False, monotonic()
-
-    def _erase(self) -> None:
-        if self._is_shown:
-            self._is_shown = False
-            print(_ERASE, end="", file=sys.stderr, flush=True)
-
-    @contextmanager
-    def cleared(self, restarts: bool = False) -> Iterator[None]:
-        """For as long as something else uses the terminal."""
-        with self._lock:
-            self._erase()
-            yield
-            self._began = monotonic() if restarts else self._began
-
-    def _run(self, ended: threading.Event) -> None:
-        while not ended.wait(_TICK) and monotonic() < self._began + _DELAY and self.progress.total is None:
-            continue
-        if ended.is_set():
-            return
-        from gridproof.render.terminal import Terminal
-
-        terminal = Terminal(sys.stderr)
-        while not ended.is_set():
-            with self._lock, suppress(OSError):
-                progress, seconds = self.progress, monotonic() - self._began
-                if seconds >= _DELAY or progress.total is not None:
-                    share = None if progress.total is None else progress.done / max(progress.total, 1)
-                    line = terminal.live(describe(progress, seconds), share, seconds)
-                    self._is_shown = True
-                    print(f"\r{line}\x1b[K", end="", file=sys.stderr, flush=True)
-            ended.wait(_TICK)
+        self._began = monotonic()
+        self._status: StatusLine | None = None  # made when the line is first due
+        self._lock = threading.RLock()  # held by whoever writes to the terminal
 
     @contextmanager
     def running(self) -> Iterator[None]:
-        self.progress, self._began, ended = Progress(), monotonic(), threading.Event()
-        thread = threading.Thread(target=self._run, args=[ended], daemon=True)
-        is_wanted = sys.stderr and sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
-        if is_wanted:
-            thread.start()
+        """Show the line whenever it is due, for as long as the block runs."""
+        self.progress = Progress()
+        self._began = monotonic()
+        if not _can_redraw():
+            yield
+            return
+        ended = threading.Event()
+        thread = threading.Thread(target=self._draw_until, args=[ended], daemon=True)
+        thread.start()
         try:
             yield
         finally:
             ended.set()
-            if is_wanted:
-                thread.join()
-            self._erase()
+            thread.join()
+            self._hide()
+            self._status = None
+
+    @contextmanager
+    def cleared(self, restarts: bool = False) -> Iterator[None]:
+        """Keep the line away while the block uses the terminal. With `restarts`, time counts from its end."""
+        with self._lock:
+            self._hide()
+            yield
+            if restarts:
+                self._began = monotonic()
+
+    def _draw_until(self, ended: threading.Event) -> None:
+        while not ended.wait(_TICK):
+            with self._lock, suppress(OSError):  # the work goes on if the terminal is gone
+                seconds = monotonic() - self._began
+                if seconds >= _DELAY or self.progress.total is not None:
+                    self._show(seconds)
+
+    def _show(self, seconds: float) -> None:
+        if self._status is None:
+            from gridproof.render.status import StatusLine
+
+            self._status = StatusLine(sys.stderr)
+        self._status.show(describe(self.progress, seconds), _share_done(self.progress))
+
+    def _hide(self) -> None:
+        if self._status is not None:
+            self._status.hide()
 
 
 line = LiveLine()

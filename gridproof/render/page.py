@@ -13,7 +13,7 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
-from gridproof.models.problem import MoveProblem
+from gridproof.models.problem import MoveProblem, Problem
 from gridproof.models.rules import tree
 from gridproof.models.shape import Tile, flatten
 from gridproof.render import text
@@ -31,14 +31,15 @@ def _shown(tile: Tile | None) -> str | None:
 
 
 def _writes(scene: Scene) -> list[tuple[int, Tile]]:
-    """A fill is played cell by cell."""
+    """The steps of a fill, which is played cell by cell: each a cell and its new tile."""
     final = flatten(scene.result.board or [])
     return [(cell, new) for cell, (old, new) in enumerate(zip(flatten(scene.start), final)) if old != new]
 
 
 def _touched(scene: Scene, board: list[Any]) -> Iterator[Sequence[int]]:
     """Play each step on the board, and give the cells that it changes."""
-    if isinstance(problem := scene.problem, MoveProblem):
+    problem = scene.problem
+    if isinstance(problem, MoveProblem):
         for name in scene.result.moves or ():
             problem.allowed[name].play(board)
             yield problem.allowed[name].cycle
@@ -50,75 +51,107 @@ def _touched(scene: Scene, board: list[Any]) -> Iterator[Sequence[int]]:
 
 def _histories(scene: Scene) -> list[list[tuple[int, int]]]:
     """For each condition, the steps at which its state changes, with the new state."""
-    problem, conditions = scene.problem, scene.problem.conditions
+    problem = scene.problem
+    conditions = problem.conditions
+    if not conditions:
+        return []
     board: list[Any] = list(problem.start) if isinstance(problem, MoveProblem) else flatten(scene.start)
-    watchers, blanks = defaultdict(list), []
+    conditions_at = defaultdict(list)  # by cell
+    blanks = []  # by condition
     for index, condition in enumerate(conditions):
         cells = tree.cells_of(condition.test)
         blanks.append({cell for cell in cells if board[cell] is None})
         for cell in cells:
-            watchers[cell].append(index)
+            conditions_at[cell].append(index)
 
-    def state(index: int) -> int:
-        return _OPEN if blanks[index] else _HOLDS if conditions[index].holds(board) else _BROKEN
+    def state_of(index: int) -> int:
+        if blanks[index]:
+            return _OPEN
+        return _HOLDS if conditions[index].holds(board) else _BROKEN
 
-    histories = [[(0, state(index))] for index in range(len(conditions))]
-    for step, changed in enumerate(_touched(scene, board) if conditions else (), 1):
-        for index in {index for cell in changed for index in watchers[cell]}:
+    histories = [[(0, state_of(index))] for index in range(len(conditions))]
+    for step, changed in enumerate(_touched(scene, board), 1):
+        for index in {index for cell in changed for index in conditions_at[cell]}:
             blanks[index].difference_update(changed)
-            if (now := state(index)) != histories[index][-1][1]:
-                histories[index].append((step, now))
+            state = state_of(index)
+            _, last_state = histories[index][-1]
+            if state != last_state:
+                histories[index].append((step, state))
     return histories
 
 
-def _rules(scene: Scene) -> list[dict[str, Any]]:
-    by_rule = defaultdict(list)
-    for index, condition in enumerate(scene.problem.conditions):
-        by_rule[condition.rule].append((index, condition.test))
+def _named_conditions(problem: Problem, indices: list[int]) -> list[dict[str, Any]]:
+    """The text and the cells of each of a rule's conditions, unless it has just one or too many to list."""
+    if not 1 < len(indices) <= _MOST_NAMED:
+        return []
+    tests = [problem.conditions[index].test for index in indices]
     return [
-        {
-            "text": text.printable(rule),
-            "conditions": [index for index, _ in tests],
-            "named": [
-                {"text": text.printable(scene.problem.show(test)), "cells": sorted(tree.cells_of(test))}
-                for _, test in (tests if 1 < len(tests) <= _MOST_NAMED else ())
-            ],
-        }
-        for rule, tests in by_rule.items()
+        {"text": text.printable(problem.show(test)), "cells": sorted(tree.cells_of(test))} for test in tests
     ]
 
 
-def _steps(scene: Scene) -> dict[str, Any]:
-    """Each kind of step once, and the plan as places in that list."""
-    problem, start = scene.problem, flatten(scene.start)
-    if not isinstance(problem, MoveProblem):
-        kinds: list[dict[str, Any]] = [
-            {
-                "name": f"{problem.shape.name(cell)} = {tile}",
-                "cycle": [cell],
-                "old": _shown(start[cell]),
-                "new": str(tile),
-            }
-            for cell, tile in _writes(scene)
-        ]
-        return {"kinds": kinds, "plan": list(range(len(kinds)))}
-    labels = dict(zip(scene.result.moves or (), scene.labels))
+def _rules(problem: Problem) -> list[dict[str, Any]]:
+    """Each rule as it was written, with the conditions that it grounds to."""
+    by_rule = defaultdict(list)
+    for index, condition in enumerate(problem.conditions):
+        by_rule[condition.rule].append(index)
+    return [
+        {"text": text.printable(rule), "conditions": indices, "named": _named_conditions(problem, indices)}
+        for rule, indices in by_rule.items()
+    ]
+
+
+def _fill_steps(scene: Scene) -> dict[str, Any]:
+    """Each cell that is written, as a kind of step that the plan takes once."""
+    start = flatten(scene.start)
     kinds = [
         {
-            "name": text.printable(label),
-            "cycle": problem.allowed[name].cycle,
-            "step": problem.allowed[name].step,
+            "name": f"{scene.problem.shape.name(cell)} = {tile}",
+            "cycle": [cell],
+            "old": _shown(start[cell]),
+            "new": str(tile),
         }
-        for name, label in labels.items()
+        for cell, tile in _writes(scene)
     ]
+    return {"kinds": kinds, "plan": list(range(len(kinds)))}
+
+
+def _move_steps(scene: Scene, problem: MoveProblem) -> dict[str, Any]:
+    """Each kind of move once, and the plan as places in that list."""
+    plan = scene.result.moves or []
+    labels = dict(zip(plan, scene.labels))
+    kinds = []
+    for name, label in labels.items():
+        move = problem.allowed[name]
+        kinds.append({"name": text.printable(label), "cycle": move.cycle, "step": move.step})
     places = {name: place for place, name in enumerate(labels)}
-    return {"kinds": kinds, "plan": [places[name] for name in scene.result.moves or ()]}
+    return {"kinds": kinds, "plan": [places[name] for name in plan]}
+
+
+def _target(problem: Problem) -> list[str | None] | None:
+    if not isinstance(problem, MoveProblem) or problem.target is None:
+        return None
+    return [None if code is None else _shown(problem.tile(code)) for code in problem.target]
+
+
+def _lines(scene: Scene) -> list[dict[str, Any]]:
+    """The lines whose totals the page keeps in the margins."""
+    indices = {id(condition): index for index, condition in enumerate(scene.problem.conditions)}
+    return [
+        {
+            "place": line.place,
+            "cells": line.cells,
+            "isSum": line.total is sum,
+            "conditions": [indices[id(condition)] for condition in line.conditions],
+        }
+        for line in scene.lines
+    ]
 
 
 def _data(scene: Scene) -> dict[str, Any]:
+    """All that `player.js` reads."""
     problem = scene.problem
-    target = problem.target if isinstance(problem, MoveProblem) else None
-    numbers = {id(condition): index for index, condition in enumerate(problem.conditions)}
+    steps = _move_steps(scene, problem) if isinstance(problem, MoveProblem) else _fill_steps(scene)
     return {
         "title": text.printable(scene.description or "gridproof"),
         "status": scene.result.status,
@@ -127,20 +160,12 @@ def _data(scene: Scene) -> dict[str, Any]:
         "isFill": not isinstance(problem, MoveProblem),
         "height": problem.shape.height,
         "width": problem.shape.width,
-        "start": list(map(_shown, flatten(scene.start))),
-        "target": target and [None if code is None else _shown(problem.tile(code)) for code in target],
-        "rules": _rules(scene),
+        "start": [_shown(tile) for tile in flatten(scene.start)],
+        "target": _target(problem),
+        "rules": _rules(problem),
         "histories": _histories(scene),
-        "lines": [
-            {
-                "place": n.place,
-                "cells": n.cells,
-                "isSum": n.total is sum,
-                "conditions": [numbers[id(c)] for c in n.conditions],
-            }
-            for n in scene.lines
-        ],
-        **_steps(scene),
+        "lines": _lines(scene),
+        **steps,
     }
 
 
@@ -149,13 +174,17 @@ def _source(suffix: str) -> str:
 
 
 def _hash(source: str) -> str:
+    """How a content security policy names the one script or style sheet that it allows."""
     return f"'sha256-{b64encode(sha256(source.encode()).digest()).decode()}'"
 
 
 def page(scene: Scene) -> str:
-    style, script, data = _source("css"), _source("js"), _data(scene)
+    """The HTML of the page that plays the scene."""
+    style = _source("css")
+    script = _source("js")
+    data = _data(scene)
     as_json = json.dumps(data, separators=(",", ":"))
-    for mark in "<>&":
+    for mark in "<>&":  # so that no text can close the script element
         as_json = as_json.replace(mark, f"\\u{ord(mark):04x}")
     return Template(_source("html")).substitute(
         title=escape(data["title"]),

@@ -79,7 +79,10 @@ class BoardStyle:
     def _tiles(self, frame: Frame) -> list[list[Text]]:
         width = frame.shape.width
         return [
-            [self.tile(tile, frame.mark if y * width + x in frame.marked else None) for x, tile in enumerate(row)]
+            [
+                self.tile(tile, frame.mark if y * width + x in frame.marked else None)
+                for x, tile in enumerate(row)
+            ]
             for y, row in enumerate(frame.rows)
         ]
 

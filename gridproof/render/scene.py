@@ -1,7 +1,7 @@
 """What every drawing of an answer shows, be it in a terminal, in SVG or on a page."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from math import prod
 
@@ -15,9 +15,16 @@ from gridproof.verify.results import Result
 Place = tuple[int, int]
 """A row and a column. Those of a margin lie one off the board."""
 
+Operation = Callable[[list[int]], int]
+"""`sum` or `prod`."""
+
+_MOST_DEPTH = 3  # how far into a condition a total is looked for
+
 
 @dataclass(frozen=True)
 class Total:
+    """The sum or product of a line, and whether it breaks a rule."""
+
     text: str
     is_wrong: bool
 
@@ -30,7 +37,7 @@ class Frame:
     caption: str = ""
     mark: str = "moved"
     marked: frozenset[int] = frozenset()
-    totals: dict[Place, Total] | None = None
+    totals: dict[Place, Total] = field(default_factory=dict)
 
     @property
     def shape(self) -> Shape:
@@ -43,39 +50,54 @@ class TotalledLine:
 
     place: Place
     cells: regions.Region
-    total: Callable[[list[int]], int]
+    total: Operation
     conditions: list[Condition]
 
 
-def _totalled(node: tree.Node, depth: int = 0) -> Iterator[tuple[frozenset[int], Callable[[list[int]], int]]]:
+def _totals_in(node: tree.Node, depth: int = 0) -> Iterator[tuple[frozenset[int], Operation]]:
+    """The plain sums and products of cells in an expression, each as its cells and its operation."""
     parts = tree.children(node)
     if isinstance(node, tree.Sum | tree.Product) and all(isinstance(part, tree.Cell) for part in parts):
-        if isinstance(node, tree.Product) or set(node.weights) == {1}:
-            yield frozenset(tree.cells_of(node)), prod if isinstance(node, tree.Product) else sum
-    elif depth < 3 and not isinstance(node, tree.Distinct):
+        if isinstance(node, tree.Product):
+            yield frozenset(tree.cells_of(node)), prod
+        elif set(node.weights) == {1}:
+            yield frozenset(tree.cells_of(node)), sum
+    elif depth < _MOST_DEPTH and not isinstance(node, tree.Distinct):
         for part in parts:
-            yield from _totalled(part, depth + 1)
+            yield from _totals_in(part, depth + 1)
+
+
+def _margin_places(shape: Shape) -> list[Place]:
+    """Where the total of each line goes, in the order of `regions.lines`."""
+    beside_rows = [(row, shape.width) for row in range(shape.height)]
+    below_columns = [(shape.height, column) for column in range(shape.width)]
+    past_diagonals = [(shape.height, shape.width), (-1, shape.width)]
+    return beside_rows + below_columns + past_diagonals
 
 
 def totalled_lines(problem: Problem) -> list[TotalledLine]:
-    height, width = problem.shape.height, problem.shape.width
-    places = [*((row, width) for row in range(height)), *((height, column) for column in range(width))]
-    places += [(height, width), (-1, width)]  # where the diagonals point
-    totals, alone = {}, dict[frozenset[int], list[Condition]]()
-    for condition in problem.conditions if not problem.labels else ():
-        totals.update(found := dict(_totalled(condition.test)))
+    """The rows, columns and diagonals whose totals the rules speak of. Tiles that are words have none."""
+    if problem.labels:
+        return []
+    operations: dict[frozenset[int], Operation] = {}
+    conditions_on: dict[frozenset[int], list[Condition]] = {}
+    for condition in problem.conditions:
+        found = dict(_totals_in(condition.test))
+        operations.update(found)
         if len(found) == 1:
-            alone.setdefault(min(found), []).append(condition)
-    return [
-        TotalledLine(place, line, totals[cells], alone.get(cells, []))
-        for place, line in zip(places, regions.lines(problem.shape))
-        if (cells := frozenset(line)) in totals
-    ]
+            (cells,) = found
+            conditions_on.setdefault(cells, []).append(condition)
+    lines = []
+    for place, line in zip(_margin_places(problem.shape), regions.lines(problem.shape)):
+        cells = frozenset(line)
+        if cells in operations:
+            lines.append(TotalledLine(place, line, operations[cells], conditions_on.get(cells, [])))
+    return lines
 
 
 @dataclass(frozen=True)
 class Scene:
-    """`result` names its moves in gridproof's own way, and `labels` as the user asked."""
+    """A result with its puzzle. `result` names its moves in our own way, and `labels` as the user asked."""
 
     problem: Problem
     start: Rows
@@ -85,9 +107,11 @@ class Scene:
 
     @cached_property
     def lines(self) -> list[TotalledLine]:
+        """The lines that have a total in the margin."""
         return totalled_lines(self.problem)
 
     def frame(self, board: Sequence[int], caption: str, mark: str, marked: Sequence[int]) -> Frame:
+        """A full board, with its totals worked out."""
         totals = {
             line.place: Total(
                 str(line.total([board[cell] for cell in line.cells])),
@@ -107,14 +131,18 @@ class Scene:
         """The start and the end. A fill shows its start by its givens, and no answer has only a start."""
         if self.result.board is None:
             return [self._opening()]
-        final, before = self.problem.codes(self.result.board), flatten(self.start)
+        final = self.problem.codes(self.result.board)
+        before = flatten(self.start)
         if isinstance(self.problem, FillProblem) and list(self.problem.givens) == before:
-            return [self.frame(final, "", "given", [c for c, tile in enumerate(before) if tile is not None])]
+            given = [cell for cell, tile in enumerate(before) if tile is not None]
+            return [self.frame(final, "", "given", given)]
         moved = [cell for cell, tile in enumerate(flatten(self.result.board)) if tile != before[cell]]
-        last = self.frame(final, "end", "moved" if self.result.moves is not None else "changed", moved)
+        mark = "changed" if self.result.moves is None else "moved"
+        last = self.frame(final, "end", mark, moved)
         return [self._opening(), last] if moved else [last]
 
     def steps(self) -> Iterator[Frame]:
+        """The start, and the board after each move of the plan."""
         assert isinstance(self.problem, MoveProblem)
         yield self._opening()
         moves = self.result.moves or []

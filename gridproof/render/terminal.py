@@ -4,14 +4,12 @@ Users' text goes in as `Text`, so nothing in it is taken for markup.
 """
 
 import os
-from collections.abc import Iterable, Iterator
-from itertools import islice, zip_longest
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, TextIO
 
 from rich import box
 from rich.bar import Bar
 from rich.console import Console, RenderableType
-from rich.progress_bar import ProgressBar
 from rich.table import Column, Table
 from rich.text import Text
 
@@ -19,132 +17,138 @@ from gridproof.io.writing import spaced
 from gridproof.models.errors import counted
 from gridproof.models.shape import Rows
 from gridproof.render import text
-from gridproof.render.ruled import Pen
+from gridproof.render.ruled import Block, BoardStyle, side_by_side
 from gridproof.render.scene import Frame, Scene
 from gridproof.results import Census
 from gridproof.verify.results import Crosscheck
 
-_VERDICTS = {
+_VERDICT_STYLES = {
     **dict.fromkeys(["optimal", "solved", "verified", "valid", "agree"], "bold green"),
     **dict.fromkeys(["impossible", "invalid", "rejected", "disagree", "error"], "bold red"),
     **dict.fromkeys(["unknown", "warning"], "bold yellow"),
 }
-_MOST_ROWS, _GAP = 100, 3
-_MOST_MOVES, _BAR_WIDTH = 2000, 24
+_MOST_ROWS = 100  # of a board that is drawn
+_MOST_MOVES = 2000  # that are listed
+_GAP = 3  # columns between two boards
+_LONGEST_BAR = 50
+_SHORTEST_BAR = 0.13  # just over an eighth of a column, the least that shows
+
+
+def colour_system() -> Literal["auto"] | None:
+    """No styles at all under NO_COLOR. Rich would still embolden, and the marks must then be signs."""
+    return None if os.environ.get("NO_COLOR") else "auto"
+
+
+def has_unicode(console: Console) -> bool:
+    """Whether the console can show box-drawing characters."""
+    return console.encoding.startswith("utf")
 
 
 class Terminal:
-    def __init__(self, file: TextIO) -> None:
-        # With NO_COLOR rich would still embolden, and the marks must then be signs.
-        colours: Literal["auto"] | None = None if os.environ.get("NO_COLOR") else "auto"
-        self.console = Console(file=file, color_system=colours, markup=False, emoji=False, highlight=False)
-        self._pen = Pen(self.console.color_system is not None, self.console.encoding.startswith("utf"))
+    """Draws for one terminal. Each drawing is given as pieces of text, and the caller prints them."""
 
-    def rendered(self, *parts: RenderableType, soft_wrap: bool = False) -> str:
+    def __init__(self, file: TextIO) -> None:
+        self.console = Console(
+            file=file, color_system=colour_system(), markup=False, emoji=False, highlight=False
+        )
+        self._style = BoardStyle(
+            has_colour=self.console.color_system is not None, has_unicode=has_unicode(self.console)
+        )
+
+    def rendered(self, content: RenderableType, soft_wrap: bool = False) -> str:
+        """What rich would print, without spaces at the ends of lines."""
         with self.console.capture() as capture:
-            for part in parts:
-                self.console.print(part, soft_wrap=soft_wrap)
+            self.console.print(content, soft_wrap=soft_wrap)
         return "\n".join(line.rstrip() for line in capture.get().splitlines())
 
     def verdict(self, message: str) -> str:
-        """With its first word in the colour of its news."""
+        """The message, with its first word coloured if that is good news or bad."""
         styled = Text(text.printable(message))
-        word = message.replace(":", " ").replace(",", " ").partition(" ")[0]
-        styled.stylize(_VERDICTS.get(word, ""), 0, len(word))
+        first_word = message.replace(":", " ").replace(",", " ").partition(" ")[0]
+        styled.stylize(_VERDICT_STYLES.get(first_word, ""), 0, len(first_word))
         return self.rendered(styled, soft_wrap=True)
 
-    def live(self, message: str, share: float | None, seconds: float) -> str:
-        """One line, with a bar if the share that is done is known."""
-        spinner = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏" if self._pen.has_unicode else "-\\|/"
-        lead: RenderableType = Text(spinner[int(seconds * 10) % len(spinner)], "cyan")
-        if share is not None:
-            lead = ProgressBar(1, share, _BAR_WIDTH, complete_style="cyan", finished_style="green")
-        line = Table.grid(
-            Column(width=1 if share is None else _BAR_WIDTH), Column(no_wrap=True), padding=(0, 1)
-        )
-        line.add_row(lead, Text(message))
-        return self.rendered(line)
-
-    def _lines(self, frame: Frame) -> list[Text] | None:
-        """None if the terminal cannot hold it."""
+    def _drawn(self, frame: Frame) -> Block | None:
+        """The board's drawing, or None if the terminal cannot hold it."""
         if frame.shape.height > _MOST_ROWS or 2 * frame.shape.width > self.console.width:
             return None
-        lines = self._pen.board(frame)
-        return lines if _width(lines) <= self.console.width else None
+        board = self._style.board(frame)
+        return board if board.width <= self.console.width else None
 
-    def _shelf(self, boards: list[list[Text]]) -> str:
-        widths = [_width(board) + _GAP for board in boards]
-        rows = (
-            Text().join(
-                Text.assemble(line, " " * (width - line.cell_len)) for line, width in zip(lines, widths)
-            )
-            for lines in zip_longest(*boards, fillvalue=Text())
-        )
-        return self.rendered(*rows, soft_wrap=True)
+    def _row_of_boards(self, boards: list[Block]) -> str:
+        return self.rendered(side_by_side(boards, _GAP).content)
 
     def boards(self, frames: Iterable[Frame]) -> Iterator[str]:
-        """Side by side, a shelf at a time. One that is too large is written plainly."""
-        shelf = list[list[Text]]()
+        """Boards side by side, a row of them at a time. One that is too large is written plainly."""
+        row: list[Block] = []
         for frame in frames:
-            lines = self._lines(frame)
-            used = sum(_width(board) + _GAP for board in shelf)
-            if shelf and (lines is None or used + _width(lines) > self.console.width):
-                yield self._shelf(shelf) + "\n"
-                shelf = []
-            if lines is None:
+            board = self._drawn(frame)
+            room = self.console.width - sum(earlier.width + _GAP for earlier in row)
+            if row and (board is None or board.width > room):
+                yield self._row_of_boards(row) + "\n"
+                row = []
+            if board is None:
                 yield text.printable(f"{frame.caption}\n{spaced(frame.rows)}".lstrip("\n"))
             else:
-                shelf.append(lines)
-        if shelf:
-            yield self._shelf(shelf)
+                row.append(board)
+        if row:
+            yield self._row_of_boards(row)
 
     def grids(self, boards: Iterable[Rows], caption: str = "") -> Iterator[str]:
+        """Boards with no marks and no totals."""
         return self.boards(Frame(rows, caption) for rows in boards)
 
     def answer(self, scene: Scene, has_steps: bool) -> Iterator[str]:
-        result, ends = scene.result, scene.ends()
+        """The start and the end, or every step; then a key to the marks, and the moves or the cost."""
+        result = scene.result
+        ends = scene.ends()
         yield from self.boards(scene.steps() if has_steps and result.moves is not None else ends)
-        if (last := ends[-1]).marked and self._lines(last):
-            yield self.rendered(Text.assemble(("key: ", "dim"), self._pen.tile(last.mark, last.mark)))
+        last = ends[-1]
+        if last.marked and self._drawn(last):
+            yield self.rendered(Text.assemble(("key: ", "dim"), self._style.tile(last.mark, last.mark)))
         if result.moves is not None:
-            names = [
-                *islice(scene.labels, _MOST_MOVES),
-                *["... (pipe the output to get all)"] * (len(scene.labels) > _MOST_MOVES),
-            ]
-            heading = Text(counted(len(result.moves), "move") + ": " * bool(names), "bold")
-            yield self.rendered(Text.assemble(heading, text.printable(" ".join(names))))
+            yield self._plan(len(result.moves), scene.labels)
         elif result.cost is not None:
             yield self.rendered(Text(f"cost {result.cost}", "bold"))
 
+    def _plan(self, length: int, labels: Sequence[str]) -> str:
+        heading = counted(length, "move")
+        if labels:
+            heading += ": "
+        listed = " ".join(labels[:_MOST_MOVES])
+        if len(labels) > _MOST_MOVES:
+            listed += " ... (pipe the output to get all)"
+        return self.rendered(Text.assemble((heading, "bold"), text.printable(listed)))
+
     def census(self, result: Census) -> Iterator[str]:
+        """A bar chart of the boards at each distance, and one of the hardest."""
         distances = result.distances or []
-        chart = Table("moves", "boards", "", box=None, header_style="bold")
-        for column in chart.columns[:2]:
-            column.justify = "right"
-        length = max(1, min(50, self.console.width - 14 - len(f"{max(distances):,}")))
+        most = max(distances)
+        room = self.console.width - 14 - len(f"{most:,}")  # beside the two columns of numbers
+        longest = max(1, min(_LONGEST_BAR, room))
+        columns = [Column("moves", justify="right"), Column("boards", justify="right"), Column()]
+        chart = Table(*columns, box=None, header_style="bold")
         for distance, boards in enumerate(distances):
-            share = max(length * boards / max(distances), 0.13)  # so that one board still shows
-            bar = Bar(length, 0, share, width=length, color="cyan")
-            chart.add_row(str(distance), f"{boards:,}", bar if self._pen.has_unicode else "#" * round(share))
+            length = max(longest * boards / most, _SHORTEST_BAR)
+            chart.add_row(str(distance), f"{boards:,}", self._bar(length, longest))
         if result.unreachable:
             chart.add_row("never", f"{result.unreachable:,}", style="dim")
         yield self.rendered(chart)
         if result.board:
-            yield from self.grids(
-                [result.board], f"one of the hardest, at {counted(result.cost or 0, 'move')}"
-            )
+            caption = f"one of the hardest, at {counted(result.cost or 0, 'move')}"
+            yield from self.grids([result.board], caption)
+
+    def _bar(self, length: float, longest: int) -> RenderableType:
+        if self._style.has_unicode:
+            return Bar(longest, 0, length, width=longest, color="cyan")
+        return "#" * round(length)
 
     def crosscheck(self, report: Crosscheck) -> Iterator[str]:
-        verdict, *_ = lines = text.crosscheck(report).split("\n")
-        table = Table("back end", "answered", "no answer", box=box.ROUNDED, border_style="dim")
-        for column in table.columns[1:]:
-            column.justify = "right"
+        """A table of what each back end answered, then any disagreements, and the verdict last."""
+        counts = [Column("answered", justify="right"), Column("no answer", justify="right")]
+        table = Table("back end", *counts, box=box.ROUNDED, border_style="dim")
         for name, boards in report.decided.items():
             table.add_row(name, f"{boards:,}", f"{report.boards - boards:,}")
         yield self.rendered(table)
-        yield from map(text.printable, lines[1 + len(report.decided) :])
-        yield self.verdict(verdict)
-
-
-def _width(lines: list[Text]) -> int:
-    return max(line.cell_len for line in lines)
+        yield from map(text.printable, text.crosscheck_details(report))
+        yield self.verdict(text.crosscheck_verdict(report))

@@ -26,46 +26,53 @@ def printable(text: str) -> str:
     """Users' text stays text: a control character is shown as its escape, so it cannot drive a terminal."""
     if text.replace("\n", "").isprintable():
         return text
-    return "".join(c if c.isprintable() or c in "\n\t" else ascii(c)[1:-1] for c in text)
+    return "".join(char if char.isprintable() or char in "\n\t" else ascii(char)[1:-1] for char in text)
 
 
 def no_answer(result: Result) -> str:
+    """The status of a result that has no answer, and the reason."""
     return f"{result.status}: {result.reason}"
 
 
 def _missing_cells(rows: Rows, start: Rows, editorial: bool) -> str:
-    missing = [[tile for tile, given in zip(*pair) if given is None] for pair in zip(rows, start)]
-    if editorial:
+    """The contest's form of a filled square: only the cells that were blank, row by row."""
+    missing = [
+        [tile for tile, given in zip(row, givens) if given is None] for row, givens in zip(rows, start)
+    ]
+    if editorial:  # the editorial's output also repeats the given in the middle of the last row
         missing[-1].append(rows[2][1])
     return spaced(missing)
 
 
 def answer(result: Result, problem: Problem, start: Reading, output: str | None = None) -> str:
+    """The cost and the moves of a plan, or a filled board. `output` is the form that `--output` names."""
     if result.board is None:
         return no_answer(result)
     if isinstance(problem, MoveProblem):
-        shown = (
-            [spaced(result.board)] if problem.answers_with_board or output == "grid" else result.moves or []
-        )
-        return "\n".join([str(result.cost), *shown])
+        if problem.answers_with_board or output == "grid":
+            return f"{result.cost}\n{spaced(result.board)}"
+        return "\n".join([str(result.cost), *(result.moves or [])])
     if start.is_contest and output != "grid":
         return _missing_cells(result.board, start.rows, editorial=output == "editorial")
     return spaced(result.board)
 
 
 def uniqueness(result: Result) -> str:
+    """Whether the answer is the only one, with a second if it is not."""
     if result.second:
         return f"not unique; another is\n{spaced(result.second)}"
     return "unique" if result.unique else f"unknown: {result.reason}"
 
 
 def each_step(result: Result, labels: Sequence[str], problem: MoveProblem) -> Iterator[str]:
+    """The start, and then each move with the board after it."""
     yield f"\nstart\n{spaced(problem.rows(problem.start))}"
     for number, (name, after) in enumerate(zip(labels, steps(problem, result.moves or [])), 1):
         yield f"\n{number}. {name}\n{spaced(problem.rows(after))}"
 
 
 def claim(result: Result) -> str:
+    """What the result says, in a few words, such as `optimal, 5 moves, by bound`."""
     parts: list[str] = [result.status]
     if result.cost is not None:
         parts.append(counted(result.cost, "move") if result.moves is not None else f"cost {result.cost}")
@@ -95,20 +102,26 @@ def summary(result: Result) -> str:
 
 
 def count(result: Count) -> str:
+    """The number of answers, or a lower bound if the count was cut short."""
     if result.count is None:
         return no_answer(result)
     return str(result.count) if result.complete else f"at least {result.count}"
 
 
 def census(result: Census) -> str:
+    """A line for each distance with its number of boards, and then one of the hardest."""
     if result.distances is None:
         return no_answer(result)
     lines = [f"{distance} {boards}" for distance, boards in enumerate(result.distances)]
-    lines += [f"unreachable {result.unreachable}"] * bool(result.unreachable)
-    return "\n".join([*lines, *(["hardest", spaced(result.board)] if result.board else [])])
+    if result.unreachable:
+        lines.append(f"unreachable {result.unreachable}")
+    if result.board:
+        lines += ["hardest", spaced(result.board)]
+    return "\n".join(lines)
 
 
 def judgement(result: Judgement) -> str:
+    """The verdict of `check` on a user's answer."""
     if result.verdict in ("invalid", "unknown"):
         return f"{result.verdict}: {result.reason}"
     if result.status == "impossible":
@@ -131,27 +144,48 @@ def _indented(title: str, text: str) -> str:
 
 
 def verification(result: Verification) -> str:
-    verdict = f"rejected: {result.reason}"
-    if result.verified:
-        verdict = f"verified: {claim(result)}" + f": {result.reason}" * bool(result.reason)
+    """The verdict on a certificate, and the puzzle that it is about, which the reader must still confirm."""
+    if not result.verified:
+        verdict = f"rejected: {result.reason}"
+    elif result.reason:
+        verdict = f"verified: {claim(result)}: {result.reason}"
+    else:
+        verdict = f"verified: {claim(result)}"
     lines = [
         verdict.replace("\n", " "),
         _indented("puzzle:", _puzzle(result.puzzle or {})),
         _indented("start:", spaced(result.start or [])),
     ]
     if result.verified:
-        lines += [f"moves: {' '.join(result.moves or [])}"] * bool(result.moves)
-        lines += [_indented("final board:", spaced(result.board))] if result.board else []
+        if result.moves:
+            lines.append(f"moves: {' '.join(result.moves)}")
+        if result.board:
+            lines.append(_indented("final board:", spaced(result.board)))
         lines.append(f"reductions: {' '.join(result.reductions or ['none'])}")
     return "\n".join(lines)
 
 
-def crosscheck(report: Crosscheck) -> str:
-    width = max(map(len, report.decided), default=0)
+def crosscheck_verdict(report: Crosscheck) -> str:
+    """One line that says whether the back ends agree, and on how many boards."""
+    if not report.agree:
+        verdict = "disagree"
+    elif report.compared:
+        verdict = "agree"
+    else:
+        verdict = "unknown"
     statuses = ", ".join(f"{boards:,} {status}" for status, boards in report.statuses.items())
-    verdict = "disagree" if not report.agree else "agree" if report.compared else "unknown"
-    lines = [f"{verdict}: {counted(report.boards, 'board')} ({statuses}), {report.compared:,} compared"]
-    lines += [f"{name:<{width}}  answered {boards:,}" for name, boards in report.decided.items()]
+    return f"{verdict}: {counted(report.boards, 'board')} ({statuses}), {report.compared:,} compared"
+
+
+def crosscheck_details(report: Crosscheck) -> Iterator[str]:
+    """How many boards have each optimum, and each disagreement."""
     if report.distances and report.boards > 1:
-        lines.append(f"boards by optimum, from 0: {' '.join(map(str, report.distances))}")
-    return "\n".join(lines + report.disagreements)
+        yield f"boards by optimum, from 0: {' '.join(map(str, report.distances))}"
+    yield from report.disagreements
+
+
+def crosscheck(report: Crosscheck) -> str:
+    """The verdict, what each back end answered, and the details."""
+    width = max(map(len, report.decided), default=0)
+    answered = [f"{name:<{width}}  answered {boards:,}" for name, boards in report.decided.items()]
+    return "\n".join([crosscheck_verdict(report), *answered, *crosscheck_details(report)])

@@ -12,6 +12,8 @@ from gridproof.cli.main import gridproof as group
 from tests.support import COMMAND, EXAMPLES, RANDOM_SHIFT, command
 
 STYLE = re.compile(r"\x1b\[[0-9;]*m")
+ERASE = "\x1b[2K"
+HIDE_CURSOR = "\x1b[?25l"
 
 
 def on_terminal(*words, stdin="", until=None, pipes_answer=False, **variables):
@@ -41,7 +43,7 @@ def on_terminal(*words, stdin="", until=None, pipes_answer=False, **variables):
 
 
 def test_givens_and_sums_without_colour():
-    shown = on_terminal("solve", "magic", EXAMPLES / "magic.txt", NO_COLOR="1").rpartition("\x1b[K")[2]
+    shown = on_terminal("solve", "magic", EXAMPLES / "magic.txt", NO_COLOR="1").rpartition(ERASE)[2]
     assert "\x1b" not in shown
     assert shown.startswith(
         "╭─────┬─────┬─────╮ ↗ 15\n"
@@ -69,6 +71,17 @@ def test_tiles_are_never_markup_or_cut_short():
     assert "│" not in narrow and "144 2 3 141" in narrow
 
 
+def test_a_board_that_just_fits_is_drawn_whole_in_ascii():
+    settings = {"NO_COLOR": "1", "PYTHONIOENCODING": "ascii", "COLUMNS": "24"}
+    shown = on_terminal("solve", "magic", EXAMPLES / "magic.txt", **settings)
+    assert "+-----+-----+-----+ / 15\n|  8  | [1] |  6  | = 15\n" in shown
+
+
+def test_a_large_board_has_only_a_frame():
+    shown = on_terminal("solve", "magic", "--size", 12, NO_COLOR="1")
+    assert re.search(r"│ 144  2   3  141 [ \d]+ │ = 870\n│", shown)
+
+
 def test_a_census_is_a_chart_and_a_crosscheck_a_table():
     chart = STYLE.sub("", on_terminal("census", "swapgame", "--size", "1x3"))
     assert [bar.count("█") for bar in re.findall(r"\d +\d +(█+)", chart)] == [25, 50, 50, 25]
@@ -82,13 +95,14 @@ def test_long_work_has_a_live_line_even_when_the_answer_is_piped():
         "solve", "shiftit", "--time-limit", 600, stdin=RANDOM_SHIFT, until=line, pipes_answer=True
     )
     assert re.search(line, shown)
+    assert HIDE_CURSOR not in shown  # the command was killed, and could not have shown it again
 
 
 def test_a_batch_has_a_bar_that_is_erased(tmp_path):
     boards = command("generate", "sansu", "--count", 400).stdout
     shown = on_terminal("batch", "sansu", "-o", tmp_path / "out", stdin=boards)
     assert "━" in shown and " of 400 boards" in shown
-    assert shown.rpartition("\x1b[K")[2].startswith("400 boards: 400 optimal")
+    assert shown.rpartition(ERASE)[2].startswith("400 boards: 400 optimal")
 
 
 def test_json_and_a_named_output_stay_plain():
