@@ -29,18 +29,21 @@ from gridproof.solvers.special.shifts.score import FITTED, PAIRS, Offset, Score,
 
 Array = NDArray[Any]
 
-_RIVALS = 11
+_RIVALS = 11  # the boards of a layer that the winner is compared with
 _SCALE = 24  # whole-number weights per unit of log odds
 _RIDGE = 30.0  # holds a weight that the boards say little about near its last value
-_TWIST = 56
+_TWIST = 56  # the one weight that is not fitted
+_NEWTON_STEPS = 8
 
 
 @dataclass(frozen=True)
 class Job:
+    """The weights to fit for one kind of move on one size of board, and how much to spend on them."""
+
     moves: str
     side: int
     boards: int  # in each round
-    width: int
+    width: int  # of the beam
     rounds: int
 
     @cached_property
@@ -63,9 +66,10 @@ class Job:
         return 1 + max(int(numbers.max()) for numbers in self.terms.values())
 
     def _images(self, *vectors: Offset) -> Iterator[tuple[Offset, ...]]:
-        for down, across, order in product((1, -1), (1, -1), (1, -1)):
+        """The vectors under each of the eight symmetries of the square."""
+        for down, across, is_transposed in product((1, -1), (1, -1), (False, True)):
             images = [(y * down % self.side, x * across % self.side) for y, x in vectors]
-            yield tuple((x, y) if order < 0 else (y, x) for y, x in images)
+            yield tuple((x, y) if is_transposed else (y, x) for y, x in images)
 
 
 JOBS = [
@@ -80,24 +84,33 @@ JOBS = [
 ]
 
 
-def _first_guess(job: Job, smaller: Weights | None) -> Array:
-    """A smaller board's weights; or the distance of each tile, and the root of that between neighbours."""
+def _guess_from_smaller(job: Job, smaller: Weights) -> Array:
+    """First weights: those of a smaller board, as the score stretches them to this one."""
+    score = Score(job.shifts.shape, smaller)
     weights = np.zeros(job.weight_count)
     for at, (y, x) in enumerate(product(range(job.side), repeat=2)):
-        if smaller:
-            score = Score(job.shifts.shape, smaller)
-            weights[job.terms[0, 0][at]] = score.tile(y, x)
-            for down, across in PAIRS.values():
-                (weights[job.terms[down, across][at]],) = score.pairs(
-                    (down, across), [(down - y, across - x)]
-                )
+        weights[job.terms[0, 0][at]] = score.tile(y, x)
+        for down, across in PAIRS.values():
+            (weight,) = score.pairs((down, across), [(down - y, across - x)])
+            weights[job.terms[down, across][at]] = weight
+    return weights / _SCALE
+
+
+def _guess_from_distances(job: Job) -> Array:
+    """First weights: the distance of each tile from home, and the root of that between neighbours."""
+    weights = np.zeros(job.weight_count)
+    for at, (y, x) in enumerate(product(range(job.side), repeat=2)):
+        if job.moves == "shift-any":
+            distance = min(y, 1) + min(x, 1)  # one move covers any distance along a line
         else:
-            distance = sum(d > 0 if job.moves == "shift-any" else abs(signed(d, job.side)) for d in (y, x))
-            weights[job.terms[0, 0][at]], weights[job.terms[0, 1][at]] = 6 * distance, 9 * sqrt(distance)
+            distance = abs(signed(y, job.side)) + abs(signed(x, job.side))
+        weights[job.terms[0, 0][at]] = 6 * distance
+        weights[job.terms[0, 1][at]] = 9 * sqrt(distance)
     return weights / _SCALE
 
 
 def _as_tables(job: Job, weights: Array) -> Weights:
+    """The weights as the score reads them: whole numbers, with zero for no displacement."""
     tables: dict[str, Any] = {"twist": _TWIST}
     for name, offset in {"tile": (0, 0), **PAIRS}.items():
         table = weights[job.terms[offset]].reshape(job.side, job.side)
@@ -109,22 +122,28 @@ def _features(job: Job, codes: Array) -> Array:
     """How often each weight counts on each board."""
     side = job.side
     rows, columns = np.divmod(codes.reshape(-1, side, side).astype(np.int64), 2 * side)
-    down, across = np.arange(side)[:, None] - rows, np.arange(side) - columns
+    down = np.arange(side)[:, None] - rows
+    across = np.arange(side) - columns
     starts = job.weight_count * np.arange(len(down))[:, None, None]
     counts = np.zeros(len(down) * job.weight_count, np.float32)
     for (y, x), numbers in job.terms.items():
-        dy, dx = (np.roll(d, (-y, -x), (1, 2)) - d if y or x else d for d in (down, across))
+        dy, dx = down, across
+        if (y, x) != (0, 0):  # a pair counts by the difference between its two displacements
+            dy = np.roll(down, (-y, -x), (1, 2)) - down
+            dx = np.roll(across, (-y, -x), (1, 2)) - across
         counts += np.bincount((starts + numbers[dy % side * side + dx % side]).ravel(), minlength=len(counts))
     return counts.reshape(len(down), -1)
 
 
 def _play(job: Job, tables: Tables, seed: str) -> tuple[int, Array] | None:
     """The length of a plan, and for each depth the features of the rivals less those of the winner."""
-    random, size = Random(seed), job.side**2
+    random = Random(seed)
+    size = job.side**2
     homes = random.sample(range(size), size)
-    if size % 2 and is_odd(homes):
-        homes[:2] = homes[1::-1]
-    beam, layers = Beam(tables, homes, job.width, random.getrandbits(32)), []
+    if size % 2 and is_odd(homes):  # no plan would solve it
+        homes[0], homes[1] = homes[1], homes[0]
+    beam = Beam(tables, homes, job.width, random.getrandbits(32))
+    layers = []
     while not beam.is_home:
         beam.advance(job.width)
         if beam.depth > 3 * size + 20 or not beam.count:
@@ -142,7 +161,7 @@ def _play(job: Job, tables: Tables, seed: str) -> tuple[int, Array] | None:
 def _regress(groups: Array, last: Array) -> Array:
     """Newton's method on the log likelihood that the first of each group is picked."""
     weights = last / 2
-    for _ in range(8):
+    for _ in range(_NEWTON_STEPS):
         logits = -(groups @ weights.astype(np.float32))
         chances = np.exp(logits - logits.max(1, keepdims=True))
         chances /= chances.sum(1, keepdims=True)
@@ -154,7 +173,8 @@ def _regress(groups: Array, last: Array) -> Array:
 
 
 def fit(job: Job, smaller: Weights | None, seed: int) -> Weights:
-    weights = _first_guess(job, smaller)
+    """The weights after the job's rounds, which begin from a smaller board's if there are any."""
+    weights = _guess_from_smaller(job, smaller) if smaller else _guess_from_distances(job)
     for number in range(job.rounds):
         tables = Tables(job.shifts, Score(job.shifts.shape, _as_tables(job, weights)))
         seeds = [f"fit {seed} {number} {board}" for board in range(job.boards)]
@@ -170,6 +190,12 @@ def fit(job: Job, smaller: Weights | None, seed: int) -> Weights:
     return _as_tables(job, weights)
 
 
+def _as_json(fitted: dict[str, Any]) -> str:
+    """Indented, but with each row of a table on one line."""
+    text = json.dumps(fitted, indent=1)
+    return re.sub(r"\[[^][]*\]", lambda row: str(json.loads(row[0])), text) + "\n"
+
+
 def main() -> None:
     parser = ArgumentParser(
         prog="scripts/fit", description=f"Fit the score again, and rewrite {FITTED.name}."
@@ -179,12 +205,11 @@ def main() -> None:
     options = parser.parse_args()
     fitted = json.loads(FITTED.read_text()) if FITTED.exists() else {}
     for job in JOBS:
-        if job.side in (options.sides or [job.side]):
+        if not options.sides or job.side in options.sides:
             by_side = fitted.setdefault(job.moves, {})
             smaller = [by_side[side] for side in sorted(by_side, key=int) if int(side) < job.side]
             by_side[str(job.side)] = fit(job, smaller[-1] if smaller else None, options.seed)
-            text = json.dumps(fitted, indent=1)
-            FITTED.write_text(re.sub(r"\[[^][]*\]", lambda row: str(json.loads(row[0])), text) + "\n")
+            FITTED.write_text(_as_json(fitted))
 
 
 if __name__ == "__main__":

@@ -1,9 +1,12 @@
+"""Run the benchmarks that are named, and print their figures as a Markdown table."""
+
 from argparse import ArgumentParser
 from importlib import import_module
 from os.path import abspath
 
 from benchmarks.harness import BENCHMARKS, machine
 
+# Importing a group registers its benchmarks, and this is their order in the table.
 for group in ("solving", "shifting", "comparing", "proving", "experimenting", "batching"):
     import_module(f"benchmarks.{group}")
 
@@ -17,7 +20,8 @@ parser.add_argument(
 )
 parser.add_argument("--plot", metavar="FILE", help="draw `order-9` as solved against time; needs matplotlib")
 options = parser.parse_args()
-if unknown := set(options.names) - set(BENCHMARKS):
+unknown = set(options.names) - set(BENCHMARKS)
+if unknown:
     parser.error(f"no benchmark is named {', '.join(unknown)}")
 
 print(f"| Benchmark | Work | Measured ({machine()}) |\n|---|---|---|")

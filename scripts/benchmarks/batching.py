@@ -3,12 +3,11 @@
 import json
 from argparse import Namespace
 from collections import Counter
-from collections.abc import Iterator
 from random import Random
 
-from benchmarks.harness import SCRATCH, as_text, benchmark, run, shuffled, spread
+from benchmarks.harness import SCRATCH, Figures, as_text, benchmark, count_exits, run, shuffled, spread
 
-_ORDERS = [
+_GENERATE_ARGUMENTS = [
     ("sansu", "--count", 10_000),
     ("sudoku", "--count", 10),
     ("magic", "--size", 5, "--count", 10),
@@ -18,8 +17,10 @@ _ORDERS = [
 
 
 def _batch(boards: list[list[list[int]]], *words: object) -> str:
+    """The figures of one batch of sansu boards, with `words` as further options."""
     (SCRATCH / "boards.jsonl").write_text("".join(json.dumps({"board": board}) + "\n" for board in boards))
-    (results := SCRATCH / "results.jsonl").unlink(missing_ok=True)
+    results = SCRATCH / "results.jsonl"
+    results.unlink(missing_ok=True)
     done = run("batch", "sansu", SCRATCH / "boards.jsonl", "-o", results, *words)
     statuses = Counter(json.loads(line)["status"] for line in results.read_text().splitlines())
     each = 1000 * done.seconds / len(boards)
@@ -27,7 +28,8 @@ def _batch(boards: list[list[list[int]]], *words: object) -> str:
 
 
 @benchmark
-def batch(options: Namespace) -> Iterator[tuple[str, str]]:
+def batch(options: Namespace) -> Figures:
+    """The time and memory of large batches."""
     boards = [shuffled(3, seed, first=1) for seed in range(100_000)]
     for count in 10_000, 100_000:
         yield f"{count:,} sansu boards", _batch(boards[:count])
@@ -38,20 +40,19 @@ def batch(options: Namespace) -> Iterator[tuple[str, str]]:
 
 
 @benchmark
-def generate(options: Namespace) -> Iterator[tuple[str, str]]:
-    for words in _ORDERS:
+def generate(options: Namespace) -> Figures:
+    """How fast boards are made."""
+    for words in _GENERATE_ARGUMENTS:
         run("generate", *words[:-1], 1)  # compiles, if need be
         done = run("generate", *words)
         yield f"`{' '.join(map(str, words))}`", f"{len(done.output.splitlines()):,} in {done.seconds:.1f} s"
 
 
 @benchmark
-def reading(options: Namespace) -> Iterator[tuple[str, str]]:
+def reading(options: Namespace) -> Figures:
+    """How soon a board that is too large is refused."""
     large = shuffled(1400, 0)
     texts = [as_text(large), json.dumps(large, separators=(",", ":")), as_text(shuffled(501, 0))]
     texts += ["1\n" * 700_000, "1" * 15_000_000, ("a" * 3000 + "\n") * 3000, ("\t" * 3000 + "\n") * 3000]
     runs = [run("solve", "swapgame", board=text) for text in texts]
-    yield (
-        f"{len(runs)} boards past the limit",
-        f"{sum(done.code == 2 for done in runs)} refused; {spread(runs)}",
-    )
+    yield f"{len(runs)} boards past the limit", f"{count_exits(runs, 2)} refused; {spread(runs)}"

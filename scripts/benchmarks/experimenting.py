@@ -2,11 +2,10 @@
 
 import json
 from argparse import Namespace
-from collections.abc import Iterator
 from functools import partial
 
 import gridproof
-from benchmarks.harness import benchmark, run, spread, timed
+from benchmarks.harness import Figures, benchmark, count_exits, run, spread, timed
 from gridproof.models.grounding import ground_puzzle
 
 _TOO_LARGE = [
@@ -25,7 +24,8 @@ _TOO_LARGE = [
 
 
 @benchmark
-def census(options: Namespace) -> Iterator[tuple[str, str]]:
+def census(options: Namespace) -> Figures:
+    """The distance of every board of a puzzle."""
     run("census", "shiftit", "--size", 3)  # compiles, if need be
     yield "3×3 Shift It, whole process", spread([run("census", "shiftit", "--size", 3) for _ in range(5)])
     done = run("census", "loopover", "--time-limit", 600, "--json")
@@ -35,15 +35,13 @@ def census(options: Namespace) -> Iterator[tuple[str, str]]:
 
 
 @benchmark
-def limits(options: Namespace) -> Iterator[tuple[str, str]]:
+def limits(options: Namespace) -> Figures:
+    """How soon a rule that is too large is refused, and how fast a large board is grounded."""
     runs = [run("solve", "magic", "--size", 3, "--rule", rule) for rule in _TOO_LARGE]
-    yield (
-        f"{len(runs)} rules past a limit, whole process",
-        f"{sum(r.code == 2 for r in runs)} refused; {spread(runs)}",
-    )
+    yield f"{len(runs)} rules past a limit, whole process", f"{count_exits(runs, 2)} refused; {spread(runs)}"
     magic = gridproof.load("magic")
-    times = {n: timed(partial(ground_puzzle, magic, [[None] * n] * n))[1] for n in (125, 250, 500)}
-    yield (
-        "Grounding `magic`",
-        ", ".join(f"order {order} in {seconds:.2f} s" for order, seconds in times.items()),
-    )
+    times = []
+    for order in 125, 250, 500:
+        _, seconds = timed(partial(ground_puzzle, magic, [[None] * order] * order))
+        times.append(f"order {order} in {seconds:.2f} s")
+    yield "Grounding `magic`", ", ".join(times)

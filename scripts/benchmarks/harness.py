@@ -6,17 +6,19 @@ import subprocess
 import sys
 import tempfile
 from argparse import Namespace
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from random import Random
 from statistics import median
 from time import perf_counter
-from typing import TypeVar
+from typing import Any, TypeVar
 
 T = TypeVar("T")
-Benchmark = Callable[[Namespace], Iterator[tuple[str, str]]]
-"""Yields (what was measured, the figures)."""
+Figures = Iterator[tuple[str, str]]
+"""Rows of the table: what was measured, and the figures."""
+Benchmark = Callable[[Namespace], Figures]
 
 BENCHMARKS: dict[str, Benchmark] = {}
 GRIDPROOF = str(Path(sys.executable).with_name("gridproof"))
@@ -26,13 +28,22 @@ SCRATCH = Path(_scratch.name)
 
 
 def benchmark(function: Benchmark) -> Benchmark:
+    """Register the function under its own name."""
     BENCHMARKS[function.__name__.replace("_", "-")] = function
     return function
 
 
 def timed(call: Callable[[], T]) -> tuple[T, float]:
+    """The call's result, and the seconds that it took."""
     started = perf_counter()
-    return call(), perf_counter() - started
+    result = call()
+    return result, perf_counter() - started
+
+
+def timed_each(function: Callable[[Any], T], boards: Iterable[Any]) -> tuple[list[T], list[float]]:
+    """The function's result for each board, and the seconds for each."""
+    outcomes = [timed(partial(function, board)) for board in boards]
+    return [result for result, _ in outcomes], [seconds for _, seconds in outcomes]
 
 
 def limited(seconds: float, function: Callable[..., T], *arguments: object) -> tuple[T | None, float]:
@@ -50,6 +61,8 @@ def limited(seconds: float, function: Callable[..., T], *arguments: object) -> t
 
 @dataclass(frozen=True)
 class Run:
+    """What a whole process printed and took. `code` is its exit code."""
+
     code: int
     output: str
     seconds: float
@@ -89,20 +102,34 @@ def run(*words: object, board: str = "", program: str = GRIDPROOF) -> Run:
 
 
 def spread(runs: list[Run]) -> str:
+    """The median and worst times, and the most memory."""
     seconds = [run.seconds for run in runs]
-    return (
-        f"median {median(seconds):.2f} s, worst {max(seconds):.2f} s, {max(r.megabytes for r in runs):.0f} MB"
-    )
+    megabytes = max(run.megabytes for run in runs)
+    return f"median {median(seconds):.2f} s, worst {max(seconds):.2f} s, {megabytes:.0f} MB"
+
+
+def count_exits(runs: list[Run], code: int) -> int:
+    """How many of the runs ended with this exit code."""
+    return sum(run.code == code for run in runs)
+
+
+def require_same(ours: Sequence[object], theirs: Sequence[object]) -> None:
+    """Times compare only if the answers agree. None stands for no answer."""
+    for a, b in zip(ours, theirs, strict=True):
+        assert a is None or b is None or a == b, "the answers differ"
 
 
 def shuffled(side: int, seed: int, first: int = 0) -> list[list[int]]:
+    """A seeded square board of consecutive tiles, from `first` on."""
     tiles = Random(seed).sample(range(first, first + side * side), side * side)
     return [tiles[at : at + side] for at in range(0, len(tiles), side)]
 
 
 def as_text(board: Sequence[Sequence[int | None]]) -> str:
+    """The board as the command reads it."""
     return "".join(" ".join(map(str, row)) + "\n" for row in board)
 
 
 def machine() -> str:
+    """What the figures were measured on."""
     return f"{os.cpu_count()} cores, Python {sys.version.split()[0]}"

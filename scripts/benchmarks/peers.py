@@ -13,7 +13,8 @@ from gridproof.models.structure.shifts import Shifts
 
 def loopsolver(jar: str, boards: Sequence[Board], *flags: str) -> list[tuple[int, float]]:
     """The length and the seconds for each board. The first is solved once before, to make the tables."""
-    words, solved = ["java", "-jar", jar, *flags, "-interactive"], []
+    words = ["java", "-jar", jar, *flags, "-interactive"]
+    solved = []
     with subprocess.Popen(
         words, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, cwd=SCRATCH
     ) as java:
@@ -27,21 +28,22 @@ def loopsolver(jar: str, boards: Sequence[Board], *flags: str) -> list[tuple[int
 
 
 def _block(heading: str, cells: Sequence[int]) -> str:
+    """A permutation of the tiles, as twsearch's files write it."""
     return f"{heading}\nTILES\n{' '.join(str(cell + 1) for cell in cells)}\nEnd\n"
 
 
 def twsearch(program: str, boards: Sequence[Board], threads: int) -> list[tuple[int, float]]:
-    """The same, with 4 GB for its pruning table, which grows while it solves the first board once before."""
+    """The length and the seconds for each board. The first is solved once before, to grow a 4 GB table."""
     shifts = Shifts(Shape.of(boards[0]), {})
     cells = range(shifts.shape.size)
     moves = [
-        _block(f"Move {chr(65 + line)}", shifts.play(cells, [(line, 1)])) for line in range(len(shifts.lines))
+        _block(f"Move {chr(ord('A') + line)}", shifts.play(cells, [(line, 1)]))
+        for line in range(len(shifts.lines))
     ]
     puzzle = f"Name Loopover\nSet TILES {len(cells)} 1\n{_block('Solved', cells)}{''.join(moves)}"
     (SCRATCH / "loopover.tws").write_text(puzzle)
-    (SCRATCH / "boards.scr").write_text(
-        "".join(_block("Scramble S", flatten(b)) for b in [boards[0], *boards])
-    )
+    scrambles = [_block("Scramble S", flatten(board)) for board in [boards[0], *boards]]
+    (SCRATCH / "boards.scr").write_text("".join(scrambles))
     words = [program, "-q", "-M", "4096", "-t", str(threads), "--nowrite", "loopover.tws", "boards.scr"]
     printed = subprocess.run(words, capture_output=True, text=True, cwd=SCRATCH, check=True).stdout
     found = re.findall(r"Found 1 solution max depth (\d+) .* in ([\d.e-]+)", printed)

@@ -5,6 +5,7 @@ from importlib import import_module
 
 
 def solved_against_time(times: Mapping[str, Sequence[float]], limit: float, title: str, path: str) -> None:
+    """Draw, for each solver, how many boards it solved within each time."""
     figure = import_module("matplotlib.figure").Figure(figsize=(7, 3.6), dpi=110, layout="constrained")
     axes = figure.subplots()
     for name, seconds in times.items():

@@ -3,24 +3,35 @@
 import json
 import os
 from argparse import Namespace
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 from statistics import mean, median
 
 import gridproof
 from benchmarks import peers, textbook
 from benchmarks.boards import Board, boards_at_distance, random_shift_boards
-from benchmarks.harness import SCRATCH, as_text, benchmark, limited, run, shuffled, spread, timed
+from benchmarks.harness import (
+    SCRATCH,
+    Figures,
+    as_text,
+    benchmark,
+    limited,
+    require_same,
+    run,
+    shuffled,
+    spread,
+    timed,
+    timed_each,
+)
 from gridproof.models.shape import Shape, flatten
-
-Rows = Iterator[tuple[str, str]]
 
 _solve = partial(gridproof.solve, "shiftit")
 
 
 def _lengths(costs: Sequence[int | None]) -> str:
     found = [cost for cost in costs if cost is not None]
-    return f"mean {mean(found):.1f} moves, worst {max(found)}" + f", {len(found)} solved" * (None in costs)
+    figures = f"mean {mean(found):.1f} moves, worst {max(found)}"
+    return f"{figures}, {len(found)} solved" if None in costs else figures
 
 
 def _proofs(boards: Sequence[Board], backend: str = "auto") -> tuple[list[int | None], list[float]]:
@@ -28,7 +39,8 @@ def _proofs(boards: Sequence[Board], backend: str = "auto") -> tuple[list[int | 
     _solve(boards[0], backend=backend, time_limit=2)
     _solve(boards_at_distance(Namespace(boards=None), 8, 1)[0], backend=backend, time_limit=60)
     results = [_solve(board, backend=backend, time_limit=60) for board in boards]
-    return [r.cost if r.status == "optimal" else None for r in results], [r.seconds for r in results]
+    optima = [result.cost if result.status == "optimal" else None for result in results]
+    return optima, [result.seconds for result in results]
 
 
 def _times(optima: Sequence[int | None], seconds: Sequence[float]) -> str:
@@ -40,16 +52,16 @@ def _times(optima: Sequence[int | None], seconds: Sequence[float]) -> str:
 def _against(
     name: str, theirs: Sequence[tuple[int | None, float]], optima: Sequence[int | None], ours: Sequence[float]
 ) -> tuple[str, str]:
-    lengths, seconds = [length for length, _ in theirs], [time for _, time in theirs]
-    assert all(None in pair or pair[0] == pair[1] for pair in zip(lengths, optima, strict=True)), (
-        "the optima differ"
-    )
+    """The row for a peer, given its length and its seconds on each board."""
+    lengths, seconds = zip(*theirs)
+    require_same(optima, lengths)
     ratios = f"{median(seconds) / median(ours):.1f}× by median, {sum(seconds) / sum(ours):.1f}× in total"
     return f"The same on {name}", f"{_times(lengths, seconds)}; gridproof is faster {ratios}"
 
 
 @benchmark
-def contest(options: Namespace) -> Rows:
+def contest(options: Namespace) -> Figures:
+    """Plans for 6×6 boards when no limit is given, as in the contest."""
     boards = random_shift_boards(options, 6, 30)
     _solve(boards[0])
     runs = [run("solve", "shiftit", "--json", board=as_text(board)) for board in boards]
@@ -63,7 +75,8 @@ def contest(options: Namespace) -> Rows:
 
 
 @benchmark
-def plans(options: Namespace) -> Rows:
+def plans(options: Namespace) -> Figures:
+    """How short the plans get in a given time."""
     for side, wanted, seconds in (5, 12, 3), (6, 30, 10), (10, 4, 10), (20, 3, 30):
         boards = random_shift_boards(options, side, wanted)
         results = [_solve(board, time_limit=seconds) for board in boards]
@@ -76,7 +89,8 @@ def plans(options: Namespace) -> Rows:
 
 
 @benchmark
-def large(options: Namespace) -> Rows:
+def large(options: Namespace) -> Figures:
+    """How fast plans for very large boards are built."""
     for side in 50, 100, 200:
         done = run("solve", "shiftit", "--backend", "constructive", board=as_text(shuffled(side, 0)))
         moves = int(done.output.split()[0])
@@ -85,60 +99,73 @@ def large(options: Namespace) -> Rows:
 
 
 @benchmark
-def optima(options: Namespace) -> Rows:
+def optima(options: Namespace) -> Figures:
+    """How long it takes to prove an optimum."""
     boards = random_shift_boards(options, 4, 40)
-    yield f"{len(boards)} random 4×4 boards", _times(*(ours := _proofs(boards)))
+    costs, seconds = _proofs(boards)
+    yield f"{len(boards)} random 4×4 boards", _times(costs, seconds)
     if options.loopsolver:
-        yield _against("loopsolver", peers.loopsolver(options.loopsolver, boards), *ours)
+        yield _against("loopsolver", peers.loopsolver(options.loopsolver, boards), costs, seconds)
     for distance in 12, 16, 20:
         boards = boards_at_distance(options, distance, 5)
-        yield f"{len(boards)} 6×6 boards at distance {distance}", _times(*(ours := _proofs(boards)))
+        costs, seconds = _proofs(boards)
+        yield f"{len(boards)} 6×6 boards at distance {distance}", _times(costs, seconds)
         if distance == 12 and options.twsearch:
-            yield _against("twsearch", peers.twsearch(options.twsearch, boards, os.cpu_count() or 1), *ours)
+            yield _against(
+                "twsearch", peers.twsearch(options.twsearch, boards, os.cpu_count() or 1), costs, seconds
+            )
 
 
 @benchmark
-def planning(options: Namespace) -> Rows:
+def planning(options: Namespace) -> Figures:
+    """The SAT encoding beside the textbook's, and the cost of its certificates."""
     boards = boards_at_distance(options, 10, 5)
-    yield f"{len(boards)} 6×6 boards at distance 10 on `sat`", _times(*(ours := _proofs(boards, "sat")))
-    yield _against(
-        "the textbook encoding", [limited(60, textbook.shift_it_by_sat, board) for board in boards], *ours
-    )
-    boards, path = boards_at_distance(options, 14, 5), SCRATCH / "shifts.zip"
+    costs, seconds = _proofs(boards, "sat")
+    yield f"{len(boards)} 6×6 boards at distance 10 on `sat`", _times(costs, seconds)
+    baseline = [limited(60, textbook.shift_it_by_sat, board) for board in boards]
+    yield _against("the textbook encoding", baseline, costs, seconds)
+    boards = boards_at_distance(options, 14, 5)
+    path = SCRATCH / "shifts.zip"
 
     def certified(board: Board) -> int | None:
         proved = gridproof.prove("shiftit", board, output=path, evidence="refutation")
         return gridproof.verify(path).cost if proved.status == "optimal" else None
 
-    costs, seconds = zip(*(timed(partial(certified, board)) for board in boards))
+    costs, seconds = timed_each(certified, boards)
     yield f"{len(boards)} at distance 14: `prove --evidence refutation` and `verify`", _times(costs, seconds)
+
+
+def _after_shift(before: list[int], name: str, width: int) -> list[int]:
+    """The cells after a shift by one, such as `R2`."""
+    letter, line = name[0], int(name[1:]) - 1
+    place = slice(line * width, (line + 1) * width) if letter in "LR" else slice(line, None, width)
+    turn = 1 if letter in "LU" else -1
+    cells = list(before)
+    cells[place] = cells[place][turn:] + cells[place][:turn]
+    return cells
 
 
 def _saved_by_windows(board: Board, plan: list[str], length: int) -> int:
     """Solve windows that overlap by half exactly, and add up the moves that each would save."""
-    shape, saved = Shape.of(board), 0
+    shape = Shape.of(board)
     states = [flatten(board)]
     for name in plan:
-        cells, line = list(states[-1]), int(name[1:]) - 1
-        place = (
-            slice(line * shape.width, (line + 1) * shape.width)
-            if name[0] in "LR"
-            else slice(line, None, shape.width)
-        )
-        turn = 1 if name[0] in "LU" else -1
-        cells[place] = cells[place][turn:] + cells[place][:turn]
-        states.append(cells)
+        states.append(_after_shift(states[-1], name, shape.width))
+    saved = 0
     for first, last in zip(states[:: length // 2], states[length :: length // 2]):
         window = _solve(shape.fold(first), target=shape.fold(last), backend="direct", max_moves=length - 1)
-        saved += length - (length if window.cost is None else window.cost)
+        if window.cost is not None:
+            saved += length - window.cost
     return saved
 
 
 @benchmark
-def windows(options: Namespace) -> Rows:
+def windows(options: Namespace) -> Figures:
+    """What solving short stretches of a plan exactly would save."""
     for side, backend, wanted in (6, "constructive", 3), (6, "auto", 10), (10, "auto", 3), (20, "auto", 1):
         boards = random_shift_boards(options, side, wanted)[:wanted]
         plans = [_solve(board, backend=backend).moves or [] for board in boards]
-        saved, seconds = timed(partial(sum, map(partial(_saved_by_windows, length=12), boards, plans)))
+        savings = (_saved_by_windows(board, plan, length=12) for board, plan in zip(boards, plans))
+        saved, seconds = timed(partial(sum, savings))
         work = f"Windows of 12 moves in {wanted} {side}×{side} plans of `{backend}`, solved exactly"
         yield work, f"save at most {saved} of {sum(map(len, plans)):,} moves, in {seconds:.1f} s"

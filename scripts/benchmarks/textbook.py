@@ -15,11 +15,12 @@ Givens = list[list[int | None]]
 
 def shift_it_by_sat(board: Board) -> int:
     """A variable for each step, cell and tile, and one for each step and move. Each horizon is tried."""
-    side, start = len(board), [tile for row in board for tile in row]
+    side = len(board)
+    start = [tile for row in board for tile in row]
     cells = range(side * side)
-    lines = [cells[at * side : (at + 1) * side] for at in range(side)] + [
-        cells[at::side] for at in range(side)
-    ]
+    rows = [cells[at * side : (at + 1) * side] for at in range(side)]
+    columns = [cells[at::side] for at in range(side)]
+    lines = rows + columns
     moves = [{line[at]: line[(at + by) % side] for at in range(side)} for line in lines for by in (1, -1)]
     for horizon in count():
         pool = IDPool()
@@ -44,6 +45,7 @@ def shift_it_by_sat(board: Board) -> int:
 
 
 def _lines(grid: list[list[Any]]) -> list[list[Any]]:
+    """The rows, the columns and both diagonals."""
     side = len(grid)
     diagonals = [[grid[at][at] for at in range(side)], [grid[at][-1 - at] for at in range(side)]]
     return [*grid, *map(list, zip(*grid)), *diagonals]
@@ -57,14 +59,17 @@ def _solver(workers: int) -> cp_model.CpSolver:
 
 def sansu(board: Board, modulus: int, workers: int) -> int:
     """An integer for each cell and step, and one swap a step. Each horizon is tried."""
-    side, start = len(board), [tile for row in board for tile in row]
+    side = len(board)
+    start = [tile for row in board for tile in row]
     cells = range(side * side)
-    swaps = [(c, c + 1) for c in cells if (c + 1) % side] + [(c, c + side) for c in cells[:-side]]
+    swaps = [(cell, cell + 1) for cell in cells if (cell + 1) % side]
+    swaps += [(cell, cell + side) for cell in cells[:-side]]
     for horizon in count():
         model = cp_model.CpModel()
         layer = [model.new_constant(tile) for tile in start]
         for _ in range(horizon):
-            before, layer = layer, [model.new_int_var(min(start), max(start), "") for _ in cells]
+            before = layer
+            layer = [model.new_int_var(min(start), max(start), "") for _ in cells]
             played = [model.new_bool_var("") for _ in swaps]
             model.add_exactly_one(played)
             for playing, (a, b) in zip(played, swaps):
@@ -82,7 +87,8 @@ def sansu(board: Board, modulus: int, workers: int) -> int:
 
 def _magic_model(givens: Givens) -> cp_model.CpModel:
     """An integer for each cell, all different, and the known sum on every line."""
-    side, model = len(givens), cp_model.CpModel()
+    side = len(givens)
+    model = cp_model.CpModel()
     grid = [[model.new_int_var(given or 1, given or side * side, "") for given in row] for row in givens]
     model.add_all_different(cell for row in grid for cell in row)
     for line in _lines(grid):
@@ -91,6 +97,7 @@ def _magic_model(givens: Givens) -> cp_model.CpModel:
 
 
 def magic(givens: Givens, workers: int) -> bool:
+    """Whether CP-SAT completes the magic square."""
     return bool(_solver(workers).solve(_magic_model(givens)) == cp_model.OPTIMAL)
 
 
@@ -102,15 +109,18 @@ class _Counter(cp_model.CpSolverSolutionCallback):
 
 
 def count_magic(side: int) -> int:
-    """On one worker, since with more CP-SAT misses solutions."""
-    solver, counter = _solver(1), _Counter()
+    """The number of magic squares. It runs on one worker, since with more CP-SAT misses solutions."""
+    solver = _solver(1)
+    counter = _Counter()
     solver.parameters.enumerate_all_solutions = True
     solver.solve(_magic_model([[None] * side] * side), counter)
     return counter.found
 
 
 def magic_by_cpmpy(givens: Givens, workers: int) -> bool:
-    cpmpy, side = import_module("cpmpy"), len(givens)
+    """Whether the same model, written in CPMpy, completes it."""
+    cpmpy = import_module("cpmpy")
+    side = len(givens)
     grid = cpmpy.intvar(1, side * side, shape=(side, side))
     model = cpmpy.Model(cpmpy.AllDifferent(grid))
     model += [cpmpy.sum(line) == side * (side * side + 1) // 2 for line in _lines(grid.tolist())]
