@@ -14,7 +14,8 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from gridproof.api.many import batch, generate
+    from gridproof.api.batching import batch
+    from gridproof.api.generating import generate
     from gridproof.api.proving import check, crosscheck, export, prove, verify
     from gridproof.api.solving import census, count, puzzles, solve
     from gridproof.api.solving import list as list  # not in __all__, so that `import *` spares the built-in
@@ -51,22 +52,25 @@ __all__ = [
     "verify",
 ]
 
-_HOMES = {
-    **dict.fromkeys(["batch", "generate"], "api.many"),
-    **dict.fromkeys(["check", "crosscheck", "export", "prove", "verify"], "api.proving"),
-    **dict.fromkeys(["census", "count", "list", "puzzles", "solve"], "api.solving"),
-    **dict.fromkeys(["CheckFailed", "InputError"], "models.errors"),
-    **dict.fromkeys(["Crosscheck", "Result", "Verification"], "verify.results"),
-    "load": "io.puzzles",
-    "Puzzle": "models.puzzle",
+_EXPORTS = {
+    "api.batching": ["batch"],
+    "api.generating": ["generate"],
+    "api.proving": ["check", "crosscheck", "export", "prove", "verify"],
+    "api.solving": ["census", "count", "list", "puzzles", "solve"],
+    "io.puzzles": ["load"],
+    "models.errors": ["CheckFailed", "InputError"],
+    "models.puzzle": ["Puzzle"],
+    "results": ["Census", "Count", "Entry", "Generated", "Judgement", "Listing"],
+    "verify.results": ["Crosscheck", "Result", "Verification"],
 }
 
 
 class _Package(ModuleType):
     def __getattr__(self, name: str) -> Any:
-        if name not in [*__all__, "list"]:
-            raise AttributeError(f"module 'gridproof' has no attribute {name!r}")
-        return getattr(import_module(f"gridproof.{_HOMES.get(name, 'results')}"), name)
+        for module, names in _EXPORTS.items():
+            if name in names:
+                return getattr(import_module(f"gridproof.{module}"), name)
+        raise AttributeError(f"module 'gridproof' has no attribute {name!r}")
 
     def __setattr__(self, name: str, value: Any) -> None:
         """Importing the subpackage `verify` must not hide the function of that name."""

@@ -1,21 +1,28 @@
 """One time limit, shared by every search that a request starts."""
 
+from math import inf
 from time import monotonic
-
-DEFAULT_SECONDS = 60.0
 
 
 class Clock:
-    def __init__(self, limit: float, parent: "Clock | None" = None) -> None:
-        self.limit, self._parent = limit, parent
-        self._started, self._excused = monotonic(), 0.0
+    """It starts when it is made. A clock with a `parent` also runs out when the parent does."""
+
+    def __init__(self, limit: float = inf, parent: "Clock | None" = None) -> None:
+        self.limit = limit
+        self._parent = parent
+        self._started = monotonic()
+        self._excused = 0.0
 
     def elapsed(self) -> float:
+        """The seconds since the start, as a result reports them."""
         return round(monotonic() - self._started, 4)
 
     def remaining(self) -> float:
-        own = self.limit + self._excused - (monotonic() - self._started)
-        return max(0.0, min(own, self._parent.remaining()) if self._parent else own)
+        """The seconds that are left, or 0 once time is up."""
+        left = self.limit + self._excused - (monotonic() - self._started)
+        if self._parent:
+            left = min(left, self._parent.remaining())
+        return max(0.0, left)
 
     def excuse(self, seconds: float) -> None:
         """Leave out time that went into one-time work, such as compiling."""
@@ -24,10 +31,12 @@ class Clock:
             self._parent.excuse(seconds)
 
     def within(self, seconds: float) -> "Clock":
+        """A clock for a part of the work, which may take at most so long."""
         return Clock(seconds, self)
 
     @property
     def overdue(self) -> str:
+        """The reason to give once time is up."""
         if self._parent and not self._parent.remaining():
             return self._parent.overdue
         return f"the time limit of {round(self.limit, 2) or self.limit:g} s was reached"

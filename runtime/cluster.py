@@ -1,56 +1,101 @@
-"""The farm, spread over a Dask cluster. Each of a Dask worker's threads drives one warm worker of ours.
+"""Run jobs on a Dask cluster. Each thread of a Dask worker drives one worker process of ours.
 
 So a solver that crashes takes no Dask worker with it, and Dask reruns the tasks of a machine that is lost.
+A task costs Dask some milliseconds, so quick jobs travel in chunks.
 """
 
 import hashlib
+import os
 import pickle
 import re
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
-from importlib.util import find_spec
-from itertools import chain, islice, takewhile
+from importlib.resources import files
+from itertools import islice
+from math import inf
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from time import monotonic
-from typing import Any, TypeVar
+from typing import Any, NamedTuple
 
 from gridproof.models.errors import CheckFailed, InputError, clipped
-from gridproof.runtime.farm import Work, farm
-from gridproof.runtime.worker import Crashed
-
-T = TypeVar("T")
+from gridproof.runtime.clock import Clock
+from gridproof.runtime.jobs import Crashed, Job, Messages
+from gridproof.runtime.processes import Processes
 
 _ADDRESS = re.compile(r"(?:(?:tcp|tls|ws|wss|ucx)://)?(?:[\w.-]+|\[[\w:%]+\]):([0-9]{1,5})", re.ASCII)
-_CONNECT_SECONDS, _IDLE_SECONDS = 5, 60
-_CHUNK_SECONDS, _MOST_IN_CHUNK = 0.5, 500  # a task costs Dask some milliseconds
+_CONNECT_SECONDS = 5
+_IDLE_SECONDS = 60  # how long a cluster may be without workers
 _POLL_SECONDS = 0.5
+_CHUNK_SECONDS = 0.5  # what a chunk should take
+_MOST_CHUNK_SECONDS = 4 * _CHUNK_SECONDS  # after this, the rest of a chunk goes back
+_MOST_IN_CHUNK = 500
+
+
+class _Done(NamedTuple):
+    """The messages of each of the first jobs of a chunk, and the time that they took."""
+
+    messages: list[list[Any]]
+    seconds: float
 
 
 @cache
 def _release() -> str:
-    """Other code may split a count otherwise, so every machine must run the same."""
+    """A digest of our source. Other code may split a count otherwise, so every machine must run the same."""
+    root = Path(str(files("gridproof")))
+    paths = [Path(folder, name) for folder, _, names in os.walk(root, followlinks=True) for name in names]
     digest = hashlib.sha256()
-    for package in "models", "solvers", "verify", "io":
-        spec = find_spec(f"gridproof.{package}")
-        for path in sorted(Path((spec and spec.origin) or "").parent.rglob("*.py")):
-            digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
+    for path in sorted(path for path in paths if path.suffix == ".py"):
+        digest.update(path.read_bytes().replace(b"\r\n", b"\n"))
     return digest.hexdigest()
 
 
-def do_chunk(release: str, packed: bytes) -> tuple[list[Any], float]:
-    """On a Dask worker: the results of the first items, and the time. After a slow one, the rest go back."""
-    from distributed import get_worker
+class _UntilCancelled(Clock):
+    """On a Dask worker: a clock that runs out when the client cancels the current task."""
 
+    def __init__(self) -> None:
+        from distributed import get_worker
+
+        super().__init__()
+        worker = get_worker()
+        self._task = worker.state.tasks[worker.get_current_task()]
+
+    def remaining(self) -> float:
+        return 0 if self._task.state == "cancelled" else inf
+
+
+def do_chunk(release: str, packed: bytes) -> _Done:
+    """On a Dask worker: do the first jobs. They come as bytes, or Dask would look in them for tasks."""
     if release != _release():
         raise InputError("a worker of the cluster has another version of gridproof; install the same on all")
-    work, items = pickle.loads(packed)  # as bytes, since Dask would look through lists for tasks of its own
-    worker, began = get_worker(), monotonic()
-    task = worker.state.tasks[worker.get_current_task()]
-    timely = chain(items[:1], takewhile(lambda _: monotonic() < began + 4 * _CHUNK_SECONDS, items[1:]))
-    results = [result for _, result in farm(work, timely, 1, goes_on=lambda: task.state != "cancelled")]
-    return results, monotonic() - began
+    clock = _UntilCancelled()
+    messages = []
+    for job in pickle.loads(packed):
+        messages.append([message for _, message in Processes(1).run([job], clock)])
+        if clock.elapsed() > _MOST_CHUNK_SECONDS:
+            break
+    return _Done(messages, clock.elapsed())
+
+
+class _Chunks:
+    """Cuts jobs into chunks, which grow while the jobs are quick."""
+
+    def __init__(self, jobs: Iterator[Job]) -> None:
+        self._jobs = jobs
+        self._returned: list[Job] = []
+        self._size = 1
+
+    def take(self) -> list[Job]:
+        chunk = self._returned[: self._size]
+        del self._returned[: self._size]
+        return chunk or list(islice(self._jobs, self._size))
+
+    def learn(self, chunk: list[Job], done: _Done) -> None:
+        """Take back the jobs that were not done, and size the next chunks by those that were."""
+        self._returned += chunk[len(done.messages) :]
+        fitting = int(len(done.messages) * _CHUNK_SECONDS / (done.seconds + 1e-6))
+        self._size = max(1, min(fitting, 4 * self._size, _MOST_IN_CHUNK))
 
 
 class Cluster:
@@ -64,14 +109,17 @@ class Cluster:
                 "a scheduler needs the cluster extra; in gridproof's folder, run: pip install '.[cluster]'"
             ) from None
         self._address = clipped(str(address), 100)
-        if not (found := _ADDRESS.fullmatch(str(address))) or int(found[1]) > 65535:
+        parts = _ADDRESS.fullmatch(str(address))
+        if not parts or int(parts[1]) > 65535:
             raise InputError(f"the scheduler {self._address!r} is not an address like tcp://HOST:8786")
         try:
             self._client: Any = Client(str(address), timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, TypeError, RuntimeError) as error:
-            raise InputError(
-                f"no Dask scheduler answers at {self._address}: {clipped(str(error), 200)}"
-            ) from None
+            cause = clipped(str(error), 200)
+            raise InputError(f"no Dask scheduler answers at {self._address}: {cause}") from None
+        self._threads = 0
+        self._counted_at = -inf
+        self._staffed_at = monotonic()
 
     def __enter__(self) -> "Cluster":
         return self
@@ -80,57 +128,63 @@ class Cluster:
         with suppress(Exception):
             self._client.close(timeout=2)
 
-    def threads(self) -> int:
+    def _count_threads(self) -> int:
         try:
             return int(sum(self._client.nthreads(callback_timeout=_CONNECT_SECONDS).values()))
         except Exception:
             raise OSError(f"the scheduler at {self._address} was lost") from None
 
-    def _results(self, future: Any, count: int) -> tuple[list[Any], float]:
+    @property
+    def capacity(self) -> int:
+        """How many jobs the cluster runs at once. Workers come and go, so it is asked now and then."""
+        if monotonic() > self._counted_at + _POLL_SECONDS:
+            self._threads = self._count_threads()
+            self._counted_at = monotonic()
+            if self._threads:
+                self._staffed_at = self._counted_at
+            elif self._counted_at > self._staffed_at + _IDLE_SECONDS:
+                raise OSError(f"the scheduler at {self._address} has had no worker for {_IDLE_SECONDS} s")
+        return self._threads
+
+    def _outcome(self, future: Any, chunk: list[Job]) -> _Done:
         from distributed import KilledWorker
 
         try:
-            results: tuple[list[Any], float] = future.result()
+            done: _Done = future.result()
         except KilledWorker:
-            return [Crashed("was lost several times over")] * (count == 1), 4 * _CHUNK_SECONDS
+            # Only a job that was alone can be blamed. The others go back, and are then tried one by one.
+            blamed = [[Crashed("was lost several times over")]] if len(chunk) == 1 else []
+            return _Done(blamed, _MOST_CHUNK_SECONDS)
         except (InputError, CheckFailed):
             raise
         except Exception as error:
-            self.threads()
+            self._count_threads()  # which raises if it is the scheduler that has gone
             raise OSError(
                 f"the cluster failed ({type(error).__name__}: {clipped(str(error), 200)}); "
                 "is gridproof installed for the scheduler and every worker?"
             ) from None
-        return results
+        return done
 
-    def farm(
-        self, work: Work, items: Iterable[T], goes_on: Callable[[], bool] = lambda: True
-    ) -> Generator[tuple[T, Any], None, None]:
-        """As `farm` does. Chunks grow while the items are quick, and each thread has one at a time."""
-        waiting, returned, size = iter(items), list[T](), 1
-        running, finished = dict[Any, list[T]](), SimpleQueue[Any]()
-        threads, asked, staffed = self.threads(), monotonic(), monotonic()
-        while goes_on():
-            while len(running) < max(threads, 1) and (
-                chunk := returned[:size] or list(islice(waiting, size))
-            ):
-                del returned[:size]
-                future = self._client.submit(do_chunk, _release(), pickle.dumps((work, chunk)), pure=False)
+    def run(self, jobs: Iterable[Job], clock: Clock) -> Messages:
+        """See `Runtime.run`. A job's messages arrive together, once its chunk is done."""
+        chunks = _Chunks(iter(jobs))
+        running: dict[Any, list[Job]] = {}
+        finished: SimpleQueue[Any] = SimpleQueue()
+        while clock.remaining():
+            capacity = max(self.capacity, 1)
+            while len(running) < capacity and (chunk := chunks.take()):
+                future = self._client.submit(do_chunk, _release(), pickle.dumps(chunk), pure=False)
                 running[future] = chunk
                 future.add_done_callback(finished.put)
             if not running:
                 return
-            if monotonic() > asked + _POLL_SECONDS:
-                threads, asked = self.threads(), monotonic()
-                if (staffed := asked if threads else staffed) < asked - _IDLE_SECONDS:
-                    raise OSError(f"the scheduler at {self._address} has had no worker for {_IDLE_SECONDS} s")
             try:
-                chunk = running.pop(future := finished.get(timeout=_POLL_SECONDS))
+                future = finished.get(timeout=_POLL_SECONDS)
             except Empty:
                 continue
-            results, seconds = self._results(future, len(chunk))
-            returned += chunk[len(results) :]
-            size = max(
-                1, min(4 * size, _MOST_IN_CHUNK, int(len(results) * _CHUNK_SECONDS / (seconds + 1e-6)))
-            )
-            yield from zip(chunk, results)
+            chunk = running.pop(future)
+            done = self._outcome(future, chunk)
+            chunks.learn(chunk, done)
+            for job, messages in zip(chunk, done.messages):
+                for message in messages:
+                    yield job, message

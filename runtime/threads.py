@@ -1,7 +1,7 @@
-"""Run work on threads. Kernels release the GIL, so this uses every core."""
+"""Use every core from within one job. Kernels release the GIL, so threads are enough for that."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from queue import SimpleQueue
 from typing import TypeVar
 
@@ -12,25 +12,27 @@ _threads = ThreadPoolExecutor(1024)  # they start as they are needed
 
 
 def on_each(function: Callable[[S], T], items: Sequence[S], is_brief: bool = False) -> list[T]:
-    """With a thread for each item, unless the work `is_brief`: over before a thread could wake."""
-    return list(map(function, items) if is_brief or len(items) == 1 else _threads.map(function, items))
+    """Map with a thread for each item, unless the work `is_brief`: over before a thread could wake."""
+    if is_brief or len(items) == 1:
+        return [function(item) for item in items]
+    return list(_threads.map(function, items))
 
 
-def side_by_side(jobs: Sequence[Callable[[], Iterable[T]]]) -> Iterator[T]:
-    """What the jobs yield, as soon as they do."""
-    queue: SimpleQueue[tuple[T, ...]] = SimpleQueue()
+def side_by_side(generators: Sequence[Callable[[], Iterable[T]]]) -> Iterator[T]:
+    """What the generators yield, as soon as they do, with a thread for each."""
+    queue: SimpleQueue[T | Future[None]] = SimpleQueue()
 
-    def run(job: Callable[[], Iterable[T]]) -> None:
-        try:
-            for item in job():
-                queue.put((item,))
-        finally:
-            queue.put(())
+    def drain(generator: Callable[[], Iterable[T]]) -> None:
+        for item in generator():
+            queue.put(item)
 
-    with ThreadPoolExecutor(len(jobs)) as threads:
-        running = [threads.submit(run, job) for job in jobs]
-        for _ in running:
-            while items := queue.get():
-                yield from items
-        for finished in running:
-            finished.result()  # raises what the job did
+    for generator in generators:
+        _threads.submit(drain, generator).add_done_callback(queue.put)
+    running = len(generators)
+    while running:
+        item = queue.get()
+        if isinstance(item, Future):
+            item.result()  # raises what the generator did
+            running -= 1
+        else:
+            yield item

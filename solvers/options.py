@@ -1,4 +1,4 @@
-"""What a back end is told besides the problem."""
+"""What a method is told besides the problem."""
 
 import os
 from dataclasses import dataclass, replace
@@ -13,17 +13,18 @@ class Options:
 
     workers: int | None = None
     seed: int = 0
-    effort: int | None = None  # search nodes or conflicts, for each search that a back end starts
+    effort: int | None = None  # search nodes or conflicts, for each search that a method starts
     max_moves: int | None = None
     plain: bool = False  # use no reduction
     part: tuple[int, int] = (0, 1)  # of a tally: which share it counts, of how many
     deadline: float = inf  # by time.monotonic, which processes share
-    # What other back ends have found so far:
+    # What other methods have found so far:
     lower_bound: int = 0
     is_solvable: bool = False
     hint: tuple[int, ...] | None = None
 
     def knowing(self, finding: object) -> "Options":
+        """These options, with what a finding can tell a later method."""
         match finding:
             case Bound(cost):
                 return replace(self, lower_bound=max(cost, self.lower_bound))
@@ -35,10 +36,12 @@ class Options:
 
     @property
     def cores(self) -> int:
+        """How many cores to use: as many as were asked for, or else all."""
         available = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
         return self.workers or available or 1
 
     def allows(self, length: int) -> bool:
+        """Whether a plan may be so long."""
         return self.max_moves is None or length <= self.max_moves
 
 
@@ -47,6 +50,8 @@ class OutOfEffort(Exception):
 
 
 class Meter:
+    """Counts the steps of a search against its effort. None is no limit."""
+
     def __init__(self, effort: int | None) -> None:
         self._left = effort
 
@@ -55,6 +60,7 @@ class Meter:
         return steps if self._left is None else min(steps, self._left + 1)
 
     def spend(self, steps: int = 1) -> None:
+        """Raises OutOfEffort if these steps are more than were left."""
         if self._left is not None:
             self._left -= steps
             if self._left < 0:

@@ -1,110 +1,184 @@
-"""The choice that `auto` makes among the back ends, by the structure of the problem."""
+"""The only place that chooses among methods.
 
-from collections.abc import Iterator
-from dataclasses import replace
-from itertools import islice
+A back end that is asked for by name runs alone. Under `auto`, the structure of the problem decides which back
+ends get a turn, in which order, and with what effort. Within a back end, the order of the table decides.
+"""
 
-from gridproof.models.findings import Fill, Finding
-from gridproof.models.orderings import count_orderings
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from gridproof.models.errors import InputError, Unsupported, clipped, suggest
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
-from gridproof.models.reductions.classes import merge_classes
-from gridproof.models.rules import tree
-from gridproof.models.structure.linear import swap_sums
-from gridproof.models.structure.shifts import find_shifts
-from gridproof.models.structure.tiles import all_cells_differ
 from gridproof.runtime import kernels
-from gridproof.solvers import constructive, direct
-from gridproof.solvers.backends import BACKENDS, CONSTRUCTIVE, CPSAT, DIRECT, SAT, Backend, Lanes
+from gridproof.solvers.method import Method, Yields
+from gridproof.solvers.methods import ANYTIME, CONSTRUCTIVE, CPSAT, DIRECT, LOCAL, METHODS, SAT
+from gridproof.solvers.needs import FREE_SHIFTS
 from gridproof.solvers.options import Options
-from gridproof.solvers.special.sums import squares
-from gridproof.solvers.special.swaps.exact_kernel import MOST_SWAPS
+from gridproof.solvers.special.shifts import beam_kernel
+from gridproof.solvers.special.swaps import exact as swap_search
 
-ANYTIME = Backend("anytime", "gridproof.solvers.special.shifts.anytime:solve")
-LOCAL_FILLS = Backend("local", "gridproof.solvers.special.sums.local:solve")
-LOCAL_SWAPS = Backend("local", "gridproof.solvers.special.swaps.beam:solve")
-COUNTER = replace(DIRECT, list_answers="gridproof.solvers.direct:tally")
+AUTO = "auto"
+NAMES = (AUTO, CPSAT, SAT, DIRECT, CONSTRUCTIVE)  # those that a user may ask for
 
-_QUICK, _GLANCE = replace(DIRECT, effort=20_000), replace(DIRECT, effort=5000)
+_HEAD_START = 0.3  # seconds for the direct solvers, which settle most small boards before a model could load
+_TIME_TO_BEGIN = 0.5  # seconds in which a worker gets as far as compiling
+
 _FEW_BLANKS, _MANY_BLANKS = 16, 1000  # between these, local search and the models both have a chance
 _FEW_CELLS, _MANY_CELLS = 9, 144  # the same for swaps
-_LOCAL_EFFORTS = 200_000, 10_000_000  # at order 9, half a second and twenty
-_CELLS_AT_ONCE = 900
-_BOARDS_AT_ONCE, _MOVES_AT_ONCE, _NODES_AT_ONCE = 2000, 100, 300
-_TIME_TO_BEGIN = 0.5
+_MOST_BLANKS_COUNTED_ALONE = 25  # with more, a model's propagation may beat the counter's fixed order
 
 
-def _side_by_side(first: list[Backend], second: list[Backend], options: Options) -> Lanes:
-    return [first, second] if options.cores > 1 else [first + second]
+@dataclass(frozen=True)
+class Turn:
+    """A back end's turn: the methods to choose from, and a limit on the steps of each search."""
+
+    backend: str
+    methods: Sequence[Method]
+    effort: int | None = None
+
+    def choose(self, problem: Problem) -> Method:
+        """The first method that takes the problem. Raises Unsupported, for the one that came nearest."""
+        for method in self.methods:
+            if method.takes(problem):
+                return method
+        if not self.methods:
+            raise Unsupported("it finds one plan, and cannot list them all")
+        nearest = max(self.methods, key=lambda method: method.needs_met(problem))
+        raise Unsupported(nearest.needs[nearest.needs_met(problem)].refusal)
+
+    def takes(self, problem: Problem) -> bool:
+        """Whether one of its methods does."""
+        return any(method.takes(problem) for method in self.methods)
 
 
-def _is_built_at_once(problem: Problem) -> bool:
-    shifts = find_shifts(problem) if problem.shape.size <= _CELLS_AT_ONCE else None
-    return shifts is not None and shifts.is_free
+Lane = list[Turn]
+"""Each turn begins when the one before it gives up."""
 
 
-def _for_moves(problem: MoveProblem, options: Options, is_plain: bool) -> Lanes:
-    shape = problem.shape
-    if not is_plain and 1 not in (shape.height, shape.width) and (shifts := find_shifts(problem)):
-        # One lane, since `anytime` uses every core. Where lines are not free, the board may be unsolvable.
-        if not shifts.is_free:
-            return [[_GLANCE, ANYTIME, DIRECT]]
-        return [[ANYTIME] if _is_built_at_once(problem) else [CONSTRUCTIVE, ANYTIME]]
-    if is_plain or shape.size <= _FEW_CELLS or not swap_sums(problem):
-        return _side_by_side([CONSTRUCTIVE, DIRECT], [SAT, CPSAT], options)
-    if shape.size > _MANY_CELLS:
-        return [[LOCAL_SWAPS, DIRECT]]
-    # Plans and bounds by turns, so that a run that is cut short has both.
-    brief, longer = (replace(LOCAL_SWAPS, effort=effort) for effort in (500, 30 * shape.size**2))
-    compiled = [replace(DIRECT, effort=2_000_000)] * (len(problem.moves) <= MOST_SWAPS)
-    return _side_by_side([brief, *compiled, longer, DIRECT], [SAT, CPSAT], options)
+@dataclass(frozen=True)
+class Schedule:
+    """Lanes that run side by side, each in a worker."""
+
+    lanes: Sequence[Lane]
+    head_start: float = _HEAD_START  # of each lane on the next
+    extra_seconds: float = 0.0  # beyond the time limit
 
 
-def _for_fills(problem: FillProblem, options: Options, is_plain: bool) -> Lanes:
-    blanks = problem.givens.count(None)
-    if is_plain or blanks <= _FEW_BLANKS or not all_cells_differ(problem):
-        return [[_QUICK, SAT], [CPSAT, DIRECT]] if options.cores > 1 else [[_QUICK, CPSAT, SAT, DIRECT]]
-    brief, long = (replace(LOCAL_FILLS, effort=effort) for effort in _LOCAL_EFFORTS)
-    if blanks > _MANY_BLANKS:
-        return [[brief, replace(DIRECT, effort=500), LOCAL_FILLS, CPSAT, SAT, DIRECT]]
-    if options.cores == 1:
-        return [[brief, _QUICK, long, CPSAT, SAT, DIRECT]]
-    return [[long, _QUICK, SAT], [_QUICK, CPSAT, DIRECT]]
+def require_backend(name: str) -> str:
+    """The name, if a user may ask for it."""
+    if name not in NAMES:
+        raise InputError(f"unknown back end {clipped(repr(name))}; {suggest(str(name), NAMES)}")
+    return name
 
 
-def choose_lanes(name: str, problem: Problem, options: Options, listing: bool) -> Lanes:
-    if name != "auto":
-        return [[BACKENDS[name]]]
-    if isinstance(problem, MoveProblem):
-        return _for_moves(problem, options, listing or options.plain)
-    if listing and options.cores > 1:
-        return [[DIRECT], [CPSAT, SAT]]  # SAT is solved afresh for every fill, so it comes last
-    return _for_fills(problem, options, listing or options.plain)
+def finds_only_answers(backend: str | None) -> bool:
+    """Whether the back end is one of the quick ones, which never claim that an answer is the best."""
+    return {method.yields for method in METHODS if method.backend == backend} == {Yields.ANSWERS}
 
 
-def _is_searched_at_once(problem: Problem, options: Options) -> bool:
-    """So few boards and so short rules that even a search that nothing can stop takes only milliseconds."""
-    if not isinstance(problem, MoveProblem) or problem.shape.size > _FEW_CELLS or options.effort:
-        return False
-    if len(problem.allowed) > _MOVES_AT_ONCE or not tree.is_within(problem.tests, _NODES_AT_ONCE):
-        return False
-    return count_orderings(merge_classes(problem).start) <= _BOARDS_AT_ONCE
+@dataclass(frozen=True)
+class Portfolio:
+    """The choices for one problem. `backend` is a back end's name, or `auto`."""
 
+    backend: str
+    problem: Problem
+    options: Options
+    wanted: Yields = Yields.OPTIMUM
 
-def at_once(name: str, problem: Problem, options: Options) -> Iterator[tuple[str, Finding]]:
-    """What is found sooner than a worker starts, so that even the shortest time limit has an answer."""
-    may_build = name in ("auto", CONSTRUCTIVE.name) and not options.plain
-    if may_build and isinstance(problem, FillProblem) and squares.is_empty_square(problem):
-        yield from ((CONSTRUCTIVE.name, Fill(board)) for board in islice(squares.fills(problem), 1))
-    elif may_build and name == "auto" and _is_searched_at_once(problem, options):
-        yield from ((DIRECT.name, finding) for finding in direct.solve(problem, options))
-    elif may_build and _is_built_at_once(problem):
-        yield from ((CONSTRUCTIVE.name, finding) for finding in constructive.solve(problem, options))
+    def _turn(self, backend: str, effort: int | None = None) -> Turn:
+        own = [method for method in METHODS if method.backend == backend]
+        return Turn(backend, [method for method in own if method.serves(self.wanted, self.options)], effort)
 
+    def _has(self, backend: str) -> bool:
+        return self._turn(backend).takes(self.problem)
 
-def first_run_allowance(lanes: Lanes) -> float:
-    """Extra seconds while a kernel is missing, so that even a very short run gets as far as compiling it."""
-    if not any(ANYTIME in lane for lane in lanes):
-        return 0
-    from gridproof.solvers.special.shifts.beam_kernel import advance
+    def is_able(self) -> bool:
+        """Whether any method that may be used yields what is wanted of the problem."""
+        backends = {method.backend for method in METHODS} if self.backend == AUTO else {self.backend}
+        return any(self._has(backend) for backend in backends)
 
-    return 0 if kernels.is_cached(advance) else _TIME_TO_BEGIN
+    def at_once(self) -> Turn | None:
+        """A turn that is over sooner than a worker starts, so that the shortest time limit has an answer.
+
+        It runs in the caller's process, where nothing can stop it.
+        """
+        if self.options.plain or self.backend not in (AUTO, CONSTRUCTIVE):
+            return None
+        may_search = self.backend == AUTO and self.options.effort is None
+        for backend in [DIRECT, CONSTRUCTIVE] if may_search else [CONSTRUCTIVE]:
+            for method in self._turn(backend).methods:
+                if method.at_once and method.takes(self.problem) and method.at_once.holds(self.problem):
+                    return Turn(backend, [method])
+        return None
+
+    def schedule(self, after: Turn | None = None) -> Schedule:
+        """What to run in workers, if the turn that was taken at once has not settled the problem."""
+        if self.backend != AUTO:
+            return Schedule([[self._turn(self.backend)]])
+        is_built = after is not None and after.backend == CONSTRUCTIVE
+        building = [self._turn(CONSTRUCTIVE)] if self._has(CONSTRUCTIVE) and not is_built else []
+        if isinstance(self.problem, MoveProblem):
+            return self._for_moves(self.problem, building)
+        if self.wanted is Yields.COUNT:
+            return self._for_a_count(self.problem)
+        # A plain run is to fill the board by search.
+        return self._for_fills(self.problem, [] if self.options.plain else building)
+
+    def _side_by_side(self, first: Lane, second: Lane) -> Schedule:
+        if self.options.cores == 1:
+            return Schedule([first + second])
+        # A local search has to load its kernel before it can begin.
+        return Schedule([first, second], 2 * _HEAD_START if first[0].backend == LOCAL else _HEAD_START)
+
+    def _for_moves(self, problem: MoveProblem, building: Lane) -> Schedule:
+        turn = self._turn
+        if self._has(ANYTIME):  # it uses every core, so it has no rival
+            extra_seconds = 0.0 if kernels.is_cached(beam_kernel.advance) else _TIME_TO_BEGIN
+            if FREE_SHIFTS.holds(problem):
+                lane = [*building, turn(ANYTIME)]
+            else:  # the board may be unsolvable, which only a search of all its boards would show
+                lane = [turn(DIRECT, effort=5000), turn(ANYTIME), turn(DIRECT)]
+            return Schedule([lane], extra_seconds=extra_seconds)
+
+        models = [turn(SAT), turn(CPSAT)]
+        if problem.shape.size <= _FEW_CELLS or not self._has(LOCAL):
+            return self._side_by_side([*building, turn(DIRECT)], models)
+        if problem.shape.size > _MANY_CELLS:
+            return Schedule([[*building, turn(LOCAL), turn(DIRECT)]])
+
+        # Plans and bounds by turns, so that a run that is cut short has both.
+        lane = [*building, turn(LOCAL, effort=500)]
+        if swap_search.FITS.holds(problem):
+            lane.append(turn(DIRECT, effort=2_000_000))
+        lane += [turn(LOCAL, effort=30 * problem.shape.size**2), turn(DIRECT)]
+        return self._side_by_side(lane, models)
+
+    def _for_fills(self, problem: FillProblem, building: Lane) -> Schedule:
+        turn = self._turn
+        direct, sat, cpsat = turn(DIRECT), turn(SAT), turn(CPSAT)
+        brief_direct = turn(DIRECT, effort=20_000)
+        has_one_core = self.options.cores == 1
+        if self.wanted is Yields.LIST and not has_one_core:
+            return Schedule([[direct], [cpsat, sat]])  # SAT is solved afresh for every fill, so it comes last
+
+        blanks = problem.givens.count(None)
+        if blanks <= _FEW_BLANKS or not self._has(LOCAL):
+            if has_one_core:
+                return Schedule([[*building, brief_direct, cpsat, sat, direct]])
+            return self._side_by_side([*building, brief_direct, sat], [cpsat, direct])
+
+        brief_local = turn(LOCAL, effort=200_000)  # half a second at order 9
+        long_local = turn(LOCAL, effort=10_000_000)
+        if blanks > _MANY_BLANKS:
+            glance = turn(DIRECT, effort=500)
+            return Schedule([[*building, brief_local, glance, turn(LOCAL), cpsat, sat, direct]])
+        if has_one_core:
+            return Schedule([[*building, brief_local, brief_direct, long_local, cpsat, sat, direct]])
+        return self._side_by_side([*building, long_local, brief_direct, sat], [brief_direct, cpsat, direct])
+
+    def _for_a_count(self, problem: FillProblem) -> Schedule:
+        lanes = [[self._turn(DIRECT)]]
+        is_whole = self.options.part == (0, 1)  # only the counter can take a share
+        if is_whole and problem.givens.count(None) > _MOST_BLANKS_COUNTED_ALONE:
+            lanes.append([replace(self, wanted=Yields.LIST)._turn(CPSAT)])
+        return Schedule(lanes)

@@ -9,9 +9,10 @@ from gridproof.io.puzzles import load
 from gridproof.models.findings import Complete, Fill, Impossible, Plan
 from gridproof.models.grounding import ground_puzzle
 from gridproof.models.puzzle import Puzzle
-from gridproof.runtime.worker import resolve
-from gridproof.solvers.backends import BACKENDS
+from gridproof.solvers.lanes import run_method
+from gridproof.solvers.method import Yields
 from gridproof.solvers.options import Options
+from gridproof.solvers.portfolio import Portfolio
 from gridproof.verify.ledger import Ledger, replayed
 
 ROOT = Path(__file__).parent.parent
@@ -31,16 +32,22 @@ def empty(side):
     return [[None] * side for _ in range(side)]
 
 
+def findings_here(backend, problem, options, wanted=Yields.OPTIMUM):
+    """What a back end finds, without a worker between. A refusal or a spent effort is raised."""
+    [[turn]] = Portfolio(backend, problem, options, wanted).schedule().lanes
+    return run_method(turn.choose(problem), problem, options)
+
+
 def solve_here(backend, problem, **options):
     """A back end's result, without a worker between."""
     ledger = Ledger(problem)
-    for finding in resolve(BACKENDS[backend].solve)(problem, Options(workers=1, **options)):
+    for finding in findings_here(backend, problem, Options(workers=1, **options)):
         ledger.record(backend, finding)
     return ledger.result()
 
 
 def list_here(backend, problem, **options):
-    findings = list(resolve(BACKENDS[backend].list_answers)(problem, Options(**options)))
+    findings = list(findings_here(backend, problem, Options(**options), Yields.LIST))
     assert isinstance(findings[-1], Complete | Impossible)
     return [replayed(problem, backend, found).board for found in findings if isinstance(found, Fill | Plan)]
 

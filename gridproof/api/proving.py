@@ -1,23 +1,21 @@
-"""The functions that give reasons to believe an answer."""
+"""The verbs that give reasons to believe an answer."""
 
+from dataclasses import replace
+from pathlib import Path
 from typing import Unpack
 
-from gridproof.api.pictures import drawing, for_notebook, instance_of
-from gridproof.api.shared import begin, drawn, pictures_at
-from gridproof.io.keywords import (
-    AnswerKeywords,
-    BoardLike,
-    Keywords,
-    PathLike,
-    as_path,
-)
+from gridproof.api.keywords import AnswerKeywords, Keywords, as_evidence, as_path, whole_number
+from gridproof.api.pictures import Pictures, drawable, for_notebook, scene_of
+from gridproof.api.request import begin, require_inputs_spared
+from gridproof.io.boards import Reading
+from gridproof.io.files import require_apart, require_writable, write_whole
+from gridproof.io.instances import BoardLike, Instance, PathLike
 from gridproof.io.puzzles import PuzzleLike
-from gridproof.proving import certify as _prove
-from gridproof.proving import crosscheck as _crosscheck
-from gridproof.proving import export as _export
-from gridproof.proving import judge as _check
-from gridproof.proving import verify as _verify
+from gridproof.models.errors import InputError
+from gridproof.models.grounding import ground_puzzle
+from gridproof.models.puzzle import Puzzle
 from gridproof.results import Judgement
+from gridproof.runtime.clock import Clock
 from gridproof.verify.results import Crosscheck, Result, Verification
 
 
@@ -32,24 +30,57 @@ def prove(
     **options: Unpack[Keywords],
 ) -> Result:
     """Solve, and write a checked certificate to `output`. If the status is `unknown`, nothing is written."""
+    from gridproof.proving.certify import certified
+
     file = as_path("output", output)
-    pictures, (instance, search) = (
-        pictures_at(html, svg, [puzzle, board], file),
-        begin(puzzle, board, options),
-    )
+    pictures = Pictures(html, svg)
+    require_inputs_spared([file, *pictures.paths], puzzle, board, options)
+    instance, search = begin(puzzle, board, options)
     pictures.require_room(instance)
-    return drawn(instance, _prove.prove(instance, search, file, evidence), pictures)
+    require_writable(file)
+    result, certificate = certified(instance, search, as_evidence(evidence))
+    if certificate:
+        write_whole(file, certificate)
+    return pictures.present(instance, result)
+
+
+def _verify_file(path: Path) -> Verification:
+    from gridproof.verify.certificate import unpack
+    from gridproof.verify.checker import verify_certificate
+
+    clock = Clock()
+    try:
+        with path.open("rb") as file:
+            verification = verify_certificate(unpack(file))
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    except InputError as error:
+        raise InputError(f"cannot check {path}: {error}") from None
+    return replace(verification, seconds=clock.elapsed())
+
+
+def _instance_of(proved: Verification) -> Instance:
+    """What a verified certificate is about."""
+    puzzle = Puzzle(**proved.puzzle or {})
+    start = proved.start or []
+    return Instance(puzzle, Reading(start), ground_puzzle(puzzle, start))
 
 
 def verify(
     certificate: PathLike, *, html: PathLike | None = None, svg: PathLike | None = None
 ) -> Verification:
-    """Check a certificate file. One that cannot be read raises InputError."""
+    """Check a certificate file, with no solver library. One that cannot be read raises InputError."""
     file = as_path("the certificate", certificate)
-    pictures, result = pictures_at(html, svg, [file]), _verify.verify(file)
-    if result.verified and (html or svg):
-        pictures.write(instance_of(result), result)
-    return drawing(result, lambda: for_notebook(instance_of(result), result) if result.verified else None)
+    pictures = Pictures(html, svg)
+    require_apart(pictures.paths, [file])
+    result = _verify_file(file)
+    if not result.verified:
+        return result
+    if pictures.paths:
+        instance = _instance_of(result)
+        pictures.require_room(instance)
+        pictures.write_answer(scene_of(instance, result))
+    return drawable(result, lambda: for_notebook(scene_of(_instance_of(result), result)))
 
 
 def check(
@@ -61,8 +92,10 @@ def check(
     **options: Unpack[AnswerKeywords],
 ) -> Judgement:
     """Judge an answer in the contest format, given as text or as a file's path; a fill may be rows."""
-    instance, search = begin(puzzle, board, options, known=AnswerKeywords)
-    return _check.check(instance, search, answer, require_optimal, options.get("notation"))
+    from gridproof.proving import judge
+
+    instance, search = begin(puzzle, board, options, AnswerKeywords)
+    return judge.check(instance, search, answer, require_optimal, options.get("notation"))
 
 
 def crosscheck(
@@ -74,9 +107,10 @@ def crosscheck(
     **options: Unpack[Keywords],
 ) -> Crosscheck:
     """Compare every able back end on the board, on `random` seeded boards like it, or on `all` of them."""
-    return _crosscheck.crosscheck(
-        *begin(puzzle, board, options, of_tiles=all or random is not None), random, all
-    )
+    from gridproof.proving.crosscheck import crosscheck as compare_backends
+
+    instance, search = begin(puzzle, board, options, needs_board=random is None and not all)
+    return compare_backends(instance, search, whole_number("the number of boards", random, 1), all)
 
 
 def export(
@@ -88,5 +122,8 @@ def export(
     **options: Unpack[Keywords],
 ) -> str:
     """The text of the model, `to` "dimacs" or "cpsat"."""
+    from gridproof.proving.export import export as build_model
+
     instance, search = begin(puzzle, board, options)
-    return _export.export(instance.problem, search, to, max_cost)
+    most_cost = whole_number("the most cost", max_cost, -(2**200), 2**200)
+    return build_model(instance.problem, search, to, most_cost)

@@ -1,27 +1,19 @@
-"""The functions that find answers."""
+"""The verbs that find answers."""
 
 import builtins
 from collections.abc import Callable
 from functools import partial
 from typing import Unpack
 
-from gridproof.api.pictures import drawing
-from gridproof.api.shared import begin, drawn, pictures_at
-from gridproof.counting import census as _census
-from gridproof.counting import listing as _listing
-from gridproof.counting import parts as _parts
-from gridproof.io.keywords import (
-    AnswerKeywords,
-    BoardLike,
-    Keywords,
-    PathLike,
-)
+from gridproof.api.keywords import AnswerKeywords, Keywords, whole_number
+from gridproof.api.pictures import Pictures, drawable
+from gridproof.api.request import begin, require_inputs_spared
+from gridproof.io.instances import BoardLike, PathLike
 from gridproof.io.puzzles import PuzzleLike
 from gridproof.models.errors import InputError
 from gridproof.models.puzzle import presets
-from gridproof.render import svg as _svg
+from gridproof.render import svg as drawings
 from gridproof.results import Census, Count, Listing
-from gridproof.solving import solve as _solve
 from gridproof.verify.results import Grid, Result
 
 
@@ -36,12 +28,14 @@ def solve(
     **options: Unpack[AnswerKeywords],
 ) -> Result:
     """One checked answer. `unique` asks whether it is the only one, and `least` for the least fill."""
-    pictures, (instance, search) = (
-        pictures_at(html, svg, [puzzle, board]),
-        begin(puzzle, board, options, known=AnswerKeywords),
-    )
+    from gridproof.solving.solve import solve as find_answer
+
+    pictures = Pictures(html, svg)
+    require_inputs_spared(pictures.paths, puzzle, board, options)
+    instance, search = begin(puzzle, board, options, AnswerKeywords)
     pictures.require_room(instance)
-    return drawn(instance, _solve.solve(instance, search, unique, least), pictures, options.get("notation"))
+    result = find_answer(instance, search, unique, least)
+    return pictures.present(instance, result, options.get("notation"))
 
 
 def count(
@@ -56,11 +50,16 @@ def count(
 ) -> Count:
     """How many fills there are, or final boards of optimal plans. `each` is given them as they are found."""
     instance, search = begin(puzzle, board, options)
-    if scheduler is not None and each:
+    limit = whole_number("the limit", limit, 1)
+    if scheduler is None:
+        from gridproof.counting import listing
+
+        return listing.count(instance.problem, search, up_to_symmetry, limit, each)
+    if each:
         raise InputError("a cluster only counts, so `each` cannot go with a scheduler")
-    if scheduler is not None:
-        return _parts.count(instance.problem, search, up_to_symmetry, limit, scheduler)
-    return _listing.count(instance.problem, search, up_to_symmetry, limit, each)
+    from gridproof.counting import parts
+
+    return parts.count(instance.problem, search, up_to_symmetry, limit, scheduler)
 
 
 def list(
@@ -74,7 +73,7 @@ def list(
     """The boards that `count` counts."""
     boards: builtins.list[Grid] = []
     counted = count(puzzle, board, up_to_symmetry=up_to_symmetry, limit=limit, each=boards.append, **options)
-    return drawing(Listing(**counted.to_dict(), boards=boards), partial(_svg.first_boards, boards))
+    return drawable(Listing(**counted.to_dict(), boards=boards), partial(drawings.first_boards, boards))
 
 
 def census(
@@ -85,12 +84,15 @@ def census(
     **options: Unpack[Keywords],
 ) -> Census:
     """How many boards of a move puzzle lie at each distance. The tiles are the board's, or else 1 to N."""
-    pictures, (instance, search) = (
-        pictures_at(None, svg, [puzzle, board]),
-        begin(puzzle, board, options, of_tiles=True),
-    )
-    pictures.write_census(result := _census.census(instance.problem, search))
-    return drawing(result, partial(_svg.census, result))
+    from gridproof.counting.census import census as take_census
+
+    pictures = Pictures(svg=svg)
+    require_inputs_spared(pictures.paths, puzzle, board, options)
+    instance, search = begin(puzzle, board, options, needs_board=False)
+    result = take_census(instance.problem, search)
+    draw = partial(drawings.census, result)
+    pictures.write_svg(draw)
+    return drawable(result, draw)
 
 
 def puzzles() -> dict[str, str]:

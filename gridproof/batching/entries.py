@@ -1,74 +1,95 @@
 """One board of a batch, from its text to its line of JSON. This runs in a warm worker."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from hashlib import blake2b
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from gridproof.batching.equivalent import EquivalentBoards
+from gridproof.batching.equivalent import MOST_CELLS, EquivalentBoards
 from gridproof.batching.inputs import Item
 from gridproof.io.errors import ReadError
 from gridproof.io.instances import Instance, InstanceReader
-from gridproof.io.keywords import AnswerKeywords, PuzzleKeywords
 from gridproof.io.notation import in_notation
 from gridproof.models.errors import CHECK_FAILED, CheckFailed, InputError
 from gridproof.models.problem import MoveProblem
 from gridproof.models.puzzle import Puzzle
 from gridproof.results import Entry
+from gridproof.solvers.portfolio import AUTO
 from gridproof.solving.search import Search
 from gridproof.solving.solve import solve
-from gridproof.verify.results import Result
-
-_MOST_CELLS = 16  # larger boards never meet their like
+from gridproof.verify.results import Evidence, Result
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Question:
     """What is asked of every board. With `certificates`, a folder, each is proved."""
 
     puzzle: Puzzle
-    reading: PuzzleKeywords
-    notation: str | None = None
-    unique: bool = False
-    least: bool = False
-    certificates: Path | None = None
-    evidence: str | None = None
+    format: str | None
+    blank: str | None
+    notation: str | None
+    unique: bool
+    least: bool
+    certificates: Path | None
+    evidence: Evidence | None
 
-    @classmethod
-    def of(
-        cls,
-        puzzle: Puzzle,
-        keywords: AnswerKeywords,
-        unique: bool,
-        least: bool,
-        certificates: Path | None,
-        evidence: str | None,
-    ) -> "Question":
-        reading = PuzzleKeywords(blank=keywords.get("blank"), format=keywords.get("format"))
-        return cls(
-            puzzle, reading, keywords.get("notation"), bool(unique), bool(least), certificates, evidence
-        )
+    def reader(self) -> InstanceReader:
+        """A reader for the boards."""
+        return InstanceReader(self.puzzle, self.format, self.blank)
+
+    @cached_property
+    def _meaning(self) -> bytes:
+        puzzle = self.puzzle.replace(description=None, board=None).to_dict()
+        reading = {"blank": self.blank, "format": self.format}
+        asked = reading, self.notation, self.unique, self.least, bool(self.certificates)
+        return json.dumps([puzzle, asked], sort_keys=True, default=str).encode()
+
+    def fingerprint(self, item: Item) -> int:
+        """A digest of all that decides what a result means. Stored results hold it, so it never changes.
+
+        Limits and back ends are left out, since they may change when a batch is resumed.
+        """
+        digest = blake2b(self._meaning + item.text.encode(errors="surrogatepass"), digest_size=8)
+        return int.from_bytes(digest.digest())
 
 
 class Task(NamedTuple):
+    """A board, with its place among the inputs."""
+
     number: int
     fingerprint: int
     item: Item
 
 
 class Outcome(NamedTuple):
-    status: str
+    """A board's line, what the summary needs to know of it, and the bytes of its certificate."""
+
     line: str
+    status: str
+    reason: str | None = None
+    has_failed_check: bool = False
     certificate: bytes | None = None
+
+    @classmethod
+    def of(cls, task: Task, **keys: Any) -> "Outcome":
+        """The outcome whose line has these keys of an Entry."""
+        fingerprint = f"{task.fingerprint:016x}"
+        entry = Entry(index=task.number, source=task.item.source, fingerprint=fingerprint, **keys)
+        return cls(json.dumps({"index": entry.index, **entry.to_dict()}), entry.status, entry.reason)
+
+    @classmethod
+    def stored(cls, keys: dict[str, Any]) -> "Outcome":
+        """The outcome of an earlier run. In a stored line, only how the reason opens marks a failed check."""
+        reason = str(keys.get("reason"))
+        has_failed_check = keys["status"] == "error" and reason.startswith(CHECK_FAILED)
+        return cls(json.dumps(keys), keys["status"], reason, has_failed_check)
 
 
 def certificate_path(folder: Path, index: int) -> Path:
+    """Where the certificate of the board with this index goes."""
     return folder / f"{index}.zip"
-
-
-def outcome(task: Task, proof: bytes | None = None, **keys: Any) -> Outcome:
-    entry = Entry(index=task.number, source=task.item.source, fingerprint=f"{task.fingerprint:016x}", **keys)
-    return Outcome(entry.status, json.dumps({"index": entry.index, **entry.to_dict()}), proof)
 
 
 def _placed(error: InputError, item: Item) -> str:
@@ -83,26 +104,34 @@ def _placed(error: InputError, item: Item) -> str:
 
 
 class Answerer:
+    """The function of a batch's jobs. A worker keeps it, and with it the grounded rules and the verdicts."""
+
     def __init__(self, question: Question, search: Search) -> None:
-        self._question, self._search = question, search
-        self._prepare = InstanceReader(question.puzzle, question.reading)
-        is_plain = search.backend != "auto" or search.options.plain or question.unique or question.least
-        self._twins = None if is_plain else EquivalentBoards()
+        self._question = question
+        self._search = search
+        self._equivalent = EquivalentBoards()
+        has_further_question = question.unique or question.least
+        self._may_share = search.backend == AUTO and not search.options.plain and not has_further_question
+
+    @cached_property
+    def _reader(self) -> InstanceReader:
+        return self._question.reader()
 
     def __call__(self, task: Task) -> Outcome:
         if task.item.is_fault:
-            return outcome(task, status="error", reason=task.item.text)
+            return Outcome.of(task, status="error", reason=task.item.text)
         try:
-            instance = self._prepare(task.item.text, task.item.source)
+            instance = self._reader.instance(task.item.text, task.item.source)
             result, certificate = self._answer(instance, self._search.anew())
         except InputError as error:
-            return outcome(task, status="error", reason=_placed(error, task.item))
+            return Outcome.of(task, status="error", reason=_placed(error, task.item))
         except CheckFailed as error:
-            return outcome(task, status="error", reason=f"{CHECK_FAILED}: {error}")
-        keys = in_notation(result, self._question.notation).to_dict() | {"warning": instance.warning}
+            failure = Outcome.of(task, status="error", reason=f"{CHECK_FAILED}: {error}")
+            return failure._replace(has_failed_check=True)
+        keys = in_notation(result, self._question.notation).to_dict()
         if certificate and self._question.certificates:
             keys["certificate"] = str(certificate_path(self._question.certificates, task.number))
-        return outcome(task, certificate, **keys)
+        return Outcome.of(task, warning=instance.warning, **keys)._replace(certificate=certificate)
 
     def _answer(self, instance: Instance, search: Search) -> tuple[Result, bytes | None]:
         question, problem = self._question, instance.problem
@@ -110,10 +139,7 @@ class Answerer:
             from gridproof.proving.certify import certified
 
             return certified(instance, search, question.evidence)
-
-        def afresh() -> Result:
-            return solve(instance, search, question.unique, question.least)
-
-        if self._twins and isinstance(problem, MoveProblem) and problem.shape.size <= _MOST_CELLS:
-            return self._twins.solve(problem, search, afresh), None
+        afresh = partial(solve, instance, search, question.unique, question.least)
+        if self._may_share and isinstance(problem, MoveProblem) and problem.shape.size <= MOST_CELLS:
+            return replace(self._equivalent.solve(problem, afresh), seconds=search.clock.elapsed()), None
         return afresh(), None

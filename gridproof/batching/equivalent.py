@@ -13,44 +13,64 @@ from gridproof.models.findings import Plan
 from gridproof.models.problem import MoveProblem
 from gridproof.models.reductions.classes import classifier
 from gridproof.models.structure.moves import swaps_make_every_order
-from gridproof.solving.search import Search
+from gridproof.solvers.methods import DIRECT
 from gridproof.verify.ledger import replayed
 from gridproof.verify.results import Result
 
+MOST_CELLS = 16  # larger boards never meet their like
 _MOST_REMEMBERED = 20_000
+
+Classes = tuple[Hashable, ...]
+
+
+def _stock(classes: Classes) -> Hashable:
+    """How many tiles there are of each class."""
+    return frozenset(Counter(classes).items())
 
 
 class EquivalentBoards:
+    """The verdicts on earlier boards, for as long as the rules stay the same."""
+
     def __init__(self) -> None:
         self._rules: tuple[object, ...] = ()
         self._class_of: Callable[[int], Hashable] | None = None
-        self._known: dict[Hashable, Result] = {}
+        self._verdicts: dict[Hashable, Result] = {}  # an optimum by its classes, and an obstacle by its stock
 
-    def _classes(self, problem: MoveProblem) -> tuple[Hashable, ...] | None:
-        """None where no two tiles are alike."""
+    def _classes(self, problem: MoveProblem) -> Classes | None:
+        """The class of each cell's tile. None where no two tiles are alike."""
         rules = problem.shape, problem.labels, problem.conditions, problem.guard, problem.target
-        if rules != self._rules or len(self._known) >= _MOST_REMEMBERED:
+        if rules != self._rules or len(self._verdicts) >= _MOST_REMEMBERED:
             class_of = classifier(problem)
-            self._rules, self._known = rules, {}
-            self._class_of = class_of and lru_cache(_MOST_REMEMBERED)(class_of)
-        classes = tuple(map(self._class_of, problem.start)) if self._class_of else problem.start
+            self._class_of = lru_cache(_MOST_REMEMBERED)(class_of) if class_of else None
+            self._rules = rules
+            self._verdicts = {}
+        if self._class_of is None:
+            return None
+        classes = tuple(map(self._class_of, problem.start))
         return classes if len(set(classes)) < len(problem.tiles) else None
 
-    def solve(self, problem: MoveProblem, search: Search, afresh: Callable[[], Result]) -> Result:
-        if (classes := self._classes(problem)) is None:
+    def solve(self, problem: MoveProblem, afresh: Callable[[], Result]) -> Result:
+        """The verdict on an equivalent board, with its plan replayed on this one; or else `afresh()`."""
+        classes = self._classes(problem)
+        if classes is None:
             return afresh()
-        if twin := self._known.get(classes):
-            answer = replayed(problem, "direct", Plan(tuple(twin.moves or ())))
-            return replace(twin, board=problem.rows(answer.board), seconds=search.clock.elapsed())
-        if twin := self._known.get(stock := frozenset(Counter(classes).items())):
-            return replace(twin, seconds=search.clock.elapsed())
+        if classes in self._verdicts:
+            optimum = self._verdicts[classes]
+            answer = replayed(problem, DIRECT, Plan(tuple(optimum.moves or ())))
+            return replace(optimum, board=problem.rows(answer.board))
+        if _stock(classes) in self._verdicts:
+            return self._verdicts[_stock(classes)]
         result = afresh()
-        if result.backend == "direct":  # which sees only classes, so that any twin would get the same
-            if result.status == "optimal":
-                self._known[classes] = replace(result, board=None)
-            # An argument's reason names the tiles, and is quick to find again.
-            elif (result.status, result.evidence) == ("impossible", "solver") and swaps_make_every_order(
-                problem
-            ):
-                self._known[stock] = result
+        self._remember(problem, classes, result)
         return result
+
+    def _remember(self, problem: MoveProblem, classes: Classes, result: Result) -> None:
+        if result.backend != DIRECT:  # only that sees nothing but classes, and so answers all of them alike
+            return
+        if result.status == "optimal":
+            self._verdicts[classes] = replace(result, board=None)
+        # An argument's reason names the tiles, and is quick to find again.
+        elif (
+            result.status == "impossible" and result.evidence == "solver" and swaps_make_every_order(problem)
+        ):
+            self._verdicts[_stock(classes)] = result

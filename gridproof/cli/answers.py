@@ -1,55 +1,61 @@
-"""Give one answer in every form that was asked for: JSON, the contest format, a drawing, and pictures."""
+"""Print one answer as it was asked for: as JSON, in the contest format, or drawn."""
 
 from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from itertools import chain
-from pathlib import Path
 
-from gridproof.api.pictures import Pictures, scene_of
+from gridproof.api.observer import observed_by
+from gridproof.cli.observer import CommandObserver
 from gridproof.cli.output import note, report, show
 from gridproof.io.instances import Instance
-from gridproof.io.notation import in_notation
+from gridproof.models.errors import InputError
 from gridproof.models.problem import MoveProblem
 from gridproof.render import text
+from gridproof.render.scene import Scene
 from gridproof.verify.results import Result
 
 
-def announce(written: Iterable[Path]) -> None:
-    for path in written:
-        note(f"wrote {path}")
+class AnswerPrinter(CommandObserver):
+    """It watches the verb, to learn the layout of the board and what a drawing of the answer shows."""
 
+    _instance: Instance
+    _scene: Scene
 
-def give_answer(
-    instance: Instance,
-    result: Result,
-    pictures: Pictures,
-    as_json: bool,
-    notation: str | None = None,
-    output: str | None = None,
-    has_steps: bool = False,
-) -> None:
-    """The pictures come first, so that a closed pipe does not lose them."""
-    announce(pictures.write(instance, result, notation))
-    problem, named, scene = (
-        instance.problem,
-        in_notation(result, notation),
-        scene_of(instance, result, notation),
-    )
+    def __init__(self, as_json: bool, output: str | None = None, has_steps: bool = False) -> None:
+        self._as_json = as_json
+        self._output = output
+        self._has_steps = has_steps
 
-    def steps() -> Iterable[str]:
-        is_wanted = has_steps and result.board
-        return (
-            text.each_step(result, scene.labels, problem)
-            if is_wanted and isinstance(problem, MoveProblem)
-            else ()
-        )
+    def watching(self) -> AbstractContextManager[None]:
+        """The block in which to call the verb."""
+        return observed_by(self)
 
-    if as_json:
-        report(named, as_json, "")
-        for step in steps():
-            note(step)
-    else:
-        is_drawn = result.board is not None and output is None
-        show(
-            lambda: chain([text.answer(named, problem, instance.reading, output)], steps()),
-            (lambda terminal: terminal.answer(scene, has_steps)) if is_drawn else None,
-        )
+    def prepared(self, instance: Instance) -> None:
+        super().prepared(instance)
+        if self._output == "editorial" and not instance.reading.is_contest:
+            raise InputError("--output editorial is for a board in the contest layout")
+
+    def answered(self, instance: Instance, scene: Scene) -> None:
+        self._instance = instance
+        self._scene = scene
+
+    def _steps(self) -> Iterable[str]:
+        scene = self._scene
+        if self._has_steps and scene.result.board and isinstance(scene.problem, MoveProblem):
+            return text.each_step(scene.result, scene.labels, scene.problem)
+        return ()
+
+    def _plain(self, result: Result) -> Iterable[str]:
+        answer = text.answer(result, self._instance.problem, self._instance.reading, self._output)
+        return chain([answer], self._steps())
+
+    def print(self, result: Result) -> None:
+        """Print the result that the verb returned."""
+        if self._as_json:
+            report(result, self._as_json, "")
+            for step in self._steps():
+                note(step)
+        elif result.board is None or self._output is not None:
+            show(lambda: self._plain(result))
+        else:
+            show(lambda: self._plain(result), lambda terminal: terminal.answer(self._scene, self._has_steps))

@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from time import monotonic
 from typing import TYPE_CHECKING
 
-from gridproof.solving.progress import Progress
+from gridproof.progress import Progress
 
 if TYPE_CHECKING:
     from gridproof.render.status import StatusLine

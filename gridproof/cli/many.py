@@ -1,16 +1,14 @@
-"""The commands that make or solve many boards. Each imports its task, to keep the others quick."""
+"""The commands that make or solve many boards. Each imports its verb, to keep the other commands quick."""
 
 import json
-import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import click
 
-from gridproof.api.pictures import Pictures
-from gridproof.cli import live
-from gridproof.cli.answers import announce
+from gridproof.api.keywords import GenerateKeywords
+from gridproof.cli.observer import STANDARD_STREAM, is_typed
 from gridproof.cli.options import (
     FILE,
     FOLDER,
@@ -25,16 +23,14 @@ from gridproof.cli.options import (
     unique_option,
 )
 from gridproof.cli.output import Exit, note, report, write
-from gridproof.cli.reading import as_keywords
-from gridproof.io.overrides import overridden
 from gridproof.models.errors import InputError, counted
 from gridproof.models.shape import Rows
 from gridproof.results import Generated
-from gridproof.solving.search import Search
 
 
 def _report_one(result: Generated, as_json: bool, as_text: Callable[[Rows], str]) -> None:
-    if (rows := result.board) is None:
+    rows = result.board
+    if rows is None:
         report(result, as_json, f"{result.status}: {result.reason}")
     else:
         report(result, as_json, as_text(rows), lambda terminal: terminal.grids([rows]))
@@ -52,40 +48,28 @@ def _report_one(result: Generated, as_json: bool, as_text: Callable[[Rows], str]
 @notation_option
 @shared_options
 def generate(
-    puzzle: str,
-    board: Path | None,
-    scramble: int | None,
-    distance: int | None,
-    count: int | None,
-    tests: Path | None,
-    svg: Path | None,
-    as_json: bool,
-    **given: Any,
+    puzzle: str, board: Path | None, count: int | None, tests: Path | None, as_json: bool, **options: Any
 ) -> Exit:
     """Make seeded boards that can be solved.
 
     A fill has exactly one solution, and no given to spare. BOARD or --size gives the shape and the tiles.
     The time limit is for each board.
     """
-    from gridproof.generating.generator import Generator, Order, prepare_model
+    from gridproof.api.generating import Generation
 
-    keywords, order = as_keywords(given), Order(count, scramble, distance, tests, given["notation"])
-    pictures, made, code = Pictures(svg=svg), list[Rows](), Exit.ANSWER
-    search = Search.of(keywords, live.line.progress)
-    model = prepare_model(overridden(puzzle, keywords), board, keywords, search)
-    generator = Generator(model, order, search)
-    for result in generator:
-        code, rows = Exit.of(result.status), result.board
-        made += [rows] if rows and svg else []
+    generation = Generation(puzzle, board, count, tests, cast(GenerateKeywords, options))
+    generator = generation.generator
+    code = Exit.ANSWER
+    for result in generation:
+        code = Exit.of(result.status)
         if not (count or tests):
             _report_one(result, as_json, generator.text)
-        elif rows is None:
+        elif result.board is None:
             note(f"{result.status}: {result.reason}")
         elif as_json or not tests:
             write(json.dumps(result.to_dict()))
-    announce(pictures.write_boards(made, model.puzzle.description))
     if tests:
-        note(f"wrote {counted(live.line.progress.done, 'test')} to {tests}")
+        note(f"wrote {counted(generator.made, 'test')} to {tests}")
     if generator.unproved:
         note(f"warning: in {generator.unproved} of them the answer is valid, but not proved optimal")
     return code
@@ -103,43 +87,25 @@ def generate(
 @scheduler_option
 @notation_option
 @shared_options
-def batch(
-    puzzle: str,
-    inputs: tuple[Path, ...],
-    output: Path | None,
-    resume: bool,
-    prove: Path | None,
-    evidence: str | None,
-    unique: bool,
-    least: bool,
-    scheduler: str | None,
-    as_json: bool,
-    **given: Any,
-) -> Exit:
+def batch(puzzle: str, inputs: tuple[Path, ...], output: Path | None, as_json: bool, **options: Any) -> Exit:
     """Solve many boards on every core, to JSON Lines.
 
     An INPUT is a board file, a folder of them, JSON Lines whose objects have a "board", or - for standard
     input. The time limit is for each board.
     """
-    from gridproof.batching.entries import Question
-    from gridproof.batching.inputs import Inputs
-    from gridproof.batching.run import batch as solve_all
+    from gridproof.api.batching import stream_batch
 
-    if not inputs and sys.stdin and sys.stdin.isatty():
+    if not inputs and is_typed(STANDARD_STREAM):
         raise InputError("batch needs an INPUT: board files, folders of them, or JSON Lines")
-    keywords, output = as_keywords(given), None if str(output) == "-" else output
-    question = Question.of(overridden(puzzle, keywords), keywords, unique, least, prove, evidence)
-    search = Search.of(keywords, live.line.progress)
-    with live.line.cleared(restarts=True):
-        boards = Inputs(inputs or [Path("-")], spared=filter(None, [output, prove]))
-    totals = solve_all(question, boards, search, None if output else write, output, resume, scheduler)
+    file = None if output == STANDARD_STREAM else output
+    each = None if file else write
+    totals = stream_batch(puzzle, inputs or (STANDARD_STREAM,), each, output=file, **options)
+
     statuses = ", ".join(f"{boards:,} {status}" for status, boards in totals.statuses.most_common())
-    earlier = f", {totals.earlier:,} from before" * bool(totals.earlier)
-    note(f"{counted(totals.statuses.total(), 'board')}: {statuses} ({search.clock.elapsed():.2f} s{earlier})")
+    earlier = f", {totals.earlier:,} from before" if totals.earlier else ""
+    note(f"{counted(totals.statuses.total(), 'board')}: {statuses} ({totals.seconds:.2f} s{earlier})")
     if totals.first_error:
-        note(
-            f"error: {totals.first_error}"
-            + f" (and {totals.statuses['error'] - 1:,} more)" * (totals.statuses["error"] > 1)
-        )
+        more = totals.statuses["error"] - 1
+        note(f"error: {totals.first_error}" + (f" (and {more:,} more)" if more else ""))
         return Exit.CHECK_FAILED if totals.has_failed_check else Exit.BAD_INPUT
     return Exit.UNKNOWN if totals.statuses["unknown"] else Exit.ANSWER

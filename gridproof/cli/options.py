@@ -1,18 +1,19 @@
-"""The arguments and options that commands share."""
+"""The arguments and options that commands share. Each becomes the keyword that the verbs take."""
 
-from collections.abc import Callable
+import json
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 from click.shell_completion import CompletionItem
 
+from gridproof.api.keywords import BACKENDS, EVIDENCE
 from gridproof.io.fills import FORMATS
 from gridproof.io.notation import NOTATIONS
+from gridproof.models.errors import InputError, clipped
 from gridproof.models.moves import KINDS
 from gridproof.models.puzzle import from_toml, presets
-from gridproof.solvers.backends import NAMES
-from gridproof.verify.results import CHECKABLE
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -23,7 +24,7 @@ notation_option = click.option(
     "--notation", type=click.Choice(NOTATIONS), help="How shifts are read and written.  [default: codeforces]"
 )
 evidence_option = click.option(
-    "--evidence", type=click.Choice(CHECKABLE), help="Insist on this kind of evidence."
+    "--evidence", type=click.Choice(EVIDENCE), help="Insist on this kind of evidence."
 )
 unique_option = click.option("--unique", is_flag=True, help="Say whether the answer is the only one.")
 least_option = click.option("--least", is_flag=True, help="Give the lexicographically least fill.")
@@ -31,8 +32,34 @@ html_option = click.option("--html", type=FILE, metavar="FILE", help="Write a pa
 svg_option = click.option("--svg", type=FILE, metavar="FILE", help="Write a picture.")
 scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Send the work to this Dask cluster.")
 
+
+def _parameter(assignment: str) -> tuple[str, Any]:
+    name, _, value = assignment.partition("=")
+    is_bare_list = "," in value and "[" not in value
+    try:
+        return name.strip(), json.loads(f"[{value}]" if is_bare_list else value)
+    except (ValueError, RecursionError):
+        raise InputError(f"--set {clipped(assignment)}: write it as modulus=4 or sums=[5,13,10]") from None
+
+
+def _as_params(context: click.Context, option: click.Parameter, assignments: Sequence[str]) -> dict[str, Any]:
+    return dict(map(_parameter, assignments))
+
+
+def _as_moves(context: click.Context, option: click.Parameter, lists: Sequence[str]) -> list[str]:
+    return [name for names in lists for name in names.replace(",", " ").split()]
+
+
+def _as_target(context: click.Context, option: click.Parameter, target: str | None) -> str | Path | None:
+    return target if target is None or target == "sorted" else Path(target)
+
+
+def _complete_kind(context: click.Context, option: click.Parameter, begun: str) -> list[str]:
+    return [kind for kind in KINDS if kind.startswith(begun)]
+
+
 _SHARED = [
-    click.option("--backend", type=click.Choice(NAMES), help="Who searches.  [default: auto]"),
+    click.option("--backend", type=click.Choice(BACKENDS), help="Who searches.  [default: auto]"),
     click.option(
         "--time-limit", type=float, metavar="SECONDS", help="Stop with the best so far.  [default: 60]"
     ),
@@ -46,24 +73,40 @@ _SHARED = [
     json_option,
     click.option("--size", metavar="RxC", help="The board's size; N means NxN."),
     click.option("--rule", multiple=True, metavar="TEXT", help="Add a rule. Repeatable."),
-    click.option("--set", "params", multiple=True, metavar="NAME=VALUE", help="Set a parameter. Repeatable."),
+    click.option(
+        "--set",
+        "params",
+        multiple=True,
+        callback=_as_params,
+        metavar="NAME=VALUE",
+        help="Set a parameter. Repeatable.",
+    ),
     click.option("--values", metavar="TEXT", help="The values that a cell may hold."),
     click.option("--minimize", metavar="TEXT", help="The cost of a fill."),
     click.option(
         "--moves",
         metavar="KIND",
-        shell_complete=lambda _, __, begun: [k for k in KINDS if k.startswith(begun)],
+        shell_complete=_complete_kind,
         help=f"One of {', '.join(KINDS)}.",
     ),
     click.option("--guard", metavar="TEXT", help="A condition on the two swapped tiles, a and b."),
-    click.option("--forbid", multiple=True, metavar="MOVES", help="Forbid moves, such as L1,R1. Repeatable."),
-    click.option("--target", metavar="FILE", help="The board to reach, or the word 'sorted'."),
+    click.option(
+        "--forbid",
+        multiple=True,
+        callback=_as_moves,
+        metavar="MOVES",
+        help="Forbid moves, such as L1,R1. Repeatable.",
+    ),
+    click.option(
+        "--target", callback=_as_target, metavar="FILE", help="The board to reach, or the word 'sorted'."
+    ),
     click.option("--blank", metavar="TEXT", help="One more way to write a blank."),
     click.option("--format", type=click.Choice(FORMATS), help="How to read the board, where two forms fit."),
 ]
 
 
 def shared_options(command: Command) -> Command:
+    """Give a command the options that change a puzzle or its search."""
     for option in reversed(_SHARED):
         command = option(command)
     return command
@@ -83,4 +126,5 @@ puzzle_argument = click.argument("puzzle", shell_complete=complete_preset)
 
 
 def puzzle_and_board(command: Command) -> Command:
+    """Give a command the arguments PUZZLE and [BOARD]."""
     return puzzle_argument(click.argument("board", type=FILE, required=False)(command))

@@ -20,6 +20,8 @@ Drawing = Callable[["Terminal"], Iterable[str]]
 
 
 class Exit(IntEnum):
+    """The exit codes."""
+
     ANSWER = 0
     REFUSED = 1  # impossible, or rejected
     BAD_INPUT = 2
@@ -30,9 +32,10 @@ class Exit(IntEnum):
 
     @classmethod
     def of(cls, status: str) -> "Exit":
-        return {"impossible": cls.REFUSED, "invalid": cls.REFUSED, "unknown": cls.UNKNOWN}.get(
-            status, cls.ANSWER
-        )
+        """The code for a result's status, or for the verdict of `check`."""
+        if status in ("impossible", "invalid"):
+            return cls.REFUSED
+        return cls.UNKNOWN if status == "unknown" else cls.ANSWER
 
 
 @cache
@@ -45,22 +48,26 @@ def _terminal(file: TextIO | None) -> "Terminal | None":
 
 
 def write(piece: str, err: bool = False, nl: bool = True) -> None:
-    """For text that is safe to print already."""
+    """Print text that is safe to print already."""
     with live.line.cleared():
         click.echo(piece, err=err, nl=nl)
 
 
 def say(message: str) -> None:
+    """Print to standard output."""
     write(text.printable(message))
 
 
 def note(message: str) -> None:
+    """Print to standard error."""
     terminal = _terminal(sys.stderr)
     write(terminal.verdict(message) if terminal else text.printable(message), err=True)
 
 
 def show(plain: Callable[[], Iterable[str]], drawing: Drawing | None = None) -> None:
-    if terminal := _terminal(sys.stdout):
+    """Print the drawing if there is one and a terminal to see it, and else the plain text."""
+    terminal = _terminal(sys.stdout)
+    if terminal:
         pieces = drawing(terminal) if drawing else map(terminal.verdict, plain())
     else:
         pieces = map(text.printable, plain())
@@ -69,6 +76,7 @@ def show(plain: Callable[[], Iterable[str]], drawing: Drawing | None = None) -> 
 
 
 def report(result: Report, as_json: bool, plain: str, drawing: Drawing | None = None) -> None:
+    """Print a result as JSON, or else as `show` does."""
     if as_json:
         write(json.dumps(result.to_dict()))
     else:
@@ -76,5 +84,6 @@ def report(result: Report, as_json: bool, plain: str, drawing: Drawing | None = 
 
 
 def conclude(result: Result) -> Exit:
+    """Sum the result up on standard error, and give its exit code."""
     note(text.summary(result))
     return Exit.of(result.status)

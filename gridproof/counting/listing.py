@@ -5,7 +5,6 @@ from itertools import islice
 
 from gridproof.counting import symmetry
 from gridproof.counting.tally import can_tally, tally
-from gridproof.io.keywords import whole_number
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
 from gridproof.results import Count
 from gridproof.solving.answers import Answers
@@ -14,16 +13,19 @@ from gridproof.verify.results import Grid
 
 
 def _up_to_symmetry(problem: Problem, search: Search, answers: Answers) -> Iterator[tuple[int, ...]]:
+    """The least board of each class."""
     boards: Iterable[tuple[int, ...]] = answers
-    if isinstance(problem, MoveProblem):
-        group = symmetry.of_boards(problem.shape, boards := list(answers))
+    if isinstance(problem, MoveProblem):  # its symmetries show only in the whole list
+        boards = list(answers)
         if not answers.is_complete:
             return
+        group = symmetry.of_boards(problem.shape, boards)
     else:
         group = symmetry.of_fills(problem, search)
     seen = set()
     for board in boards:
-        if (least := symmetry.least_image(board, group)) not in seen:
+        least = symmetry.least_image(board, group)
+        if least not in seen:
             seen.add(least)
             yield least
 
@@ -35,31 +37,33 @@ def count(
     limit: int | None = None,
     each: Callable[[Grid], object] | None = None,
 ) -> Count:
-    """`each` is given every board as it is found."""
-    limit, total = whole_number("the limit", limit, 1), 0
-    if (
-        not (each or limit)
-        and isinstance(problem, FillProblem)
-        and can_tally(problem, search, up_to_symmetry)
-    ):
+    """How many answers there are, up to `limit`. `each` is given every board as it is found."""
+    needs_boards = each is not None or limit is not None
+    if not needs_boards and isinstance(problem, FillProblem) and can_tally(problem, search, up_to_symmetry):
         return tally(problem, search, up_to_symmetry)
+
     answers = Answers(problem, search)
+    boards = _up_to_symmetry(problem, search, answers) if up_to_symmetry else answers
+    total = 0
     try:
-        for board in islice(_up_to_symmetry(problem, search, answers) if up_to_symmetry else answers, limit):
-            total = search.progress.found = total + 1
+        for board in islice(boards, limit):
+            total += 1
+            search.progress.found = total
             if each:
                 each(problem.rows(board))
     except Unfinished as stop:
         answers.reason = str(stop)
-    is_answered = answers.is_complete or total == limit
+
+    seconds = search.clock.elapsed()
+    if not answers.is_complete and total != limit:
+        reason = f"{answers.reason}, with {total:,} found"
+        return Count(status="unknown", backend=answers.backend, reason=reason, seconds=seconds)
     return Count(
-        status="solved" if is_answered else "unknown",
-        count=total if is_answered else None,
+        status="solved",
+        count=total,
         complete=answers.is_complete,
-        cost=answers.optimum.cost if answers.optimum and is_answered else None,
+        cost=answers.optimum.cost if answers.optimum else None,
         backend=answers.backend,
-        reason=(None if total else answers.reason)
-        if is_answered
-        else f"{answers.reason}, with {total:,} found",
-        seconds=search.clock.elapsed(),
+        reason=None if total else answers.reason,
+        seconds=seconds,
     )

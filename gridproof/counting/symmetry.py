@@ -12,14 +12,17 @@ from gridproof.solving.search import Search, Unfinished
 
 
 def image(board: Sequence[int], order: Region) -> tuple[int, ...]:
+    """The board turned or mirrored: `order` lists the cell that each cell takes its tile from."""
     return tuple(board[cell] for cell in order)
 
 
 def least_image(board: Sequence[int], group: Sequence[Region]) -> tuple[int, ...]:
+    """The board that stands for all those to which the group maps this one."""
     return min(image(board, order) for order in group)
 
 
 def of_boards(shape: Shape, boards: Collection[tuple[int, ...]]) -> list[Region]:
+    """The symmetries that map these boards onto themselves."""
     known = set(boards)
     return [order for order in symmetries(shape) if all(image(board, order) in known for board in known)]
 
@@ -46,15 +49,16 @@ def _preserves(order: Region, problem: FillProblem, search: Search) -> bool:
     tests += [condition.test for condition in problem.conditions]
     known = set(map(_form, tests))
     images = (build.substitute(test, lambda cell: tree.Cell(order[cell])) for test in tests)
-    if not (doubtful := [test for test in images if _form(test) not in known]):
+    doubtful = [test for test in images if _form(test) not in known]
+    if not doubtful:
         return True
-    result = search.settle(
-        replace(problem, cost=None).requiring(build.negation(build.all_of(doubtful)), "symmetry")
-    )
+    breaks_one = build.negation(build.all_of(doubtful))
+    result = search.settle(replace(problem, cost=None).requiring(breaks_one, "symmetry"))
     if result.status == "unknown":
         raise Unfinished(result.reason)
     return result.status == "impossible"
 
 
 def of_fills(problem: FillProblem, search: Search) -> list[Region]:
+    """The symmetries that map every fill to a fill. Raises Unfinished if that cannot be settled."""
     return [order for order in symmetries(problem.shape) if _preserves(order, problem, search)]

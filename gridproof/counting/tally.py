@@ -1,5 +1,6 @@
-"""Count the fills of a linear puzzle without listing them."""
+"""Count fills without listing them. Only an example of each tally is replayed."""
 
+from collections import Counter
 from contextlib import closing
 from dataclasses import replace
 
@@ -9,48 +10,41 @@ from gridproof.models.findings import Complete, Fill, GaveUp, Impossible, Tally
 from gridproof.models.problem import FillProblem
 from gridproof.models.structure.tiles import all_cells_differ
 from gridproof.results import Count
-from gridproof.solvers.backends import CPSAT, DIRECT
-from gridproof.solvers.portfolio import COUNTER
-from gridproof.solvers.special.sums.linear_fill import as_linear_fill
+from gridproof.solvers.method import Yields
+from gridproof.solvers.methods import DIRECT
 from gridproof.solving.search import Search, Unfinished
 from gridproof.verify.ledger import replayed
 
-_MOST_BLANKS_ALONE = 25  # with more, a model's propagation may beat the fixed order
-
 
 def can_tally(problem: FillProblem, search: Search, up_to_symmetry: bool) -> bool:
-    return (
-        search.backend in ("auto", DIRECT.name)
-        and not search.options.plain
-        and (all_cells_differ(problem) or not up_to_symmetry)
-        and (fill := as_linear_fill(problem)) is not None
-        and (bool(fill.equations) or len(fill.domains) <= _MOST_BLANKS_ALONE)
-    )
+    """Whether a method counts this problem, and its count can be divided into classes if that is asked."""
+    return (all_cells_differ(problem) or not up_to_symmetry) and search.can_find(problem, Yields.COUNT)
 
 
 def _count(problem: FillProblem, search: Search) -> Count:
-    has_rival = search.backend == "auto" and problem.givens.count(None) > _MOST_BLANKS_ALONE
-    racing = replace(search, lanes=[[COUNTER], [CPSAT]] if has_rival else [[COUNTER]])
-    tallied, listed, reason = 0, set[tuple[int, ...]](), None
-    with closing(racing.findings(problem, listing=True)) as findings:
+    found = Counter[str]()  # by back end, since one that lists may run beside the one that counts
+    listed = set()
+    most = 0
+    excuse = None
+    with closing(search.findings(problem, Yields.COUNT)) as findings:
         for backend, finding in findings:
-            search.progress.found = max(tallied, len(listed))
             match finding:
                 case Tally(fills, example):
                     replayed(problem, backend, Fill(example))
-                    tallied += fills
+                    found[backend] += fills
                 case Fill():
                     listed.add(replayed(problem, backend, finding).board)
-                case GaveUp():
-                    reason = finding.reason
+                    found[backend] = len(listed)
+                case GaveUp(reason):
+                    excuse = reason
                 case Complete() | Impossible():
-                    total = tallied if backend == COUNTER.name else len(listed)
-                    if total < max(tallied, len(listed)):
+                    if found[backend] < most:
                         raise CheckFailed(f"{backend} calls its count complete, and has missed an answer")
-                    reason = getattr(finding, "reason", None)
-                    return Count(status="solved", count=total, complete=True, backend=backend, reason=reason)
-    reason = f"{search.overdue or reason}, with {max(tallied, len(listed)):,} found"
-    return Count(status="unknown", backend=COUNTER.name, reason=reason)
+                    why = finding.reason if isinstance(finding, Impossible) else None
+                    return Count(status="solved", count=most, complete=True, backend=backend, reason=why)
+            most = max(most, found[backend])
+            search.progress.found = most
+    return Count(status="unknown", backend=DIRECT, reason=f"{search.overdue or excuse}, with {most:,} found")
 
 
 def by_classes(problem: FillProblem, search: Search, counted: Count) -> Count:
@@ -66,9 +60,11 @@ def by_classes(problem: FillProblem, search: Search, counted: Count) -> Count:
 
 
 def tally(problem: FillProblem, search: Search, up_to_symmetry: bool) -> Count:
+    """The count of a problem for which `can_tally` holds."""
     counted = _count(replace(problem, cost=None), search)
-    try:
-        counted = by_classes(problem, search, counted) if up_to_symmetry else counted
-    except Unfinished as stop:
-        counted = Count(status="unknown", reason=str(stop))
+    if up_to_symmetry:
+        try:
+            counted = by_classes(problem, search, counted)
+        except Unfinished as stop:
+            counted = Count(status="unknown", reason=str(stop))
     return replace(counted, seconds=search.clock.elapsed())

@@ -1,8 +1,8 @@
-"""`generate`: seeded boards for setters and teachers, and a judge's tests made of them."""
+"""Seeded boards for setters and teachers, and a judge's tests made of them."""
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -10,23 +10,21 @@ from random import Random
 from gridproof.generating.givens import NoBoard, answered, fewest_givens
 from gridproof.generating.scrambles import Scrambler
 from gridproof.io.files import make_folder, write_whole
-from gridproof.io.instances import Instance, InstanceReader, prepare_tiles
-from gridproof.io.keywords import BoardLike, PuzzleKeywords, whole_number
+from gridproof.io.instances import BoardLike, Instance, InstanceReader
 from gridproof.io.notation import in_notation
 from gridproof.io.writing import written
 from gridproof.models import values
 from gridproof.models.errors import CheckFailed, InputError, counted
 from gridproof.models.problem import FillProblem
-from gridproof.models.puzzle import Puzzle
 from gridproof.models.shape import Rows, Shape, Tile
 from gridproof.render import text
 from gridproof.results import Generated
 from gridproof.solving.search import Search, Unfinished
 from gridproof.solving.solve import solve
-from gridproof.verify.results import Result
+from gridproof.verify.results import Result, Status
 
 TESTS_BY_DEFAULT = 10
-_MOST_MOVES, _GLANCE = 100_000, 1000
+_GLANCE = 1000  # the effort that goes into seeing whether a size has a fill
 _PATIENCE = 20  # repeats in a row, for each board so far, before the boards count as used up
 
 _Draw = Callable[[Search], list[list[Tile | None]]]
@@ -34,6 +32,8 @@ _Draw = Callable[[Search], list[list[Tile | None]]]
 
 @dataclass(frozen=True)
 class Order:
+    """Which boards are wanted. With `tests`, a folder, each is written there with its answer."""
+
     count: int | None = None
     scramble: int | None = None
     distance: int | None = None
@@ -41,29 +41,26 @@ class Order:
     notation: str | None = None
 
     def __post_init__(self) -> None:
-        whole_number("the count", self.count, 1, 10_000_000)
-        whole_number("the scramble", self.scramble, 0, _MOST_MOVES)
-        whole_number("the distance", self.distance, 0, _MOST_MOVES)
         if self.scramble is not None and self.distance is not None:
             raise InputError("choose --scramble or --distance, not both")
 
     @property
     def boards(self) -> int:
+        """How many to make."""
         return self.count or (TESTS_BY_DEFAULT if self.tests else 1)
 
 
-def prepare_model(
-    puzzle: Puzzle, board: BoardLike | None, keywords: PuzzleKeywords, search: Search
-) -> Instance:
-    """What gives the shape and the tiles. An unsized fill gets the least from 3x3 that has one."""
+def read_template(reader: InstanceReader, board: BoardLike | None, search: Search) -> Instance:
+    """What gives the shape and the tiles. A fill of no size gets the least from 3x3 that has an answer."""
+    puzzle = reader.puzzle
     if puzzle.is_fill and board is None and puzzle.board is None and puzzle.size is None:
         glance = search.aside().with_options(workers=1, effort=_GLANCE)
         for side in range(3, 10):
             with suppress(InputError):
-                instance = InstanceReader(puzzle, keywords)(Shape(side, side).fold([None] * side**2))
+                instance = reader.instance(Shape(side, side).fold([None] * side**2))
                 if glance.settle(instance.problem, any_answer=True).status != "impossible":
                     return instance
-    return prepare_tiles(puzzle, board, keywords)
+    return reader.any_instance(board)
 
 
 def _fills(
@@ -76,33 +73,44 @@ def _fills(
 
 
 class Generator:
-    def __init__(self, model: Instance, order: Order, search: Search) -> None:
-        self._model, self._order, self._search = model, order, search
-        self._prepare = InstanceReader(model.puzzle, {})
-        self._seen, self._may_repeat = set[int](), False
-        self.unproved = 0  # of the tests' answers
-        if model.puzzle.is_fill and (order.scramble is not None or order.distance is not None):
-            raise InputError("--scramble and --distance count moves, and this is a fill puzzle")
-        if search.options.max_moves is not None:
-            raise InputError("generate takes no --max-moves; --scramble K gives boards that K moves solve")
-        if self._prepare.grounder.names_start and model.puzzle.keep_givens:
-            raise InputError(
-                "boards cannot be generated for rules that name `start`, as they differ for each"
-            )
+    """Iterating makes the boards of an order, which have the shape and the tiles of `template`."""
+
+    def __init__(self, template: Instance, order: Order, search: Search) -> None:
+        self.template = template
+        self._order = order
+        self._search = search
+        self._reader = InstanceReader(template.puzzle)
+        self._seen: set[int] = set()
+        self._may_repeat = False
+        self.made = 0
+        self.unproved = 0  # tests whose answer is not proved optimal
+        self._require_possible()
         if order.tests:
             if any(path.suffix in (".in", ".ans") for path in order.tests.glob("*")):
                 raise InputError(f"{order.tests} holds tests already; choose another folder")
             make_folder(order.tests)
 
+    def _require_possible(self) -> None:
+        puzzle, order = self.template.puzzle, self._order
+        if puzzle.is_fill and (order.scramble is not None or order.distance is not None):
+            raise InputError("--scramble and --distance count moves, and this is a fill puzzle")
+        if self._search.options.max_moves is not None:
+            raise InputError("generate takes no --max-moves; --scramble K gives boards that K moves solve")
+        if self._reader.grounder.names_start and puzzle.keep_givens:
+            raise InputError(
+                "boards cannot be generated for rules that name `start`, as they differ for each"
+            )
+
     def text(self, board: Rows) -> str:
-        """It reads back whether or not the size is given again."""
-        readers = [self._prepare.read, InstanceReader(self._model.puzzle.replace(size=None), {}).read]
-        return written(board, readers, self._model.reading.is_packed)
+        """The board as text that reads back, whether or not the size is given again."""
+        readers = [self._reader.read, InstanceReader(self.template.puzzle.replace(size=None)).read]
+        return written(board, readers, self.template.reading.is_packed)
 
     def _drawer(self) -> _Draw:
-        problem, order, random = self._model.problem, self._order, Random(self._search.options.seed)
+        problem, order = self.template.problem, self._order
+        random = Random(self._search.options.seed)
         if isinstance(problem, FillProblem):
-            return partial(_fills, problem, self._model.puzzle.keep_givens, random)
+            return partial(_fills, problem, self.template.puzzle.keep_givens, random)
         scrambler = Scrambler(problem, random)
         draw: Callable[[Search], list[int]] = scrambler.random
         if order.scramble is not None:
@@ -117,26 +125,31 @@ class Generator:
         for _ in range(_PATIENCE * (len(self._seen) + 5)):
             if search.overdue:
                 raise Unfinished(search.overdue)
-            if (key := hash(repr(board := draw(search)))) not in self._seen or self._may_repeat:
-                try:
-                    instance = self._prepare(board)
-                except InputError as error:
-                    refusal = f"; others failed `require`: {error}"
-                    continue
-                self._seen.add(key)
-                return instance
+            board = draw(search)
+            key = hash(repr(board))
+            if key in self._seen and not self._may_repeat:
+                continue
+            try:
+                instance = self._reader.instance(board)
+            except InputError as error:
+                refusal = f"; others failed `require`: {error}"
+                continue
+            self._seen.add(key)
+            return instance
         if self._order.tests or self._may_repeat or not self._seen:
             raise Unfinished(f"only {counted(len(self._seen), 'distinct board')} turned up{refusal}")
         self._may_repeat = True
         return self._new(draw, search)
 
     def _answer(self, instance: Instance, search: Search) -> Result | None:
-        """Where one is needed. On one core it repeats."""
-        distance, problem = self._order.distance, instance.problem
+        """The board's answer, where one is needed. A test's is found on one core, so that it repeats."""
+        distance = self._order.distance
         if distance is None:
             is_needed = self._order.tests or not instance.puzzle.keep_givens
             return answered(solve(instance, search.with_options(workers=1))) if is_needed else None
-        result = (search.with_options(workers=1) if self._order.tests else search).settle(problem)
+        if self._order.tests:
+            search = search.with_options(workers=1)
+        result = search.settle(instance.problem)
         if result.status in ("solved", "unknown"):
             raise Unfinished(f"no board was proved to be at distance {distance}: {result.reason}")
         if result.cost != distance:
@@ -144,15 +157,17 @@ class Generator:
         return result
 
     def _write_test(self, folder: Path, number: int, instance: Instance, result: Result) -> None:
-        name = f"{number:0{max(2, len(str(self._order.boards)))}}"
+        digits = max(2, len(str(self._order.boards)))
+        name = str(number).zfill(digits)
         answer = text.answer(in_notation(result, self._order.notation), instance.problem, instance.reading)
         write_whole(folder / f"{name}.ans", f"{answer}\n".encode())
         write_whole(folder / f"{name}.in", f"{self.text(instance.reading.rows)}\n".encode())
-        self.unproved += result.status == "solved" and result.cost is not None
+        if result.status == "solved" and result.cost is not None:
+            self.unproved += 1
 
     def __iter__(self) -> Iterator[Generated]:
         """Each board has the whole time limit. If one cannot be made, the last result says why."""
-        order, progress, index = self._order, self._search.progress, 0
+        order, progress = self._order, self._search.progress
         progress.total = order.boards if order.boards > 1 else None
         try:
             draw = self._drawer()
@@ -161,10 +176,10 @@ class Generator:
                 result = self._answer(instance, self._search.aside().anew())
                 if order.tests and result:
                     self._write_test(order.tests, index + 1, instance, result)
-                progress.done = index + 1
-                made = Generated(index=index, status="solved", board=instance.reading.rows)
-                yield made if order.distance is None else replace(made, status="optimal", cost=order.distance)
+                progress.done = self.made = index + 1
+                status: Status = "solved" if order.distance is None else "optimal"
+                yield Generated(index=index, status=status, board=instance.reading.rows, cost=order.distance)
         except NoBoard as proof:
-            yield Generated(index=index, status="impossible", reason=str(proof))
+            yield Generated(index=self.made, status="impossible", reason=str(proof))
         except Unfinished as stop:
-            yield Generated(index=index, status="unknown", reason=str(stop))
+            yield Generated(index=self.made, status="unknown", reason=str(stop))

@@ -15,7 +15,8 @@ from gridproof.solving.answers import Answers
 from gridproof.solving.search import Search, Unfinished
 from gridproof.verify.results import Result
 
-_MOST_PINS, _TRIES_A_PIN = 20, 6
+_MOST_PINS = 20
+_TRIES_A_PIN = 6
 _EFFORT = 3000
 
 
@@ -24,12 +25,16 @@ class NoBoard(Exception):
 
 
 def answered(result: Result) -> Result:
+    """The result if it has an answer. Raises NoBoard if none exists, and Unfinished if none was found."""
+    if result.status == "impossible":
+        raise NoBoard(result.reason)
     if result.board is None:
-        raise (NoBoard if result.status == "impossible" else Unfinished)(result.reason)
+        raise Unfinished(result.reason)
     return result
 
 
 def final_board(problem: Problem, result: Result) -> list[int]:
+    """The board of a result that must have one."""
     return list(problem.codes(answered(result).board or []))
 
 
@@ -39,10 +44,12 @@ def _given(problem: FillProblem, givens: Sequence[int | None]) -> FillProblem:
 
 def random_fill(problem: FillProblem, search: Search, random: Random) -> list[int]:
     """Pin some blanks to random values, as far as a short search can still complete the board."""
-    search, givens = search.with_options(workers=1, seed=random.randrange(2**30)), list(problem.givens)
+    search = search.with_options(workers=1, seed=random.randrange(2**30))
+    givens = list(problem.givens)
     fill = final_board(problem, search.settle(_given(problem, givens)))
     blanks = [cell for cell, given in enumerate(givens) if given is None]
-    for cell in random.sample(blanks, min(len(blanks), max(4, len(blanks) // 4), _MOST_PINS)):
+    pins = min(max(4, len(blanks) // 4), len(blanks), _MOST_PINS)
+    for cell in random.sample(blanks, pins):
         for _ in range(_TRIES_A_PIN):
             givens[cell] = problem.values[random.randrange(values.size(problem.values))]
             trial = search.with_options(effort=_EFFORT).settle(_given(problem, givens))
@@ -56,7 +63,8 @@ def random_fill(problem: FillProblem, search: Search, random: Random) -> list[in
 
 
 def _is_only(problem: FillProblem, search: Search, fill: Sequence[int]) -> bool:
-    boards = list(islice(answers := Answers(problem, search, most=2), 2))
+    answers = Answers(problem, search, most=2)
+    boards = list(islice(answers, 2))
     if any(board != tuple(fill) for board in boards):
         return False
     if not answers.is_complete:
@@ -73,14 +81,16 @@ def fewest_givens(problem: FillProblem, search: Search, random: Random) -> list[
     """
     fill = random_fill(problem, search, random)
     givens: list[int | None] = list(fill)
-    untried, stride = random.sample(range(len(fill)), len(fill)), max(1, len(fill) // 4)
+    untried = random.sample(range(len(fill)), len(fill))
+    stride = max(1, len(fill) // 4)  # how many to try at once
     while untried:
         gone = set(untried[:stride])
         fewer = [None if cell in gone else given for cell, given in enumerate(givens)]
-        if is_only := _is_only(_given(problem, fewer), search, fill):
+        if _is_only(_given(problem, fewer), search, fill):
             givens = fewer
-        if is_only or stride == 1:
             del untried[:stride]
+        elif stride == 1:  # this given has to stay
+            del untried[0]
         else:
             stride //= 2
     return givens

@@ -19,12 +19,14 @@ from gridproof.models.reductions.parity import parity_obstacle
 from gridproof.models.structure.linear import swap_sums
 from gridproof.models.structure.moves import swaps_make_every_order
 from gridproof.models.structure.shifts import find_shifts
+from gridproof.solvers.search.census import ranks_at
 from gridproof.solvers.search.drivers import NO_ARRANGEMENT
 from gridproof.solving.search import Search, Unfinished
 from gridproof.verify.ledger import replayed
 
 _MOST_IN_CENSUS = 400_000
-_MOST_LISTED, _MOST_STEPS = 5000, 100_000
+_MOST_LISTED = 5000
+_MOST_STEPS = 100_000
 _STALLS_BEFORE_RESTART = 30
 
 
@@ -32,14 +34,15 @@ class Scrambler:
     """Each method draws one board of the problem's tiles, whose rules must not name `start`."""
 
     def __init__(self, problem: MoveProblem, random: Random) -> None:
-        self._problem, self._random = problem, random
+        self._problem = problem
+        self._random = random
         self._known_goal: list[int] | None = None
         self._ranks: list[int] | None = None
         obstacle = by_counting(problem)
         if obstacle:
             raise NoBoard(obstacle.reason)
 
-    def starting(self, board: list[int]) -> MoveProblem:
+    def _starting(self, board: list[int]) -> MoveProblem:
         return replace(self._problem, start=tuple(board))
 
     def _shuffled(self) -> list[int]:
@@ -57,8 +60,10 @@ class Scrambler:
 
     @cached_property
     def _few_goals(self) -> list[tuple[int, ...]] | None:
-        is_few = self._has_at_most(_MOST_LISTED)
-        return list(filter(self._classes.is_goal, orderings(self._classes.start))) if is_few else None
+        """Every goal, as classes, if the boards are few enough to look at each."""
+        if not self._has_at_most(_MOST_LISTED):
+            return None
+        return [board for board in orderings(self._classes.start) if self._classes.is_goal(board)]
 
     def _goal(self, search: Search) -> list[int]:
         problem = self._problem
@@ -69,9 +74,8 @@ class Scrambler:
                 raise NoBoard(NO_ARRANGEMENT.reason)
             return self._with_real_tiles(self._random.choice(self._few_goals))
         if problem.target is None:  # then free swaps find one sooner than a fill does
-            free = replace(
-                self.starting(self._shuffled()), allowed=allowed_moves(problem.shape, "swap"), guard=None
-            )
+            swaps = allowed_moves(problem.shape, "swap")
+            free = replace(self._starting(self._shuffled()), allowed=swaps, guard=None)
             if swap_sums(free):
                 return final_board(free, search.with_options(workers=1).settle(free, any_answer=True))
         return random_fill(arrangement(problem), search, self._random)
@@ -80,7 +84,8 @@ class Scrambler:
     def _mixes(self) -> bool:
         """Whether the moves make every permutation, or every even one."""
         problem = replace(self._problem, conditions=(), target=self._problem.start)
-        if (shifts := find_shifts(problem)) and min(problem.shape.height, problem.shape.width) > 1:
+        shifts = find_shifts(problem)
+        if shifts and min(problem.shape.height, problem.shape.width) > 1:
             return shifts.is_free
         return swaps_make_every_order(problem)
 
@@ -92,21 +97,24 @@ class Scrambler:
             return self._walked(self._goal(search), steps, avoids=False)
         if self._known_goal is None or not self._problem.conditions:
             self._known_goal = self._goal(search)
-        goal, has_odd_move = tuple(self._known_goal), any(move.is_odd for move in self._problem.moves)
+        goal = tuple(self._known_goal)
+        has_odd_move = any(move.is_odd for move in self._problem.moves)
         while True:
             board = self._shuffled()
-            if has_odd_move or not parity_obstacle(replace(self.starting(board), target=goal)):
+            if has_odd_move or not parity_obstacle(replace(self._starting(board), target=goal)):
                 return board
 
     def _walked(self, board: list[int], steps: int, avoids: bool = True) -> list[int]:
         plan = walk_back(self._problem, board, steps, self._random, avoids)
-        replayed(self.starting(board), "generator", Plan(tuple(plan)))
+        replayed(self._starting(board), "generator", Plan(tuple(plan)))
         return board
 
     def scrambled(self, search: Search, steps: int) -> list[int]:
+        """A board that so many moves solve, though fewer may."""
         goal = self._goal(search)
         for _ in range(20):  # a walk may end on another goal
-            if not self._problem.is_goal(board := self._walked(goal.copy(), steps)) or not steps:
+            board = self._walked(goal.copy(), steps)
+            if steps == 0 or not self._problem.is_goal(board):
                 break
         return board
 
@@ -116,9 +124,7 @@ class Scrambler:
         if not self._has_at_most(_MOST_IN_CENSUS):
             return self._climbed(search, distance)
         if self._ranks is None:
-            self._ranks, most = search.call(
-                "census", "gridproof.solvers.search.census:ranks_at", merged, distance, search.options
-            )
+            self._ranks, most = search.call("census", ranks_at, merged, distance, search.options)
             if not self._ranks:
                 hardest = f"the hardest takes {counted(most, 'move')}" if most >= 0 else "none can be solved"
                 raise NoBoard(f"no {problem.shape} board of these tiles is at distance {distance}; {hardest}")
@@ -126,12 +132,15 @@ class Scrambler:
 
     def _climbed(self, search: Search, distance: int) -> list[int]:
         """A step back adds at most one to the distance, so walking what is missing never overshoots."""
-        board, reached, stalls = self._goal(search), 0, 0
+        board = self._goal(search)
+        reached = stalls = 0
         while reached < distance:
             if stalls == _STALLS_BEFORE_RESTART:
-                board, reached, stalls = self._goal(search), 0, 0
-            walk_back(self._problem, farther := board.copy(), distance - reached, self._random)
-            result = search.settle(self.starting(farther))
+                board = self._goal(search)
+                reached = stalls = 0
+            farther = board.copy()
+            walk_back(self._problem, farther, distance - reached, self._random)
+            result = search.settle(self._starting(farther))
             if result.status != "optimal" or result.cost is None or search.overdue:
                 raise Unfinished(
                     f"no board was proved to be at distance {distance}: {search.overdue or result.reason}"

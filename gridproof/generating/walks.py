@@ -20,28 +20,42 @@ def laid_on_target(problem: MoveProblem, random: Random) -> list[int]:
 
 def _playable(problem: MoveProblem, board: list[int], random: Random) -> Iterator[Move]:
     """In random order. The first few are guesses, as there may be very many."""
-    guesses = (random.choice(problem.moves) for _ in range(_LUCKY_TRIES * bool(problem.moves)))
+    if not problem.moves:
+        return
+    guesses = (random.choice(problem.moves) for _ in range(_LUCKY_TRIES))
     yield from (move for move in guesses if problem.may_play(move, board))
-    yield from (m for m in random.sample(problem.moves, len(problem.moves)) if problem.may_play(m, board))
+    shuffled = random.sample(problem.moves, len(problem.moves))
+    yield from (move for move in shuffled if problem.may_play(move, board))
+
+
+def _next_move(
+    problem: MoveProblem, board: list[int], seen: set[tuple[int, ...]], random: Random
+) -> Move | None:
+    """A move whose undoing leads to a board that is not in `seen`, or failing that any move."""
+    move = None
+    for move in _playable(problem, board, random):
+        if not seen:
+            break
+        earlier = board.copy()
+        move.play(earlier, -1)
+        if tuple(earlier) not in seen:
+            break
+    return move
 
 
 def walk_back(
     problem: MoveProblem, board: list[int], steps: int, random: Random, avoids: bool = True
 ) -> list[str]:
     """Unplay moves on the board, and return the plan that leads back. It `avoids` old boards if it can."""
-    avoids, names = avoids and steps * len(board) <= _MOST_REMEMBERED, []
-    seen = {tuple(board)}
+    remembers = avoids and steps * len(board) <= _MOST_REMEMBERED
+    seen: set[tuple[int, ...]] = set()
+    names = []
     for _ in range(steps):
-        chosen = None
-        for chosen in _playable(problem, board, random):
-            chosen.play(board, -1)
-            is_new = not avoids or tuple(board) not in seen
-            chosen.play(board)
-            if is_new:
-                break
-        if chosen is None:
+        if remembers:
+            seen.add(tuple(board))
+        move = _next_move(problem, board, seen, random)
+        if move is None:
             break
-        chosen.play(board, -1)
-        names.append(chosen.name)
-        seen.update([tuple(board)] if avoids else [])
+        move.play(board, -1)
+        names.append(move.name)
     return names[::-1]

@@ -1,6 +1,7 @@
 """From a puzzle and a board in any form, to a grounded problem."""
 
 import os
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,9 +9,8 @@ from typing import Any
 
 from gridproof.io.boards import Reading, read_like, read_tiles
 from gridproof.io.errors import ReadError, naming
-from gridproof.io.files import describe, read_text, require_no_file_name
+from gridproof.io.files import describe, read_text
 from gridproof.io.fills import FillReader
-from gridproof.io.keywords import BoardLike, PuzzleKeywords
 from gridproof.io.lines import as_integer
 from gridproof.models.errors import InputError, clipped
 from gridproof.models.grounding import Grounder, ground_puzzle
@@ -19,10 +19,14 @@ from gridproof.models.puzzle import Puzzle
 from gridproof.models.shape import Rows, Shape, flatten
 from gridproof.results import Generated
 
+PathLike = str | os.PathLike[str]
+BoardLike = PathLike | Iterable[Any] | Generated
+"""Text, the path of a file, nested lists, an array, or what `generate` returned."""
+
 
 @dataclass(frozen=True)
 class Instance:
-    """`puzzle` has no board of its own any more, and its target is rows, as a certificate needs it."""
+    """A puzzle on one board. As in a certificate, `puzzle` has no board, and its target is rows."""
 
     puzzle: Puzzle
     reading: Reading
@@ -48,11 +52,13 @@ def _read_target(target: Any, reading: Reading) -> Rows:
         with naming("the target"):
             return read_like(target, reading, wildcard="?")
     except InputError as error:
-        fault, needed = str(error), Shape.of(reading.rows)
-    with suppress(InputError):
-        if (own := Shape.of(read_tiles(_marked(target), None).rows)) != needed:
-            fault = f"the target is {own}, but the board is {needed}; --target gives another"
-    raise InputError(fault)
+        fault = error
+    with suppress(InputError):  # the likeliest cause is a target of another size
+        own = Shape.of(read_tiles(_marked(target), None).rows)
+        needed = Shape.of(reading.rows)
+        if own != needed:
+            fault = InputError(f"the target is {own}, but the board is {needed}; --target gives another")
+    raise fault
 
 
 def _warning(puzzle: Puzzle, source: str, reading: Reading) -> str | None:
@@ -69,81 +75,93 @@ def _warning(puzzle: Puzzle, source: str, reading: Reading) -> str | None:
 
 
 class InstanceReader:
-    """Prepares any number of boards for one puzzle, which must be overridden already."""
+    """Reads any number of boards for one puzzle. `format` and `blank` are the options of those names."""
 
-    def __init__(self, puzzle: Puzzle, keywords: PuzzleKeywords) -> None:
-        self._puzzle, self._size = puzzle, Shape.parse(puzzle.size) if puzzle.size else None
-        self._format, self._blank = keywords.get("format"), keywords.get("blank")
-        self._target: Rows | None = None
+    def __init__(self, puzzle: Puzzle, format: str | None = None, blank: str | None = None) -> None:
+        self.puzzle = puzzle
+        self._size = Shape.parse(puzzle.size) if puzzle.size else None
+        self._format = format
+        self._blank = None if blank is None else str(blank)
+        self._target: Rows | None = None  # as last read, for which `grounder` was made
         self.grounder = Grounder(puzzle.replace(board=None))
-        if not puzzle.is_fill and self._format not in (None, "grid"):
-            raise InputError(f"the format {self._format!r} is for fill puzzles")
-        if not puzzle.is_fill and self._blank is not None:
+        if not puzzle.is_fill and format not in (None, "grid"):
+            raise InputError(f"the format {format!r} is for fill puzzles")
+        if not puzzle.is_fill and blank is not None:
             raise InputError("a move puzzle has no blanks; for a hole, name its tile in the guard")
 
-    def __call__(self, board: BoardLike | None, source: str = "the board") -> Instance:
+    def instance(self, board: BoardLike | None, source: str = "the board") -> Instance:
+        """The puzzle grounded on this board, or with None on the board that it implies."""
         if isinstance(board, os.PathLike):
-            source, board = describe(Path(board)), read_text(Path(board))
-        board = board.board or [] if isinstance(board, Generated) else board
+            source = describe(Path(board))
+            board = read_text(Path(board))
+        elif isinstance(board, Generated):
+            board = board.board or []
         with naming(source):
-            reading = self.read(self._puzzle.board if board is None else board)
-        if (target := self._puzzle.target) is not None and target != "sorted":
-            rows = _read_target(target, reading)
-            if rows != self._target:
-                self._target, self.grounder = rows, Grounder(self._puzzle.replace(board=None, target=rows))
-        puzzle = self.grounder.puzzle
+            reading = self.read(self.puzzle.board if board is None else board)
+        self._adopt_target(reading)
         try:
-            return Instance(puzzle, reading, self.grounder(reading.rows), _warning(puzzle, source, reading))
+            problem = self.grounder(reading.rows)
         except InputError:
-            shape = Shape.of(reading.rows)
-            if reading.first_text and not self._takes_text(shape):
+            if reading.first_text and not self._takes_text(Shape.of(reading.rows)):
                 line, tile = reading.first_text
-                problem = f"{clipped(tile)!r} is not an integer, and the rules need numbers"
-                raise ReadError(problem, line, source) from None
+                cause = f"{clipped(tile)!r} is not an integer, and the rules need numbers"
+                raise ReadError(cause, line, source) from None
             raise
+        puzzle = self.grounder.puzzle
+        return Instance(puzzle, reading, problem, _warning(puzzle, source, reading))
+
+    def any_instance(self, board: BoardLike | None) -> Instance:
+        """For the verbs that range over many boards, and need only a shape and a set of tiles."""
+        if board is not None or self.puzzle.board is not None:
+            return self.instance(board)
+        shape = self._size or Shape(3, 3)
+        if self.puzzle.target is not None and self.puzzle.target != "sorted":
+            target = self._target_as_board()
+            if "?" not in flatten(target):
+                return self.instance(target)
+            shape = Shape.of(target)
+        tiles = [None] * shape.size if self.puzzle.is_fill else range(1, shape.size + 1)
+        return self.instance(shape.fold(tiles))
 
     def read(self, board: Any) -> Reading:
-        puzzle, size = self._puzzle, self._size
+        """The rows of a board, which is not grounded yet."""
+        puzzle, size = self.puzzle, self._size
         if board is None and size and puzzle.is_fill:
             return Reading(size.fold([None] * size.size))
         if board is None:
             raise InputError("there is none" + (", nor a size for an empty one" if puzzle.is_fill else ""))
         if not puzzle.is_fill:
             return read_tiles(board, size, self._takes_text)
-        blank = None if self._blank is None else str(self._blank)
-        return FillReader(self.grounder.allowed_values, size, self._format, blank, self._takes).read(board)
+        return FillReader(self.grounder.allowed_values, size, self._format, self._blank, self._takes).read(
+            board
+        )
+
+    def _adopt_target(self, reading: Reading) -> None:
+        """A target's text is read in the light of the board, so it may differ from board to board."""
+        if self.puzzle.target is None or self.puzzle.target == "sorted":
+            return
+        rows = _read_target(self.puzzle.target, reading)
+        if rows != self._target:
+            self._target = rows
+            self.grounder = Grounder(self.puzzle.replace(board=None, target=rows))
+
+    def _target_as_board(self) -> Rows:
+        target: Any = self.puzzle.target
+        if self._size:
+            any_tiles = Reading(self._size.fold(["?"] * self._size.size), first_text=(1, "?"))
+            target = _read_target(target, any_tiles)
+        with naming("the target"):
+            return read_tiles(_marked(target), self._size).rows
 
     def _takes(self, shape: Shape) -> bool:
-        return _grounds(self._puzzle, shape.fold([None] * shape.size))
+        return _grounds(self.puzzle, shape.fold([None] * shape.size))
 
     def _takes_text(self, shape: Shape | None = None) -> bool:
         """False where the puzzle grounds on numbers, and not on text."""
-        numbers = (shape := shape or self._size or Shape(3, 3)).fold(range(shape.size))
+        shape = shape or self._size or Shape(3, 3)
+        numbers = shape.fold(range(shape.size))
         texts = [[f"t{tile}" for tile in row] for row in numbers]
-        return _grounds(self._puzzle, texts) or not _grounds(self._puzzle, numbers)
-
-
-def prepare(puzzle: Puzzle, board: BoardLike | None, keywords: PuzzleKeywords) -> Instance:
-    require_no_file_name(board)
-    return InstanceReader(puzzle, keywords)(board)
-
-
-def prepare_tiles(puzzle: Puzzle, board: BoardLike | None, keywords: PuzzleKeywords) -> Instance:
-    """For the verbs that range over many boards, and need only a shape and a set of tiles."""
-    if board is not None or puzzle.board is not None:
-        return prepare(puzzle, board, keywords)
-    size = Shape.parse(puzzle.size) if puzzle.size else None
-    if puzzle.target is not None and puzzle.target != "sorted":
-        any_tiles = size and Reading(size.fold(["?"] * size.size), first_text=(1, "?"))
-        named = _marked(_read_target(puzzle.target, any_tiles) if any_tiles else puzzle.target)
-        with naming("the target"):
-            target = read_tiles(named, size).rows
-        if "?" not in flatten(target):
-            return prepare(puzzle, target, keywords)
-        size = Shape.of(target)
-    shape = size or Shape(3, 3)
-    tiles = [None] * shape.size if puzzle.is_fill else range(1, shape.size + 1)
-    return prepare(puzzle, shape.fold(tiles), keywords)
+        return _grounds(self.puzzle, texts) or not _grounds(self.puzzle, numbers)
 
 
 def _marked(target: Any) -> Any:

@@ -1,14 +1,12 @@
-"""`prove`: solve, find evidence, check the certificate, and only then write it."""
+"""Solve, find evidence, and check the certificate as a stranger would before anyone sees it."""
 
 import io
 from dataclasses import replace
-from pathlib import Path
 
-from gridproof.io.files import require_writable, write_whole
 from gridproof.io.instances import Instance
 from gridproof.models.cnf.recipe import REDUCTIONS, choose_recipe, encode
-from gridproof.models.errors import CheckFailed, InputError, suggest
-from gridproof.models.findings import Claim, Impossible
+from gridproof.models.errors import CheckFailed, InputError
+from gridproof.models.findings import Bound, Claim
 from gridproof.models.problem import MoveProblem, Problem
 from gridproof.models.reductions import arguments, classes
 from gridproof.solvers.options import Options, OutOfEffort
@@ -23,98 +21,108 @@ _LONG_PLAN = 10  # from here on, a small space is sooner searched than refuted
 
 
 class _NoEvidence(Exception):
-    """This kind of evidence is not to be had."""
+    """The evidence is not to be had. The message says why."""
 
 
-def require_evidence(evidence: str | None) -> None:
-    if evidence not in (None, *CHECKABLE):
-        raise InputError(f"unknown evidence {evidence!r}; {suggest(str(evidence), CHECKABLE)}")
-
-
-def prove(instance: Instance, search: Search, output: Path, evidence: str | None = None) -> Result:
-    require_evidence(evidence)
-    require_writable(output)
-    result, certificate = certified(instance, search, evidence)
-    if certificate:
-        write_whole(output, certificate)
-    return result
-
-
-def certified(instance: Instance, search: Search, evidence: str | None) -> tuple[Result, bytes | None]:
+def certified(instance: Instance, search: Search, evidence: Evidence | None) -> tuple[Result, bytes | None]:
     """The result, and the bytes of its certificate unless it is `unknown`."""
     # How the answer was found is no part of the proof, so even --plain may find it by any means.
     result = search.with_options(plain=False).settle(instance.problem)
     try:
-        if result.status == "unknown" or (result.status == "solved" and result.cost is not None):
-            raise Unfinished(result.reason)
-        claim = Certificate(
-            puzzle=instance.puzzle.to_dict(),
-            start=instance.reading.rows,
-            status=result.status,
-            cost=result.cost,
-            moves=result.moves,
-            board=result.board,
-        )
-        search.progress.stage = "proving"
-        made = search.call("prover", f"{__name__}:certify", instance.problem, claim, evidence, search.options)
-        if isinstance(made, str):
-            raise Unfinished(f"no evidence was found: {made}")
+        data, verified = _prove(instance, search, result, evidence)
     except Unfinished as stop:
         unproved = replace(result, status="unknown", evidence=None, reason=str(stop))
         return replace(unproved, seconds=search.clock.elapsed()), None
-    data, verified = made
     proved = replace(result, evidence=verified.evidence, reason=verified.reason)
     return replace(proved, seconds=search.clock.elapsed()), data
 
 
-def certify(
+def _prove(
+    instance: Instance, search: Search, result: Result, evidence: Evidence | None
+) -> tuple[bytes, Verification]:
+    has_unproved_cost = result.status == "solved" and result.cost is not None
+    if result.status == "unknown" or has_unproved_cost:
+        raise Unfinished(result.reason)
+    claim = Certificate(
+        puzzle=instance.puzzle.to_dict(),
+        start=instance.reading.rows,
+        status=result.status,
+        cost=result.cost,
+        moves=result.moves,
+        board=result.board,
+    )
+    search.progress.stage = "proving"
+    outcome = search.call("prover", _certify, instance.problem, claim, evidence, search.options)
+    if isinstance(outcome, _NoEvidence):
+        raise Unfinished(f"no evidence was found: {outcome}")
+    return outcome
+
+
+def _kinds_to_try(problem: Problem, claim: Certificate) -> list[Evidence]:
+    if isinstance(problem, MoveProblem) and (claim.cost or 0) >= _LONG_PLAN:
+        return sorted(CHECKABLE, key=lambda kind: kind == "refutation")
+    return list(CHECKABLE)
+
+
+def _certify(
     problem: Problem, claim: Certificate, evidence: Evidence | None, options: Options
-) -> tuple[bytes, Verification] | str:
-    """In a worker: the certificate's bytes, checked as a stranger would check them; or why there are none."""
-    kinds = [evidence] if evidence else list(CHECKABLE)
-    if not evidence and isinstance(problem, MoveProblem) and (claim.cost or 0) >= _LONG_PLAN:
-        kinds.sort(key=lambda kind: kind == "refutation")
+) -> tuple[bytes, Verification] | _NoEvidence:
+    """In a worker: the certificate's bytes and what they were seen to prove, or why there are none."""
     excuses = []
-    for kind in kinds:
+    for kind in [evidence] if evidence else _kinds_to_try(problem, claim):
         try:
-            data = pack(claim if claim.status == "solved" else _with_evidence(problem, claim, kind, options))
+            data = pack(_with_evidence(problem, claim, kind, options))
             return data, establish(unpack(io.BytesIO(data)))
         except (_NoEvidence, TooLarge, InputError) as excuse:
             excuses.append(str(excuse))
         except Rejected as fault:
             raise CheckFailed(f"the certificate does not hold: {fault}") from None
-    return "; ".join(excuses)
+    return _NoEvidence("; ".join(excuses))
 
 
 def _with_evidence(problem: Problem, claim: Certificate, kind: Evidence, options: Options) -> Certificate:
-    limit = None if claim.cost is None else claim.cost - 1
+    if claim.status == "solved":  # the answer is all that there is to show
+        return claim
     claim = replace(claim, evidence=kind)
     if kind == "refutation":
-        return _refuted(problem, claim, limit, options)
+        return _with_refutation(problem, claim, options)
     if kind == "exhaustion":
-        merges = (
-            isinstance(problem, MoveProblem)
-            and not options.plain
-            and classes.merge_classes(problem) is not problem
-        )
-        return replace(claim, reductions=[classes.NAME] * merges)
+        return _with_exhaustion(problem, claim, options)
+    return _with_argument(problem, claim, options)
+
+
+def _with_exhaustion(problem: Problem, claim: Certificate, options: Options) -> Certificate:
+    """The checker does the search. It needs only to be told whether to merge tiles."""
+    if (
+        isinstance(problem, MoveProblem)
+        and not options.plain
+        and classes.merge_classes(problem) is not problem
+    ):
+        return replace(claim, reductions=[classes.NAME])
+    return claim
+
+
+def _with_argument(problem: Problem, claim: Certificate, options: Options) -> Certificate:
     argument: Claim | None
-    if kind == "parity":
+    if claim.evidence == "parity":
         argument = arguments.by_parity(problem)
-    elif limit is not None and isinstance(problem, MoveProblem):
-        argument = arguments.lower_bound(problem, ()) if options.plain else arguments.lower_bound(problem)
-    else:
+    elif claim.status == "impossible" or not isinstance(problem, MoveProblem):
         argument = arguments.by_counting(problem)
+    elif options.plain:
+        argument = arguments.lower_bound(problem, using=())
+    else:
+        argument = arguments.lower_bound(problem)
     if argument is None or (options.plain and argument.reductions):
-        raise _NoEvidence(f"no {kind} argument applies")
-    if not isinstance(argument, Impossible) and argument.cost != claim.cost:
+        raise _NoEvidence(f"no {claim.evidence} argument applies")
+    if isinstance(argument, Bound) and argument.cost != claim.cost:
         raise _NoEvidence(f"the bound is {argument.cost}, and the optimum {claim.cost}")
     return replace(claim, reductions=list(argument.reductions or ()))
 
 
-def _refuted(problem: Problem, claim: Certificate, limit: int | None, options: Options) -> Certificate:
-    from gridproof.solvers.sat import refute
+def _with_refutation(problem: Problem, claim: Certificate, options: Options) -> Certificate:
+    from gridproof.solvers.sat.solving import refute
 
+    limit = None if claim.cost is None else claim.cost - 1
     is_arrangement = isinstance(problem, MoveProblem) and limit is None
     if is_arrangement and options.plain:
         raise _NoEvidence("with no reduction, a refutation covers only plans up to some length")

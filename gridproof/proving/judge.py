@@ -1,4 +1,4 @@
-"""`check`: judge someone else's answer, as a contest's checker does."""
+"""Judge someone else's answer, as a contest's checker does."""
 
 import os
 from collections import Counter
@@ -8,14 +8,14 @@ from pathlib import Path
 from gridproof.io.answers import Claim, read_answer
 from gridproof.io.boards import read_like
 from gridproof.io.files import read_text
-from gridproof.io.instances import Instance
-from gridproof.io.keywords import BoardLike
+from gridproof.io.instances import BoardLike, Instance
 from gridproof.io.notation import in_notation
 from gridproof.models.errors import InputError, counted
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
 from gridproof.models.reductions.parity import length_parity
 from gridproof.models.shape import flatten
 from gridproof.results import Judgement
+from gridproof.solvers.search.breadth_first import ends_after_exactly
 from gridproof.solving.search import Search, Unfinished
 from gridproof.verify.ledger import Answer
 from gridproof.verify.replay import Rejected, check_fill, check_goal, check_plan
@@ -31,6 +31,7 @@ def check(
     require_optimal: bool = False,
     notation: str | None = None,
 ) -> Judgement:
+    """The verdict on an answer, which is text, the path of a file, or for a fill its rows."""
     if isinstance(answer, os.PathLike) and str(answer) != "-" and not os.path.exists(answer):
         raise InputError(f"cannot read {answer}: No such file or directory")
     if not isinstance(answer, str | os.PathLike) and not isinstance(instance.problem, FillProblem):
@@ -72,9 +73,9 @@ def _judge(problem: Problem, search: Search, claim: Claim, require_optimal: bool
     )
     if answer.cost is None:
         return valid
-    best = (search if search.has_limit or require_optimal else search.within(_GAP_SECONDS)).settle(
-        problem, known=answer
-    )
+    if not search.has_limit and not require_optimal:
+        search = search.within(_GAP_SECONDS)
+    best = search.settle(problem, known=answer)
     valid = replace(valid, lower_bound=best.lower_bound, evidence=best.evidence, backend=best.backend)
     if best.lower_bound == answer.cost:
         return replace(valid, status="optimal", verdict="optimal", gap=0)
@@ -103,8 +104,9 @@ def _replay(problem: Problem, search: Search, claim: Claim) -> Answer:
     if isinstance(problem, FillProblem):
         check_fill(problem, board)
         return Answer("the answer", board, problem.cost_of(board))
-    for tile in Counter(problem.start) - Counter(board):
-        raise Rejected(f"the final board has lost a tile {problem.tile(tile)}")
+    lost = list(Counter(problem.start) - Counter(board))
+    if lost:
+        raise Rejected(f"the final board has lost a tile {problem.tile(lost[0])}")
     check_goal(problem, board)
     _require_reachable(replace(problem, conditions=(), target=board), search, claim.count or 0)
     return Answer("the answer", board, claim.count)
@@ -116,7 +118,7 @@ def _require_reachable(problem: MoveProblem, search: Search, count: int) -> None
     A shorter plan of the same parity will do, as any swap can be made and undone.
     """
     swaps = counted(count, "swap")
-    if length_parity(problem) == 1 - count % 2:
+    if length_parity(problem) == (count + 1) % 2:
         parity = "even" if count % 2 else "odd"
         raise Rejected(f"the board cannot be reached in exactly {swaps}: it takes an {parity} number")
     found = search.with_options(max_moves=count).settle(problem, any_answer=True)
@@ -124,9 +126,9 @@ def _require_reachable(problem: MoveProblem, search: Search, count: int) -> None
         raise Rejected(f"the board cannot be reached in {swaps}")
     if found.cost is None:
         raise Unfinished(f"whether {swaps} can reach the board is unknown: {found.reason}")
-    can_dawdle = any(problem.may_play(move, problem.start) for move in problem.moves)
-    if found.cost == count or (can_dawdle and (count - found.cost) % 2 == 0):
+    can_waste_two = any(problem.may_play(move, problem.start) for move in problem.moves)
+    if found.cost == count or (can_waste_two and (count - found.cost) % 2 == 0):
         return
     # Equal tiles hide the parity, so nothing short of walking there will tell.
-    if not search.call("search", "gridproof.solvers.search.breadth_first:ends_after_exactly", problem, count):
+    if not search.call("search", ends_after_exactly, problem, count):
         raise Rejected(f"the board can be reached in {found.cost}, but not in exactly {swaps}")

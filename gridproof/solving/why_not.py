@@ -7,9 +7,11 @@ from dataclasses import replace
 from gridproof.models.errors import Unsupported, clipped, listed
 from gridproof.models.problem import Condition, FillProblem, MoveProblem, Problem
 from gridproof.models.reductions.arrangement import RULE, arrangement
+from gridproof.solvers.portfolio import AUTO
 from gridproof.solving.search import Search
 
-_SECONDS, _SECONDS_EACH = 5.0, 2.0
+_SECONDS = 5.0
+_SECONDS_A_TRIAL = 2.0
 
 _Part = int | Condition  # a given, by its cell
 
@@ -22,15 +24,21 @@ def shrink(kept: list[_Part], parts: list[_Part], clashes: Callable[[list[_Part]
     if clashes(kept + first):
         return shrink(kept, first, clashes)
     second = shrink(kept + first, second, clashes)
-    return second if clashes(kept + second) else shrink(kept + second, first, clashes) + second
+    if clashes(kept + second):
+        return second
+    return shrink(kept + second, first, clashes) + second
 
 
 class _Trials:
+    """Tries whether some of a fill's givens and rules clash. The conditions in `fixed` always stand."""
+
     def __init__(self, problem: FillProblem, search: Search, fixed: list[Condition]) -> None:
-        self._problem, self._search, self._fixed = problem, search, fixed
+        self._problem = problem
+        self._search = search.within(_SECONDS).on(AUTO).with_options(plain=False)
+        self._fixed = fixed
         self.all_decided = True
 
-    def __call__(self, parts: list[_Part]) -> bool:
+    def clash(self, parts: list[_Part]) -> bool:
         """True only if the parts surely clash, so that what is left always does."""
         cells = {part for part in parts if isinstance(part, int)}
         trial = replace(
@@ -40,34 +48,49 @@ class _Trials:
             conditions=(*self._fixed, *(part for part in parts if isinstance(part, Condition))),
         )
         try:
-            status = self._search.within(_SECONDS_EACH).settle(trial).status
+            status = self._search.within(_SECONDS_A_TRIAL).settle(trial).status
         except Unsupported:
             status = "unknown"
-        self.all_decided &= status != "unknown"
+        if status == "unknown":
+            self.all_decided = False
         return status == "impossible"
 
 
-def why_not(problem: Problem, search: Search) -> str | None:
-    """None for a move puzzle whose goal can be laid out, so that the moves are what stands in the way."""
-    is_move = isinstance(problem, MoveProblem)
-    if is_move and not problem.conditions:
-        return None
-    fill = arrangement(problem) if isinstance(problem, MoveProblem) else problem
-    rules = [condition for condition in fill.conditions if not (is_move and condition.rule == RULE)]
-    stock = [condition for condition in fill.conditions if is_move and condition.rule == RULE]
-    parts: list[_Part] = [*rules, *(cell for cell, given in enumerate(fill.givens) if given is not None)]
-    helper = replace(search.within(_SECONDS), backend="auto", lanes=None).with_options(plain=False)
-    clashes = _Trials(fill, helper, stock)
-    if is_move and not clashes(parts):
-        return None
-    core = shrink([], parts, clashes)
-
+def _described(fill: FillProblem, core: list[_Part], rules: list[Condition]) -> str:
+    """Such as "has r1c1 = 3 and meets `...`". A rule is quoted whole if all of it is in the core."""
+    clauses = []
+    cells = [part for part in core if isinstance(part, int)]
+    if cells:
+        givens = [f"{fill.shape.name(cell)} = {fill.tile(fill.givens[cell] or 0)}" for cell in cells]
+        clauses.append(f"has {listed(givens, most=100)}")
     needed = [part for part in core if isinstance(part, Condition)]
-    whole, used = Counter(c.rule for c in rules), Counter(c.rule for c in needed)
-    texts = (clipped(c.rule, 200) if used[c.rule] == whole[c.rule] else fill.show(c.test) for c in needed)
-    names = listed([f"`{text}`" for text in dict.fromkeys(texts)], most=40)
-    givens = [f"{fill.shape.name(p)} = {fill.tile(fill.givens[p] or 0)}" for p in core if isinstance(p, int)]
-    subject = "no arrangement of these tiles" if is_move else "no fill"
-    claims = [f"has {listed(givens, most=100)}"] * bool(givens) + [f"meets {names}"] * bool(names)
-    doubt = "" if clashes.all_decided else " (fewer of these may clash too)"
-    return f"{subject} {' and '.join(claims)}{doubt}"
+    if needed:
+        in_rule = Counter(condition.rule for condition in rules)
+        in_core = Counter(condition.rule for condition in needed)
+        texts = []
+        for condition in needed:
+            is_whole = in_core[condition.rule] == in_rule[condition.rule]
+            texts.append(f"`{clipped(condition.rule, 200) if is_whole else fill.show(condition.test)}`")
+        clauses.append(f"meets {listed(list(dict.fromkeys(texts)), most=40)}")
+    return " and ".join(clauses)
+
+
+def why_not(problem: Problem, search: Search) -> str | None:
+    """The reason. None for a move puzzle whose goal can be laid out, so that the moves are in the way."""
+    if isinstance(problem, FillProblem):
+        fill, subject = problem, "no fill"
+        stock = []
+    elif problem.conditions:
+        fill, subject = arrangement(problem), "no arrangement of these tiles"
+        stock = [condition for condition in fill.conditions if condition.rule == RULE]
+    else:
+        return None
+    rules = list(problem.conditions)
+    given_cells = [cell for cell, given in enumerate(fill.givens) if given is not None]
+    parts: list[_Part] = [*rules, *given_cells]
+    trials = _Trials(fill, search, stock)
+    if isinstance(problem, MoveProblem) and not trials.clash(parts):
+        return None
+    core = shrink([], parts, trials.clash)
+    doubt = "" if trials.all_decided else " (fewer of these may clash too)"
+    return f"{subject} {_described(fill, core, rules)}{doubt}"

@@ -8,9 +8,9 @@ from statistics import median
 
 import gridproof
 from benchmarks.harness import SCRATCH, Figures, benchmark, run, shuffled, spread, timed
-from gridproof.generating.samples import all_boards
 from gridproof.models.grounding import ground_puzzle
 from gridproof.models.shape import Rows
+from gridproof.proving.samples import all_boards
 from gridproof.verify.rup import check_proof
 
 _CERTIFICATE = SCRATCH / "certificate.zip"

@@ -1,76 +1,36 @@
-"""The `cpsat` back end: a fill model and a time-expanded model on OR-Tools CP-SAT."""
+"""The `cpsat` back end: a fill model and a time-expanded model on OR-Tools CP-SAT.
+
+The table of methods names these functions in every process, so each imports the back end only when it runs.
+"""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
-from gridproof.models.findings import NO_FILL, Bound, Complete, Fill, Finding, Plan
-from gridproof.models.problem import FillProblem, MoveProblem, Problem
-from gridproof.models.reductions.classes import merge_classes
-from gridproof.models.reductions.waves import find_waves
-from gridproof.solvers.cpsat.fill_model import FillModel
-from gridproof.solvers.cpsat.layers import Layers
-from gridproof.solvers.cpsat.plan_model import PlanModel
-from gridproof.solvers.cpsat.search import all_solutions, improving_solutions, one_solution
-from gridproof.solvers.cpsat.wave_model import WaveModel
+from gridproof.models.findings import Finding
+from gridproof.models.problem import Problem
 from gridproof.solvers.options import Options
-from gridproof.solvers.search.drivers import argued, deepen
 
 
-def _find_fill(problem: FillProblem, options: Options) -> tuple[int, ...] | None:
-    fill = FillModel(problem, options.plain, options.hint)
-    if options.hint:  # the local search that gave it is still running
-        options = replace(options, workers=max(1, options.cores // 2))
-    return one_solution(fill.rules, options, fill.board, fill.style)
-
-
-def _plan_model(problem: MoveProblem, horizon: int, plain: bool) -> Layers:
-    problem = problem if plain else merge_classes(problem)
-    waves = None if plain or problem.target else find_waves(problem)
-    return WaveModel(problem, horizon, waves) if waves else PlanModel(problem, horizon, plain)
-
-
-def _find_plan(problem: MoveProblem, horizon: int, options: Options) -> tuple[str, ...] | None:
-    plan = _plan_model(problem, horizon, options.plain)
-    return one_solution(plan.rules, options, plan.moves, "light")
-
-
-def _cheapest_fill(problem: FillProblem, options: Options) -> Iterator[Finding]:
-    fill, least = FillModel(problem, options.plain), None
-    for found in improving_solutions(fill.rules, options, fill.board):
-        if isinstance(found, int):
-            yield Bound(found)
-        else:
-            least = problem.cost_of(found)
-            yield Fill(found)
-    yield NO_FILL if least is None else Bound(least)
+def load() -> None:
+    """Import the back end ahead of its first use."""
+    from gridproof.solvers.cpsat import solving  # noqa: F401
 
 
 def solve(problem: Problem, options: Options) -> Iterator[Finding]:
-    if (bound := (yield from argued(problem, options))) is None:
-        return
-    if isinstance(problem, MoveProblem):
-        yield from deepen(problem, options, bound, _find_plan, _find_fill)
-    elif problem.cost is not None:
-        yield from _cheapest_fill(problem, options)
-    else:
-        board = _find_fill(problem, options)
-        yield NO_FILL if board is None else Fill(board)
+    """Answers and bounds, until they meet."""
+    from gridproof.solvers.cpsat import solving
+
+    return solving.solve(problem, options)
 
 
 def list_answers(problem: Problem, options: Options) -> Iterator[Finding]:
-    if (yield from argued(problem, options)) is None:
-        return
-    if isinstance(problem, FillProblem):
-        fill = FillModel(replace(problem, cost=None), options.plain)
-        yield from map(Fill, all_solutions(fill.rules, options, fill.board))
-    else:
-        plan = PlanModel(problem, options.max_moves or 0, options.plain)
-        yield from map(Plan, all_solutions(plan.rules, options, plan.moves))
-    yield Complete()
+    """Every fill, or a plan to each final board within `options.max_moves`."""
+    from gridproof.solvers.cpsat import solving
+
+    return solving.list_answers(problem, options)
 
 
 def export(problem: Problem, horizon: int, plain: bool) -> str:
     """The model as a text protocol buffer."""
-    if isinstance(problem, FillProblem):
-        return str(FillModel(problem, plain).rules.model.proto)
-    return str(_plan_model(problem, horizon, plain).rules.model.proto)
+    from gridproof.solvers.cpsat import solving
+
+    return solving.export(problem, horizon, plain)

@@ -5,12 +5,14 @@ from collections.abc import Iterable, Iterator
 from itertools import combinations, pairwise
 
 from gridproof.models import values
+from gridproof.models.findings import Fill, Finding
 from gridproof.models.problem import FillProblem
 from gridproof.models.reductions.totals import implied_conditions
 from gridproof.models.rules import tree
 from gridproof.models.structure.linear import Row, as_limit, as_row
 from gridproof.solvers.options import Meter, Options
 from gridproof.solvers.search import propagators
+from gridproof.solvers.search.drivers import descend, listed
 from gridproof.solvers.search.elimination import eliminate, search_order
 
 _MOST_LISTED = 2500
@@ -121,3 +123,18 @@ def fills(problem: FillProblem, options: Options) -> Iterator[tuple[int, ...]]:
             stack += [(domains, chosen, part) for part in reversed(_parts(domains[chosen]))]
         elif not problem.broken_condition(board := tuple(domain[0] for domain in domains)):
             yield board
+
+
+def find_fill(problem: FillProblem, options: Options) -> tuple[int, ...] | None:
+    """A fill, or None if there is none."""
+    return next(fills(problem, options), None)
+
+
+def solve(problem: FillProblem, options: Options) -> Iterator[Finding]:
+    """A fill, and then cheaper ones until none is left."""
+    return descend(problem, options, find_fill)
+
+
+def list_answers(problem: FillProblem, options: Options) -> Iterator[Finding]:
+    """Every fill."""
+    return listed(map(Fill, fills(problem, options)))

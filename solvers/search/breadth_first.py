@@ -6,10 +6,19 @@ from operator import itemgetter
 from gridproof.models.errors import counted
 from gridproof.models.findings import Bound, Finding, Impossible, Plan
 from gridproof.models.moves import Move
+from gridproof.models.orderings import count_orderings
 from gridproof.models.problem import MoveProblem
+from gridproof.models.reductions.classes import merge_classes
+from gridproof.models.rules import tree
 from gridproof.models.structure.goal import only_goal
+from gridproof.solvers.needs import Need
 from gridproof.solvers.options import Meter, Options
 from gridproof.solvers.search.drivers import beyond_horizon
+
+MOST_STORED = 3_000_000  # boards, which take about 400 MB
+FEW_STORED = 5_000
+FEW_CELLS = 16
+_CELLS_AT_ONCE, _BOARDS_AT_ONCE, _MOVES_AT_ONCE, _NODES_AT_ONCE = 9, 2000, 100, 300
 
 _State = Sequence[int]  # each cell's tile, as its place in problem.tiles
 
@@ -111,3 +120,28 @@ def ends_after_exactly(problem: MoveProblem, length: int) -> bool:
         if not front or ((length - step) % 2 and any(map(problem.is_goal, front))):
             break
     return any(map(problem.is_goal, earlier[length % 2] if length else front))
+
+
+def _has_few_boards(problem: MoveProblem) -> bool:
+    return problem.shape.size <= FEW_CELLS and count_orderings(merge_classes(problem).start) <= FEW_STORED
+
+
+def _is_tiny(problem: MoveProblem) -> bool:
+    """So few boards and so short rules that even a search of them all takes only milliseconds."""
+    return (
+        problem.shape.size <= _CELLS_AT_ONCE
+        and len(problem.allowed) <= _MOVES_AT_ONCE
+        and tree.is_within(problem.tests, _NODES_AT_ONCE)
+        and count_orderings(merge_classes(problem).start) <= _BOARDS_AT_ONCE
+    )
+
+
+FEW_BOARDS = Need(_has_few_boards, "its tiles make too many boards")
+TINY = Need(_is_tiny, "it may take more than a moment")
+
+
+def solve(problem: MoveProblem, options: Options) -> Iterator[Finding]:
+    """A shortest plan, or that there is none, for a problem whose boards all fit in memory."""
+    yield from search(
+        merge_classes(problem), options, Meter(options.effort), MOST_STORED, options.lower_bound
+    )

@@ -1,14 +1,13 @@
 """The outer loops that back ends share: each supplies only a yes-or-no search."""
 
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import count
 
 from gridproof.models.errors import Unsupported, counted
-from gridproof.models.findings import NO_FILL, Bound, Fill, Finding, GaveUp, Impossible, Plan
-from gridproof.models.problem import FillProblem, MoveProblem, Problem
-from gridproof.models.reductions.arguments import argue
+from gridproof.models.findings import NO_FILL, Bound, Complete, Fill, Finding, GaveUp, Impossible, Plan
+from gridproof.models.problem import FillProblem, MoveProblem
 from gridproof.models.reductions.arrangement import arrangement
 from gridproof.models.reductions.classes import merge_classes
 from gridproof.models.reductions.parity import length_parity
@@ -21,17 +20,6 @@ FindPlan = Callable[[MoveProblem, int, Options], tuple[str, ...] | None]
 NO_ARRANGEMENT = Impossible("no arrangement of these tiles meets the rules")
 _FAILURES_BEFORE_DOUBT = 4
 _ARRANGEMENT_EFFORT = 20_000
-
-
-def argued(problem: Problem, options: Options) -> Generator[Finding, None, int | None]:
-    """Report what needs no search. Returns the bound on a plan's length, or None if the matter is settled."""
-    finding = None if options.plain else argue(problem)
-    if finding is None and isinstance(problem, FillProblem) and not all(problem.domains):
-        finding = NO_FILL  # even with no reductions, a model cannot hold a cell that has no value
-    if finding is None:
-        return 0
-    yield finding
-    return max(finding.cost, options.lower_bound) if isinstance(finding, Bound) else None
 
 
 def beyond_horizon(options: Options) -> GaveUp:
@@ -84,3 +72,9 @@ def deepen(
             yield Plan(plan)
             return
         yield Bound(horizon + stride)
+
+
+def listed(answers: Iterable[Fill | Plan]) -> Iterator[Finding]:
+    """The answers, and then the claim that they were all."""
+    yield from answers
+    yield Complete()

@@ -1,13 +1,19 @@
 """The depth-limited search of IDA*, guided by the distance bound or by the cuts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Protocol
 
+from gridproof.models.findings import Finding, Plan
 from gridproof.models.problem import MoveProblem
 from gridproof.models.reductions import order
+from gridproof.models.reductions.classes import merge_classes
 from gridproof.models.reductions.cuts import Cut, find_cuts
 from gridproof.models.reductions.distance import Distance, find_distance
-from gridproof.solvers.options import Meter
+from gridproof.models.structure.goal import only_goal
+from gridproof.models.structure.shifts import find_shifts
+from gridproof.solvers.options import Meter, Options
+from gridproof.solvers.search import breadth_first
+from gridproof.solvers.search.drivers import FindFill, deepen, listed
 
 _Tally = tuple[int, ...]
 
@@ -115,3 +121,48 @@ class DepthFirst:
                 continue
             if self._plain or not move.is_swap or board[move.cycle[0]] != board[move.cycle[1]]:
                 yield index, after, self._order.after(blocked, index)
+
+
+FindExactly = Callable[[int, Meter], tuple[str, ...] | None]
+"""Finds a plan of exactly some length, which is a lower bound, or shows that there is none."""
+
+
+def _most_stored(problem: MoveProblem, options: Options, is_guided: bool) -> int:
+    """How many boards the breadth-first search may store: few, if IDA* is likely to do better."""
+    shifts = None if options.plain else find_shifts(problem)
+    is_solvable = options.is_solvable or (shifts is not None and shifts.is_free)  # no argument was against it
+    meets_in_middle = only_goal(problem) is not None and problem.shape.size <= breadth_first.FEW_CELLS
+    is_brief = is_solvable or (is_guided and not meets_in_middle and problem.guard is None)
+    most = breadth_first.FEW_STORED if is_brief else breadth_first.MOST_STORED
+    return min(most, 40 * breadth_first.MOST_STORED // problem.shape.size)
+
+
+def solve(
+    problem: MoveProblem,
+    options: Options,
+    find_fill: FindFill,
+    special: Callable[[MoveProblem, int], FindExactly] | None = None,
+) -> Iterator[Finding]:
+    """Breadth-first while the boards fit in memory, as only that can show impossibility; then IDA*.
+
+    `special` makes a faster search of one length, from the problem and the number of cores.
+    """
+    problem = problem if options.plain else merge_classes(problem)
+    meter = Meter(options.effort)
+    general = DepthFirst(problem, options.plain, meter)
+    most = _most_stored(problem, options, general.is_guided)
+    bound = yield from breadth_first.search(problem, options, meter, most, options.lower_bound)
+    if bound is None:
+        return
+    find_exactly = special(problem, options.cores) if special else None
+
+    def find_plan(problem: MoveProblem, length: int, options: Options) -> tuple[str, ...] | None:
+        return find_exactly(length, meter) if find_exactly else next(general.plans(length), None)
+
+    yield from deepen(problem, options, bound, find_plan, find_fill)
+
+
+def list_answers(problem: MoveProblem, options: Options) -> Iterator[Finding]:
+    """A plan to each final board that lies `options.max_moves` away, which must be the optimum."""
+    search = DepthFirst(problem, options.plain, Meter(options.effort))
+    return listed(map(Plan, search.plans(options.max_moves or 0)))

@@ -10,13 +10,21 @@ import pytest
 import gridproof
 from gridproof.batching.journal import Journal
 from gridproof.models.shape import Shape
-from gridproof.runtime.farm import Work, farm
-from gridproof.runtime.worker import Crashed
-from gridproof.solvers.backends import BACKENDS
+from gridproof.runtime.clock import Clock
+from gridproof.runtime.jobs import Crashed, Job
+from gridproof.runtime.processes import Processes
 from tests import oracle
 from tests.drawing import move_puzzle, seeds
-from tests.liars import squarer
-from tests.support import COMMAND, HARDEST_SANSU, RANDOM_SHIFT, busy_members, command, eventually
+from tests.liars import square
+from tests.support import (
+    COMMAND,
+    HARDEST_SANSU,
+    MODELS_AND_DIRECT,
+    RANDOM_SHIFT,
+    busy_members,
+    command,
+    eventually,
+)
 
 SANSU = {"moves": "swap", "rules": ["all(sum(line) % 3 == 0 for line in lines)"]}
 EASY = "1 2 3\n4 5 6\n7 9 8"
@@ -149,7 +157,8 @@ def test_a_slow_board_holds_up_no_other(cli):
 
 
 def test_a_worker_that_dies_costs_only_its_own_item():
-    results = dict(farm(Work(squarer, 3), range(8), 2))
+    jobs = [Job("square", square, (number,)) for number in range(8)]
+    results = {job.arguments[0]: message for job, message in Processes(2).run(jobs, Clock())}
     assert "killed" in results.pop(3).cause and isinstance(results.pop(0), Crashed)
     assert results == {number: number**2 for number in (1, 2, 4, 5, 6, 7)}
 
@@ -237,7 +246,7 @@ def test_certificates(cli):
     assert "holds certificates already" in cli("batch", "sansu", "b", "--prove", "new/proofs")[2]
 
 
-@pytest.mark.parametrize("backend", [name for name in BACKENDS if name != "constructive"])
+@pytest.mark.parametrize("backend", MODELS_AND_DIRECT)
 def test_a_named_back_end_answers_every_board(backend):
     boards = [
         numpy.array(HARDEST_SANSU),

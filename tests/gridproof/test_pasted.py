@@ -8,10 +8,10 @@ import numpy
 import pytest
 
 import gridproof
+from gridproof.api.request import reader_for
 from gridproof.io.boards import Reading, read_like, read_tiles
 from gridproof.io.files import decode
-from gridproof.io.instances import InstanceReader, prepare
-from gridproof.io.overrides import overridden
+from gridproof.io.instances import InstanceReader
 from gridproof.io.writing import spaced, written
 from gridproof.models.errors import InputError
 from gridproof.models.shape import Shape
@@ -23,7 +23,7 @@ ANY_FILL = gridproof.Puzzle(values="range(1, 5000)", rules=["cells[0] > 0"])
 
 
 def read(puzzle, board, **keywords):
-    return prepare(overridden(puzzle, keywords), board, keywords).reading.rows
+    return reader_for(puzzle, keywords).instance(board).reading.rows
 
 
 def read_or_fault(puzzle, board):
@@ -235,7 +235,7 @@ def test_a_written_board_reads_back(seed):
         for puzzle, tiles in ("swapgame", numbers), ("swapgame", texts), (ANY_FILL, fill):
             board = shape.fold(random.sample(tiles, shape.size))
             text = written(
-                board, [InstanceReader(gridproof.load(puzzle), {}).read], is_packed=random.random() < 0.3
+                board, [InstanceReader(gridproof.load(puzzle)).read], is_packed=random.random() < 0.3
             )
             assert read(puzzle, text) == board, text
 

@@ -9,8 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import gridproof
-from gridproof.solvers.backends import BACKENDS
-from tests.liars import liar
+from tests.liars import plant
 from tests.support import COMMAND, HARDEST_SANSU, MODELS_AND_DIRECT, RANDOM_SHIFT, busy_members, eventually
 
 
@@ -47,7 +46,7 @@ def test_out_of_effort_or_horizon_is_unknown(backend):
     ],
 )
 def test_a_broken_solver_gives_a_message_and_no_verdict(name, words, monkeypatch):
-    monkeypatch.setitem(BACKENDS, "sat", liar(name))
+    plant(monkeypatch, name)
     limit = 1 if name == "hangs" else 60
     for result in (
         verb("sansu", HARDEST_SANSU, backend="sat", time_limit=limit)

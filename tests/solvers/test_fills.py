@@ -9,13 +9,12 @@ import gridproof
 from gridproof.models.errors import Unsupported
 from gridproof.models.findings import Fill, Impossible
 from gridproof.solvers.options import Options, OutOfEffort
-from gridproof.solvers.special.sums import local as fills
 from gridproof.solvers.special.sums.counter import Counter
 from gridproof.solvers.special.sums.fill_symmetry import symmetry_group
 from gridproof.solvers.special.sums.linear_fill import as_linear_fill
 from tests import oracle
 from tests.drawing import fill_puzzle, linear_puzzle, seeds
-from tests.support import empty, ground, solve_here
+from tests.support import empty, findings_here, ground, solve_here
 
 
 def is_magic(rows):
@@ -40,7 +39,7 @@ def test_the_counter_and_the_local_search(draw, seed):
         assert counted(every) == counted(by_class, cores=2) == len(expected)
         assert sum(counted(by_class, 1 + part, part, 3) for part in range(3)) == len(expected)
     with suppress(OutOfEffort, Unsupported):
-        for finding in fills.solve(problem, Options(workers=1, effort=2000)):
+        for finding in findings_here("local", problem, Options(workers=1, effort=2000)):
             assert not isinstance(finding, Fill) or finding.board in expected
             assert not isinstance(finding, Impossible) or not expected
 

@@ -15,7 +15,6 @@ from gridproof.models.reductions.arcs import find_rings
 from gridproof.models.reductions.arguments import lower_bound
 from gridproof.models.structure.shifts import find_shifts
 from gridproof.solvers.options import Meter, Options
-from gridproof.solvers.special.shifts import anytime
 from gridproof.solvers.special.shifts.beam import Beam, Tables
 from gridproof.solvers.special.shifts.exact import ShiftSearch
 from gridproof.solvers.special.shifts.homes import nearest_homes
@@ -23,7 +22,7 @@ from gridproof.solvers.special.shifts.mend import mend
 from gridproof.solvers.special.shifts.score import score_for
 from tests import oracle
 from tests.drawing import seeds, shift_puzzle
-from tests.support import RANDOM_SHIFT, command, ground, solve_here
+from tests.support import RANDOM_SHIFT, command, findings_here, ground, solve_here
 
 SHIFT = {"moves": "shift", "target": "sorted"}
 
@@ -57,7 +56,7 @@ def test_bounds_and_searches_agree_with_brute_force(seed):
     if optimum:
         plan = shortest(problem, cores=1 + seed % 3)
         assert len(plan) == optimum and solves(keys, board, plan)
-    findings = list(anytime.solve(problem, Options(workers=1, effort=10**7)))
+    findings = list(findings_here("anytime", problem, Options(workers=1, effort=10**7)))
     assert max(found.cost for found in findings if isinstance(found, Bound)) == optimum
     assert min(len(found.moves) for found in findings if isinstance(found, Plan)) == optimum
 
@@ -142,7 +141,9 @@ def test_mending_alone_sorts_any_even_board(seed):
 def test_plans_only_get_shorter_and_beat_the_construction(seed):
     keys, board = shift_puzzle(seed, [2, 3, 5, 8, 9, 12, 15], scramble=2000)
     problem = ground(keys, board)
-    findings = list(anytime.solve(problem, Options(workers=1 + seed % 2, effort=60_000, seed=seed)))
+    findings = list(
+        findings_here("anytime", problem, Options(workers=1 + seed % 2, effort=60_000, seed=seed))
+    )
     plans = [found.moves for found in findings if isinstance(found, Plan)]
     assert all(solves(keys, board, plan) for plan in plans)
     assert all(len(later) < len(earlier) for earlier, later in pairwise(plans))

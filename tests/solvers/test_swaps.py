@@ -11,11 +11,10 @@ from gridproof.models.errors import Unsupported
 from gridproof.models.findings import Impossible, Plan
 from gridproof.models.reductions.classes import merge_classes
 from gridproof.solvers.options import Meter, Options, OutOfEffort
-from gridproof.solvers.special.swaps import beam as swaps
 from gridproof.solvers.special.swaps.exact import SwapSearch
 from tests import oracle
 from tests.drawing import move_puzzle, seeds, swap_puzzle
-from tests.support import HARDEST_SANSU, MODELS_AND_DIRECT, ground, solve_here
+from tests.support import HARDEST_SANSU, MODELS_AND_DIRECT, findings_here, ground, solve_here
 
 
 def sansu(side, seed):
@@ -31,7 +30,7 @@ def solves(keys, board, plan):
 def local_findings(problem):
     found = []
     with suppress(OutOfEffort, Unsupported):
-        found.extend(swaps.solve(problem, Options(workers=2, effort=3000)))
+        found.extend(findings_here("local", problem, Options(workers=2, effort=3000)))
     return found
 
 

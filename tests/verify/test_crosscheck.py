@@ -1,6 +1,5 @@
 """The back ends agree on the contest problems, and one that lies is caught."""
 
-from dataclasses import replace
 from itertools import islice, permutations
 from random import Random
 
@@ -8,13 +7,10 @@ import pytest
 
 import gridproof
 from gridproof.cli.main import run
-from gridproof.generating.samples import all_boards
-from gridproof.io.instances import prepare
-from gridproof.proving.crosscheck import crosscheck
-from gridproof.solvers.backends import BACKENDS, DIRECT
-from gridproof.solving.search import Search
+from gridproof.proving.samples import all_boards
+from gridproof.solvers.method import Yields
 from tests import oracle
-from tests.liars import liar
+from tests.liars import plant
 from tests.support import EXAMPLES, HARDEST_SANSU, empty, ground, solve_here
 
 LO_SHU_LINES = [(0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6)]
@@ -75,9 +71,9 @@ def test_all_magic_inputs_are_in_the_contest_layout():
         ("false_impossible", "says impossible"),
     ],
 )
-def test_crosscheck_catches_a_liar(name, words):
-    instance = prepare(gridproof.load("sansu"), HARDEST_SANSU, {})
-    report = crosscheck(instance, Search.of({}), contenders=[(liar(name), False), (DIRECT, False)])
+def test_crosscheck_catches_a_liar(name, words, monkeypatch):
+    plant(monkeypatch, name)
+    report = gridproof.crosscheck("sansu", HARDEST_SANSU)
     assert not report.agree and words in report.disagreements[0]
 
 
@@ -88,20 +84,22 @@ def test_crosscheck_catches_a_liar(name, words):
         ("wrong_answer", ["solve", "magic"]),
         ("wrong_answer", ["list", "magic"]),
         ("bound_above_its_own_plan", ["solve", "shiftit", "--plain", "--max-moves", "100"]),
+        ("false_argument", ["solve", "sansu"]),
+        ("bound_beyond_its_argument", ["solve", "sansu"]),
         ("longer_optimum", ["prove", "sansu", "-o", "proof.zip"]),
         ("false_impossible", ["prove", "magic", "-o", "proof.zip"]),
         ("false_impossible", ["prove", "sansu", "-o", "proof.zip"]),
     ],
 )
 def test_a_lie_exits_with_4_and_prints_no_answer(name, words, monkeypatch, capsys, tmp_path):
-    monkeypatch.setitem(BACKENDS, "sat", liar(name))
+    plant(monkeypatch, name)
     monkeypatch.chdir(tmp_path)
     assert run([*words, str(EXAMPLES / f"{words[1]}.txt"), "--backend", "sat"]) == 4
     assert capsys.readouterr().out == "" and not list(tmp_path.iterdir())
 
 
 def test_a_list_that_misses_a_known_answer_is_caught(monkeypatch):
-    monkeypatch.setitem(BACKENDS, "sat", replace(DIRECT, list_answers=liar("lists_nothing").list_answers))
+    plant(monkeypatch, "lists_nothing", [Yields.LIST])
     with pytest.raises(gridproof.CheckFailed):
         gridproof.solve("magic", size=3, unique=True, backend="sat")
     with pytest.raises(gridproof.CheckFailed):

@@ -15,7 +15,7 @@ from gridproof.models.cnf.recipe import REDUCTIONS, choose_recipe, encode
 from gridproof.models.errors import InputError
 from gridproof.models.findings import Impossible
 from gridproof.solvers.options import Options
-from gridproof.solvers.sat import refute
+from gridproof.solvers.sat.solving import refute
 from gridproof.verify.certificate import Certificate, pack, unpack
 from gridproof.verify.checker import CHECKERS, verify_certificate
 from gridproof.verify.evidence import arguments

@@ -8,7 +8,7 @@ import pytest
 
 from gridproof.models.cnf.formula import Formula
 from gridproof.solvers.options import Options
-from gridproof.solvers.sat import refute
+from gridproof.solvers.sat.solving import refute
 from gridproof.verify.replay import Rejected
 from gridproof.verify.rup import check_proof
 from tests.drawing import seeds

@@ -13,12 +13,11 @@ from typing import Protocol
 
 from gridproof.models.errors import Unsupported
 from gridproof.models.findings import OUT_OF_EFFORT, Bound, Finding, GaveUp, Plan
-from gridproof.models.problem import MoveProblem, Problem
+from gridproof.models.problem import MoveProblem
 from gridproof.models.reductions.parity import length_parity
 from gridproof.models.structure.shifts import Shift, Shifts, find_shifts
 from gridproof.runtime.threads import side_by_side
 from gridproof.solvers.options import Meter, Options, OutOfEffort
-from gridproof.solvers.search.drivers import argued
 from gridproof.solvers.search.plans import DepthFirst
 from gridproof.solvers.special.shifts import weave
 from gridproof.solvers.special.shifts.beams import Beams
@@ -36,7 +35,7 @@ _HOPEFUL_SHARE, _HOPELESS_SHARE = 0.65, 0.07
 _SECONDS_WITHOUT_A_PLAN = 3
 
 
-class Method(Protocol):
+class Planner(Protocol):
     speed: float  # a guess at its steps a second
     least_seconds: float  # that a try is worth
 
@@ -44,7 +43,7 @@ class Method(Protocol):
         """One try, sized to the pace. Threads try side by side."""
 
 
-def _methods(problem: MoveProblem, shifts: Shifts, threads: int) -> list[Method]:
+def _methods(problem: MoveProblem, shifts: Shifts, threads: int) -> list[Planner]:
     """The beam is best on small boards and weaving on large ones; between, the two work together."""
     shape = problem.shape
     shorter, longer = sorted((shape.height, shape.width))
@@ -55,7 +54,7 @@ def _methods(problem: MoveProblem, shifts: Shifts, threads: int) -> list[Method]
     beams = Beams(problem, shifts, threads, weaver, is_small=shape.size <= small and longer <= _SMALL_SIDE)
     strays = sum(problem.start[cell] != tile for cell, tile in problem.wanted)
     is_usual = shifts.is_free and len(problem.tiles) == shape.size and strays > _FEW_STRAYS
-    chances: dict[Method, bool] = {
+    chances: dict[Planner, bool] = {
         Colours(problem, shifts, threads, weaver, beams.speed): has_few_colours(problem),
         beams: shape.size <= large,
         weaver: shape.size > large or longer > _LARGE_SIDE or not is_usual,
@@ -72,7 +71,7 @@ class _Run:
         self._methods = _methods(problem, shifts, options.cores)
         self._seeds = count(2**32 * options.seed)
         self.best: int | None = None
-        self._leader: Method | None = None
+        self._leader: Planner | None = None
         if not (self._exact or self._methods):
             raise Unsupported("the board is too large to search")
 
@@ -87,7 +86,7 @@ class _Run:
             if self._options.allows(len(plan)):
                 yield Plan(tuple(self._shifts.names[shift] for shift in plan))
 
-    def _shorten(self, method: Method, share: float) -> Iterator[Plan]:
+    def _shorten(self, method: Planner, share: float) -> Iterator[Plan]:
         tries = [
             partial(method.plans, self._budget.pace(share, method.speed), next(self._seeds), self.best)
             for _ in range(self._options.cores)
@@ -150,12 +149,11 @@ def _easy_plan(problem: MoveProblem, bound: int) -> tuple[str, ...] | None:
     return None
 
 
-def solve(problem: Problem, options: Options) -> Iterator[Finding]:
+def solve(problem: MoveProblem, options: Options) -> Iterator[Finding]:
+    """Ever shorter plans and ever higher bounds."""
     shifts = find_shifts(problem)
-    if shifts is None or not isinstance(problem, MoveProblem) or options.plain:
-        raise Unsupported("it shifts tiles to a target, with no rules and no guard")
-    if (bound := (yield from argued(problem, options))) is None:
-        return
+    assert shifts is not None
+    bound = options.lower_bound
     if bound <= _EASY_BOUND and options.allows(bound) and (plan := _easy_plan(problem, bound)) is not None:
         yield Plan(plan)
     else:

@@ -5,11 +5,14 @@ each tile that belongs in it is brought to a free row and slid into its slot, th
 are added in the same way, on the transposed board.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
+from gridproof.models.findings import Finding
 from gridproof.models.orderings import is_odd
 from gridproof.models.problem import MoveProblem
-from gridproof.models.structure.shifts import Shifts
+from gridproof.models.structure.shifts import Shifts, find_shifts
+from gridproof.solvers.options import Options
+from gridproof.solvers.special.construction import assign_homes, constructed
 from gridproof.solvers.special.shifts.torus import COLUMN, ROW, Torus
 
 
@@ -118,3 +121,15 @@ def _sort_row(torus: Torus, last: int) -> None:
         torus.shift(ROW, last, turn)
         torus.shift(COLUMN, slots[0], -1 if number % 2 else 1)
     torus.shift(ROW, last, -torus.place[COLUMN][home[0]])
+
+
+def solve(problem: MoveProblem, options: Options) -> Iterator[Finding]:
+    """A plan for a board against which no argument speaks."""
+    shifts = find_shifts(problem)
+    assert shifts is not None
+    if problem.is_goal(problem.start):
+        return constructed([], options)
+    if 1 in (problem.shape.height, problem.shape.width):
+        return constructed(rotate_line(problem, shifts), options)
+    homes = assign_homes(problem, must_be_even=problem.shape.size % 2 == 1)
+    return constructed(plan(shifts, homes), options)

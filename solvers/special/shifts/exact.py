@@ -1,10 +1,11 @@
 """IDA* on a shift puzzle, compiled and on every core. A search of one length can pause and go on."""
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import accumulate
 
+from gridproof.models.findings import Finding
 from gridproof.models.problem import MoveProblem
 from gridproof.models.reductions.arcs import MOST_ARCS, Ring, find_rings
 from gridproof.models.structure.goal import only_goal
@@ -12,7 +13,9 @@ from gridproof.models.structure.shifts import Shift, Shifts, find_shifts
 from gridproof.runtime import kernels
 from gridproof.runtime.kernels import zeros
 from gridproof.runtime.threads import on_each
-from gridproof.solvers.options import Meter
+from gridproof.solvers.needs import Need
+from gridproof.solvers.options import Meter, Options
+from gridproof.solvers.search import backtrack, plans
 from gridproof.solvers.special.shifts import exact_kernel as kernel
 from gridproof.solvers.special.shifts.exact_kernel import (
     BOUNDS,
@@ -81,10 +84,8 @@ class ShiftSearch:
     @classmethod
     def of(cls, problem: MoveProblem, cores: int) -> "ShiftSearch | None":
         """None if it is no shift puzzle, or its tables would be too large. It must have a goal board."""
-        if (shifts := find_shifts(problem)) is None or len(shifts.names) > _MOST_KINDS_OF_MOVE:
-            return None
-        longest = max(problem.shape.height, problem.shape.width)
-        if problem.shape.size * longest * (2 if shifts.is_by_one else longest) > _MOST_CHANGES:
+        shifts = find_shifts(problem)
+        if shifts is None or not _fits(problem):
             return None
         return cls(problem, shifts, find_rings(problem) or (), cores)
 
@@ -167,3 +168,31 @@ class ShiftSearch:
         while not self.is_over:
             meter.spend(self.proceed(meter.grant(_NODES_AT_ONCE)))
         return None if self.plan is None else tuple(self._shifts.names[shift] for shift in self.plan)
+
+
+def _fits(problem: MoveProblem) -> bool:
+    shifts = find_shifts(problem)
+    if shifts is None or len(shifts.names) > _MOST_KINDS_OF_MOVE:
+        return False
+    longest = max(problem.shape.height, problem.shape.width)
+    amounts = 2 if shifts.is_by_one else longest
+    return problem.shape.size * longest * amounts <= _MOST_CHANGES
+
+
+FITS = Need(_fits, "it needs shifts, on a board whose tables are not too large")
+
+
+def _prepare(problem: MoveProblem, cores: int) -> plans.FindExactly:
+    search = ShiftSearch.of(problem, cores)
+
+    def find(length: int, meter: Meter) -> tuple[str, ...] | None:
+        if search and length <= MOST_MOVES:
+            return search.find(length, meter)
+        return next(plans.DepthFirst(problem, False, meter).plans(length), None)
+
+    return find
+
+
+def solve(problem: MoveProblem, options: Options) -> Iterator[Finding]:
+    """Bounds, and then a shortest plan."""
+    return plans.solve(problem, options, backtrack.find_fill, _prepare)

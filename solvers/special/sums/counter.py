@@ -7,17 +7,22 @@ machine, and their counts add up exactly.
 from collections.abc import Iterator
 from functools import partial
 
-from gridproof.models.findings import Tally
+from gridproof.models.findings import Complete, Fill, Finding, Tally
+from gridproof.models.problem import FillProblem
 from gridproof.runtime import kernels
 from gridproof.runtime.kernels import zeros
 from gridproof.runtime.threads import on_each
+from gridproof.solvers.needs import Need
 from gridproof.solvers.options import Meter, Options
+from gridproof.solvers.search import backtrack
+from gridproof.solvers.search.drivers import descend, listed
 from gridproof.solvers.special.sums import count_kernel as kernel
 from gridproof.solvers.special.sums.count_kernel import FILLS, NODES, WRITTEN
 from gridproof.solvers.special.sums.count_steps import make_steps, plan_order
 from gridproof.solvers.special.sums.fill_symmetry import symmetry_group, tie_breaks
-from gridproof.solvers.special.sums.linear_fill import LinearFill
+from gridproof.solvers.special.sums.linear_fill import LinearFill, as_linear_fill
 
+_MOST_BLANKS_WITHOUT_EQUATIONS = 25
 _SPLIT_STEP = 4
 _NODES_INTERPRETED = 3000  # so small a search is not worth compiling for
 _NODES_AT_FIRST, _NODES_AT_ONCE = 100_000, 5_000_000
@@ -93,3 +98,47 @@ class Counter:
         for _ in self._rounds(walks, options):
             for walk in walks:
                 yield from self._boards(walk)
+
+
+def _has_equations(problem: FillProblem) -> bool:
+    """With no equation to follow, a fixed order of blanks loses to propagation."""
+    fill = as_linear_fill(problem)
+    return fill is not None and bool(fill.equations)
+
+
+def _is_countable(problem: FillProblem) -> bool:
+    fill = as_linear_fill(problem)
+    return fill is not None and (bool(fill.equations) or len(fill.domains) <= _MOST_BLANKS_WITHOUT_EQUATIONS)
+
+
+EQUATIONS = Need(_has_equations, "it needs rules that are sums, with an equation among them")
+COUNTABLE = Need(_is_countable, "only fills under linear rules are counted without a list")
+
+
+def _counter(problem: FillProblem, by_symmetry: bool) -> Counter:
+    fill = as_linear_fill(problem)
+    assert fill is not None
+    return Counter(fill, by_symmetry)
+
+
+def find_fill(problem: FillProblem, options: Options) -> tuple[int, ...] | None:
+    """A fill, or None. Where the rules are no sums, as a limit on a cost may not be, it backtracks."""
+    if options.plain or not _has_equations(problem):
+        return backtrack.find_fill(problem, options)
+    return next(_counter(problem, by_symmetry=True).fills(options, is_one_enough=True), None)
+
+
+def solve(problem: FillProblem, options: Options) -> Iterator[Finding]:
+    """A fill, and then cheaper ones until none is left."""
+    return descend(problem, options, find_fill)
+
+
+def list_answers(problem: FillProblem, options: Options) -> Iterator[Finding]:
+    """Every fill."""
+    return listed(map(Fill, _counter(problem, by_symmetry=False).fills(options, is_one_enough=False)))
+
+
+def count(problem: FillProblem, options: Options) -> Iterator[Finding]:
+    """Tallies that add up to the fills in the share `options.part`."""
+    yield from _counter(problem, by_symmetry=True).tallies(options)
+    yield Complete()

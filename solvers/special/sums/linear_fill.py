@@ -8,6 +8,7 @@ from gridproof.models.problem import FillProblem
 from gridproof.models.rules import tree
 from gridproof.models.rules.evaluate import evaluator
 from gridproof.models.shape import Shape
+from gridproof.models.structure import fact
 from gridproof.models.structure.linear import Row, linear_form, with_givens
 from gridproof.solvers.special.sums.count_kernel import MOST_VALUES
 
@@ -32,6 +33,7 @@ class LinearFill:
         return any(len(group) == len(self.domains) for group in self.groups)
 
 
+@fact
 def as_linear_fill(problem: FillProblem) -> LinearFill | None:
     """None if some rule is of another kind, or the fill is too large for the compiled search.
 

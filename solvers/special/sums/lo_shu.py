@@ -3,16 +3,20 @@
 from collections.abc import Iterator
 
 from gridproof.models import regions, values
+from gridproof.models.findings import Fill, Finding
 from gridproof.models.problem import FillProblem
 from gridproof.models.rules import build, tree
 from gridproof.models.shape import Shape
 from gridproof.models.structure.tiles import all_cells_differ
+from gridproof.solvers.needs import Need
+from gridproof.solvers.options import Options
+from gridproof.solvers.search.drivers import descend, listed
 
 _SHAPE = Shape(3, 3)
 _LO_SHU = (8, 1, 6, 3, 5, 7, 4, 9, 2)
 
 
-def applies(problem: FillProblem) -> bool:
+def _is_magic_3x3(problem: FillProblem) -> bool:
     """Whether the rules say at least that the board is such a square. They may say more."""
     if problem.shape != _SHAPE or values.size(problem.values) != 9 or set(problem.values) != set(_LO_SHU):
         return False
@@ -23,9 +27,22 @@ def applies(problem: FillProblem) -> bool:
     )
 
 
-def fills(problem: FillProblem) -> Iterator[tuple[int, ...]]:
+MAGIC_3X3 = Need(_is_magic_3x3, "it needs the rules of a 3×3 magic square of 1 to 9")
+
+
+def _fills(problem: FillProblem) -> Iterator[tuple[int, ...]]:
     for order in regions.symmetries(_SHAPE):
         board = tuple(_LO_SHU[cell] for cell in order)
         keeps_givens = all(given in (None, tile) for given, tile in zip(problem.givens, board))
         if keeps_givens and not problem.broken_condition(board):
             yield board
+
+
+def solve(problem: FillProblem, options: Options) -> Iterator[Finding]:
+    """A square that meets the rules, and then cheaper ones until none is left."""
+    return descend(problem, options, lambda narrowed, _: next(_fills(narrowed), None))
+
+
+def list_answers(problem: FillProblem, options: Options) -> Iterator[Finding]:
+    """Every square that meets the rules."""
+    return listed(map(Fill, _fills(problem)))

@@ -6,12 +6,13 @@ from itertools import count
 
 from gridproof.models.errors import Unsupported
 from gridproof.models.findings import Fill, Finding, GaveUp, Hint
-from gridproof.models.problem import FillProblem, Problem
+from gridproof.models.problem import FillProblem
+from gridproof.models.reductions.arguments import by_counting
+from gridproof.models.rules import tree
 from gridproof.models.structure.linear import linear_form
-from gridproof.models.structure.tiles import all_cells_differ
 from gridproof.runtime.threads import on_each
+from gridproof.solvers.needs import Need
 from gridproof.solvers.options import Meter, Options
-from gridproof.solvers.search.drivers import argued
 from gridproof.solvers.special.sums.local_walk import Landscape, Walk
 
 _MOST_CELLS, _MOST_BLANKS_FOR_MODELS = 65_536, 150
@@ -20,12 +21,17 @@ _ROUND_OF_DOUBT = 16  # most boards are done by then; for the rest, look for an 
 _MOST_ROUNDS_BY_CHANCE = 30  # where other rules must happen to hold
 
 
-def solve(problem: Problem, options: Options) -> Iterator[Finding]:
-    if (
-        not isinstance(problem, FillProblem)
-        or problem.shape.size > _MOST_CELLS
-        or not all_cells_differ(problem)
-    ):
+def _has_equalities(problem: FillProblem) -> bool:
+    """A glance, which spares a large board the work of seeing whether they are sums."""
+    return any(isinstance(condition.test, tree.Equal) for condition in problem.conditions)
+
+
+EQUALITIES = Need(_has_equalities, "it needs rules that are sums")
+
+
+def solve(problem: FillProblem, options: Options) -> Iterator[Finding]:
+    """One fill, if the search happens on one."""
+    if problem.shape.size > _MOST_CELLS:
         raise Unsupported("it fills a board of moderate size with distinct values")
     if not (form := linear_form(problem)).equations or None not in problem.givens:
         raise Unsupported("it needs blanks, and rules that are sums")
@@ -46,6 +52,8 @@ def solve(problem: Problem, options: Options) -> Iterator[Finding]:
         meter.spend(granted)
         if number == _ROUND_OF_DOUBT:
             yield Hint(walks[0].closest)
-            if (yield from argued(problem, options)) is None:
+            obstacle = by_counting(problem)
+            if obstacle:
+                yield obstacle
                 return
     yield GaveUp("a local search found no fill")

@@ -3,9 +3,13 @@
 from collections.abc import Iterator
 
 from gridproof.models import values
+from gridproof.models.errors import Unsupported
+from gridproof.models.findings import Fill, Finding, GaveUp
 from gridproof.models.problem import FillProblem
 from gridproof.models.rules import tree
 from gridproof.models.structure.tiles import all_cells_differ
+from gridproof.solvers.needs import Need
+from gridproof.solvers.options import Options
 
 _LUX = {"L": ((3, 0), (1, 2)), "U": ((0, 3), (1, 2)), "X": ((0, 3), (2, 1))}
 
@@ -48,7 +52,7 @@ def _by_lux(n: int) -> list[int]:
     ]
 
 
-def is_empty_square(problem: FillProblem) -> bool:
+def _is_empty_square(problem: FillProblem) -> bool:
     """Whether it has no givens, holds each of its values once, and has an equality among its rules."""
     return (
         problem.shape.is_square
@@ -58,9 +62,24 @@ def is_empty_square(problem: FillProblem) -> bool:
     )
 
 
+EMPTY_SQUARE = Need(
+    _is_empty_square, "it fills an empty square, if one of the classical magic squares meets the rules"
+)
+
+
 def fills(problem: FillProblem) -> Iterator[tuple[int, ...]]:
     n, in_order = problem.shape.width, list(problem.values)
     by_remainder = {0: [_by_crosses, _most_perfect], 2: [_by_lux] * (n > 2)}
     for method in by_remainder.get(n % 4, [_siamese, _by_knights_moves]):
         if not problem.broken_condition(board := tuple(map(in_order.__getitem__, method(n)))):
             yield board
+
+
+def solve(problem: FillProblem, options: Options) -> Iterator[Finding]:
+    """The first classical square that meets the rules."""
+    board = next(fills(problem), None)
+    if board is None:
+        raise Unsupported(EMPTY_SQUARE.refusal)
+    yield Fill(board)
+    if problem.cost is not None:
+        yield GaveUp("a construction does not seek the cheapest fill")

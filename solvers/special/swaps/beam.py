@@ -10,15 +10,15 @@ from random import Random
 from gridproof.models import regions
 from gridproof.models.errors import Unsupported
 from gridproof.models.findings import Finding, GaveUp, Plan
-from gridproof.models.problem import MoveProblem, Problem
+from gridproof.models.problem import MoveProblem
 from gridproof.models.reductions.classes import merge_classes
 from gridproof.models.reductions.cuts import Cut, find_cuts
 from gridproof.models.structure.linear import CONSTANT, Row, swap_sums
 from gridproof.runtime import kernels
 from gridproof.runtime.kernels import zeros
 from gridproof.runtime.threads import on_each
+from gridproof.solvers.needs import Need
 from gridproof.solvers.options import Meter, Options
-from gridproof.solvers.search.drivers import argued
 from gridproof.solvers.special.swaps import beam_kernel as kernel
 
 _MOST_CELLS, _MOST_SWAPS, _MOST_CLASSES = 10_000, 50_000, 1000
@@ -107,15 +107,18 @@ class _Beams:
         return None, expanded
 
 
-def solve(problem: Problem, options: Options) -> Iterator[Finding]:
-    if (
-        not isinstance(problem, MoveProblem)
-        or problem.shape.size > _MOST_CELLS
-        or len(problem.moves) > _MOST_SWAPS
-    ):
+def _has_sums(problem: MoveProblem) -> bool:
+    return bool(swap_sums(problem))
+
+
+SUMS = Need(_has_sums, "it needs swaps, and rules that are sums")
+
+
+def solve(problem: MoveProblem, options: Options) -> Iterator[Finding]:
+    """Ever shorter plans, until one meets the bound or a wider beam would not fit in memory."""
+    if problem.shape.size > _MOST_CELLS or len(problem.moves) > _MOST_SWAPS:
         raise Unsupported("it swaps the tiles of a board of moderate size")
-    if (bound := (yield from argued(problem, options))) is None:
-        return
+    bound = options.lower_bound
     problem = merge_classes(problem)
     if bound == 0 or len(problem.tiles) > _MOST_CLASSES or not swap_sums(problem):
         raise Unsupported("it needs rules that are sums, and at most a thousand kinds of tile")

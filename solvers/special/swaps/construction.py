@@ -1,10 +1,13 @@
 """Sort a board by swaps: bring each cell its tile along a shortest path, and then leave that cell alone."""
 
 from collections import defaultdict
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 
 from gridproof.models.errors import Unsupported
+from gridproof.models.findings import Finding
 from gridproof.models.problem import MoveProblem
+from gridproof.solvers.options import Options
+from gridproof.solvers.special.construction import assign_homes, constructed
 
 _MOST_CELLS = 2500
 
@@ -39,3 +42,10 @@ def plan(problem: MoveProblem, homes: Sequence[int]) -> list[str]:
             board[cell], board[step], cell = board[step], home, step
         done.add(home)
     return names
+
+
+def solve(problem: MoveProblem, options: Options) -> Iterator[Finding]:
+    """A plan for a board against which no argument speaks."""
+    if problem.is_goal(problem.start):
+        return constructed([], options)
+    return constructed(plan(problem, assign_homes(problem, must_be_even=False)), options)

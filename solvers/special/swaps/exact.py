@@ -1,17 +1,22 @@
 """IDA* on a swap puzzle with linear rules, compiled and on every core."""
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import product
 
+from gridproof.models.findings import Finding
 from gridproof.models.problem import MoveProblem
+from gridproof.models.reductions.classes import merge_classes
 from gridproof.models.reductions.cuts import Cut, find_cuts
 from gridproof.models.structure.linear import CONSTANT, MOST_SUM, Row, swap_sums
 from gridproof.runtime import kernels
 from gridproof.runtime.kernels import zeros
 from gridproof.runtime.threads import on_each
-from gridproof.solvers.options import Meter
+from gridproof.solvers.needs import Need
+from gridproof.solvers.options import Meter, Options
+from gridproof.solvers.search import plans
+from gridproof.solvers.special.sums import counter
 from gridproof.solvers.special.swaps import exact_kernel as kernel
 from gridproof.solvers.special.swaps.exact_kernel import FRAME, MOST_SWAPS, MOVE, NODES, WORDS, WRONG
 
@@ -62,14 +67,7 @@ class SwapSearch:
     @classmethod
     def of(cls, problem: MoveProblem, cores: int) -> "SwapSearch | None":
         """None unless the puzzle has sums, and cuts or no target to be guided by."""
-        if len(problem.moves) > MOST_SWAPS or not (sums := swap_sums(problem)):
-            return None
-        cuts = find_cuts(problem)
-        cuts = [cut for cut in cuts if cut.modulus == cuts[0].modulus][:_MOST_CUTS]
-        is_small = max(map(abs, problem.tiles)) * problem.shape.size < MOST_SUM and (
-            not cuts or cuts[0].modulus < MOST_SUM
-        )
-        return cls(problem, sums, cuts, cores) if is_small and (cuts or not problem.target) else None
+        return cls(problem, swap_sums(problem), _usable_cuts(problem), cores) if _fits(problem) else None
 
     def _walk(self, length: int, part: int) -> kernel.Walk:
         frames = _mask(range(len(self._problem.moves))) + zeros("q", FRAME * (length + 1))
@@ -99,3 +97,33 @@ class SwapSearch:
             meter.spend(visited if walks else 0)
             nodes = _NODES_ALONE if kernel.FOUND in outcomes else _NODES_AT_ONCE
         return None
+
+
+def _usable_cuts(problem: MoveProblem) -> list[Cut]:
+    cuts = find_cuts(problem)
+    return [cut for cut in cuts if cut.modulus == cuts[0].modulus][:_MOST_CUTS]
+
+
+def _fits(problem: MoveProblem) -> bool:
+    if len(problem.moves) > MOST_SWAPS or not swap_sums(problem):
+        return False
+    if max(map(abs, problem.tiles)) * problem.shape.size >= MOST_SUM:
+        return False
+    cuts = _usable_cuts(problem)
+    return cuts[0].modulus < MOST_SUM if cuts else not problem.target
+
+
+def _classes_fit(problem: MoveProblem) -> bool:
+    return _fits(merge_classes(problem))
+
+
+FITS = Need(_classes_fit, "it needs few swaps, rules that are sums, and cuts or no target to be guided by")
+
+
+def _prepare(problem: MoveProblem, cores: int) -> plans.FindExactly:
+    return SwapSearch(problem, swap_sums(problem), _usable_cuts(problem), cores).find
+
+
+def solve(problem: MoveProblem, options: Options) -> Iterator[Finding]:
+    """Bounds, and then a shortest plan."""
+    return plans.solve(problem, options, counter.find_fill, _prepare)

@@ -1,4 +1,4 @@
-"""The `sat` back end: the CNF of `gridproof.models.cnf`, solved by CaDiCaL."""
+"""Put formulas to CaDiCaL, and turn its models into findings and its refutations into proofs."""
 
 from collections.abc import Iterator
 
@@ -10,7 +10,7 @@ from gridproof.models.cnf.recipe import choose_recipe, encode
 from gridproof.models.findings import Complete, Fill, Finding, Plan
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
 from gridproof.solvers.options import Options, OutOfEffort
-from gridproof.solvers.search.drivers import argued, deepen, descend
+from gridproof.solvers.search.drivers import deepen, descend
 
 
 def _load(formula: Formula, options: Options, with_proof: bool = False) -> Solver:
@@ -55,17 +55,13 @@ def _find_plan(problem: MoveProblem, horizon: int, options: Options) -> tuple[st
 
 
 def solve(problem: Problem, options: Options) -> Iterator[Finding]:
-    if (bound := (yield from argued(problem, options))) is None:
-        return
     if isinstance(problem, FillProblem):
         yield from descend(problem, options, _find_fill)
     else:
-        yield from deepen(problem, options, bound, _find_plan, _find_fill)
+        yield from deepen(problem, options, options.lower_bound, _find_plan, _find_fill)
 
 
 def list_answers(problem: Problem, options: Options) -> Iterator[Finding]:
-    if (yield from argued(problem, options)) is None:
-        return
     if isinstance(problem, FillProblem):
         yield from map(Fill, _fills(problem, options))
     else:

@@ -16,28 +16,27 @@ from gridproof.models.structure.tiles import all_cells_differ
 from gridproof.solving.search import Search
 
 _MOST_BOARDS = 100_000
-_CONTEST_CELLS = (1, 3, 5, 6, 7)
+_CONTEST_CELLS = (1, 3, 5, 6, 7)  # those that the magic square contest gives
 _MOST_SHUFFLED = 400_000  # in a larger space a random board lies too far out for any model to prove
 
 
 def random_boards(problem: Problem, search: Search) -> Iterator[Rows]:
+    """Seeded boards of the problem's shape and tiles, without end."""
     random = Random(search.options.seed)
-    return (
-        _random_fills(problem, search, random)
-        if isinstance(problem, FillProblem)
-        else _scrambles(problem, random)
-    )
+    if isinstance(problem, FillProblem):
+        return _random_fills(problem, search, random)
+    return _scrambles(problem, random)
 
 
 def _scrambles(problem: MoveProblem, random: Random) -> Iterator[Rows]:
-    is_near = problem.target is not None and count_orderings(problem.start) > _MOST_SHUFFLED
+    stays_near = problem.target is not None and count_orderings(problem.start) > _MOST_SHUFFLED
     while True:
-        board = list(problem.start)
-        if not is_near:
-            random.shuffle(board)
-        else:
+        if stays_near:
             board = laid_on_target(problem, random)
             walk_back(problem, board, random.randint(1, 6), random)
+        else:
+            board = list(problem.start)
+            random.shuffle(board)
         yield problem.rows(board)
 
 
@@ -49,15 +48,16 @@ def _random_fills(problem: FillProblem, search: Search, random: Random) -> Itera
     def any_value() -> int:
         return problem.values[random.randrange(values.size(problem.values))]
 
+    def other_cell() -> int | None:
+        is_repair = problem.cost is not None and not any(problem.givens)  # which starts from a full board
+        return any_value() if is_repair else None
+
     while True:
         fill = flatten(solved) if solved else [any_value() for _ in cells]
         kept = random.sample(cells, random.randint(len(cells) // 3, len(cells) * 2 // 3))
         if kept and random.random() < 0.5:
             fill[kept[0]] = any_value()
-        keeps_all = problem.cost is not None and not any(problem.givens)  # a repair starts from a full board
-        yield problem.shape.fold(
-            [fill[cell] if cell in kept else any_value() if keeps_all else None for cell in cells]
-        )
+        yield problem.shape.fold([fill[cell] if cell in kept else other_cell() for cell in cells])
 
 
 def _require_few(count: int) -> None:
@@ -79,10 +79,14 @@ def _all_givens(problem: FillProblem) -> Iterator[Rows]:
     cells: Sequence[int] = [cell for cell, given in enumerate(problem.givens) if given is not None]
     if not cells and problem.shape != Shape(3, 3):
         raise InputError("--all needs a board, whose givens show which cells to vary")
-    cells, count, differ = cells or _CONTEST_CELLS, values.size(problem.values), all_cells_differ(problem)
-    _require_few(perm(count, len(cells)) if differ else count ** len(cells))
-    for tiles in (
-        permutations(problem.values, len(cells)) if differ else product(problem.values, repeat=len(cells))
-    ):
+    cells = cells or _CONTEST_CELLS
+    choices: Iterator[tuple[int, ...]]
+    if all_cells_differ(problem):
+        _require_few(perm(values.size(problem.values), len(cells)))
+        choices = permutations(problem.values, len(cells))
+    else:
+        _require_few(values.size(problem.values) ** len(cells))
+        choices = product(problem.values, repeat=len(cells))
+    for tiles in choices:
         givens = dict(zip(cells, tiles))
         yield problem.shape.fold([givens.get(cell) for cell in range(problem.shape.size)])

@@ -1,19 +1,19 @@
 """The keywords that the verbs share. Each is the command-line option of the same name."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypedDict
 
+from gridproof.io.instances import BoardLike, PathLike
 from gridproof.models.errors import InputError, suggest
-from gridproof.results import Generated
-
-PathLike = str | os.PathLike[str]
-BoardLike = PathLike | Iterable[Any] | Generated
-"""Text, the path of a file, nested lists, an array, or what `generate` returned."""
+from gridproof.solvers.portfolio import NAMES
+from gridproof.verify.results import CHECKABLE, Evidence
 
 
 class PuzzleKeywords(TypedDict, total=False):
+    """Those that change the puzzle, or say how its board is read."""
+
     size: str | int | tuple[int, int] | None
     rule: str | Sequence[str] | None  # added to the puzzle's own
     rules: Sequence[str] | None  # the same
@@ -29,6 +29,8 @@ class PuzzleKeywords(TypedDict, total=False):
 
 
 class Keywords(PuzzleKeywords, total=False):
+    """Those, and the ones that say how to search."""
+
     backend: str | None
     time_limit: float | None
     workers: int | None
@@ -45,23 +47,48 @@ class AnswerKeywords(Keywords, total=False):
 
 
 class GenerateKeywords(AnswerKeywords, total=False):
+    """For `generate`."""
+
     scramble: int | None
     distance: int | None
     svg: PathLike | None
 
 
-def require_known(keywords: Mapping[str, Any], known: Any = Keywords) -> None:
-    for name in keywords.keys() - known.__optional_keys__:
-        raise InputError(f"unknown option {name!r}; {suggest(name, known.__optional_keys__)}")
+BACKENDS = NAMES
+EVIDENCE = CHECKABLE
+
+
+def require_known(keywords: Mapping[str, Any], known: Any) -> None:
+    """Refuse a keyword that is not in the typed dictionary `known`."""
+    for name in keywords:
+        if name not in known.__optional_keys__:
+            raise InputError(f"unknown option {name!r}; {suggest(name, known.__optional_keys__)}")
 
 
 def as_path(name: str, value: Any) -> Path:
+    """The value of the keyword `name`, which must be a path."""
     if not isinstance(value, str | os.PathLike):
         raise InputError(f"{name} must be the path of a file, not {value!r}")
     return Path(value)
 
 
+def optional_path(name: str, value: Any) -> Path | None:
+    """The same for a keyword that may be left out."""
+    return None if value is None else as_path(name, value)
+
+
 def whole_number(name: str, value: Any, least: int, most: int = 2**31 - 1) -> int | None:
-    if value is not None and not (hasattr(value, "__index__") and least <= value <= most):
+    """The value, which must be None or an integer in this range."""
+    if value is None:
+        return None
+    if not (hasattr(value, "__index__") and least <= value <= most):
         raise InputError(f"{name} must be an integer from {least} to {most:,}, not {value!r}")
-    return None if value is None else int(value)
+    return int(value)
+
+
+def as_evidence(value: Any) -> Evidence | None:
+    """The value, which must be None or a kind of evidence that a certificate can hold."""
+    if value is not None and value not in EVIDENCE:
+        raise InputError(f"unknown evidence {value!r}; {suggest(str(value), EVIDENCE)}")
+    evidence: Evidence | None = value
+    return evidence

@@ -1,10 +1,12 @@
-"""How far a request has come. A task writes here, and a display reads at its own pace."""
+"""How far a request has come. A verb writes here, and a display reads at its own pace."""
 
 from dataclasses import dataclass
 
 
 @dataclass
 class Progress:
+    """Whatever is None is not known, or has no meaning for the request."""
+
     best: int | None = None  # the least cost so far
     bound: int | None = None
     found: int | None = None  # by a count

@@ -1,0 +1,110 @@
+"""The verb that solves many boards."""
+
+import json
+import os
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from math import isqrt
+from typing import Unpack
+
+from gridproof.api.keywords import AnswerKeywords, as_evidence, optional_path, require_known
+from gridproof.api.observer import observer
+from gridproof.api.overrides import overridden
+from gridproof.api.pictures import drawable
+from gridproof.api.request import require_inputs_spared, start_search
+from gridproof.batching.entries import Question
+from gridproof.batching.inputs import Inputs
+from gridproof.batching.run import Totals, solve_all
+from gridproof.io.instances import BoardLike, PathLike
+from gridproof.io.puzzles import PuzzleLike
+from gridproof.models.errors import InputError
+from gridproof.render import svg as drawings
+from gridproof.results import Entry
+
+
+def stream_batch(
+    puzzle: PuzzleLike,
+    boards: Sequence[BoardLike],
+    each: Callable[[str], object] | None,
+    *,
+    output: PathLike | None = None,
+    resume: bool = False,
+    prove: PathLike | None = None,
+    evidence: str | None = None,
+    unique: bool = False,
+    least: bool = False,
+    scheduler: str | None = None,
+    **options: Unpack[AnswerKeywords],
+) -> Totals:
+    """`batch`, but it keeps no result: `each` is given every line of JSON as it comes."""
+    require_known(options, AnswerKeywords)
+    file = optional_path("output", output)
+    folder = optional_path("prove", prove)
+    require_inputs_spared([file], puzzle, None, options)
+    question = Question(
+        puzzle=overridden(puzzle, options),
+        format=options.get("format"),
+        blank=options.get("blank"),
+        notation=options.get("notation"),
+        unique=bool(unique),
+        least=bool(least),
+        certificates=folder,
+        evidence=as_evidence(evidence),
+    )
+    search = start_search(options)
+    with observer().reading(*boards):
+        inputs = Inputs(boards, spared=[path for path in (file, folder) if path])
+    return solve_all(question, inputs, search, each, file, resume, scheduler)
+
+
+def _as_boards(boards: os.PathLike[str] | Iterable[BoardLike]) -> Sequence[BoardLike]:
+    if isinstance(boards, os.PathLike):
+        return [boards]
+    if isinstance(boards, str) or not isinstance(boards, Iterable):
+        raise InputError("a batch takes a list of boards, or a pathlib.Path")
+    given = list(boards)
+    size = len(given)
+    is_square_of_numbers = all(
+        isinstance(row, list) and len(row) == size and isinstance(row[0], int) for row in given
+    )
+    # Nine lists of nine numbers may well be nine flat 3×3 boards, but three lists of three are one board.
+    if is_square_of_numbers and isqrt(size) ** 2 != size:
+        raise InputError("a batch takes a list of boards, and this is one board")
+    return given
+
+
+def _entry(line: str) -> Entry:
+    keys = {key: value for key, value in json.loads(line).items() if key in Entry.__dataclass_fields__}
+    entry = Entry(**keys)
+    return drawable(entry, partial(drawings.boards, [entry.board] if entry.board else []))
+
+
+def batch(
+    puzzle: PuzzleLike,
+    boards: os.PathLike[str] | Iterable[BoardLike],
+    *,
+    output: PathLike | None = None,
+    resume: bool = False,
+    prove: PathLike | None = None,
+    evidence: str | None = None,
+    unique: bool = False,
+    least: bool = False,
+    scheduler: str | None = None,
+    **options: Unpack[AnswerKeywords],
+) -> list[Entry]:
+    """A result for each board, in order. A pathlib.Path is a board file, a folder or JSON Lines."""
+    lines: list[str] = []
+    stream_batch(
+        puzzle,
+        _as_boards(boards),
+        lines.append,
+        output=output,
+        resume=resume,
+        prove=prove,
+        evidence=evidence,
+        unique=unique,
+        least=least,
+        scheduler=scheduler,
+        **options,
+    )
+    return sorted(map(_entry, lines), key=lambda entry: entry.index)

@@ -1,0 +1,63 @@
+"""What a verb has to say or to ask while it works. The command line listens by being the observer."""
+
+import warnings
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextvars import ContextVar
+from pathlib import Path
+
+from gridproof.io.instances import BoardLike, Instance
+from gridproof.progress import Progress
+from gridproof.render.scene import Scene
+from gridproof.runtime import kernels
+
+
+class Observer:
+    """This one stands for a Python program, which is told only of warnings."""
+
+    def progress(self) -> Progress:
+        """Where the verb is to note how far it has come."""
+        return Progress()
+
+    def missing_board(self) -> BoardLike | None:
+        """The board to use if neither the call nor the puzzle gives one."""
+        return None
+
+    def reading(self, *boards: BoardLike | None) -> AbstractContextManager[object]:
+        """Entered for as long as these are read."""
+        return nullcontext()
+
+    def prepared(self, instance: Instance) -> None:
+        """The input has been read, and the search is about to begin."""
+        if instance.warning:
+            warnings.warn(instance.warning, stacklevel=4)  # from the line that called the verb
+
+    def preparing(self, work: str | None) -> None:
+        """One-time work begins, such as compiling, or with None ends."""
+
+    def answered(self, instance: Instance, scene: Scene) -> None:
+        """There is a result, and this is what a drawing of it would show."""
+
+    def wrote(self, path: Path) -> None:
+        """A picture has been written."""
+
+
+_current: ContextVar[Observer | None] = ContextVar("observer", default=None)
+
+
+def observer() -> Observer:
+    """The observer of the verb that is running."""
+    return _current.get() or Observer()
+
+
+kernels.listeners.append(lambda work: observer().preparing(work))
+
+
+@contextmanager
+def observed_by(listener: Observer) -> Iterator[None]:
+    """Let this observer hear of the verbs that the block calls."""
+    token = _current.set(listener)
+    try:
+        yield
+    finally:
+        _current.reset(token)

@@ -1,0 +1,64 @@
+"""A puzzle as the options change it."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from gridproof.api.keywords import PuzzleKeywords
+from gridproof.io.files import read_text
+from gridproof.io.notation import read_shift, require_notation
+from gridproof.io.puzzles import PuzzleLike, load
+from gridproof.models.errors import InputError, suggest
+from gridproof.models.puzzle import Puzzle
+from gridproof.models.rules.parser import parse
+
+
+def _as_list(value: Any) -> list[Any]:
+    """A keyword that takes one text or several."""
+    if value is None:
+        return []
+    return list(value) if isinstance(value, list | tuple) else [value]
+
+
+def _forbidden(given: Mapping[str, Any], moves: object) -> list[Any]:
+    """The moves that the options forbid, under our own names."""
+    notation = given.get("notation")
+    require_notation(notation, moves)
+    written = _as_list(given.get("forbid"))
+    if notation is None:
+        return written
+    return [name for move in written for name in read_shift(str(move), notation, by_one=False)]
+
+
+def _require_used(params: Mapping[str, Any], base: Puzzle, changed: Puzzle) -> None:
+    """A new parameter that nothing names is most likely a slip for an old one."""
+    new_names = [name for name in params if name not in base.params]
+    if not new_names:
+        return
+    texts = [*changed.rules, *changed.require, changed.values, changed.minimize, changed.guard]
+    used = {name for text in texts if text for name in parse("rule", text).names()}
+    for name in new_names:
+        if name not in used:
+            raise InputError(f"no rule uses a parameter {name!r}; {suggest(name, base.params)}")
+
+
+def overridden(puzzle: PuzzleLike, keywords: PuzzleKeywords) -> Puzzle:
+    """Load the puzzle. Rules, forbidden moves and parameters are added to its own, and the rest replace."""
+    base = load(puzzle)
+    given: dict[str, Any] = {key: value for key, value in keywords.items() if value is not None}
+    replaced = ("size", "values", "minimize", "moves", "guard", "target")
+    changes = {key: given[key] for key in replaced if key in given}
+    if isinstance(changes.get("target"), os.PathLike):
+        changes["target"] = read_text(Path(changes["target"]))
+    params = given.get("params") or {}
+    if not isinstance(params, Mapping):
+        raise InputError("params must map names to values")
+    changed = base.replace(
+        **changes,
+        rules=[*base.rules, *_as_list(given.get("rule")), *_as_list(given.get("rules"))],
+        forbid=[*base.forbid, *_forbidden(given, changes.get("moves", base.moves))],
+        params={**base.params, **params},
+    )
+    _require_used(params, base, changed)
+    return changed

@@ -1,0 +1,73 @@
+"""From the arguments of a verb to an instance and its search."""
+
+import os
+from collections.abc import Iterable
+from numbers import Real
+from pathlib import Path
+
+from gridproof.api.keywords import Keywords, require_known, whole_number
+from gridproof.api.observer import observer
+from gridproof.api.overrides import overridden
+from gridproof.io.files import require_apart, require_no_file_name
+from gridproof.io.instances import BoardLike, Instance, InstanceReader, has_board
+from gridproof.io.puzzles import PuzzleLike
+from gridproof.models.errors import InputError
+from gridproof.runtime.clock import Clock
+from gridproof.solvers.options import Options
+from gridproof.solvers.portfolio import AUTO, require_backend
+from gridproof.solving.search import DEFAULT_SECONDS, Search
+
+_LONGEST_LIMIT = 1e9  # seconds, in place of infinity
+
+
+def require_inputs_spared(
+    outputs: Iterable[Path | None], puzzle: PuzzleLike, board: BoardLike | None, options: Keywords
+) -> None:
+    """Refuse outputs that would overwrite each other, or a file that the request reads."""
+    is_file = isinstance(puzzle, str) and os.path.isfile(puzzle)
+    require_apart(outputs, [Path(str(puzzle)) if is_file else puzzle, board, options.get("target")])
+
+
+def start_search(keywords: Keywords) -> Search:
+    """The search that the keywords ask for. Its clock starts now."""
+    limit = keywords.get("time_limit")
+    if limit is not None and not (isinstance(limit, Real) and limit > 0):
+        raise InputError(f"the time limit must be a positive number of seconds, not {limit!r}")
+    options = Options(
+        workers=whole_number("workers", keywords.get("workers"), 1, 1024),
+        seed=whole_number("the seed", keywords.get("seed"), 0) or 0,
+        effort=whole_number("the effort", keywords.get("effort"), 1),
+        max_moves=whole_number("the most moves", keywords.get("max_moves"), 0),
+        plain=bool(keywords.get("plain")),
+    )
+    return Search(
+        backend=require_backend(keywords.get("backend") or AUTO),
+        options=options,
+        clock=Clock(min(limit or DEFAULT_SECONDS, _LONGEST_LIMIT)),
+        has_limit=limit is not None or options.effort is not None,
+        progress=observer().progress(),
+    )
+
+
+def reader_for(puzzle: PuzzleLike, options: Keywords) -> InstanceReader:
+    """The reader of boards for the puzzle, as the options change it."""
+    return InstanceReader(overridden(puzzle, options), options.get("format"), options.get("blank"))
+
+
+def begin(
+    puzzle: PuzzleLike,
+    board: BoardLike | None,
+    options: Keywords,
+    known: type = Keywords,
+    needs_board: bool = True,
+) -> tuple[Instance, Search]:
+    """Read the input, and then start the clock. Without `needs_board`, a shape and its tiles are enough."""
+    require_known(options, known)
+    require_no_file_name(board)
+    reader = reader_for(puzzle, options)
+    if board is None and needs_board and not has_board(reader.puzzle):
+        board = observer().missing_board()
+    with observer().reading(board):
+        instance = reader.instance(board) if needs_board else reader.any_instance(board)
+    observer().prepared(instance)
+    return instance, start_search(options)

@@ -1,0 +1,45 @@
+"""What the command line does when a verb has something to say or to ask."""
+
+import sys
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+
+from gridproof.api.observer import Observer
+from gridproof.cli import live
+from gridproof.cli.output import note
+from gridproof.io.instances import BoardLike, Instance
+from gridproof.progress import Progress
+
+STANDARD_STREAM = Path("-")
+
+
+def is_typed(source: object) -> bool:
+    """Whether reading it means waiting for someone at the terminal."""
+    return source == STANDARD_STREAM and sys.stdin is not None and sys.stdin.isatty()
+
+
+class CommandObserver(Observer):
+    """It tells standard error, and takes a missing board from standard input."""
+
+    def progress(self) -> Progress:
+        return live.line.progress
+
+    def missing_board(self) -> BoardLike | None:
+        return STANDARD_STREAM
+
+    def reading(self, *boards: BoardLike | None) -> AbstractContextManager[object]:
+        if not any(map(is_typed, boards)):
+            return nullcontext()
+        note("Type the board, and end it with Ctrl-D.")
+        return live.line.cleared(restarts=True)
+
+    def prepared(self, instance: Instance) -> None:
+        if instance.warning:
+            note(f"warning: {instance.warning}")
+
+    def preparing(self, work: str | None) -> None:
+        if work:
+            note(work)
+
+    def wrote(self, path: Path) -> None:
+        note(f"wrote {path}")

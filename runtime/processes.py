@@ -1,0 +1,147 @@
+"""Run jobs side by side in worker processes on this machine.
+
+A worker that has finished its job is kept for the next one of that name, since importing a solver takes half
+a second. A worker whose job is no longer wanted is killed.
+"""
+
+import atexit
+import os
+from collections import defaultdict
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from multiprocessing.connection import wait
+from time import monotonic
+from typing import Any
+
+from gridproof.runtime import kernels
+from gridproof.runtime.clock import Clock
+from gridproof.runtime.jobs import Job, Messages
+from gridproof.runtime.worker import Finished, Preparing, Worker
+
+_GRACE = 0.1  # a job that is about to finish is worth this wait, to keep its worker
+_LONGEST_WAIT = 0.5  # between two looks at the clock
+
+_idle: dict[str, list[Worker]] = defaultdict(list)  # by the name of their last job
+
+
+def _worker_for(job: Job) -> Worker:
+    while True:
+        try:
+            worker = _idle[job.name].pop()
+        except IndexError:
+            return Worker()
+        if worker.is_alive:
+            return worker
+        worker.disown()
+
+
+@atexit.register
+def _kill_idle() -> None:
+    for workers in list(_idle.values()):
+        while workers:
+            workers.pop().kill()
+
+
+def _forget_idle() -> None:
+    """After a fork, the workers are still the parent's."""
+    for workers in _idle.values():
+        while workers:
+            workers.pop().disown()
+
+
+os.register_at_fork(after_in_child=_forget_idle)
+
+
+@dataclass(frozen=True)
+class Processes:
+    """Up to `capacity` jobs at once. While it runs, each has `head_start` seconds before the next starts."""
+
+    capacity: int
+    head_start: float = 0.0
+
+    def run(self, jobs: Iterable[Job], clock: Clock) -> Messages:
+        """See `Runtime.run`. The clock stands still while a worker compiles."""
+        return _Run(self, jobs, clock).messages()
+
+
+class _Run:
+    def __init__(self, processes: Processes, jobs: Iterable[Job], clock: Clock) -> None:
+        self._processes = processes
+        self._clock = clock
+        self._waiting = iter(jobs)
+        self._head_start = Clock(0)  # of the job that started last
+        self._running: dict[Worker, Job] = {}
+        self._preparing: set[Worker] = set()
+
+    def messages(self) -> Messages:
+        try:
+            self._start_jobs()
+            while self._running and (self._preparing or self._clock.remaining()):
+                for worker in self._wait():
+                    yield from self._receive(worker)
+                self._start_jobs()
+        finally:
+            for worker in self._running:
+                worker.kill()
+
+    def _start_jobs(self) -> None:
+        while len(self._running) < self._processes.capacity and self._clock.remaining():
+            if self._running and self._head_start.remaining():
+                return
+            job = next(self._waiting, None)
+            if job is None:
+                return
+            worker = _worker_for(job)
+            self._running[worker] = job
+            worker.start(job)
+            self._head_start = Clock(self._processes.head_start)
+
+    def _wait(self) -> list[Any]:
+        """The workers that have something to say, after waiting no longer than until a clock runs out."""
+        workers: list[Any] = list(self._running)
+        if not self._preparing:
+            next_start = self._head_start.remaining() or _LONGEST_WAIT
+            return wait(workers, min(_LONGEST_WAIT, next_start, self._clock.remaining()))
+        began = monotonic()
+        ready = wait(workers, _LONGEST_WAIT)
+        # The head start stands still too, or a later job could win every time and the kernel never be kept.
+        for clock in self._clock, self._head_start:
+            clock.excuse(monotonic() - began)
+        return ready
+
+    def _receive(self, worker: Worker) -> Messages:
+        job = self._running[worker]
+        match worker.receive():
+            case Preparing(None):
+                self._preparing.discard(worker)
+                kernels.announce(None)
+            case Preparing(work):
+                self._preparing.add(worker)
+                kernels.announce(work)
+            case Finished(messages, error):
+                self._release(worker)
+                if error:
+                    raise error
+                self._start_jobs()  # first, so that the worker is busy while the caller is
+                for message in messages:
+                    yield job, message
+            case message:
+                try:
+                    yield job, message
+                except GeneratorExit:  # the caller has heard enough, so the job is likely to be at its end
+                    self._release_if_finishing(worker)
+                    raise
+
+    def _release(self, worker: Worker) -> None:
+        self._preparing.discard(worker)
+        job = self._running.pop(worker)
+        _idle[job.name].append(worker)
+
+    def _release_if_finishing(self, worker: Worker) -> None:
+        grace = Clock(_GRACE)
+        with suppress(OSError):
+            while grace.remaining() and worker.channel.poll(grace.remaining()):
+                if isinstance(worker.receive(), Finished):
+                    self._release(worker)
+                    return

@@ -1,0 +1,53 @@
+"""What a method is: a generator of findings, with what it needs of a problem and what it yields."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any
+
+from gridproof.models.findings import Finding
+from gridproof.models.problem import Problem
+from gridproof.solvers.needs import Need
+from gridproof.solvers.options import Options
+
+
+class Yields(Enum):
+    """What a method reports, and so which requests it can serve."""
+
+    ANSWERS = auto()  # answers, with no claim that they are the best, nor that there is none
+    OPTIMUM = auto()  # answers and bounds until they meet, or that there is no answer
+    LIST = auto()  # every fill, or a plan to each final board that `options.max_moves` moves reach
+    COUNT = auto()  # how many fills there are
+
+
+@dataclass(frozen=True)
+class Method:
+    """One way to find things out. Results credit it to its `backend`.
+
+    `run` ends with GaveUp if it leaves the problem unsettled. If it meets a limit that `needs` could not
+    foresee, it raises Unsupported.
+    """
+
+    backend: str
+    yields: Yields
+    run: Callable[[Any, Options], Iterator[Finding]]
+    needs: Sequence[Need] = ()
+    reduces: bool = False  # it cannot do without a reduction, so --plain leaves it out
+    at_once: Need | None = None  # where this holds too, it ends sooner than a worker could start
+
+    def serves(self, wanted: Yields, options: Options) -> bool:
+        """Whether it is of use to the request. Mere answers help one that asks for the optimum."""
+        if self.reduces and options.plain:
+            return False
+        return self.yields is wanted or (self.yields, wanted) == (Yields.ANSWERS, Yields.OPTIMUM)
+
+    def needs_met(self, problem: Problem) -> int:
+        """How many of its needs the problem meets, up to the first that it does not."""
+        for met, need in enumerate(self.needs):
+            if not need.holds(problem):
+                return met
+        return len(self.needs)
+
+    def takes(self, problem: Problem) -> bool:
+        """Whether the problem meets all its needs."""
+        return self.needs_met(problem) == len(self.needs)

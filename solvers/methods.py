@@ -1,0 +1,88 @@
+"""The table of methods. A back end runs the first of its methods that serves a request and takes the problem.
+
+So a special method stands above the general one that it speeds up. `gridproof.solvers.portfolio` says when
+each back end gets its turn.
+"""
+
+from functools import partial
+
+from gridproof.solvers import cpsat, sat
+from gridproof.solvers.method import Method, Yields
+from gridproof.solvers.needs import (
+    BARE_TARGET,
+    DISTINCT,
+    FILL,
+    FREE_SHIFTS,
+    MOVES,
+    SEARCHABLE,
+    SHIFTS,
+    cells_up_to,
+)
+from gridproof.solvers.search import backtrack, breadth_first, plans
+from gridproof.solvers.special.shifts import anytime
+from gridproof.solvers.special.shifts import construction as shift_construction
+from gridproof.solvers.special.shifts import exact as shift_search
+from gridproof.solvers.special.sums import counter, lo_shu, local, squares
+from gridproof.solvers.special.swaps import beam as swap_beam
+from gridproof.solvers.special.swaps import construction as swap_construction
+from gridproof.solvers.special.swaps import exact as swap_search
+
+CPSAT = "cpsat"
+SAT = "sat"
+DIRECT = "direct"  # searches that share no encoding with the models, and so can check them
+CONSTRUCTIVE = "constructive"  # an answer with no search
+LOCAL = "local"  # quick answers to large puzzles
+ANYTIME = "anytime"  # ever better answers and bounds, on every core
+
+ANSWERS, OPTIMUM, LIST, COUNT = Yields.ANSWERS, Yields.OPTIMUM, Yields.LIST, Yields.COUNT
+
+_BUILDABLE = [MOVES, BARE_TARGET, cells_up_to(40_000)]  # the plan for a 200×200 board has millions of moves
+_PLANNABLE = [MOVES, SEARCHABLE]
+_FILLABLE = [FILL, cells_up_to(2500)]
+
+# To see whether the goal can be laid out at all, the general search borrows the quickest search for a fill.
+_solve_any_moves = partial(plans.solve, find_fill=counter.find_fill)
+
+METHODS = [
+    Method(CPSAT, OPTIMUM, cpsat.solve),
+    Method(CPSAT, LIST, cpsat.list_answers),
+    Method(SAT, OPTIMUM, sat.solve),
+    Method(SAT, LIST, sat.list_answers),
+    # Fills
+    Method(CONSTRUCTIVE, ANSWERS, squares.solve, [FILL, squares.EMPTY_SQUARE], at_once=FILL),
+    Method(LOCAL, ANSWERS, local.solve, [FILL, DISTINCT, local.EQUALITIES], reduces=True),
+    Method(DIRECT, OPTIMUM, lo_shu.solve, [FILL, lo_shu.MAGIC_3X3], reduces=True),
+    Method(DIRECT, LIST, lo_shu.list_answers, [FILL, lo_shu.MAGIC_3X3], reduces=True),
+    Method(DIRECT, OPTIMUM, counter.solve, [FILL, counter.EQUATIONS], reduces=True),
+    Method(DIRECT, LIST, counter.list_answers, [FILL, counter.EQUATIONS], reduces=True),
+    Method(DIRECT, COUNT, counter.count, [FILL, counter.COUNTABLE], reduces=True),
+    Method(DIRECT, OPTIMUM, backtrack.solve, _FILLABLE),
+    Method(DIRECT, LIST, backtrack.list_answers, _FILLABLE),
+    # Moves
+    Method(
+        CONSTRUCTIVE, ANSWERS, shift_construction.solve, [*_BUILDABLE, FREE_SHIFTS], at_once=cells_up_to(900)
+    ),
+    Method(CONSTRUCTIVE, ANSWERS, swap_construction.solve, _BUILDABLE),
+    Method(LOCAL, ANSWERS, swap_beam.solve, [MOVES, swap_beam.SUMS], reduces=True),
+    Method(ANYTIME, OPTIMUM, anytime.solve, [MOVES, SHIFTS], reduces=True),
+    Method(
+        DIRECT,
+        OPTIMUM,
+        breadth_first.solve,
+        [MOVES, breadth_first.FEW_BOARDS],
+        reduces=True,
+        at_once=breadth_first.TINY,
+    ),
+    Method(DIRECT, OPTIMUM, shift_search.solve, [*_PLANNABLE, shift_search.FITS], reduces=True),
+    Method(DIRECT, OPTIMUM, swap_search.solve, [*_PLANNABLE, swap_search.FITS], reduces=True),
+    Method(DIRECT, OPTIMUM, _solve_any_moves, _PLANNABLE),
+    Method(DIRECT, LIST, plans.list_answers, _PLANNABLE),
+]
+
+
+def load_libraries(backend: str) -> None:
+    """Import now what the back end would import on its first run."""
+    if backend == CPSAT:
+        cpsat.load()
+    elif backend == SAT:
+        sat.load()

@@ -1,0 +1,63 @@
+"""What a method may need of a problem. A need that only one method has stands in that method's file."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from gridproof.models.problem import FillProblem, MoveProblem, Problem
+from gridproof.models.structure.shifts import find_shifts
+from gridproof.models.structure.tiles import all_cells_differ
+
+_MOST_MOVES_BY_CELLS = 2_000_000
+
+
+@dataclass(frozen=True)
+class Need:
+    """A test of a problem that has met the needs listed before this one, and what to say if it fails."""
+
+    holds: Callable[[Any], bool]
+    refusal: str
+
+
+def _is_fill(problem: Problem) -> bool:
+    return isinstance(problem, FillProblem)
+
+
+def _has_moves(problem: Problem) -> bool:
+    return isinstance(problem, MoveProblem)
+
+
+def _has_at_most(cells: int, problem: Problem) -> bool:
+    return problem.shape.size <= cells
+
+
+def _has_bare_target(problem: MoveProblem) -> bool:
+    return problem.target is not None and not problem.conditions and problem.guard is None
+
+
+def _is_searchable(problem: MoveProblem) -> bool:
+    return len(problem.moves) * problem.shape.size <= _MOST_MOVES_BY_CELLS
+
+
+def _shifts_both_ways(problem: MoveProblem) -> bool:
+    return min(problem.shape.height, problem.shape.width) > 1 and find_shifts(problem) is not None
+
+
+def _shifts_freely(problem: MoveProblem) -> bool:
+    shifts = find_shifts(problem)
+    return shifts is not None and shifts.is_free
+
+
+def cells_up_to(most: int) -> Need:
+    """The need for a board of at most so many cells."""
+    return Need(partial(_has_at_most, most), f"the board has more than {most:,} cells")
+
+
+FILL = Need(_is_fill, "it fills blanks, and this is a move puzzle")
+MOVES = Need(_has_moves, "it plays moves, and this is a fill puzzle")
+DISTINCT = Need(all_cells_differ, "it needs a rule that all cells differ")
+BARE_TARGET = Need(_has_bare_target, "it shifts or swaps tiles to a target, with no rules and no guard")
+SEARCHABLE = Need(_is_searchable, "there are too many moves on too many cells to search")
+SHIFTS = Need(_shifts_both_ways, "it shifts rows and columns to a target, with no rules and no guard")
+FREE_SHIFTS = Need(_shifts_freely, "it needs shifts of every row and column")
