@@ -1,9 +1,9 @@
 """Run hot loops as machine code, which numba compiles once and the user's cache folder keeps.
 
 A kernel is a plain Python function that returns an integer. It takes integers, floats, `array.array`s and
-named tuples of those, and may call the functions that its module defines or imports. Compiled, it releases
-the GIL, its integers wrap at 64 bits, and its indices are unchecked and may not be negative. A small job
-can call it as it stands.
+named tuples of those, and may call other such functions by their bare names. So a general loop can be a
+closure over the special functions that it calls. Compiled, a kernel releases the GIL, its integers wrap at
+64 bits, and its indices are unchecked and may not be negative. A small job can call it as it stands.
 
 Importing numba and reading its own cache takes most of a second, which is half of a contest's time. So the
 cache holds bare object code, and loading that needs only LLVM.
@@ -13,7 +13,6 @@ import ctypes
 import hashlib
 import inspect
 import struct
-import sys
 import threading
 from array import array
 from collections.abc import Callable, MutableSequence
@@ -53,9 +52,22 @@ def zeros(typecode: str, size: int) -> "array[int]":
 
 
 def helpers(kernel: Kernel) -> list[Kernel]:
+    """The kernel, and every function of its package that it may call."""
     package = kernel.__module__.partition(".")[0]
-    names = vars(sys.modules[kernel.__module__]).values()
-    return [f for f in names if inspect.isfunction(f) and f.__module__.partition(".")[0] == package]
+    found = [kernel]
+    for function in found:
+        for named in _named_by(function):
+            is_ours = inspect.isfunction(named) and named.__module__.partition(".")[0] == package
+            if is_ours and named not in found:
+                found.append(named)
+    return found
+
+
+def _named_by(function: Kernel) -> list[Any]:
+    """The values of the names that a function takes from its module, or from the function around it."""
+    enclosed = [cell.cell_contents for cell in function.__closure__ or ()]
+    names = function.__globals__
+    return enclosed + [names[name] for name in function.__code__.co_names if name in names]
 
 
 def _flatten(value: Any, words: list[int]) -> Layout:
