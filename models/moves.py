@@ -42,6 +42,12 @@ class Move:
         """The way back, under the same name. The puzzle need not allow it."""
         return Move(self.name, self.cycle, -self.step)
 
+    def sources(self, size: int) -> list[int]:
+        """For each cell of a board of this size, the cell whose tile the move brings there."""
+        cells = list(range(size))
+        self.play(cells)
+        return cells
+
     def play(self, board: MutableSequence[Any], times: int = 1) -> None:
         """Make the move on the board, in place."""
         tiles = [board[cell] for cell in self.cycle]

@@ -13,6 +13,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from gridproof.models.frontier import Frontier
 from gridproof.models.problem import MoveProblem
 from gridproof.models.rules.evaluate import Board
 from gridproof.models.structure import fact
@@ -68,14 +69,10 @@ class Distance:
 
 def _hops_to(ends: frozenset[int], sources: Mapping[int, set[int]], lines: int) -> list[int]:
     """Breadth-first from the ends. A line with no way there gets `lines`, which is as true as any bound."""
-    unreached = lines
-    hops = [0 if line in ends else unreached for line in range(lines)]
-    queue = list(ends)
-    for line in queue:
-        for source in sources[line]:
-            if hops[source] == unreached:
-                hops[source] = hops[line] + 1
-                queue.append(source)
+    hops = [lines] * lines
+    frontier = Frontier(ends, sources.__getitem__)
+    for line in frontier:
+        hops[line] = frontier.depth
     return hops
 
 

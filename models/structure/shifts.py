@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 
 from gridproof.models import regions
+from gridproof.models.frontier import Frontier
 from gridproof.models.problem import MoveProblem, Problem
 from gridproof.models.shape import Shape
 from gridproof.models.structure import fact
@@ -16,14 +17,11 @@ Shift = tuple[int, int]
 @cache
 def _fewest_steps(length: int, steps: tuple[int, ...]) -> Mapping[int, tuple[int, ...]]:
     """For each amount that these steps can shift a line by, the fewest of them that add up to it."""
-    ways: dict[int, tuple[int, ...]] = {0: ()}
-    queue = [0]
-    for amount in queue:
-        for step in steps:
-            reached = (amount + step) % length
-            if reached not in ways:
-                ways[reached] = (*ways[amount], step)
-                queue.append(reached)
+    amounts = Frontier([0], lambda amount: [(amount + step) % length for step in steps])
+    ways: dict[int, tuple[int, ...]] = {}
+    for amount in amounts:
+        before = amounts.parents[amount]
+        ways[amount] = () if before is None else (*ways[before], (amount - before) % length)
     return ways
 
 

@@ -1,11 +1,14 @@
-"""How far every board lies from a goal: breadth-first search backwards, with two bytes for each board."""
+"""How far every board lies from a goal, by a breadth-first search backwards.
+
+It does not use `Frontier`, which keeps each board as an object. Here a board is a rank, and takes two bytes.
+"""
 
 from array import array
 from collections import Counter
-from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import product
+from functools import partial
+from itertools import count, product
 
 from gridproof.models.errors import Unsupported
 from gridproof.models.orderings import count_orderings, ordering_at, orderings, rank_of
@@ -13,71 +16,90 @@ from gridproof.models.problem import MoveProblem
 from gridproof.models.reductions.arrangement import arrangement
 from gridproof.models.structure.goal import only_goal
 from gridproof.runtime import kernels
+from gridproof.runtime.threads import on_each
 from gridproof.solvers.options import Options
 from gridproof.solvers.search import backtrack, census_kernel
 from gridproof.solvers.search.census_kernel import UNSEEN
 
 MAX_BOARDS = 500_000_000
 _MAX_DEPTH = 32_000
-_MOST_INTERPRETED = 3000
-_MOST_JUDGED_SINGLY = 400_000
+_MOST_INTERPRETED = 3000  # boards, which are not worth compiling for
+_MOST_JUDGED_SINGLY = 400_000  # among more boards, a search for the goals beats a test of each
+_LEAST_STRETCH = 50_000  # ranks that a thread takes at a time
+_STRETCHES_A_CORE = 16  # a layer's boards lie unevenly among the ranks
 
 
 @dataclass(frozen=True)
 class Layers:
+    """How many boards lie at each distance, and one of the farthest."""
+
     sizes: list[int]
     farthest: tuple[int, ...] | None
 
 
-def _goal_ranks(problem: MoveProblem, total: int, options: Options) -> Iterator[int]:
-    if goal := only_goal(problem):
-        return map(rank_of, [goal] * problem.is_goal(goal))
+def _goal_ranks(problem: MoveProblem, total: int, options: Options) -> Iterable[int]:
+    goal = only_goal(problem)
+    if goal:
+        return [rank_of(goal)] if problem.is_goal(goal) else []
     if total <= _MOST_JUDGED_SINGLY:
         return (rank for rank, board in enumerate(orderings(problem.start)) if problem.is_goal(board))
     return map(rank_of, backtrack.fills(arrangement(problem), options))
 
 
+def _tables(problem: MoveProblem) -> census_kernel.Tables:
+    """With the moves undone, as the search goes from the goals outward."""
+    stock = Counter(problem.start)
+    size = problem.shape.size
+    return census_kernel.Tables(
+        stock=array("q", [stock[tile] for tile in problem.tiles]),
+        sources=array("q", [cell for move in problem.moves for cell in move.inverse().sources(size)]),
+        pairs=array("q", [cell for move in problem.moves for cell in move.cycle[:2]]),
+        swappable=array("B", [problem.may_swap(a, b) for a, b in product(problem.tiles, repeat=2)]),
+    )
+
+
 def _distances(problem: MoveProblem, options: Options) -> tuple["array[int]", list[int]]:
     """The distance of each board by its rank, and how many lie at each."""
-    if (total := count_orderings(problem.start)) > MAX_BOARDS:
+    total = count_orderings(problem.start)
+    if total > MAX_BOARDS:
         raise Unsupported(f"a census takes up to {MAX_BOARDS:,} boards, and these tiles make more")
-    size, stock = problem.shape.size, Counter(problem.start)
-    sources = []
-    for move in problem.moves:
-        move.inverse().play(cells := list(range(size)))
-        sources += cells
     distances = array("h", [UNSEEN]) * total
     for rank in _goal_ranks(problem, total, options):
         distances[rank] = 0
-    tables = [
-        array("q", [stock[tile] for tile in problem.tiles]),
-        array("q", sources),
-        array("q", [cell for move in problem.moves for cell in move.cycle[:2]]),
-        array("B", [problem.may_swap(a, b) for a, b in product(problem.tiles, repeat=2)]),
-    ]
+
+    tables = _tables(problem)
     spread: kernels.Kernel = census_kernel.spread
     if total > _MOST_INTERPRETED:
         spread = kernels.Compiled(spread, "the census")
-    stride = max(total // (16 * options.cores), 50_000)
+    stretch = max(total // (_STRETCHES_A_CORE * options.cores), _LEAST_STRETCH)
 
-    def spread_part(first: int, depth: int) -> int:
-        scratch = kernels.zeros("q", size + len(stock))
-        return spread(distances, first, min(first + stride, total), depth, *tables, scratch)
+    def spread_some(depth: int, firsts: Iterable[int], _thread: int) -> int:
+        board = kernels.zeros("q", problem.shape.size)
+        counts = kernels.zeros("q", len(problem.tiles))
+        return sum(
+            spread(tables, distances, first, min(first + stretch, total), depth, board, counts)
+            for first in firsts
+        )
 
-    sizes: list[int] = []
-    with ThreadPoolExecutor(options.cores) as threads:
-        while found := sum(
-            threads.map(spread_part, starts := range(0, total, stride), [len(sizes)] * len(starts))
-        ):
-            sizes.append(found)
-            if len(sizes) > _MAX_DEPTH:
-                raise Unsupported(f"a census follows up to {_MAX_DEPTH:,} moves, and some boards need more")
+    sizes = []
+    threads = range(min(options.cores, 1 + total // stretch))
+    for depth in count():
+        firsts = iter(range(0, total, stretch))  # shared, so that each thread takes the next when it is free
+        found = sum(on_each(partial(spread_some, depth, firsts), threads))
+        if found == 0:
+            break
+        if depth >= _MAX_DEPTH:
+            raise Unsupported(f"a census follows up to {_MAX_DEPTH:,} moves, and some boards need more")
+        sizes.append(found)
     return distances, sizes
 
 
 def layers(problem: MoveProblem, options: Options) -> Layers:
+    """The census of every ordering of the start's tiles."""
     distances, sizes = _distances(problem, options)
-    return Layers(sizes, ordering_at(distances.index(len(sizes) - 1), problem.start) if sizes else None)
+    if not sizes:
+        return Layers([], None)
+    return Layers(sizes, ordering_at(distances.index(len(sizes) - 1), problem.start))
 
 
 def ranks_at(problem: MoveProblem, distance: int, options: Options) -> tuple[list[int], int]:

@@ -1,61 +1,89 @@
-"""The inner loop of the census. A board is known by its rank among all orderings of its tiles."""
+"""The inner loop of the census. A board is known by its rank among all orderings of its tiles.
+
+Here a tile is its place among the kinds of tile, so that it can index a table.
+"""
+
+from typing import NamedTuple
 
 from gridproof.runtime.kernels import Ints
 
 UNSEEN = -1
 
 
+class Tables(NamedTuple):
+    """The tiles and the moves."""
+
+    stock: Ints  # by tile: how many there are
+    sources: Ints  # by move, then by cell: the cell whose tile comes there
+    pairs: Ints  # by move: two of its cells
+    swappable: Ints  # by two tiles: whether the move may be played when they stand in those cells
+
+
+def _lay_out(rank: int, total: int, board: Ints, unplaced: Ints) -> None:
+    """Write the board of this rank among `total`. The tiles in `unplaced` are used up.
+
+    The orderings that begin with a tile are that tile's share of all, so the rank tells the first tile.
+    """
+    orderings = total
+    for cell in range(len(board)):
+        left = len(board) - cell
+        place = rank * left // orderings
+        tile = smaller = 0
+        while smaller + unplaced[tile] <= place:
+            smaller += unplaced[tile]
+            tile += 1
+        rank -= orderings * smaller // left
+        orderings = orderings * unplaced[tile] // left
+        board[cell] = tile
+        unplaced[tile] -= 1
+
+
+def _rank_after(board: Ints, sources: Ints, counts: Ints) -> int:
+    """The rank after a move, built up from ever longer tails. `counts` begins and ends as zeros."""
+    rank = 0
+    orderings = 1
+    for length in range(1, len(board) + 1):
+        tile = board[sources[len(board) - length]]
+        counts[tile] += 1
+        smaller = 0
+        for other in range(tile):
+            smaller += counts[other]
+        if counts[tile] == 1:  # spares the divisions
+            rank += orderings * smaller
+            orderings *= length
+        else:
+            rank += orderings * smaller // counts[tile]
+            orderings = orderings * length // counts[tile]
+    for tile in range(len(counts)):
+        counts[tile] = 0
+    return rank
+
+
+def _may_play(tables: Tables, board: Ints, move: int) -> bool:
+    first = board[tables.pairs[2 * move]]
+    second = board[tables.pairs[2 * move + 1]]
+    return tables.swappable[first * len(tables.stock) + second] != 0
+
+
 def spread(
-    distances: Ints,
-    first: int,
-    stop: int,
-    depth: int,
-    stock: Ints,
-    sources: Ints,
-    pairs: Ints,
-    swappable: Ints,
-    scratch: Ints,
+    tables: Tables, distances: Ints, first: int, stop: int, depth: int, board: Ints, counts: Ints
 ) -> int:
     """Mark the unseen neighbours of the boards at `depth` among ranks `first` to `stop`; count those boards.
 
-    `stock[tile]` is how many there are of the tile. `sources` holds a permutation of the cells for each
-    move, `pairs` two of its cells, and `swappable` says which two tiles may stand in those.
-    Threads may share `distances`: they can only race to write the same value.
+    `board` and `counts` are scratch space. Threads may share `distances`, as they can only race to write the
+    same value.
     """
-    kinds, moves = len(stock), len(pairs) // 2
-    size, found = len(scratch) - kinds, 0  # scratch holds a board, then a count for each tile
+    found = 0
     for rank in range(first, stop):
         if distances[rank] != depth:
             continue
         found += 1
-        for tile in range(kinds):
-            scratch[size + tile] = stock[tile]
-        rest, orderings = rank, len(distances)
-        for cell in range(size):
-            tile, before, place = 0, 0, rest * (size - cell) // orderings
-            while before + scratch[size + tile] <= place:
-                before += scratch[size + tile]
-                tile += 1
-            rest -= orderings * before // (size - cell)
-            orderings = orderings * scratch[size + tile] // (size - cell)
-            scratch[cell] = tile
-            scratch[size + tile] -= 1
-        for move in range(moves):
-            if not swappable[scratch[pairs[2 * move]] * kinds + scratch[pairs[2 * move + 1]]]:
-                continue
-            neighbour, orderings = 0, 1
-            for length in range(1, size + 1):  # the rank of ever longer tails
-                tile, before = scratch[sources[move * size + size - length]], 0
-                scratch[size + tile] += 1
-                for smaller in range(tile):
-                    before += scratch[size + smaller]
-                if scratch[size + tile] == 1:  # spares the divisions
-                    neighbour, orderings = neighbour + orderings * before, orderings * length
-                else:
-                    neighbour += orderings * before // scratch[size + tile]
-                    orderings = orderings * length // scratch[size + tile]
-            for tile in range(kinds):
-                scratch[size + tile] = 0
-            if distances[neighbour] == UNSEEN:
-                distances[neighbour] = depth + 1
+        for tile in range(len(counts)):
+            counts[tile] = tables.stock[tile]
+        _lay_out(rank, len(distances), board, counts)
+        for move in range(len(tables.pairs) // 2):
+            if _may_play(tables, board, move):
+                neighbour = _rank_after(board, tables.sources[move * len(board) :], counts)
+                if distances[neighbour] == UNSEEN:
+                    distances[neighbour] = depth + 1
     return found

@@ -23,6 +23,7 @@ _ARRANGEMENT_EFFORT = 20_000
 
 
 def beyond_horizon(options: Options) -> GaveUp:
+    """What to say when the lower bound has passed `options.max_moves`."""
     return GaveUp(f"no plan of at most {counted(options.max_moves or 0, 'move')} exists; a longer one may")
 
 
@@ -33,13 +34,17 @@ def descend(problem: FillProblem, options: Options, find: FindFill) -> Iterator[
         yield NO_FILL
         return
     yield Fill(board)
-    if problem.cost is None or (best := problem.cost_of(board)) is None:
+    best = problem.cost_of(board)
+    if problem.cost is None or best is None:
         return
-    yield Bound(low := bounds(problem.cost, problem.domains)[0])
+    low, _ = bounds(problem.cost, problem.domains)
+    yield Bound(low)
     while low < best:
         limit = (low + best - 1) // 2
-        if (board := find(problem.costing_at_most(limit), options)) is None:
-            yield Bound(low := limit + 1)
+        board = find(problem.costing_at_most(limit), options)
+        if board is None:
+            low = limit + 1
+            yield Bound(low)
         else:
             yield Fill(board)
             best = min(limit, problem.cost_of(board) or 0)
@@ -68,7 +73,8 @@ def deepen(
         if not options.allows(horizon):
             yield beyond_horizon(options)
             return
-        if (plan := find_plan(problem, horizon, options)) is not None:
+        plan = find_plan(problem, horizon, options)
+        if plan is not None:
             yield Plan(plan)
             return
         yield Bound(horizon + stride)

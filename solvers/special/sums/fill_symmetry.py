@@ -5,9 +5,10 @@ classes as large as the group, and it is enough to count one of each.
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import permutations
+from itertools import islice, permutations
 
 from gridproof.models import regions
+from gridproof.models.frontier import Frontier
 from gridproof.models.shape import Shape
 from gridproof.models.structure.linear import CONSTANT, Row
 from gridproof.solvers.special.sums.linear_fill import LinearFill
@@ -45,15 +46,14 @@ def _keeps(fill: LinearFill, image: Sequence[int]) -> bool:
 
 
 def _generated(generators: list[Permutation]) -> set[Permutation] | None:
-    members = {tuple(range(len(generators[0])))}
-    for member in (queue := list(members)):
-        for generator in generators:
-            if (product := tuple(map(generator.__getitem__, member))) not in members:
-                members.add(product)
-                queue.append(product)
-        if len(members) > _MOST_MEMBERS:
-            return None
-    return members
+    """The group that they generate, unless it is too large."""
+
+    def products(member: Permutation) -> list[Permutation]:
+        return [tuple(generator[cell] for cell in member) for generator in generators]
+
+    identity = tuple(range(len(generators[0])))
+    members = set(islice(Frontier([identity], products), _MOST_MEMBERS + 1))
+    return members if len(members) <= _MOST_MEMBERS else None
 
 
 def symmetry_group(fill: LinearFill) -> set[Permutation]:

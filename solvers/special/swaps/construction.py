@@ -1,10 +1,12 @@
 """Sort a board by swaps: bring each cell its tile along a shortest path, and then leave that cell alone."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from gridproof.models.errors import Unsupported
 from gridproof.models.findings import Finding
+from gridproof.models.frontier import Frontier
 from gridproof.models.problem import MoveProblem
 from gridproof.solvers.options import Options
 from gridproof.solvers.special.construction import assign_homes, constructed
@@ -12,35 +14,38 @@ from gridproof.solvers.special.construction import assign_homes, constructed
 _MOST_CELLS = 2500
 
 
-def _spread(first: int, links: Mapping[int, Mapping[int, str]], done: Container[int]) -> dict[int, int]:
-    """The cells that can be reached, nearest first, each with its next step toward `first`."""
-    toward = {first: first}
-    for cell in (queue := [first]):
-        for other in links[cell]:
-            if other not in toward and other not in done:
-                toward[other] = cell
-                queue.append(other)
-    return toward
-
-
-def plan(problem: MoveProblem, homes: Sequence[int]) -> list[str]:
+def _links(problem: MoveProblem) -> dict[int, dict[int, str]]:
+    """The name of the swap between two cells, by one cell and then the other."""
     links: dict[int, dict[int, str]] = defaultdict(dict)
     for move in problem.moves:
         if move.is_swap:
-            a, b = move.cycle
-            links[a][b] = links[b][a] = move.name
-    order = list(_spread(0, links, ()))
-    if len(order) < len(homes):
+            first, second = move.cycle
+            links[first][second] = links[second][first] = move.name
+    return links
+
+
+def plan(problem: MoveProblem, homes: Sequence[int]) -> list[str]:
+    """Swaps that take the tile of each cell to that cell's entry in `homes`."""
+    links = _links(problem)
+    nearest_first = list(Frontier([0], links.__getitem__))
+    if len(nearest_first) < len(homes):
         raise Unsupported("it needs shifts of every row and column, or swaps that connect every cell")
     if len(homes) > _MOST_CELLS:
         raise Unsupported(f"the board has more than {_MOST_CELLS:,} cells")
-    board, done, names = list(homes), set[int](), []
-    for home in reversed(order):  # farthest first, so that what is left stays connected
-        toward, cell = _spread(home, links, done), board.index(home)
-        while cell != home:
-            names.append(links[cell][step := toward[cell]])
-            board[cell], board[step], cell = board[step], home, step
-        done.add(home)
+
+    board = list(homes)
+    names = []
+    for home in reversed(nearest_first):  # so that the cells that are left stay connected
+        source = board.index(home)
+        around_home = Frontier([home], links.__getitem__)
+        for cell in around_home:
+            if cell == source:
+                break
+        for here, there in pairwise(around_home.way_back(source)):
+            names.append(links[here][there])
+            board[here], board[there] = board[there], board[here]
+        for neighbour in links.pop(home):
+            del links[neighbour][home]
     return names
 
 
