@@ -1,4 +1,7 @@
-"""Every 3×3 magic square of 1 to 9 is one of the eight rotations and reflections of the Lo Shu."""
+"""Every 3×3 magic square of 1 to 9 is one of the eight rotations and reflections of the Lo Shu.
+
+So a puzzle whose rules ask for such a square, and perhaps for more, is settled by trying those eight.
+"""
 
 from collections.abc import Iterator
 
@@ -18,13 +21,13 @@ _LO_SHU = (8, 1, 6, 3, 5, 7, 4, 9, 2)
 
 def _is_magic_3x3(problem: FillProblem) -> bool:
     """Whether the rules say at least that the board is such a square. They may say more."""
-    if problem.shape != _SHAPE or values.size(problem.values) != 9 or set(problem.values) != set(_LO_SHU):
+    if problem.shape != _SHAPE or values.size(problem.values) != _SHAPE.size:
         return False
-    sums = {build.total(map(tree.Cell, line)) for line in regions.lines(_SHAPE)}
+    if set(problem.values) != set(_LO_SHU) or not all_cells_differ(problem):
+        return False
+    line_sums = {build.total(map(tree.Cell, line)) for line in regions.lines(_SHAPE)}
     tests = [condition.test for condition in problem.conditions]
-    return all_cells_differ(problem) and any(
-        isinstance(t, tree.Equal) and sums <= set(t.items) for t in tests
-    )
+    return any(isinstance(test, tree.Equal) and line_sums <= set(test.items) for test in tests)
 
 
 MAGIC_3X3 = Need(_is_magic_3x3, "it needs the rules of a 3×3 magic square of 1 to 9")
@@ -38,9 +41,13 @@ def _fills(problem: FillProblem) -> Iterator[tuple[int, ...]]:
             yield board
 
 
+def _find_fill(problem: FillProblem, options: Options) -> tuple[int, ...] | None:
+    return next(_fills(problem), None)
+
+
 def solve(problem: FillProblem, options: Options) -> Iterator[Finding]:
     """A square that meets the rules, and then cheaper ones until none is left."""
-    return descend(problem, options, lambda narrowed, _: next(_fills(narrowed), None))
+    return descend(problem, options, _find_fill)
 
 
 def list_answers(problem: FillProblem, options: Options) -> Iterator[Finding]:

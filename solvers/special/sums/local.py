@@ -1,6 +1,13 @@
-"""Complete a fill of distinct values under linear rules, with a walk on each core."""
+"""Complete a fill of distinct values under linear rules, by a local search with a walk on each core.
 
-from collections.abc import Iterator
+A walk deals the unused values to the blanks at random, so that all cells differ, and then swaps values until
+every linear rule holds. It is blind to any other rule. If its board breaks one, a new walk takes its place,
+and may have better luck. No walk can show that there is no fill.
+
+The walks go on in rounds. Between rounds, the search looks at their boards and counts its effort.
+"""
+
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import count
 
@@ -9,16 +16,19 @@ from gridproof.models.findings import Fill, Finding, GaveUp, Hint
 from gridproof.models.problem import FillProblem
 from gridproof.models.reductions.arguments import by_counting
 from gridproof.models.rules import tree
-from gridproof.models.structure.linear import linear_form
+from gridproof.models.structure.linear import LinearForm, linear_form
 from gridproof.runtime.threads import on_each
 from gridproof.solvers.needs import Need
 from gridproof.solvers.options import Meter, Options
-from gridproof.solvers.special.sums.local_walk import Landscape, Walk
+from gridproof.solvers.special.sums.local_walk import Walk, WalkTables
 
-_MOST_CELLS, _MOST_BLANKS_FOR_MODELS = 65_536, 150
-_WORK_AT_ONCE = 100_000  # swaps weighed, which take a millisecond or two
-_ROUND_OF_DOUBT = 16  # most boards are done by then; for the rest, look for an obstacle and help the models
-_MOST_ROUNDS_BY_CHANCE = 30  # where other rules must happen to hold
+_MOST_CELLS = 65_536
+_SWAPS_AT_FIRST = 100_000  # weighed in the first round, which takes a millisecond or two
+_LONGEST_ROUND = 8  # rounds grow until they are this many times the first
+_HINT_ROUND = 16  # most boards are done by then; for the rest, help the models and look for an obstacle
+_MOST_BLANKS_FOR_MODELS = 150
+_MOST_ROUNDS_BY_CHANCE = 29
+_WALKS_PER_SEED = 2**32  # so that searches with different seeds share no walk
 
 
 def _has_equalities(problem: FillProblem) -> bool:
@@ -29,29 +39,64 @@ def _has_equalities(problem: FillProblem) -> bool:
 EQUALITIES = Need(_has_equalities, "it needs rules that are sums")
 
 
+def _round_numbers(problem: FillProblem, form: LinearForm) -> Iterable[int]:
+    """Endless, unless some rule can hold only by chance and the models are likely to do better."""
+    needs_luck = bool(form.others or form.congruences)
+    if needs_luck and problem.givens.count(None) <= _MOST_BLANKS_FOR_MODELS:
+        return range(1, _MOST_ROUNDS_BY_CHANCE + 1)
+    return count(1)
+
+
+class _Walks:
+    """A walk for each core."""
+
+    def __init__(self, problem: FillProblem, tables: WalkTables, options: Options) -> None:
+        self._problem = problem
+        self._tables = tables
+        self._seeds = count(_WALKS_PER_SEED * options.seed)
+        self._walks = [self._new_walk() for _ in range(options.cores)]
+
+    def _new_walk(self) -> Walk:
+        return Walk(self._tables, next(self._seeds))
+
+    def proceed(self, steps: int) -> tuple[int, ...] | None:
+        """Take so many steps on each. A fill, if one of them has come to one."""
+        have_ended = on_each(partial(Walk.proceed, steps=steps), self._walks)
+        for core, has_ended in enumerate(have_ended):
+            if has_ended:
+                board = self._walks[core].best_board()
+                if not self._problem.broken_condition(board):
+                    return board
+                self._walks[core] = self._new_walk()
+        return None
+
+    def hint(self) -> Hint:
+        """The best board of the first walk."""
+        return Hint(self._walks[0].best_board())
+
+
 def solve(problem: FillProblem, options: Options) -> Iterator[Finding]:
     """One fill, if the search happens on one."""
     if problem.shape.size > _MOST_CELLS:
         raise Unsupported("it fills a board of moderate size with distinct values")
-    if not (form := linear_form(problem)).equations or None not in problem.givens:
+    form = linear_form(problem)
+    if not form.equations or None not in problem.givens:
         raise Unsupported("it needs blanks, and rules that are sums")
-    landscape, seeds, meter = Landscape(problem, form), count(2**32 * options.seed), Meter(options.effort)
-    walks = [Walk(landscape, next(seeds)) for _ in range(options.cores)]
-    steps = max(1, _WORK_AT_ONCE // landscape.work)
-    is_by_chance = (form.others or form.congruences) and len(landscape.blanks) <= _MOST_BLANKS_FOR_MODELS
-    for number in range(1, _MOST_ROUNDS_BY_CHANCE) if is_by_chance else count(1):
-        granted = meter.grant(steps * min(number, 8))
-        for at, is_done in enumerate(on_each(partial(Walk.proceed, steps=granted), walks)):
-            if is_done and not problem.broken_condition(board := walks[at].closest):
-                yield Fill(board)
-                if problem.cost is not None:
-                    yield GaveUp("a local search does not show that a fill is the cheapest")
-                return
-            if is_done:  # a rule that is no sum is broken, and only chance can mend that
-                walks[at] = Walk(landscape, next(seeds))
-        meter.spend(granted)
-        if number == _ROUND_OF_DOUBT:
-            yield Hint(walks[0].closest)
+    tables = WalkTables(problem, form)
+    walks = _Walks(problem, tables, options)
+    meter = Meter(options.effort)
+    steps_at_first = max(1, _SWAPS_AT_FIRST // tables.swaps_per_step)
+    for round_number in _round_numbers(problem, form):
+        steps = meter.grant(steps_at_first * min(round_number, _LONGEST_ROUND))
+        board = walks.proceed(steps)
+        if board is not None:
+            yield Fill(board)
+            if problem.cost is not None:
+                yield GaveUp("a local search does not show that a fill is the cheapest")
+            return
+        meter.spend(steps)
+        if round_number == _HINT_ROUND:
+            yield walks.hint()
             obstacle = by_counting(problem)
             if obstacle:
                 yield obstacle
