@@ -1,4 +1,9 @@
-"""Gaussian elimination on a fill's linear equations, so that search need only choose the free cells."""
+"""Gaussian elimination on a fill's linear equations, so that search need only choose the free cells.
+
+The cells are eliminated from the last in the search's order to the first. So each cell that the equations
+decide ends with one equation, in itself and free cells that come before it. Rows are combined by whole
+multiples, so every derived equation holds exactly on every fill.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -9,31 +14,42 @@ from gridproof.models.structure.linear import CONSTANT, Row
 
 def search_order(rows: Sequence[Row]) -> list[int]:
     """The cells of the equations, in an order that completes one equation after another."""
-    order: dict[int, None] = {}
-    waiting = [set(row) - {CONSTANT} for row in rows]
+    order: list[int] = []
+    waiting = [set(row) - {CONSTANT} for row in rows]  # of each equation, the cells not yet in the order
     while waiting:
-        uses = Counter(cell for cells in waiting for cell in cells)
-        cells = min(waiting, key=lambda cells: (len(cells), -sum(map(uses.__getitem__, cells))))
-        order.update(dict.fromkeys(sorted(cells, key=lambda cell: (-uses[cell], cell))))
-        waiting = [rest - cells for rest in waiting if rest - cells]
-    return list(order)
+        chosen = _next_cells(waiting)
+        order += chosen
+        remainders = [cells.difference(chosen) for cells in waiting]
+        waiting = [cells for cells in remainders if cells]
+    return order
 
 
-def _without(row: Row, other: Row, cell: int) -> Row:
-    combined = {key: row.get(key, 0) * other[cell] - other.get(key, 0) * row[cell] for key in row | other}
+def _next_cells(waiting: Sequence[set[int]]) -> list[int]:
+    """Those of the equation that lacks fewest. Cells that many equations share win a tie, and come first."""
+    uses = Counter(cell for cells in waiting for cell in cells)
+    nearest = min(waiting, key=lambda cells: (len(cells), -sum(uses[cell] for cell in cells)))
+    return sorted(nearest, key=lambda cell: (-uses[cell], cell))
+
+
+def _without(row: Row, pivot: Row, cell: int) -> Row:
+    """The combination of the row and the pivot in which the cell cancels, in lowest terms."""
+    if cell not in row:
+        return row
+    combined = {key: row.get(key, 0) * pivot[cell] - pivot.get(key, 0) * row[cell] for key in row | pivot}
     divisor = gcd(*combined.values())
     return {key: weight // divisor for key, weight in combined.items() if weight}
 
 
 def eliminate(rows: Sequence[Row], order: Sequence[int]) -> dict[int, Row] | None:
-    """Each dependent cell, with its equation in free cells that come before it. None if the rows clash."""
-    waiting, solved = list(rows), dict[int, Row]()
+    """Each decided cell, with its equation in free cells that come before it. None if the rows clash."""
+    waiting = list(rows)
+    decided: dict[int, Row] = {}
     for cell in reversed(order):
         pivot = min((row for row in waiting if cell in row), key=len, default=None)
-        if pivot is not None:
-            waiting = [
-                _without(row, pivot, cell) if cell in row else row for row in waiting if row is not pivot
-            ]
-            solved = {key: _without(row, pivot, cell) if cell in row else row for key, row in solved.items()}
-            solved[cell] = pivot
-    return None if any(waiting) else solved
+        if pivot is None:
+            continue
+        waiting = [_without(row, pivot, cell) for row in waiting if row is not pivot]
+        decided = {other: _without(row, pivot, cell) for other, row in decided.items()}
+        decided[cell] = pivot
+    # No cell is left in these rows. One that is not empty says that a constant other than zero is zero.
+    return None if any(waiting) else decided
