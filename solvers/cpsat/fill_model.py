@@ -4,11 +4,13 @@ Its solutions are exactly the fills. The implied sums of `totals` hold on every 
 Where all cells differ, the blanks lose the given values, and only they need be told to differ.
 """
 
+from collections.abc import Iterable
+
 from ortools.sat.python import cp_model
 
 from gridproof.models import values
 from gridproof.models.errors import Unsupported
-from gridproof.models.problem import FillProblem
+from gridproof.models.problem import Condition, FillProblem
 from gridproof.models.reductions.totals import implied_conditions
 from gridproof.models.rules import build, tree
 from gridproof.models.structure.linear import linear_form
@@ -18,49 +20,80 @@ from gridproof.solvers.cpsat.search import Solution, Style
 
 _MOST_CELLS = 40_000
 _MOST_LISTED = 256  # values; past this, CP-SAT gives no value a variable of its own
-_FEW_BLANKS = 16
+_LEAST_BLANKS_FOR_DIVING = 17
 
 
 def _values_left(problem: FillProblem) -> tuple[int, ...] | None:
     """What the blanks may hold, if all cells differ and the givens do not already clash."""
-    givens = [given for given in problem.givens if given is not None]
     if values.size(problem.values) > _MOST_LISTED or not all_cells_differ(problem):
         return None
+    givens = [given for given in problem.givens if given is not None]
     left = tuple(sorted(set(problem.values) - set(givens)))
-    return left if left and len(left) + len(givens) == len(problem.values) else None
+    each_given_uses_a_value = len(left) + len(givens) == len(problem.values)
+    return left if left and each_given_uses_a_value else None
+
+
+def _among_blanks(test: tree.Node, problem: FillProblem) -> tree.Node:
+    """A test that cells differ, without the given ones. Any other test stays as it is."""
+    if not isinstance(test, tree.Distinct):
+        return test
+    cells = [item for item in test.items if isinstance(item, tree.Cell)]
+    if len(cells) < len(test.items):
+        return test
+    return build.distinct(cell for cell in cells if problem.givens[cell.index] is None)
 
 
 class FillModel:
+    """The model of one fill problem, and the `style` of search that suits it. A hint is a board to try."""
+
     def __init__(self, problem: FillProblem, plain: bool, hint: tuple[int, ...] | None = None) -> None:
         if problem.shape.size > _MOST_CELLS:
             raise Unsupported(f"the board has more than {_MOST_CELLS:,} cells")
-        self.rules, left = RuleModel(), None if plain else _values_left(problem)
-        model, name = self.rules.model, problem.shape.name
-        self._cells = [
-            self.rules.add_cell(cell, left if left and given is None else domain or (0,), name(cell))
-            for cell, (given, domain) in enumerate(zip(problem.givens, problem.domains))
-        ]
+        self.rules = RuleModel()
+        self.model = self.rules.model
+        self._problem = problem
+        self._values_left = None if plain else _values_left(problem)
+        self._cells = [self._add_cell(cell) for cell in range(problem.shape.size)]
         for variable, value in zip(self._cells, hint or ()):
-            model.add_hint(variable, value)
+            self.model.add_hint(variable, value)
         if not all(problem.domains):
-            model.add_bool_or([])
-        for condition in [*problem.conditions, *([] if plain else implied_conditions(problem))]:
-            test = condition.test
-            if left and isinstance(test, tree.Distinct) and all(isinstance(x, tree.Cell) for x in test.items):
-                test = build.distinct(x for x in test.items if isinstance(problem.with_givens(x), tree.Cell))
-            self.rules.require(problem.with_givens(test))
+            self.model.add_bool_or([])
+        self._require(problem.conditions)
+        if not plain:
+            self._require(implied_conditions(problem))
         if problem.cost is not None:
-            self.rules.model.minimize(self.rules.variable(problem.with_givens(problem.cost)))
-        self.style: Style = "thorough"
-        blanks = [variable for variable, given in zip(self._cells, problem.givens) if given is None]
-        if (
-            left
-            and len(blanks) > _FEW_BLANKS
-            and (form := linear_form(problem)).equations
-            and not form.others
-        ):
-            model.add_decision_strategy(blanks, cp_model.CHOOSE_MIN_DOMAIN_SIZE, cp_model.SELECT_RANDOM_HALF)
-            self.style = "diving"
+            self.model.minimize(self.rules.variable(problem.with_givens(problem.cost)))
+        self.style = Style.DIVING if self._suits_diving() else Style.THOROUGH
+        if self.style is Style.DIVING:
+            self._add_diving_strategy()
+
+    def _add_cell(self, cell: int) -> cp_model.IntVar:
+        problem = self._problem
+        domain = problem.domains[cell]
+        if self._values_left and problem.givens[cell] is None:
+            domain = self._values_left
+        if not domain:
+            domain = (0,)  # a variable needs some value; an empty clause says that there is no fill
+        return self.rules.add_cell(cell, domain, problem.shape.name(cell))
+
+    def _require(self, conditions: Iterable[Condition]) -> None:
+        for condition in conditions:
+            test = condition.test
+            if self._values_left:
+                test = _among_blanks(test, self._problem)
+            self.rules.require(self._problem.with_givens(test))
+
+    def _suits_diving(self) -> bool:
+        """Whether it has many blanks that all differ, under sums, as a magic square has."""
+        if not self._values_left or self._problem.givens.count(None) < _LEAST_BLANKS_FOR_DIVING:
+            return False
+        form = linear_form(self._problem)
+        return bool(form.equations) and not form.others
+
+    def _add_diving_strategy(self) -> None:
+        blanks = [variable for variable, given in zip(self._cells, self._problem.givens) if given is None]
+        self.model.add_decision_strategy(blanks, cp_model.CHOOSE_MIN_DOMAIN_SIZE, cp_model.SELECT_RANDOM_HALF)
 
     def board(self, solution: Solution) -> tuple[int, ...]:
+        """The fill that a solution stands for."""
         return tuple(solution.value(cell) for cell in self._cells)

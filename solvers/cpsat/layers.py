@@ -7,7 +7,7 @@ it can still get home.
 """
 
 from collections import defaultdict
-from itertools import product
+from collections.abc import Iterable
 
 from ortools.sat.python.cp_model import IntVar, LinearExpr
 
@@ -20,95 +20,144 @@ from gridproof.solvers.cpsat.search import Solution
 
 _MOST_LINKS = 1_000_000
 
-_Board = list[dict[int, IntVar]]
+_Holds = dict[int, IntVar]
+"""For each tile that a cell may hold, whether it does."""
+_Sources = dict[int, IntVar]
+"""For each cell that a cell's next tile may come from, itself included, whether it does."""
 
 
 class Layers:
+    """The boards and the moves between them. A subclass says which moves each step may play."""
+
     def __init__(self, problem: MoveProblem, horizon: int, plain: bool) -> None:
-        self.problem, self.rules, self._horizon, self._plain = problem, RuleModel(), horizon, plain
-        self._model, self._links = self.rules.model, 0
+        self.problem = problem
+        self.rules = RuleModel()
+        self.model = self.rules.model
+        self._horizon = horizon
+        self._plain = plain
         self._distance = None if plain else find_distance(problem)
-        self.spend(horizon * sum(len(move.cycle) for move in problem.moves))
-        self.boards: list[_Board] = [[{tile: self._model.new_constant(1)} for tile in problem.start]]
+        self._links = 0
+        self.count_links(horizon * sum(len(move.cycle) for move in problem.moves))
+        self.boards: list[list[_Holds]] = [[{tile: self.model.new_constant(1)} for tile in problem.start]]
         self.played: list[list[IntVar]] = []
 
-    def add_layer(self, played: list[IntVar]) -> None:
-        self.played.append(played)
-        self._limit_swaps(played)
-        self.boards.append(self._next_board(played, len(self.played), self._horizon - len(self.played)))
-
-    def spend(self, links: int) -> None:
+    def count_links(self, links: int) -> None:
+        """Reckon the size of a part before it is built. Raises Unsupported if the model grows too large."""
         self._links += links
         if self._links > _MOST_LINKS:
             raise Unsupported(f"the model would have more than {_MOST_LINKS:,} links between its layers")
 
+    def one_of(self, exclusive: list[IntVar]) -> IntVar:
+        """Whether one of these is true. It also requires that no two are."""
+        if len(exclusive) == 1:
+            return exclusive[0]
+        either = self.model.new_bool_var("")
+        self.model.add_exactly_one([~either, *exclusive])
+        return either
+
+    def require_value(self, choices: dict[int, IntVar], value: int) -> None:
+        """Require the variable for this value. If it has none, the model has no solution."""
+        self.model.add_bool_or([choices[value]] if value in choices else [])
+
+    def add_layer(self, played: list[IntVar]) -> None:
+        """Add a step with a variable for each of the problem's moves, and the board after it."""
+        self.played.append(played)
+        self._limit_swaps(played)
+        board = [self._next_cell(cell, sources) for cell, sources in enumerate(self._sources(played))]
+        self.boards.append(board)
+
     def _limit_swaps(self, played: list[IntVar]) -> None:
-        problem, board = self.problem, self.boards[-1]
-        for move, playing in zip(problem.moves, played):
+        """A swap must pass the guard. And by `order`, it need never trade equal tiles."""
+        board = self.boards[-1]
+        for move, playing in zip(self.problem.moves, played):
             if not move.is_swap:
                 continue
             here, there = (board[cell] for cell in move.cycle)
-            if problem.guard is not None:
-                self.spend(len(here) * len(there))
-                for tile, holds in here.items():
-                    partners = [there[other] for other in there if problem.may_swap(tile, other)]
-                    self._model.add_bool_or([~playing, ~holds, *partners])
-            for tile in () if self._plain else here.keys() & there.keys():
-                self._model.add_bool_or([~playing, ~here[tile], ~there[tile]])
+            if self.problem.guard is not None:
+                self._require_guard(playing, here, there)
+            if not self._plain:
+                for tile in here.keys() & there.keys():
+                    self.model.add_bool_or([~playing, ~here[tile], ~there[tile]])
 
-    def _sources(self, played: list[IntVar]) -> list[dict[int, IntVar]]:
-        """For each cell, a variable for each cell that its next tile may come from, itself included."""
+    def _require_guard(self, playing: IntVar, here: _Holds, there: _Holds) -> None:
+        self.count_links(len(here) * len(there))
+        for tile, holds in here.items():
+            partners = [there[other] for other in there if self.problem.may_swap(tile, other)]
+            self.model.add_bool_or([~playing, ~holds, *partners])
+
+    def _sources(self, played: list[IntVar]) -> list[_Sources]:
+        """Each cell takes its tile from just one source. So no two moves of the step share a cell."""
+        # By cell and then by source: the moves that bring a tile from the source to the cell.
         bringing: list[dict[int, list[IntVar]]] = [defaultdict(list) for _ in self.problem.start]
         for move, playing in zip(self.problem.moves, played):
             for source, cell in move.trips:
                 bringing[cell][source].append(playing)
-        sources = []
-        for cell, ways in enumerate(bringing):
-            chosen = {source: self.one_of(moves) for source, moves in ways.items()}
-            chosen[cell] = self._model.new_bool_var("")
-            self._model.add_exactly_one(chosen.values())
-            sources.append(chosen)
-        return sources
+        by_cell = []
+        for cell, moves_from in enumerate(bringing):
+            sources = {source: self.one_of(moves) for source, moves in moves_from.items()}
+            sources[cell] = self.model.new_bool_var("")
+            self.model.add_exactly_one(sources.values())
+            by_cell.append(sources)
+        return by_cell
 
-    def one_of(self, exclusive: list[IntVar]) -> IntVar:
-        if len(exclusive) == 1:
-            return exclusive[0]
-        either = self._model.new_bool_var("")
-        self._model.add_exactly_one([~either, *exclusive])
-        return either
+    def _next_cell(self, cell: int, sources: _Sources) -> _Holds:
+        """What the cell holds after the step, which is what its source held before."""
+        before = self.boards[-1]
+        tiles = sorted({tile for source in sources for tile in before[source]})
+        self.count_links(len(tiles) * len(sources))
+        holds = self._new_cell(cell, tiles)
+        for source, is_source in sources.items():
+            for tile in tiles:
+                self._require_alike(is_source, before[source].get(tile), holds.get(tile))
+        return holds
 
-    def _next_board(self, played: list[IntVar], step: int, steps_left: int) -> _Board:
-        model, before, after = self._model, self.boards[-1], []
-        for cell, sources in enumerate(self._sources(played)):
-            tiles = sorted({tile for source in sources for tile in before[source]})
-            self.spend(len(tiles) * len(sources))
-            name = self.problem.shape.name(cell)
-            holds = {
-                tile: model.new_bool_var(f"{name} = {self.problem.tile(tile)} after step {step}")
-                for tile in tiles
-                if self._distance is None or self._distance.of_tile(tile, cell) <= steps_left
-            }
-            model.add_exactly_one(holds.values())
-            for (source, chosen), tile in product(sources.items(), tiles):
-                then, now = before[source].get(tile), holds.get(tile)
-                for cause, effect in (then, now), (now, then):
-                    if cause is not None:
-                        model.add_bool_or([~chosen, ~cause, *([] if effect is None else [effect])])
-            after.append(holds)
-        return after
+    def _new_cell(self, cell: int, tiles: Iterable[int]) -> _Holds:
+        """After the latest step, the cell holds just one of these tiles, and one that can still get home."""
+        step = len(self.played)
+        steps_left = self._horizon - step
+        name = self.problem.shape.name(cell)
+        holds = {
+            tile: self.model.new_bool_var(f"{name} = {self.problem.tile(tile)} after step {step}")
+            for tile in tiles
+            if self._distance is None or self._distance.of_tile(tile, cell) <= steps_left
+        }
+        self.model.add_exactly_one(holds.values())
+        return holds
+
+    def _require_alike(self, condition: IntVar, first: IntVar | None, second: IntVar | None) -> None:
+        """Under the condition, both are true or both false. None stands for false."""
+        if first is not None and second is not None:
+            self.model.add_bool_or([~condition, ~first, second])
+            self.model.add_bool_or([~condition, ~second, first])
+        elif first is not None:
+            self.model.add_bool_or([~condition, ~first])
+        elif second is not None:
+            self.model.add_bool_or([~condition, ~second])
 
     def require_goal(self) -> None:
-        problem, model, last = self.problem, self._model, self.boards[-1]
+        """The last board matches the target and meets the conditions."""
+        problem = self.problem
+        last = self.boards[-1]
         for cell, tile in problem.wanted:
-            model.add_bool_or([last[cell][tile]] if tile in last[cell] else [])
+            self.require_value(last[cell], tile)
+        # A cell that can hold no tile has no value for the conditions to read, and already leaves no plan.
         if not problem.conditions or not all(last):
             return
         for cell, holds in enumerate(last):
-            value = self.rules.add_cell(cell, tuple(holds), problem.shape.name(cell))
-            model.add(value == LinearExpr.weighted_sum(list(holds.values()), list(holds)))
-        for condition in [*problem.conditions, *([] if self._plain else totals.implied_conditions(problem))]:
+            tiles = tuple(holds)
+            value = self.rules.add_cell(cell, tiles, problem.shape.name(cell))
+            self.model.add(value == LinearExpr.weighted_sum(list(holds.values()), tiles))
+        conditions = list(problem.conditions)
+        if not self._plain:
+            conditions += totals.implied_conditions(problem)
+        for condition in conditions:
             self.rules.require(condition.test)
 
     def moves(self, solution: Solution) -> tuple[str, ...]:
-        steps = (zip(self.problem.moves, played) for played in self.played)
-        return tuple(move.name for step in steps for move, playing in step if solution.value(playing))
+        """The plan that a solution stands for."""
+        return tuple(
+            move.name
+            for played in self.played
+            for move, playing in zip(self.problem.moves, played)
+            if solution.value(playing)
+        )

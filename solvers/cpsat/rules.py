@@ -1,10 +1,12 @@
 """The CP-SAT reading of a rule tree.
 
 Every node that is not a sum becomes a variable, defined in both directions, so the cells decide all of
-them. Sums are formed in Python's integers and checked first, because CP-SAT's own wrap silently.
+them. A test that must hold needs no variable, and is stated directly where CP-SAT has a constraint for it.
+Sums are formed in Python's integers and checked first, because CP-SAT's own wrap silently.
 """
 
 from itertools import combinations
+from typing import NamedTuple
 
 from ortools.sat.python import cp_model
 from ortools.sat.python.cp_model import Domain, IntVar, LinearExpr
@@ -15,71 +17,104 @@ from gridproof.models.primes import primes_between
 from gridproof.models.rules import build, tree
 from gridproof.models.rules.bounds import Interval, combine, multiply
 
-MAX_MAGNITUDE = 2**62 - 1
-_MOST_LISTED = 10_000
-_MOST_PAIRS = 200_000
+_MOST_MAGNITUDE = 2**62 - 1
+_MOST_LISTED = 10_000  # values of a range with gaps; a longer one is stated by its ends and a remainder
+_MOST_PAIRS = 200_000  # of a `distinct` inside another rule, which is stated pair by pair
+
+
+class _InDomain(NamedTuple):
+    """The test that an expression lies in a domain, which is the form of CP-SAT's linear constraint."""
+
+    expression: tree.Node
+    domain: Domain
+
+
+def _magnitude(bounds: Interval) -> int:
+    return max(abs(bounds[0]), abs(bounds[1]))
+
+
+def _in_parts(test: tree.Node) -> list[tree.Node]:
+    """Simpler tests that together make this one."""
+    match test:
+        case tree.Equal((*others, last)):
+            return [tree.Equal((item, last)) for item in others]
+        case tree.Distinct(items):
+            if len(items) ** 2 > 2 * _MOST_PAIRS:
+                raise Unsupported(f"distinct() of {len(items):,} items is too large inside another rule")
+            return [tree.Distinct(pair) for pair in combinations(items, 2)]
+        case tree.Member(item, range(step=step) as choices):
+            in_step = build.equal([build.remainder(item, step), tree.Const(choices[0] % step)])
+            return [tree.Member(item, range(choices[0], choices[-1] + 1)), in_step]
+    assert isinstance(test, tree.AllOf)
+    return list(test.items)
 
 
 class RuleModel:
-    """`largest` is the greatest magnitude that any expression of the model can reach."""
+    """A CP-SAT model that takes rule trees. Add the cells before any tree that reads them."""
 
     def __init__(self) -> None:
         self.model = cp_model.CpModel()
-        self.largest = 0
+        self.largest = 0  # the greatest magnitude that any expression of the model can reach
         self._variables: dict[tree.Node, IntVar] = {}
         self._bounds: dict[tree.Node, Interval] = {}
 
     def _admit(self, magnitude: int) -> None:
+        """Note that some expression can be so large. Raises Unsupported if CP-SAT cannot hold that."""
         self.largest = max(self.largest, magnitude)
-        if magnitude > MAX_MAGNITUDE:
+        if magnitude > _MOST_MAGNITUDE:
             raise Unsupported("its numbers can pass the 62 bits that CP-SAT works in")
 
-    def _new(self, bounds: Interval, name: str = "") -> IntVar:
-        self._admit(max(map(abs, bounds)))
+    def _new_integer(self, bounds: Interval, name: str = "") -> IntVar:
+        self._admit(_magnitude(bounds))
         return self.model.new_int_var(*bounds, name)
 
     def add_cell(self, cell: int, domain: values.Values, name: str) -> IntVar:
+        """The variable of a cell that may hold these values, of which there must be at least one."""
         node = tree.Cell(cell)
         self._bounds[node] = domain[0], domain[-1]
-        self._variables[node] = self._new(self._bounds[node], name)
+        self._variables[node] = self._new_integer(self._bounds[node], name)
         self.require(tree.Member(node, domain))
         return self._variables[node]
 
     def bounds(self, node: tree.Node) -> Interval:
+        """An interval that holds every value of the node."""
         if node not in self._bounds:
             self._bounds[node] = combine(node, [self.bounds(child) for child in tree.children(node)])
         return self._bounds[node]
 
     def linear(self, node: tree.Node) -> LinearExpr:
+        """The node as a weighted sum of variables."""
         pairs, constant = tree.terms(node)
-        self._admit(abs(constant) + sum(abs(w) * max(1, *map(abs, self.bounds(item))) for w, item in pairs))
+        # A weight must fit even if its item is always zero.
+        largest_terms = [abs(weight) * max(1, _magnitude(self.bounds(item))) for weight, item in pairs]
+        self._admit(abs(constant) + sum(largest_terms))
         variables = [self.variable(item) for _, item in pairs]
         return LinearExpr.weighted_sum(variables, [weight for weight, _ in pairs]) + constant
 
     def variable(self, node: tree.Node) -> IntVar:
-        if node not in self._variables:
-            if isinstance(node, tree.Test):
-                self._define_test(self._variables.setdefault(node, self.model.new_bool_var("")), node)
-            else:
-                self._define(self._variables.setdefault(node, self._new(self.bounds(node))), node)
-        return self._variables[node]
+        """The variable that equals the node. Equal trees share one."""
+        if node in self._variables:
+            return self._variables[node]
+        # It is recorded before it is defined, because a quotient and its remainder define each other.
+        if isinstance(node, tree.Test):
+            result = self._variables[node] = self.model.new_bool_var("")
+            self._define_test(result, node)
+        else:
+            result = self._variables[node] = self._new_integer(self.bounds(node))
+            self._define_number(result, node)
+        return result
 
-    def _define(self, result: IntVar, node: tree.Node) -> None:
+    def _define_number(self, result: IntVar, node: tree.Node) -> None:
         model = self.model
         match node:
-            case tree.Product((first, *middle, last)):
-                so_far, bounds = self.variable(first), self.bounds(first)
-                for item in middle:
-                    partial = self._new(bounds := multiply(bounds, self.bounds(item)))
-                    model.add_multiplication_equality(partial, [so_far, self.variable(item)])
-                    so_far = partial
-                model.add_multiplication_equality(result, [so_far, self.variable(last)])
+            case tree.Product(items):
+                self._define_product(result, items)
             case tree.Quotient(item, divisor):
                 # Stated as a linear equation, since CP-SAT's own division truncates and Python's floors.
                 gap = build.weighted([(divisor, node), (1, tree.Remainder(item, divisor)), (-1, item)])
                 model.add(self.linear(gap) == 0)
             case tree.Remainder(item, divisor):
-                self.variable(tree.Quotient(item, divisor))
+                self.variable(tree.Quotient(item, divisor))  # its equation defines both
             case tree.Max(items):
                 model.add_max_equality(result, [self.linear(item) for item in items])
             case tree.If(test, then, otherwise):
@@ -88,45 +123,50 @@ class RuleModel:
             case _:
                 model.add(result == self.linear(node))
 
-    def _as_domain(self, test: tree.Node) -> tuple[tree.Node, Domain] | None:
+    def _define_product(self, result: IntVar, items: tuple[tree.Node, ...]) -> None:
+        """Two factors at a time, with a variable for each partial product."""
+        first, *middle, last = items
+        so_far = self.variable(first)
+        bounds = self.bounds(first)
+        for item in middle:
+            bounds = multiply(bounds, self.bounds(item))
+            partial = self._new_integer(bounds)
+            self.model.add_multiplication_equality(partial, [so_far, self.variable(item)])
+            so_far = partial
+        self.model.add_multiplication_equality(result, [so_far, self.variable(last)])
+
+    def _as_domain(self, test: tree.Node) -> _InDomain | None:
         """The test as 'this expression lies in that domain', where it has that form."""
         match test:
             case tree.Equal((left, right)):
-                return build.difference(left, right), Domain(0, 0)
+                return _InDomain(build.difference(left, right), Domain(0, 0))
             case tree.Distinct((left, right)):
-                return build.difference(left, right), Domain(0, 0).complement()
+                return _InDomain(build.difference(left, right), Domain(0, 0).complement())
             case tree.AtMost(left, right):
-                return build.difference(left, right), Domain(-MAX_MAGNITUDE, 0)
+                return _InDomain(build.difference(left, right), Domain(-_MOST_MAGNITUDE, 0))
             case tree.Prime(item):
-                return self._as_domain(tree.Member(item, primes_between(*self.bounds(item))))
+                return self._as_member(item, primes_between(*self.bounds(item)))
             case tree.Member(item, choices):
-                self._admit(max(map(abs, self.bounds(item))))
-                choices = values.between(choices, *self.bounds(item))
-                if isinstance(choices, range) and choices and choices.step == 1:
-                    return item, Domain(choices[0], choices[-1])
-                if isinstance(choices, tuple) or values.size(choices) <= _MOST_LISTED:
-                    return item, Domain.from_values(list(choices))
+                return self._as_member(item, choices)
         return None
 
-    def _in_parts(self, test: tree.Node) -> list[tree.Node]:
-        """Simpler tests that together make this one."""
-        match test:
-            case tree.Equal((*others, last)):
-                return [tree.Equal((item, last)) for item in others]
-            case tree.Distinct(items):
-                if len(items) ** 2 > 2 * _MOST_PAIRS:
-                    raise Unsupported(f"distinct() of {len(items):,} items is too large inside another rule")
-                return [tree.Distinct(pair) for pair in combinations(items, 2)]
-            case tree.Member(item, range(step=step) as choices):
-                in_step = build.equal([build.remainder(item, step), tree.Const(choices[0] % step)])
-                return [tree.Member(item, range(choices[0], choices[-1] + 1)), in_step]
-        assert isinstance(test, tree.AllOf)
-        return list(test.items)
+    def _as_member(self, item: tree.Node, choices: values.Values) -> _InDomain | None:
+        """None if the choices that the item can reach are a long range with gaps."""
+        bounds = self.bounds(item)
+        self._admit(_magnitude(bounds))
+        reachable = values.between(choices, *bounds)
+        if isinstance(reachable, range) and reachable and reachable.step == 1:
+            return _InDomain(item, Domain(reachable[0], reachable[-1]))
+        if isinstance(reachable, tuple) or values.size(reachable) <= _MOST_LISTED:
+            return _InDomain(item, Domain.from_values(list(reachable)))
+        return None
 
     def _define_test(self, result: IntVar, test: tree.Node) -> None:
         model = self.model
-        if stated := self._as_domain(test):
-            expression, domain = self.linear(stated[0]), stated[1]
+        stated = self._as_domain(test)
+        if stated is not None:
+            expression = self.linear(stated.expression)
+            domain = stated.domain
             model.add_linear_expression_in_domain(expression, domain).only_enforce_if(result)
             model.add_linear_expression_in_domain(expression, domain.complement()).only_enforce_if(~result)
         elif isinstance(test, tree.Not):
@@ -136,17 +176,19 @@ class RuleModel:
             model.add_bool_or(parts).only_enforce_if(result)
             model.add_bool_and([~part for part in parts]).only_enforce_if(~result)
         else:
-            parts = [self.variable(item) for item in self._in_parts(test)]
+            parts = [self.variable(item) for item in _in_parts(test)]
             model.add_bool_and(parts).only_enforce_if(result)
             model.add_bool_or([~part for part in parts]).only_enforce_if(~result)
 
     def require(self, test: tree.Node) -> None:
-        if stated := self._as_domain(test):
-            self.model.add_linear_expression_in_domain(self.linear(stated[0]), stated[1])
+        """Allow only the solutions in which the test holds."""
+        stated = self._as_domain(test)
+        if stated is not None:
+            self.model.add_linear_expression_in_domain(self.linear(stated.expression), stated.domain)
         elif isinstance(test, tree.Distinct):
             self.model.add_all_different([self.variable(item) for item in test.items])
         elif isinstance(test, tree.Equal | tree.Member | tree.AllOf):
-            for part in self._in_parts(test):
+            for part in _in_parts(test):
                 self.require(part)
         else:
             self.model.add(self.variable(test) == 1)

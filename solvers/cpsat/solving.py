@@ -10,7 +10,7 @@ from gridproof.models.reductions.waves import find_waves
 from gridproof.solvers.cpsat.fill_model import FillModel
 from gridproof.solvers.cpsat.layers import Layers
 from gridproof.solvers.cpsat.plan_model import PlanModel
-from gridproof.solvers.cpsat.search import all_solutions, improving_solutions, one_solution
+from gridproof.solvers.cpsat.search import Style, all_solutions, improving_solutions, one_solution
 from gridproof.solvers.cpsat.wave_model import WaveModel
 from gridproof.solvers.options import Options
 from gridproof.solvers.search.drivers import deepen
@@ -18,24 +18,30 @@ from gridproof.solvers.search.drivers import deepen
 
 def _find_fill(problem: FillProblem, options: Options) -> tuple[int, ...] | None:
     fill = FillModel(problem, options.plain, options.hint)
-    if options.hint:  # the local search that gave it is still running
+    if options.hint:  # the local search that gave it is still running, and keeps half the cores
         options = replace(options, workers=max(1, options.cores // 2))
     return one_solution(fill.rules, options, fill.board, fill.style)
 
 
 def _plan_model(problem: MoveProblem, horizon: int, plain: bool) -> Layers:
-    problem = problem if plain else merge_classes(problem)
-    waves = None if plain or problem.target else find_waves(problem)
-    return WaveModel(problem, horizon, waves) if waves else PlanModel(problem, horizon, plain)
+    """The model in waves where the goal is rules alone and waves apply, and else one move a step."""
+    if plain:
+        return PlanModel(problem, horizon, plain=True)
+    merged = merge_classes(problem)
+    waves = None if merged.target else find_waves(merged)
+    if waves:
+        return WaveModel(merged, horizon, waves)
+    return PlanModel(merged, horizon, plain=False)
 
 
 def _find_plan(problem: MoveProblem, horizon: int, options: Options) -> tuple[str, ...] | None:
     plan = _plan_model(problem, horizon, options.plain)
-    return one_solution(plan.rules, options, plan.moves, "light")
+    return one_solution(plan.rules, options, plan.moves, Style.LIGHT)
 
 
 def _cheapest_fill(problem: FillProblem, options: Options) -> Iterator[Finding]:
-    fill, least = FillModel(problem, options.plain), None
+    fill = FillModel(problem, options.plain)
+    least = None
     for found in improving_solutions(fill.rules, options, fill.board):
         if isinstance(found, int):
             yield Bound(found)
@@ -46,6 +52,7 @@ def _cheapest_fill(problem: FillProblem, options: Options) -> Iterator[Finding]:
 
 
 def solve(problem: Problem, options: Options) -> Iterator[Finding]:
+    """Answers and bounds, until they meet."""
     if isinstance(problem, MoveProblem):
         yield from deepen(problem, options, options.lower_bound, _find_plan, _find_fill)
     elif problem.cost is not None:
@@ -56,6 +63,7 @@ def solve(problem: Problem, options: Options) -> Iterator[Finding]:
 
 
 def list_answers(problem: Problem, options: Options) -> Iterator[Finding]:
+    """Every fill, or a plan to each final board within `options.max_moves`."""
     if isinstance(problem, FillProblem):
         fill = FillModel(replace(problem, cost=None), options.plain)
         yield from map(Fill, all_solutions(fill.rules, options, fill.board))
@@ -68,5 +76,5 @@ def list_answers(problem: Problem, options: Options) -> Iterator[Finding]:
 def export(problem: Problem, horizon: int, plain: bool) -> str:
     """The model as a text protocol buffer."""
     if isinstance(problem, FillProblem):
-        return str(FillModel(problem, plain).rules.model.proto)
-    return str(_plan_model(problem, horizon, plain).rules.model.proto)
+        return str(FillModel(problem, plain).model.proto)
+    return str(_plan_model(problem, horizon, plain).model.proto)

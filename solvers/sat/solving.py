@@ -1,4 +1,8 @@
-"""Put formulas to CaDiCaL, and turn its models into findings and its refutations into proofs."""
+"""Put formulas to CaDiCaL, and turn its models into findings and its refutations into proofs.
+
+Each question gets a formula of its own: is there a fill within this cost, or a plan within this horizon? To
+list answers, each model is ruled out by a clause that denies its finished board, until none is left.
+"""
 
 from collections.abc import Iterator
 
@@ -12,6 +16,8 @@ from gridproof.models.problem import FillProblem, MoveProblem, Problem
 from gridproof.solvers.options import Options, OutOfEffort
 from gridproof.solvers.search.drivers import deepen, descend
 
+_EMPTY_CLAUSE = "0"  # as a line of a DRAT proof
+
 
 def _load(formula: Formula, options: Options, with_proof: bool = False) -> Solver:
     solver = Solver(name="cadical195", with_proof=with_proof)
@@ -21,21 +27,29 @@ def _load(formula: Formula, options: Options, with_proof: bool = False) -> Solve
 
 
 def _is_satisfiable(solver: Solver, options: Options) -> bool:
+    """Raises OutOfEffort if the conflicts that the effort allows do not settle it."""
     if options.effort is None:
         return bool(solver.solve())
     solver.conf_budget(options.effort)
     # After a budget, plain solve() would report "gave up" as "unsatisfiable".
-    if (outcome := solver.solve_limited()) is None:
+    outcome = solver.solve_limited()
+    if outcome is None:
         raise OutOfEffort
     return bool(outcome)
+
+
+def _true_literals(solver: Solver, formula: Formula) -> set[int]:
+    """The solver's model ends at the last variable that is in a clause. Any after that are taken as false."""
+    model = solver.get_model()
+    unused = range(len(model) + 1, len(formula.names))
+    return set(model) | {-variable for variable in unused}
 
 
 def _models(encoding: Encoding, options: Options) -> Iterator[set[int]]:
     """The true literals of one model for each finished board."""
     with _load(encoding.formula, options) as solver:
         while _is_satisfiable(solver, options):
-            true = set(solver.get_model())
-            true |= {-unused for unused in range(len(true) + 1, len(encoding.formula.names))}
+            true = _true_literals(solver, encoding.formula)
             yield true
             solver.add_clause([-literal for literal in encoding.deciding(true)])
 
@@ -55,6 +69,7 @@ def _find_plan(problem: MoveProblem, horizon: int, options: Options) -> tuple[st
 
 
 def solve(problem: Problem, options: Options) -> Iterator[Finding]:
+    """Answers and bounds, until they meet."""
     if isinstance(problem, FillProblem):
         yield from descend(problem, options, _find_fill)
     else:
@@ -62,6 +77,7 @@ def solve(problem: Problem, options: Options) -> Iterator[Finding]:
 
 
 def list_answers(problem: Problem, options: Options) -> Iterator[Finding]:
+    """Every fill, or a plan to each final board within `options.max_moves`."""
     if isinstance(problem, FillProblem):
         yield from map(Fill, _fills(problem, options))
     else:
@@ -80,5 +96,12 @@ def refute(formula: Formula, options: Options) -> bytes | None:
         finally:
             # Always fetched: a proof left in the buffer can be written into some other open file.
             steps = solver.solver.get_proof() or []
-    steps = [step.strip() for step in steps]
-    return "\n".join([*steps[: steps.index("0") if "0" in steps else None], "0\n"]).encode()
+    return _up_to_empty_clause(steps)
+
+
+def _up_to_empty_clause(steps: list[str]) -> bytes:
+    """The solver's proof may lack the empty clause, or go on after it. This one ends with it."""
+    lines = [step.strip() for step in steps]
+    if _EMPTY_CLAUSE in lines:
+        lines = lines[: lines.index(_EMPTY_CLAUSE)]
+    return "\n".join([*lines, _EMPTY_CLAUSE, ""]).encode()
