@@ -1,127 +1,103 @@
-"""The depth-limited search of IDA*, guided by the distance bound or by the cuts."""
+"""Shortest plans for any move puzzle: breadth-first search while the boards fit in memory, and then IDA*."""
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import Protocol
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
 
 from gridproof.models.findings import Finding, Plan
 from gridproof.models.problem import MoveProblem
 from gridproof.models.reductions import order
 from gridproof.models.reductions.classes import merge_classes
-from gridproof.models.reductions.cuts import Cut, find_cuts
-from gridproof.models.reductions.distance import Distance, find_distance
 from gridproof.models.structure.goal import only_goal
 from gridproof.models.structure.shifts import find_shifts
 from gridproof.solvers.options import Meter, Options
-from gridproof.solvers.search import breadth_first
+from gridproof.solvers.search import breadth_first, depth_first
 from gridproof.solvers.search.drivers import FindFill, deepen, listed
+from gridproof.solvers.search.guides import Blind, Summary, best_guide
 
-_Tally = tuple[int, ...]
-
-
-class _Guide(Protocol):
-    """A lower bound that is kept up to date move by move, without reading the whole board."""
-
-    start: _Tally
-
-    def after(self, tally: _Tally, move: int, board: Sequence[int]) -> tuple[_Tally, int]:
-        """The tally and the bound once the move is played on the board."""
+_MOST_CELLS_STORED = 40 * breadth_first.MOST_STORED
 
 
-class _ByDistance:
-    def __init__(self, problem: MoveProblem, distance: Distance) -> None:
-        self._distance = distance
-        self._axes = distance.rows, distance.cols
-        self.start = tuple(axis.total(problem.start) for axis in self._axes)
-        self._hops = [
-            [
-                [(a, axis.line[a], axis.line[b]) for a, b in move.trips if axis.line[a] != axis.line[b]]
-                for axis in self._axes
-            ]
-            for move in problem.moves
-        ]
-
-    def after(self, tally: _Tally, move: int, board: Sequence[int]) -> tuple[_Tally, int]:
-        totals = []
-        for total, axis, hops in zip(tally, self._axes, self._hops[move]):
-            for cell, here, there in hops:
-                needs = axis.hops[board[cell]]
-                total += needs[there] - needs[here]
-            totals.append(total)
-        return tuple(totals), self._distance.of_totals(*totals)
+class _Node(NamedTuple):
+    move: int  # that led here
+    summary: Summary
+    blocked: int  # the mask of the moves that need not be tried next
 
 
-class _ByCuts:
-    def __init__(self, problem: MoveProblem, cuts: Sequence[Cut]) -> None:
-        self.start = tuple(cut.error(problem.start) for cut in cuts)
-        self._crossed = {
-            move: (
-                at,
-                cut.modulus,
-                [(a, (b in cut.cells) - (a in cut.cells)) for a, b in problem.moves[move].trips],
-            )
-            for at, cut in enumerate(cuts)
-            for move in cut.crossing
-        }
+class _Path:
+    """The board that the search stands at, the nodes on the way there, and each one's untried children."""
 
-    def after(self, tally: _Tally, move: int, board: Sequence[int]) -> tuple[_Tally, int]:
-        if move in self._crossed:
-            at, modulus, flows = self._crossed[move]
-            error = tally[at]
-            for cell, sign in flows:
-                error += sign * board[cell]
-            tally = (*tally[:at], error % modulus if modulus else error, *tally[at + 1 :])
-        return tally, len(tally) - tally.count(0)
+    def __init__(self, board: list[int], root: _Node) -> None:
+        self.board = board
+        self.nodes = [root]
+        self.untried: list[list[_Node]] = []
 
 
 class DepthFirst:
+    """The search of one length in IDA*, in plain Python. Each node that is expanded costs one step."""
+
     def __init__(self, problem: MoveProblem, plain: bool, meter: Meter) -> None:
-        self._problem, self._meter, self._plain = problem, meter, plain
-        distance, cuts = (None, []) if plain else (find_distance(problem), find_cuts(problem))
-        self.is_guided = bool(distance or cuts)
-        by_distance = distance and distance.bound(problem.start) >= len(cuts) / 2
-        self._guide: _Guide = (
-            _ByDistance(problem, distance) if distance and by_distance else _ByCuts(problem, cuts)
-        )
-        unordered = order.Order([0] * len(problem.moves), [0] * len(problem.moves))
-        is_ordered = not plain and len(problem.moves) <= order.MOST_MOVES
-        self._order = order.move_order(problem.moves) if is_ordered else unordered
+        self._problem = problem
+        self._plain = plain
+        self._meter = meter
+        self._guide = Blind() if plain else best_guide(problem)
+        self._inverses = [move.inverse() for move in problem.moves]
+        if plain or len(problem.moves) > order.MOST_MOVES:
+            self._order = order.Order([0] * len(problem.moves), [0] * len(problem.moves))
+        else:
+            self._order = order.move_order(problem.moves)
+
+    @property
+    def is_guided(self) -> bool:
+        """Whether a lower bound prunes the search."""
+        return not isinstance(self._guide, Blind)
 
     def plans(self, length: int) -> Iterator[tuple[str, ...]]:
         """Plans of exactly this length, which must be a lower bound: at least one to each goal so near."""
-        problem, moves, board = self._problem, self._problem.moves, list(self._problem.start)
+        problem = self._problem
         if length == 0:
-            yield from [()] * problem.is_goal(board)
+            if problem.is_goal(problem.start):
+                yield ()
             return
-        undo = [move.inverse() for move in moves]
-        path: list[int] = []
-        stack = [self._children(board, self._guide.start, 0, length - 1)]
-        while stack:
-            if len(path) == len(stack):
-                undo[path.pop()].play(board)
-            if (child := next(stack[-1], None)) is None:
-                stack.pop()
-                continue
-            move, tally, blocked = child
-            moves[move].play(board)
-            path.append(move)
-            if len(path) < length:
-                stack.append(self._children(board, tally, blocked, length - len(path) - 1))
-            elif problem.is_goal(board):
-                yield tuple(moves[index].name for index in path)
+        path = _Path(list(problem.start), _Node(depth_first.NO_CHILD, self._guide.start, blocked=0))
+        walks = depth_first.Walks(partial(_search, self), [depth_first.start(path, length)])
+        for _ in walks.finds(Meter(None), depth_first.BRIEF):
+            yield tuple(problem.moves[node.move].name for node in path.nodes[1:])
 
-    def _children(
-        self, board: list[int], tally: _Tally, blocked: int, left: int
-    ) -> Iterator[tuple[int, _Tally, int]]:
+    def _expand(self, path: _Path, depth: int, left: int) -> None:
         self._meter.spend()
+        node = path.nodes[depth]
+        board = path.board
+        children = []
         for index, move in enumerate(self._problem.moves):
-            if blocked >> index & 1:
+            if node.blocked >> index & 1:
                 continue
-            after, bound = self._guide.after(tally, index, board)
-            if bound > left or not self._problem.may_play(move, board):
+            summary, bound = self._guide.after(node.summary, index, board)
+            if bound >= left or not self._problem.may_play(move, board):
                 continue
-            if self._plain or not move.is_swap or board[move.cycle[0]] != board[move.cycle[1]]:
-                yield index, after, self._order.after(blocked, index)
+            is_idle = move.is_swap and board[move.cycle[0]] == board[move.cycle[1]]
+            if self._plain or not is_idle:
+                children.append(_Node(index, summary, self._order.after(node.blocked, index)))
+        path.untried[depth:] = [children[::-1]]
 
+    def _next_child(self, path: _Path, depth: int) -> int:
+        """The child is the last of the untried, which `_enter` takes off. One walk has the whole tree."""
+        return path.untried[depth][-1].move if path.untried[depth] else depth_first.NO_CHILD
+
+    def _enter(self, path: _Path, depth: int, move: int) -> None:
+        path.nodes.append(path.untried[depth].pop())
+        self._problem.moves[move].play(path.board)
+
+    def _leave(self, path: _Path, depth: int) -> None:
+        self._inverses[path.nodes.pop().move].play(path.board)
+
+    def _is_found(self, path: _Path) -> bool:
+        return self._problem.is_goal(path.board)
+
+    TREE = depth_first.Tree(_expand, _next_child, _enter, _leave, _is_found)
+
+
+_search = depth_first.search_of(DepthFirst.TREE)
 
 FindExactly = Callable[[int, Meter], tuple[str, ...] | None]
 """Finds a plan of exactly some length, which is a lower bound, or shows that there is none."""
@@ -134,7 +110,7 @@ def _most_stored(problem: MoveProblem, options: Options, is_guided: bool) -> int
     meets_in_middle = only_goal(problem) is not None and problem.shape.size <= breadth_first.FEW_CELLS
     is_brief = is_solvable or (is_guided and not meets_in_middle and problem.guard is None)
     most = breadth_first.FEW_STORED if is_brief else breadth_first.MOST_STORED
-    return min(most, 40 * breadth_first.MOST_STORED // problem.shape.size)
+    return min(most, _MOST_CELLS_STORED // problem.shape.size)
 
 
 def solve(

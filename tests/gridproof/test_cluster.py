@@ -40,9 +40,9 @@ class Loopback:
         return process
 
     def hire(self, count):
-        before = self.watcher.threads()
+        before = self.watcher.capacity
         workers = [self._start("worker", self.address, "--nthreads", 1, "--no-nanny") for _ in range(count)]
-        assert eventually(lambda: self.watcher.threads() == before + count)
+        assert eventually(lambda: self.watcher.capacity == before + count)
         return workers
 
     @staticmethod

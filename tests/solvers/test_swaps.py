@@ -11,7 +11,7 @@ from gridproof.models.errors import Unsupported
 from gridproof.models.findings import Impossible, Plan
 from gridproof.models.reductions.classes import merge_classes
 from gridproof.solvers.options import Meter, Options, OutOfEffort
-from gridproof.solvers.special.swaps.exact import SwapSearch
+from gridproof.solvers.special.swaps.exact import FITS, SwapSearch
 from tests import oracle
 from tests.drawing import move_puzzle, seeds, swap_puzzle
 from tests.support import HARDEST_SANSU, MODELS_AND_DIRECT, findings_here, ground, solve_here
@@ -39,7 +39,8 @@ def local_findings(problem):
 def test_the_compiled_searches(draw, seed):
     keys, board = draw(seed)
     optimum, problem = oracle.nearest_goals(keys, board)[0], ground(keys, board)
-    if (search := SwapSearch.of(merge_classes(problem), cores=1 + seed % 3)) and optimum != 0:
+    if FITS.holds(problem) and optimum != 0:
+        search = SwapSearch(merge_classes(problem), cores=1 + seed % 3)
         *shorter, last = [search.find(length, Meter(None)) for length in range(1, (optimum or 4) + 1)]
         assert not any(shorter) and (solves(keys, board, last) if optimum else last is None)
     for finding in local_findings(problem):

@@ -2,83 +2,49 @@
 
 from array import array
 from collections.abc import Iterator, Sequence
-from functools import cache
-from itertools import accumulate
 
 from gridproof.models.findings import Finding
 from gridproof.models.problem import MoveProblem
-from gridproof.models.reductions.arcs import MOST_ARCS, Ring, find_rings
+from gridproof.models.reductions.arcs import Ring, find_rings
 from gridproof.models.structure.goal import only_goal
 from gridproof.models.structure.shifts import Shift, Shifts, find_shifts
 from gridproof.runtime import kernels
 from gridproof.runtime.kernels import zeros
-from gridproof.runtime.threads import on_each
 from gridproof.solvers.needs import Need
 from gridproof.solvers.options import Meter, Options
-from gridproof.solvers.search import backtrack, plans
+from gridproof.solvers.search import backtrack, depth_first, plans
 from gridproof.solvers.special.shifts import exact_kernel as kernel
-from gridproof.solvers.special.shifts.exact_kernel import (
-    BOUNDS,
-    CHILD,
-    END,
-    FRAME,
-    LAST,
-    NEXT,
-    NODES,
-    TALLIES,
-)
+from gridproof.solvers.special.shifts.exact_kernel import BOUNDS, CHILD, FRAME
+from gridproof.solvers.special.shifts.exact_tables import MOST_MOVES as MOST_MOVES
+from gridproof.solvers.special.shifts.exact_tables import make_tables, root_frame
 
-MOST_MOVES = kernel.MOST_ASTRAY // 2  # in a plan
 _MOST_CHANGES = 400_000
 _MOST_KINDS_OF_MOVE = 800
-_NODES_ALONE = 2000  # a search this small is over before threads could start
 _NODES_AT_ONCE = 200_000
 
-_search = kernels.Compiled(kernel.search, "the search for shortest plans")
-
-
-@cache
-def _bytes_of(mask: int) -> tuple[int, int]:
-    """A set of arcs as a tally."""
-    spread = sum((mask >> arc & 1) << 8 * arc for arc in range(MOST_ARCS))
-    return spread % 2**64, spread >> 64
-
-
-def _may_follow(shifts: Shifts, first: Shift, second: Shift) -> bool:
-    """Parallel shifts go in order of line and amount, and two of a line stand only if no better two do."""
-    (line, amount), (next_line, next_amount) = first, second
-    if line != next_line:
-        return line < next_line or next_line < shifts.shape.height <= line
-    length = len(shifts.lines[line])
-    together = (amount + next_amount) % length
-    if together == 0 or (line, together) in shifts.names:
-        return False
-    rivals = ({(line, less), (line, (together - less) % length)} for less in range(1, amount))
-    return not any(pair <= shifts.names.keys() for pair in rivals)
+_search = kernels.Compiled(depth_first.search_of(kernel.TREE), "the search for shortest plans")
 
 
 class ShiftSearch:
-    """Use `of`. `bound` is the arcs' bound on the start."""
+    """Use `of`. `bound` is the arcs' bound on the start, and `length` that of the plans now sought."""
 
     def __init__(self, problem: MoveProblem, shifts: Shifts, rings: Sequence[Ring], cores: int) -> None:
-        self._shifts, self._cores, size = shifts, cores, problem.shape.size
+        self._shifts = shifts
+        self._cores = cores
+        size = problem.shape.size
         goal = only_goal(problem) if len(problem.tiles) == size else None
         tiles = goal or problem.tiles  # a tile's number is its home, where it has just one
         numbers = {tile: number for number, tile in enumerate(tiles)}
         start = [numbers[tile] for tile in problem.start]
-        self._boards = array("h", start + sorted(range(size), key=start.__getitem__))
-        self._root = zeros("q", FRAME)
-        self._root[LAST] = self._root[LAST + 1] = -1
-        for axis, ring in enumerate(rings):
-            self._root[BOUNDS + axis] = ring.bound(problem.start)
-        self.bound = self._root[BOUNDS] + self._root[BOUNDS + 1]
-        for axis, ring in enumerate(rings if self.bound <= MOST_MOVES else ()):
-            words = zip(*map(_bytes_of, map(ring.astray, problem.start, ring.line)))
-            self._root[TALLIES + 2 * axis : TALLIES + 2 * axis + 2] = array("q", map(sum, words))
+        inverse = sorted(range(size), key=start.__getitem__)
         target = [-1 if tile is None else numbers[tile] for tile in goal or problem.target or ()]
-        self._rules = self._make_rules(rings, tiles, target, ends=2 if goal else 1)
-        self._walks: list[kernel.Walk] = []
-        self.length, self.nodes = 0, 0
+
+        self._boards = array("h", start + inverse)
+        self._root = root_frame(rings, problem.start)
+        self._tables = make_tables(shifts, rings, tiles, target, ends=2 if goal else 1)
+        self._walks = self._walks_of([])
+        self.bound = self._root[BOUNDS] + self._root[BOUNDS + 1]
+        self.length = 0
         self.plan: list[Shift] | None = None
 
     @classmethod
@@ -89,85 +55,59 @@ class ShiftSearch:
             return None
         return cls(problem, shifts, find_rings(problem) or (), cores)
 
-    def _make_rules(
-        self, rings: Sequence[Ring], tiles: Sequence[int], target: list[int], ends: int
-    ) -> kernel.Rules:
-        shifts, height = self._shifts, self._shifts.shape.height
-        allowed = sorted(shifts.names)
-        self._moves = allowed * ends
-        played = allowed + [shifts.undoing(shift) for shift in allowed] * (ends - 1)
-        changes, tables = array("q"), {}
-        for axis, amount in {(int(line >= height), amount) for line, amount in played}:
-            tables[axis, amount], ring = len(changes), rings[axis]
-            for here in range(length := len(ring.holding)):
-                for tile in tiles:
-                    old, new = (_bytes_of(ring.astray(tile, at % length)) for at in (here, here + amount))
-                    changes.extend((new[0] - old[0], new[1] - old[1]))
-                changes += zeros("q", 2 * (len(target) - len(tiles)))
-        forth = [[_may_follow(shifts, first, second) for second in allowed] for first in allowed]
-        rows = sum(line < height for line, _ in allowed)
-        follows = [[True] * len(allowed), *forth, *zip(*forth)]
-        return kernel.Rules(
-            height,
-            shifts.shape.width,
-            ends,
-            firsts=array("q", accumulate([rows, len(allowed) - rows] * 2, initial=0)),
-            lines=array("q", [shifts.lines[line][0] for line, _ in played]),
-            amounts=array("q", [amount for _, amount in played]),
-            tables=array("q", [tables[line >= height, amount] for line, amount in played]),
-            changes=changes,
-            follows=array("b", b"".join(bytes(row) * ends for row in follows)),
-            target=array("h", target),
-        )
+    @property
+    def nodes(self) -> int:
+        """How many nodes a core has visited for this length."""
+        return self._walks.nodes
 
     @property
     def is_over(self) -> bool:
         """Whether the search of this length has found a plan, or shown that there is none."""
-        return not self._walks
+        return self.plan is not None or self._walks.is_over
+
+    def _walks_of(self, parts: Sequence[int]) -> depth_first.Walks:
+        walks = [
+            depth_first.start(self._path(), self.length, self.length // 4, part, self._cores)
+            for part in parts
+        ]
+        return depth_first.Walks(_search.given(self._tables), walks)
+
+    def _path(self) -> kernel.Path:
+        most_children = 2 * (len(self._tables.lines) + 1)  # of one node, which may list both ends
+        return kernel.Path(
+            boards=self._boards[:],
+            frames=self._root + zeros("q", FRAME * self.length),
+            children=zeros("q", CHILD * most_children * (self.length + 1)),
+            line=zeros("q", 2 * len(self._boards)),
+        )
 
     def begin(self, length: int) -> None:
         """`length` is a lower bound, from 1 to MOST_MOVES."""
-        self.length, self.nodes, self.plan = length, 0, None
-        sizes = 2 * CHILD * (len(self._moves) + 1) * (length + 1), 2 * len(self._boards), 64
-        self._walks = [
-            kernel.Walk(
-                length,
-                length // 4,
-                part,
-                self._cores,
-                self._boards[:],
-                self._root + zeros("q", FRAME * length),
-                *map(zeros, "qqq", sizes),
-            )
-            for part in range(self._cores * (length >= self.bound))
-        ]
+        self.length = length
+        self.plan = None
+        self._walks = self._walks_of(range(self._cores) if length >= self.bound else [])
 
     def proceed(self, nodes: int) -> int:
         """Visit up to so many nodes on each core. Returns the most that one visited."""
-        walks, before = self._walks, [walk.state[NODES] for walk in self._walks]
-        nodes = nodes if self.nodes else min(nodes, _NODES_ALONE)
-        outcomes = on_each(lambda walk: _search(self._rules, walk, nodes), walks, is_brief=not self.nodes)
-        self._walks = [walk for walk, outcome in zip(walks, outcomes) if outcome == kernel.PAUSED]
-        if kernel.FOUND in outcomes:
-            self.plan, self._walks = self._plan_of(walks[outcomes.index(kernel.FOUND)]), []
-        visited = max(walk.state[NODES] - earlier for walk, earlier in zip(walks, before))
-        self.nodes += visited
-        return visited
+        visited = self._walks.proceed(nodes)
+        if self._walks.found:
+            self.plan = self._plan_of(self._walks.found[0])
+        return max(visited)
 
-    def _plan_of(self, walk: kernel.Walk) -> list[Shift]:
+    def _plan_of(self, path: kernel.Path) -> list[Shift]:
+        allowed = sorted(self._shifts.names)
         halves: tuple[list[Shift], list[Shift]] = [], []
-        for frame in range(0, walk.length * FRAME, FRAME):
-            halves[walk.frames[frame + END]].append(
-                self._moves[walk.children[walk.frames[frame + NEXT] - CHILD]]
-            )
+        for depth in range(self.length):
+            move, end = kernel.move_played(path, depth)
+            halves[end].append(allowed[move % len(allowed)])
         return halves[0] + halves[1][::-1]
 
     def find(self, length: int, meter: Meter) -> tuple[str, ...] | None:
         """A plan of exactly this length, which must be a lower bound."""
         self.begin(length)
-        while not self.is_over:
-            meter.spend(self.proceed(meter.grant(_NODES_AT_ONCE)))
-        return None if self.plan is None else tuple(self._shifts.names[shift] for shift in self.plan)
+        for path in self._walks.finds(meter, _NODES_AT_ONCE):
+            return tuple(self._shifts.names[shift] for shift in self._plan_of(path))
+        return None
 
 
 def _fits(problem: MoveProblem) -> bool:

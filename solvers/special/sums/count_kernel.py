@@ -1,4 +1,4 @@
-"""The inner loop of counting and listing fills: try each blank's values in a fixed order of blanks.
+"""The tree of fills that the counter searches: each blank's values, in a fixed order of blanks.
 
 A set of values is a mask of their ranks. Each step has *checks*, which bound its blank by a sum of earlier
 ones. An equation's last blank is bounded from both sides, so it needs no search.
@@ -7,10 +7,11 @@ ones. An equation's last blank is bounded from both sides, so it needs no search
 from typing import NamedTuple
 
 from gridproof.runtime.kernels import Ints
+from gridproof.solvers.search.depth_first import NO_CHILD, Tree
 
-PAUSED, EXHAUSTED = 0, 1
-DEPTH, TICKETS, NODES, FILLS, WRITTEN = 0, 1, 2, 3, 4  # the places in `Walk.state`
 MOST_VALUES = 62
+WEIGHT, LEAST, MOST, TERMS_STOP, CHECK = range(5)  # the places of a check in `Steps.checks`
+FILLS, WRITTEN = 0, 1  # the places in `Path.totals`
 
 
 class Steps(NamedTuple):
@@ -27,78 +28,84 @@ class Steps(NamedTuple):
     first_term: Ints
 
 
-class Walk(NamedTuple):
-    """Of the nodes at depth `split`, it takes every `parts`-th."""
+class Path(NamedTuple):
+    """Where one thread stands, and what it has found."""
 
-    split: int
-    part: int
-    parts: int
     chosen: Ints  # by step: its value
-    bits: Ints
-    untried: Ints
+    bits: Ints  # by step: the same value, as a mask
+    untried: Ints  # by step
     used: Ints  # by group
-    fills: Ints  # the first fills found, or with `stops_when_full` the next
+    fills: Ints  # room for some of the fills, each as a value for each step
     stops_when_full: int
-    state: Ints
+    totals: Ints  # how many fills were found, and how much of `fills` is written
 
 
-def candidates(steps: Steps, walk: Walk, step: int) -> int:
-    least = steps.values[0]
-    low, high, term = least, steps.values[len(steps.values) - 1], steps.first_term[step]
-    for check in range(steps.first_check[step], steps.first_check[step + 1], 4):
-        earlier, weight = 0, steps.checks[check]
-        while term < steps.checks[check + 3]:
-            earlier += walk.chosen[steps.terms[term]] * steps.terms[term + 1]
+def _range_of(steps: Steps, path: Path, step: int) -> tuple[int, int]:
+    """The least and the greatest value that the step's checks allow."""
+    low = steps.values[0]
+    high = steps.values[len(steps.values) - 1]
+    term = steps.first_term[step]
+    for check in range(steps.first_check[step], steps.first_check[step + 1], CHECK):
+        earlier = 0
+        while term < steps.checks[check + TERMS_STOP]:
+            earlier += path.chosen[steps.terms[term]] * steps.terms[term + 1]
             term += 2
-        bottom, top = steps.checks[check + 1] - earlier, steps.checks[check + 2] - earlier
+        least = steps.checks[check + LEAST] - earlier
+        most = steps.checks[check + MOST] - earlier
+        weight = steps.checks[check + WEIGHT]
         if weight != 1:
-            bottom, top = -(-bottom // weight), top // weight
-        low, high = max(low, bottom), min(high, top)
-    if low > high:
-        return 0
-    mask = steps.domains[step] & steps.from_value[low - least] & ~steps.from_value[high + 1 - least]
+            least = -(-least // weight)  # rounded up
+            most //= weight
+        low = max(low, least)
+        high = min(high, most)
+    return low, high
+
+
+def _expand(steps: Steps, path: Path, step: int, left: int) -> None:
+    low, high = _range_of(steps, path, step)
+    candidates = 0
+    if low <= high:
+        least = steps.values[0]
+        in_range = steps.from_value[low - least] & ~steps.from_value[high + 1 - least]
+        candidates = steps.domains[step] & in_range
+        for at in range(steps.first_group[step], steps.first_group[step + 1]):
+            candidates &= ~path.used[steps.groups[at]]
+    path.untried[step] = candidates
+
+
+def _next_child(steps: Steps, path: Path, step: int) -> int:
+    """A child is a mask of one value."""
+    untried = path.untried[step]
+    if untried == 0:
+        return NO_CHILD
+    bit = untried & -untried
+    path.untried[step] = untried ^ bit
+    return bit
+
+
+def _toggle(steps: Steps, path: Path, step: int) -> None:
+    """Mark the step's value as used in each of its groups, or as free again."""
+    bit = path.bits[step]
     for at in range(steps.first_group[step], steps.first_group[step + 1]):
-        mask &= ~walk.used[steps.groups[at]]
-    return mask
+        path.used[steps.groups[at]] ^= bit
 
 
-def _toggle(steps: Steps, walk: Walk, step: int, bit: int) -> None:
-    for at in range(steps.first_group[step], steps.first_group[step + 1]):
-        walk.used[steps.groups[at]] ^= bit
+def _enter(steps: Steps, path: Path, step: int, bit: int) -> None:
+    path.chosen[step] = steps.values[(bit - 1).bit_count()]
+    path.bits[step] = bit
+    _toggle(steps, path, step)
 
 
-def search(steps: Steps, walk: Walk, nodes: int) -> int:
-    """Go on for so many nodes. `walk.untried[0]` begins as the first step's candidates."""
-    state, size = walk.state, len(steps.domains)
-    depth, left = state[DEPTH], nodes
-    while left and depth >= 0:
-        mask = walk.untried[depth]
-        if mask == 0:
-            depth -= 1
-            if depth >= 0:
-                _toggle(steps, walk, depth, walk.bits[depth])
-            continue
-        bit = mask & -mask
-        walk.untried[depth] = mask ^ bit
-        if depth == walk.split:
-            state[TICKETS] += 1
-            if state[TICKETS] % walk.parts != walk.part:
-                continue
-        left -= 1
-        walk.chosen[depth] = steps.values[(bit - 1).bit_count()]
-        if depth + 1 < size:
-            walk.bits[depth] = bit
-            _toggle(steps, walk, depth, bit)
-            depth += 1
-            walk.untried[depth] = candidates(steps, walk, depth)
-            continue
-        state[FILLS] += 1
-        if state[WRITTEN] < len(walk.fills):
-            for step in range(size):
-                walk.fills[state[WRITTEN] + step] = walk.chosen[step]
-            state[WRITTEN] += size
-            if walk.stops_when_full and state[WRITTEN] == len(walk.fills):
-                break
-    state[DEPTH] = depth
-    state[NODES] += nodes - left
-    return PAUSED if depth >= 0 else EXHAUSTED
+def _record(steps: Steps, path: Path) -> bool:
+    """Count the fill, and keep it if there is room. Says whether to stop."""
+    path.totals[FILLS] += 1
+    written = path.totals[WRITTEN]
+    if written == len(path.fills):
+        return False
+    for step in range(len(path.chosen)):
+        path.fills[written + step] = path.chosen[step]
+    path.totals[WRITTEN] += len(path.chosen)
+    return path.stops_when_full != 0 and path.totals[WRITTEN] == len(path.fills)
+
+
+TREE = Tree(_expand, _next_child, _enter, _toggle, _record)

@@ -5,19 +5,17 @@ machine, and their counts add up exactly.
 """
 
 from collections.abc import Iterator
-from functools import partial
 
 from gridproof.models.findings import Complete, Fill, Finding, Tally
 from gridproof.models.problem import FillProblem
 from gridproof.runtime import kernels
 from gridproof.runtime.kernels import zeros
-from gridproof.runtime.threads import on_each
 from gridproof.solvers.needs import Need
 from gridproof.solvers.options import Meter, Options
-from gridproof.solvers.search import backtrack
+from gridproof.solvers.search import backtrack, depth_first
 from gridproof.solvers.search.drivers import descend, listed
 from gridproof.solvers.special.sums import count_kernel as kernel
-from gridproof.solvers.special.sums.count_kernel import FILLS, NODES, WRITTEN
+from gridproof.solvers.special.sums.count_kernel import FILLS, WRITTEN
 from gridproof.solvers.special.sums.count_steps import make_steps, plan_order
 from gridproof.solvers.special.sums.fill_symmetry import symmetry_group, tie_breaks
 from gridproof.solvers.special.sums.linear_fill import LinearFill, as_linear_fill
@@ -25,79 +23,80 @@ from gridproof.solvers.special.sums.linear_fill import LinearFill, as_linear_fil
 _MOST_BLANKS_WITHOUT_EQUATIONS = 25
 _SPLIT_STEP = 4
 _NODES_INTERPRETED = 3000  # so small a search is not worth compiling for
-_NODES_AT_FIRST, _NODES_AT_ONCE = 100_000, 5_000_000
+_NODES_AT_ONCE = 5_000_000
 _FILLS_AT_ONCE = 32
 _NODES_A_STEP = 1000  # so that an effort buys about as much time here as in the backtracking
 
-_search = kernels.Compiled(kernel.search, "the search for fills")
+_interpreted = depth_first.search_of(kernel.TREE)
+_compiled = kernels.Compiled(_interpreted, "the search for fills")
 
 
 class Counter:
     """With `by_symmetry` it visits one fill of each class, which serves for counting but not for listing."""
 
     def __init__(self, fill: LinearFill, by_symmetry: bool) -> None:
-        self._fill, (self._order, derived) = fill, plan_order(fill)
+        self._fill = fill
+        self._order, derived = plan_order(fill)
         group = symmetry_group(fill) if by_symmetry else set()
         self._class_size = len(group) or 1
         self._steps = make_steps(fill, self._order, derived, [*fill.limits, *tie_breaks(group, self._order)])
 
-    def _walk(self, part: int, parts: int, fills: int, stops_when_full: bool) -> kernel.Walk:
+    def _walk(self, part: int, parts: int, fills: int, stops_when_full: bool) -> depth_first.Walk:
         size = len(self._order)
-        chosen, bits, untried = (zeros("q", size) for _ in range(3))
-        used, found = zeros("q", len(self._fill.groups)), zeros("q", fills * size)
-        split = min(_SPLIT_STEP, size - 1)
-        walk = kernel.Walk(
-            split, part, parts, chosen, bits, untried, used, found, stops_when_full, zeros("q", 5)
+        path = kernel.Path(
+            chosen=zeros("q", size),
+            bits=zeros("q", size),
+            untried=zeros("q", size),
+            used=zeros("q", len(self._fill.groups)),
+            fills=zeros("q", fills * size),
+            stops_when_full=stops_when_full,
+            totals=zeros("q", 2),
         )
-        walk.untried[0] = kernel.candidates(self._steps, walk, 0)
-        return walk
+        return depth_first.start(path, size, _SPLIT_STEP, part, parts)
 
-    def _advance(self, nodes: int, walk: kernel.Walk) -> int:
-        return _search(self._steps, walk, nodes)
+    def _rounds(self, walks: list[depth_first.Walk], options: Options) -> Iterator[object]:
+        """Take the walks to their ends, with a pause now and then."""
+        each_interpreted = _NODES_INTERPRETED // len(walks) + 1
 
-    def _rounds(self, walks: list[kernel.Walk], options: Options) -> Iterator[None]:
-        """Advance the walks side by side until all have ended, pausing now and then."""
+        def search(walk: depth_first.Walk, nodes: int) -> int:
+            if walk.progress[depth_first.NODES] < each_interpreted and not _compiled.is_loaded:
+                return _interpreted(self._steps, walk, min(nodes, each_interpreted))
+            return _compiled(self._steps, walk, nodes)
+
         meter = Meter(options.effort and options.effort * _NODES_A_STEP)
-        while walks:
-            before = sum(walk.state[NODES] for walk in walks)
-            if walks[0].state[NODES] * len(walks) < _NODES_INTERPRETED and not _search.is_loaded:
-                nodes = meter.grant(_NODES_INTERPRETED // len(walks) + 1)
-                outcomes = [kernel.search(self._steps, walk, nodes) for walk in walks]
-            else:
-                nodes = meter.grant(_NODES_AT_FIRST if before < _NODES_AT_FIRST else _NODES_AT_ONCE)
-                outcomes = on_each(partial(self._advance, nodes), walks)
-            yield
-            visited = sum(walk.state[NODES] for walk in walks) - before
-            walks = [walk for walk, outcome in zip(walks, outcomes) if outcome == kernel.PAUSED]
-            meter.spend(visited if walks else 0)
+        return depth_first.Walks(search, walks).rounds(meter, _NODES_AT_ONCE)
 
-    def _boards(self, walk: kernel.Walk) -> Iterator[tuple[int, ...]]:
-        board, size = list(self._fill.givens), len(self._order)
-        for first in range(0, walk.state[WRITTEN], size):
-            for cell, value in zip(self._order, walk.fills[first : first + size]):
+    def _take_boards(self, path: kernel.Path) -> Iterator[tuple[int, ...]]:
+        """The fills that the path has kept, which makes room for more."""
+        board = list(self._fill.givens)
+        size = len(self._order)
+        for first in range(0, path.totals[WRITTEN], size):
+            for cell, value in zip(self._order, path.fills[first : first + size]):
                 board[cell] = value
             yield tuple(value or 0 for value in board)
-        walk.state[WRITTEN] = 0
+        path.totals[WRITTEN] = 0
 
     def tallies(self, options: Options) -> Iterator[Tally]:
         """What is found of one part, bit by bit. Each core takes a share of the part."""
         part, parts = options.part
         walks = [
-            self._walk(part + parts * core, parts * options.cores, 1, False) for core in range(options.cores)
+            self._walk(part + parts * core, parts * options.cores, fills=1, stops_when_full=False)
+            for core in range(options.cores)
         ]
         for _ in self._rounds(walks, options):
             for walk in walks:
-                for example in self._boards(walk):
-                    yield Tally(walk.state[FILLS] * self._class_size, example)
-                walk.state[FILLS] = 0
+                for example in self._take_boards(walk.path):
+                    yield Tally(walk.path.totals[FILLS] * self._class_size, example)
+                walk.path.totals[FILLS] = 0
 
     def fills(self, options: Options, is_one_enough: bool) -> Iterator[tuple[int, ...]]:
         """A listing keeps to one core, so that its order is the same on every machine."""
-        cores, at_once = (options.cores, 1) if is_one_enough else (1, _FILLS_AT_ONCE)
-        walks = [self._walk(core, cores, at_once, True) for core in range(cores)]
+        cores = options.cores if is_one_enough else 1
+        at_once = 1 if is_one_enough else _FILLS_AT_ONCE
+        walks = [self._walk(core, cores, at_once, stops_when_full=True) for core in range(cores)]
         for _ in self._rounds(walks, options):
             for walk in walks:
-                yield from self._boards(walk)
+                yield from self._take_boards(walk.path)
 
 
 def _has_equations(problem: FillProblem) -> bool:
