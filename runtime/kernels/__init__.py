@@ -38,6 +38,7 @@ _loaded: dict[tuple[Kernel, Layout], tuple[Callable[[int], int], object]] = {}
 
 
 def announce(work: str | None) -> None:
+    """Tell the listeners."""
     for listener in listeners:
         listener(work)
 
@@ -48,6 +49,7 @@ def seconds_preparing() -> float:
 
 
 def zeros(typecode: str, size: int) -> "array[int]":
+    """An array that a kernel can take."""
     return array(typecode, [0]) * size
 
 
@@ -98,6 +100,21 @@ def is_cached(kernel: Kernel) -> bool:
     return store.holds(_source_name(kernel))
 
 
+def _compile(kernel: Kernel, layout: Layout, machine: Any, title: str, name: str) -> bytes:
+    """The code is stored before the work is said to end, as the process may be stopped right after."""
+    announce(f"compiling {title}, which happens once")
+    began = monotonic()
+    try:
+        from gridproof.runtime.kernels.compiler import object_code
+
+        code = object_code(kernel, layout, machine)
+        store.write(name, code)
+        return code
+    finally:
+        _compile_times.append(monotonic() - began)
+        announce(None)
+
+
 def _load(kernel: Kernel, layout: Layout, title: str) -> tuple[Callable[[int], int], object]:
     """The entry point, and the engine that owns its memory."""
     import llvmlite.binding as llvm
@@ -107,16 +124,9 @@ def _load(kernel: Kernel, layout: Layout, title: str) -> tuple[Callable[[int], i
     processor = {"cpu": llvm.get_host_cpu_name(), "features": llvm.get_host_cpu_features().flatten()}
     machine = llvm.Target.from_default_triple().create_target_machine(**processor, opt=3, jit=True)
     name = f"{_source_name(kernel)}-{_digest((layout, processor, machine.triple, llvm.llvm_version_info))}"
-    if (code := store.read(name)) is None:
-        announce(f"compiling {title}, which happens once")
-        began = monotonic()
-        try:
-            from gridproof.runtime.kernels.compiler import object_code
-
-            store.write(name, code := object_code(kernel, layout, machine))
-        finally:
-            _compile_times.append(monotonic() - began)
-            announce(None)
+    code = store.read(name)
+    if code is None:
+        code = _compile(kernel, layout, machine, title, name)
     engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)
     engine.add_object_file(llvm.ObjectFileRef.from_data(code))
     engine.finalize_object()
@@ -127,12 +137,15 @@ class Compiled:
     """A kernel as machine code, which is loaded or compiled at the first call."""
 
     def __init__(self, kernel: Kernel, title: str, *first: Any) -> None:
-        self._kernel, self._title, self._first = kernel, title, first
+        self._kernel = kernel
+        self._title = title
+        self._first = first
         self._words: list[int] = []
         self._layouts = [_flatten(argument, self._words) for argument in first]
 
     @property
     def is_loaded(self) -> bool:
+        """Whether a call has already paid for loading it."""
         return any(kernel is self._kernel for kernel, _ in list(_loaded))
 
     def given(self, *first: Any) -> "Compiled":
@@ -142,8 +155,12 @@ class Compiled:
     def __call__(self, *arguments: Any) -> int:
         words = self._words.copy()
         layout = (tuple, *self._layouts, *[_flatten(argument, words) for argument in arguments])
-        if (entry := _loaded.get(key := (self._kernel, layout))) is None:
+        key = self._kernel, layout
+        if key not in _loaded:
             with _lock:
-                entry = _loaded[key] = _loaded.get(key) or _load(*key, self._title)
+                if key not in _loaded:  # another thread may have held the lock to load it
+                    _loaded[key] = _load(self._kernel, layout, self._title)
+        entry, _ = _loaded[key]
         packed = array("q", words)
-        return entry[0](packed.buffer_info()[0])
+        address, _ = packed.buffer_info()
+        return entry(address)

@@ -63,22 +63,34 @@ def _write(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
     builder.store(item, _address(context, builder, signature, arguments))
 
 
+def _type_of_write(span: Any, index: Any, item: Any) -> Any:
+    return types.none if isinstance(span, Span) else None
+
+
+def _type_of_length(span: Any) -> Any:
+    return types.int64 if isinstance(span, Span) else None
+
+
+def _length(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    return builder.extract_value(arguments[0], 1)
+
+
+# Teach numba the type of each operation on a span, and then the code for it.
 extending.register_model(Span)(_span_model)
 extending.type_callable(operator.getitem)(lambda _: _type_of_read)
-extending.type_callable(operator.setitem)(
-    lambda _: lambda x, at, item: types.none if isinstance(x, Span) else None
-)
-extending.type_callable(len)(lambda _: lambda x: types.int64 if isinstance(x, Span) else None)
+extending.type_callable(operator.setitem)(lambda _: _type_of_write)
+extending.type_callable(len)(lambda _: _type_of_length)
 extending.lower_builtin(operator.getitem, Span, types.Any)(_read)
 extending.lower_builtin(operator.getitem, Span, types.SliceType)(_tail)
 extending.lower_builtin(operator.setitem, Span, types.Any, types.Any)(_write)
-extending.lower_builtin(len, Span)(lambda _, builder, __, arguments: builder.extract_value(arguments[0], 1))
+extending.lower_builtin(len, Span)(_length)
 
 
 def _generate_count(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     return builder.ctpop(arguments[0])
 
 
+# numba does not know `int.bit_count`, which is one instruction.
 _count_bits = extending.intrinsic(lambda _, number: (types.int64(types.int64), _generate_count))
 extending.overload_method(types.Integer, "bit_count", jit_options=_SETTINGS)(
     lambda x: lambda x: _count_bits(x)
@@ -121,6 +133,7 @@ def _entry(kernel: Kernel, layout: Layout) -> Any:
 
 
 def object_code(kernel: Kernel, layout: Layout, machine: Any) -> bytes:
+    """The kernel, for arguments of this layout, optimised for this machine."""
     entry = _entry(kernel, layout)
     module = llvm.parse_assembly(entry.inspect_llvm())
     module.get_function(entry.native_name).name = ENTRY

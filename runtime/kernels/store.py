@@ -10,7 +10,9 @@ _SEAL_BYTES = hashlib.sha256().digest_size
 
 
 def cache_folder() -> Path:
-    if chosen := os.environ.get("GRIDPROOF_CACHE"):
+    """Where compiled kernels are kept."""
+    chosen = os.environ.get("GRIDPROOF_CACHE")
+    if chosen:
         return Path(chosen)
     return Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")) / "gridproof"
 
@@ -20,6 +22,7 @@ def _seal(name: str, content: bytes) -> bytes:
 
 
 def holds(prefix: str) -> bool:
+    """Whether the name of some entry begins so."""
     with suppress(OSError):
         return any(cache_folder().glob(f"{prefix}*"))
     return False
@@ -38,7 +41,9 @@ def read(name: str) -> bytes | None:
 def write(name: str, content: bytes) -> None:
     """Write beside the entry and rename, so that another process sees all of it or none."""
     with suppress(OSError):
-        (folder := cache_folder()).mkdir(parents=True, exist_ok=True)
+        folder = cache_folder()
+        folder.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=folder, prefix="draft-") as drafts:
-            (draft := Path(drafts, name)).write_bytes(_seal(name, content) + content)
+            draft = Path(drafts, name)
+            draft.write_bytes(_seal(name, content) + content)
             draft.replace(folder / name)

@@ -27,6 +27,7 @@ class Blind:
     start: Summary = ()
 
     def after(self, summary: Summary, move: int, board: Sequence[int]) -> tuple[Summary, int]:
+        """Any board may be a goal."""
         return summary, 0
 
 
