@@ -1,8 +1,10 @@
 """Every `console` block of the manual runs and prints what it shows, and so does every `pycon` block."""
 
 import doctest
+import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -10,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from gridproof.models.cnf.recipe import STEPS
-from tests.support import ROOT
+from tests.support import ROOT, command
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -33,8 +35,8 @@ def folder(tmp_path, monkeypatch):
 def test_commands(page, folder):
     """A command goes on after a line that begins with '> '. In output, '...' stands for anything."""
     for example in re.split(r"(?m)^\$ ", "".join(blocks(page, "console")))[1:]:
-        command, shown = re.fullmatch(r"(.*\n(?:>.*\n)*)([\s\S]*)", example).groups()
-        script = re.sub(r"(?m)^> ?", "", command)
+        typed, shown = re.fullmatch(r"(.*\n(?:>.*\n)*)([\s\S]*)", example).groups()
+        script = re.sub(r"(?m)^> ?", "", typed)
         done = subprocess.run(["bash", "-c", script], input="", capture_output=True, text=True)
         printed = done.stderr if done.returncode == 2 else done.stdout
         assert doctest.OutputChecker().check_output(shown, printed, doctest.ELLIPSIS), (
@@ -50,6 +52,34 @@ def test_python(page, folder):
     test = doctest.DocTestParser().get_doctest("\n".join(blocks(page, "pycon")), {}, page.name, None, 0)
     outcome = doctest.DocTestRunner().run(test)
     assert outcome.attempted and not outcome.failed
+
+
+def test_the_method_of_the_architecture_page_takes_one_file_and_one_line(tmp_path):
+    for name in "gridproof", "models", "runtime", "solvers", "verify":
+        shutil.copytree(ROOT / name, tmp_path / name, symlinks=True)
+    reversed_board = "9 8 7\n6 5 4\n3 2 1\n"  # four pairs of tiles have changed places
+    words = "solve", "swapgame", "-", "--moves", "swap-any", "--backend", "direct", "--effort", 1, "--json"
+
+    def solved():
+        environment = {**os.environ, "PYTHONPATH": str(tmp_path)}
+        return json.loads(command(*words, stdin=reversed_board, cwd=tmp_path, env=environment).stdout)
+
+    assert solved()["status"] == "unknown"
+    [module] = blocks(ROOT / "docs/architecture.md", "python")
+    line = blocks(ROOT / "docs/architecture.md", "diff")[0].removeprefix("+")
+    (tmp_path / "solvers/special/swaps/cycles.py").write_text(module)
+    table = tmp_path / "solvers/methods.py"
+    importing = "from gridproof.solvers.special.swaps import cycles\n"
+    table.write_text(table.read_text().replace("METHODS = [\n", f"{importing}METHODS = [\n{line}"))
+    result = solved()
+    assert (result["status"], result["cost"]) == ("optimal", 4)
+
+
+def test_the_files_that_the_manual_names_exist():
+    manual = "".join(page.read_text() for page in PAGES)
+    named = set(re.findall(r"`((?:gridproof|models|runtime|solvers|tests|verify)/[a-z_/.]+)`", manual))
+    missing = {name for name in named if not (ROOT / name).exists()}
+    assert len(named) > 20 and missing == {"solvers/special/swaps/cycles.py"}  # which the reader is to write
 
 
 def test_links_lead_somewhere():
