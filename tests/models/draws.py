@@ -71,16 +71,21 @@ def is_satisfiable(problem, limit, recipe):
 def _models(encoding, spelling):
     """One model for each answer, where `spelling` picks the true literals that spell the answer."""
     with Solver(bootstrap_with=encoding.formula.clauses) as solver:
+        last = len(encoding.formula.names) - 1
+        solver.add_clause([last, -last])  # or a model leaves out the last variables, if no clause has them
         while solver.solve():
             true = set(solver.get_model())
             yield true
             solver.add_clause([-literal for literal in spelling(true)])
 
 
-def encoded_boards(problem, limit, recipe):
+def boards_of(encoding):
     """Every finished board that the formula allows."""
-    encoding = encode(problem, limit, recipe)
     return {encoding.board(true) for true in _models(encoding, encoding.deciding)}
+
+
+def encoded_boards(problem, limit, recipe):
+    return boards_of(encode(problem, limit, recipe))
 
 
 def move_variables(encoding):

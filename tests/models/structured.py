@@ -35,7 +35,7 @@ def _move_keys(random, kind, height, width):
             random.shuffle(neighbours)
             cycles = [random.sample(pair, 2) for pair in neighbours]
         case "swaps and a turn":  # the turn stays in the first row
-            cycles = [*map(list, neighbours), rows[0]]
+            cycles = [rows[0], *map(list, neighbours)]
         case "threes":
             cycles = [random.sample(names, 3) for _ in range(3)]
         case "cycles":
@@ -52,15 +52,24 @@ def _move_keys(random, kind, height, width):
 
 
 def line_sum_puzzle(
-    seed, total="sum({line}) % {modulus}", moves="swap", axes=("rows", "cols"), shapes=None, guard=None
+    seed,
+    total="sum({line}) % {modulus}",
+    moves="swap",
+    axes=("rows", "cols"),
+    shapes=None,
+    guard=None,
+    free=None,
 ):
-    """A rule fixes `total` for each line. `modulus` is the same for all lines, and `own` is not."""
+    """A rule fixes `total` for each line, save those at the index `free`.
+
+    In `total`, `modulus` is the same for all lines, and `own` is not.
+    """
     random = Random(seed)
     height, width = random.choice(shapes or [(2, 3), (3, 2), (3, 2), (1, 5)])
     modulus = random.randint(3, 5)
     goal = random.choices(range(-1, 5), k=height * width)
     counts = {"rows": height, "cols": width}
-    lines = [f"{axis}[{at}]" for axis in axes for at in range(counts[axis])]
+    lines = [f"{axis}[{at}]" for axis in axes for at in range(counts[axis]) if at != free]
     totals = [total.format(line=line, modulus=modulus, own=random.choice([2, 4, 6])) for line in lines]
     keys = _move_keys(random, moves, height, width)
     keys["rules"] = [_true_of(expression, goal, width) for expression in totals]

@@ -18,6 +18,7 @@ def test_arguments_about_moves_are_true():
     for draw in obstructed:
         assert not draw.finished_boards, draw
     assert len(solvable(some)) >= 120
+    assert sum(1 for draw in solvable(some) if length_parity(draw.problem) is not None) >= 10
     assert len(obstructed) >= 5
 
 

@@ -17,6 +17,7 @@ SUM = "(cells[0] + cells[1]) % {modulus}"
 FORMS = {
     "a sum": {"expression": SUM},
     "a product": {"expression": "(cells[0] * cells[1] + cells[2]) % {modulus}"},
+    "a remainder of a remainder": {"expression": "(cells[0] + cells[1]) % 3 % 2"},
     "tests of one cell": {"expression": "(cells[0] > 3) + (cells[1] % {modulus} == 0)"},
     "a guard": {"expression": SUM, "guard": "a > 2"},
     "a target": {"expression": SUM, "named": 1},

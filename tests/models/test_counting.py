@@ -8,8 +8,9 @@ import pytest
 
 from gridproof.models.reductions.arguments import by_counting
 from gridproof.models.reductions.lattice import find_clash
+from tests import oracle
 from tests.drawing import seeds
-from tests.models.draws import draws
+from tests.models.draws import Draw, draws
 from tests.models.structured import equal_sums_puzzle, equation_puzzle, layout_puzzle, stock_puzzle
 from tests.support import empty, ground
 
@@ -21,6 +22,7 @@ FORMS = {
     "congruences": (equation_puzzle, {"ending": " % 4"}),
     "too few values": (stock_puzzle, {}),
     "too few tiles": (layout_puzzle, {"tiles": "distinct"}),
+    "too few copies of a tile": (layout_puzzle, {"tiles": "two zeros"}),
     "a total to share": (equal_sums_puzzle, {"rule": ROWS, "is_planted": False}),
 }
 
@@ -40,6 +42,30 @@ def test_a_stated_share_of_the_total_is_an_obstacle_unless_it_is_right():
         for stated in share - 1, share, share + 1:
             keys = draw.keys | {"rules": [*draw.keys["rules"], f"sum(rows[0]) == {stated}"]}
             assert (by_counting(ground(keys, draw.board)) is None) == (stated == share), draw
+
+
+@pytest.mark.parametrize(
+    "side",
+    [
+        "3 * ((cells[0] + 2 * cells[1] + 1) % 4)",
+        "cells[2] - (cells[0] + cells[1] + 1) % 4",
+        "(2 * ((cells[0] + 1) % 3) + cells[1]) % 6",
+    ],
+)
+def test_a_weighted_remainder_of_givens_is_an_obstacle_unless_it_is_right(side):
+    for seed in seeds(10):
+        givens = Random(seed).choices(range(9), k=3)
+        right = oracle.value_of(side, givens, 3)
+        for stated in right, right + 1:
+            problem = ground({"values": "range(9)", "rules": [f"{side} == {stated}"]}, [givens])
+            assert (by_counting(problem) is None) == (stated == right), (givens, stated)
+
+
+@pytest.mark.parametrize("board", [[[None, None, None]], [[1, 1, None]]])
+def test_cells_may_repeat_where_only_expressions_of_them_must_differ(board):
+    draw = Draw({"values": "range(2)", "rules": ["distinct([cells[0], cells[1] + 2, cells[2] + 4])"]}, board)
+    assert draw.finished_boards
+    assert by_counting(draw.problem) is None
 
 
 def left_sides(rows, point):

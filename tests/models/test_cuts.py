@@ -23,6 +23,9 @@ NEAR_MISSES = {
     "a move crosses two row cuts": {"moves": "swap-torus", "axes": ("rows",), "shapes": ((3, 2),)},
     "a shift crosses two column cuts": {"moves": "shift", "shapes": ((2, 3),)},
     "a weight of two": {"total": "(sum({line}) + {line}[0]) % {modulus}"},
+    "a weight of two in an exact sum": {"total": "sum({line}) + {line}[0]"},
+    "a product beside the sum": {"total": "(sum({line}) + cells[0] * cells[-1]) % {modulus}"},
+    "the first lines have no rule": {"free": 0},
     "squares": {"total": "sum(x * x for x in {line}) % {modulus}"},
     "a choice of sums": {"total": "(sum({line}) % {modulus} < 2)"},
 }

@@ -16,6 +16,7 @@ FORMS = {
     "shifts": {"moves": "shift", "scramble": 3},
     "one-way shifts": {"moves": "one-way shifts", "scramble": 3},
     "cycles": {"moves": "cycles", "scramble": 3},
+    "a long move among short ones": {"moves": "swaps and a turn", "shapes": ((1, 5),), "scramble": 3},
     "repeated tiles and blanks": {"tiles": "repeated", "blanks": 2},
     "a hole": SLIDING,
     "a hole that moves as a king": {"guard": "a == 0", "moves": "swap-king", "scramble": 3},

@@ -6,6 +6,7 @@ from gridproof.models.reductions.order import move_order
 from tests import oracle
 from tests.models.draws import check_optimum, draws, encoded_boards, encoded_plans, needing_moves
 from tests.models.structured import target_puzzle
+from tests.support import ground
 
 LENGTH = 4
 FORMS = {
@@ -15,6 +16,7 @@ FORMS = {
     "shifts": {"moves": "shift", "shapes": ((1, 5), (2, 2), (1, 6))},
     "shifts by any amount": {"moves": "shift-any", "shapes": ((1, 5), (2, 2))},
     "one-way shifts": {"moves": "one-way shifts", "shapes": ((2, 3), (3, 2))},
+    "shifts of equal tiles": {"moves": "shift", "tiles": "repeated", "shapes": ((2, 3), (1, 5))},
     "cycles": {"moves": "cycles"},
 }
 
@@ -52,6 +54,13 @@ def test_the_step_keeps_every_board_with_fewer_plans(form):
         if encoded_plans(draw.problem, 3, ordered) < encoded_plans(draw.problem, 3, plain):
             fewer += 1
     assert fewer >= 3
+
+
+def test_a_swap_blocks_itself_but_not_the_same_swap_from_its_other_end():
+    """To block both would be sound, but it would change the clauses of a released step."""
+    moves = {"there": ["r1c1", "r1c2"], "back": ["r1c2", "r1c1"]}
+    problem = ground({"moves": moves, "target": "sorted"}, [[2, 1]])
+    assert move_order(problem.moves).blocks == [0b01, 0b10]
 
 
 def test_the_step_keeps_the_optimum():

@@ -34,7 +34,7 @@ def test_a_blank_in_bits_takes_its_values_up_to_both_ends(values):
     assert encoded_boards(draw.problem, None, ["fill@1", "rules@1"]) == set(draw.finished_boards)
 
 
-def test_a_cost_limit_keeps_just_the_cheapest_fills():
+def test_a_cost_limit_keeps_just_the_fills_within_it():
     recipe = ["fill@1", "rules@1", "cost@1"]
     reached = [draw for draw in draws(fill_puzzle, 60) if "minimize" in draw.keys and draw.finished_boards]
     for draw in reached:
@@ -42,6 +42,8 @@ def test_a_cost_limit_keeps_just_the_cheapest_fills():
         cheapest = {cells for cells, cost in draw.finished_boards.items() if cost == optimum}
         assert encoded_boards(draw.problem, optimum, recipe) == cheapest, draw
         assert not is_satisfiable(draw.problem, optimum - 1, recipe), draw
+        above_all = max(draw.finished_boards.values()) + 1
+        assert encoded_boards(draw.problem, above_all, recipe) == set(draw.finished_boards), draw
     assert len(reached) >= 12
 
 

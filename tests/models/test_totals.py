@@ -20,6 +20,10 @@ NEAR_MISSES = {
     "a weight": {"rule": "cells[0] + 2 * cells[1] == sum(cells[2:])"},
     "a constant": {"rule": "sum(cells[:2]) == sum(cells[2:]) + 2"},
     "mixed powers": {"rule": "sum(x**2 for x in cells[:2]) == sum(cells[2:])"},
+    "a product of two cells": {
+        "rule": "cells[0] * cells[1] + cells[1] ** 2 == sum(x**2 for x in cells[2:])",
+        "is_planted": False,
+    },
     "a cell twice": {"rule": "sum(cells[:2]) == sum(cells[1:])"},
     "a cell left out": {"rule": "sum(cells[:2]) == sum(cells[3:])"},
     "a way out": {"rule": f"{ROWS} or cells[0] < 0"},

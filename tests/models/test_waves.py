@@ -7,7 +7,7 @@ from gridproof.models.cnf.recipe import encode
 from gridproof.models.reductions.waves import find_waves
 from tests import oracle
 from tests.drawing import swap_puzzle
-from tests.models.draws import check_optimum, draws, is_satisfiable, needing_moves
+from tests.models.draws import check_optimum, draws, encoded_boards, is_satisfiable, needing_moves
 from tests.models.structured import line_sum_puzzle
 from tests.support import MODELS_AND_DIRECT, solve_here
 
@@ -35,6 +35,19 @@ def test_waves_keep_the_optimum(form):
     for draw in reached:
         check_optimum(draw, RECIPE)
     assert len(reached) >= 15
+
+
+@pytest.mark.parametrize("form", ["one modulus", "swaps that cross no cut", "a guard"])
+def test_the_last_wave_holds_the_goals_within_the_horizon(form):
+    horizon = 4
+    reached = 0
+    for draw in draws(line_sum_puzzle, 24, **FORMS[form])[::2]:
+        near = oracle.boards_within(draw.keys, draw.board, horizon)
+        goals = {cells for cells in near if oracle.is_goal(draw.keys, cells, draw.board)}
+        assert encoded_boards(draw.problem, horizon, RECIPE) == goals, draw
+        if goals:
+            reached += 1
+    assert reached >= 6
 
 
 def test_waves_find_no_plan_where_the_guard_leaves_none():
