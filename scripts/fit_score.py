@@ -24,8 +24,9 @@ from numpy.typing import NDArray
 from gridproof.models.orderings import is_odd
 from gridproof.models.shape import Shape
 from gridproof.models.structure.shifts import Shifts
-from gridproof.solvers.special.shifts.beam import Beam, Tables
+from gridproof.solvers.special.shifts.beam import ShiftBeam
 from gridproof.solvers.special.shifts.score import FITTED, PAIRS, Offset, Score, Weights, signed
+from gridproof.solvers.special.shifts.tables import Tables
 
 Array = NDArray[Any]
 
@@ -142,7 +143,7 @@ def _play(job: Job, tables: Tables, seed: str) -> tuple[int, Array] | None:
     homes = random.sample(range(size), size)
     if size % 2 and is_odd(homes):  # no plan would solve it
         homes[0], homes[1] = homes[1], homes[0]
-    beam = Beam(tables, homes, job.width, random.getrandbits(32))
+    beam = ShiftBeam(tables, homes, job.width, random.getrandbits(32))
     layers = []
     while not beam.is_home:
         beam.advance(job.width)

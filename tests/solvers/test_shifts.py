@@ -15,11 +15,12 @@ from gridproof.models.reductions.arcs import find_rings
 from gridproof.models.reductions.arguments import lower_bound
 from gridproof.models.structure.shifts import find_shifts
 from gridproof.solvers.options import Meter, Options
-from gridproof.solvers.special.shifts.beam import Beam, Tables
+from gridproof.solvers.special.shifts.beam import ShiftBeam
 from gridproof.solvers.special.shifts.exact import ShiftSearch
 from gridproof.solvers.special.shifts.homes import nearest_homes
 from gridproof.solvers.special.shifts.mend import mend
 from gridproof.solvers.special.shifts.score import score_for
+from gridproof.solvers.special.shifts.tables import Tables
 from tests import oracle
 from tests.drawing import seeds, shift_puzzle
 from tests.support import RANDOM_SHIFT, command, findings_here, ground, solve_here
@@ -112,12 +113,13 @@ def test_the_beam_keeps_the_score_that_the_weights_define(seed):
                 )[0]
         return total
 
-    beam = Beam(Tables(shifts, score), homes, 30, seed)
+    tables = Tables(shifts, score)
+    beam = ShiftBeam(tables, homes, 30, seed)
     while beam.depth < 6 and not beam.is_home:
         beam.advance(30)
         if not beam.count:
             break
-        way = beam.way_to(beam.depth, beam.count - 1)
+        way = [tables.shift_of_move[move] for move in beam.way_to(beam.depth, beam.count - 1)]
         assert set(way) <= shifts.names.keys()
         assert beam.layer.scores[beam.count - 1] == from_scratch(shifts.play(homes, way)) - from_scratch(
             homes

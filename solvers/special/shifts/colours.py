@@ -1,62 +1,79 @@
-"""A beam for few kinds of tile. No tile has a home: each is scored by the nearest cell that wants it."""
+"""A beam for few kinds of tile, or colours.
+
+No tile has a home. Each is scored by its distance to the nearest cell that wants its colour, so every goal
+has the same score, which is the least.
+"""
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from gridproof.models.problem import MoveProblem
 from gridproof.models.structure.shifts import Shift, Shifts
-from gridproof.solvers.special.shifts.beam import Tables
-from gridproof.solvers.special.shifts.beam_kernel import CENTRE, OWN
-from gridproof.solvers.special.shifts.beams import paced_beam
+from gridproof.solvers.special.shifts.beam import paced_beam
+from gridproof.solvers.special.shifts.beam_kernel import CENTRE, OWN, as_change
 from gridproof.solvers.special.shifts.pace import Pace
 from gridproof.solvers.special.shifts.score import Score
+from gridproof.solvers.special.shifts.tables import Tables
 from gridproof.solvers.special.shifts.weave import Weaver
 
-_MISSES_A_POINT = 5
+_MISSES_A_POINT = 5  # scales the weaver's penalties to the beam's scores
+_NO_WEIGHTS = {"tile": [[0, 0, 0], [0, 0, 0], [0, 0, 0]]}
 
 
 def has_few_colours(problem: MoveProblem) -> bool:
-    return len(problem.tiles) <= min(problem.shape.size // 2, CENTRE // (2 * problem.shape.size))
+    """Whether a colour has two tiles or more on average, and the colours' codes fit the kernel's tables."""
+    size = problem.shape.size
+    return len(problem.tiles) <= min(size // 2, CENTRE // (2 * size))
 
 
 class _ColourTables(Tables):
-    """Codes lie so far apart that a place less a code names both the cell and the colour."""
+    """`points` is by colour, and then by cell.
 
-    def __init__(self, shifts: Shifts, misses: Sequence[int]) -> None:
-        super().__init__(shifts, Score(shifts.shape, {"tile": [[0] * 3] * 3}))
-        size = shifts.shape.size
-        self.codes = list(range(0, 2 * len(misses), 2 * size))
+    The colours' codes lie so far apart that a place less a code names both the cell and the colour.
+    """
+
+    def __init__(self, shifts: Shifts, points: Sequence[Sequence[int]]) -> None:
+        super().__init__(shifts, Score(shifts.shape, _NO_WEIGHTS))
+        self.codes = [2 * shifts.shape.size * colour for colour in range(len(points))]
         for number, line in enumerate(shifts.lines):
-            changes = (self.rows if number < shifts.shape.height else self.cols).changes
-            for code in self.codes:
-                points = [misses[code // 2 + cell] // _MISSES_A_POINT for cell in line]
+            axis = self.rows if number < shifts.shape.height else self.cols
+            for code, points_in in zip(self.codes, points):
                 for at, cell in enumerate(line):
-                    forth, back = points[(at + 1) % len(line)] - points[at], points[at - 1] - points[at]
-                    changes[OWN + CENTRE + self.places[cell] - code] = forth + (back << 16)
+                    forth = points_in[line[(at + 1) % len(line)]] - points_in[cell]
+                    back = points_in[line[at - 1]] - points_in[cell]
+                    axis.changes[OWN + CENTRE + self.places[cell] - code] = as_change(forth, back)
 
 
-class Colours:
+class ColourPlanner:
+    """Plans from the beam for few colours. It borrows the weaver's penalties as its score."""
+
     least_seconds = 0.004
 
     def __init__(
         self, problem: MoveProblem, shifts: Shifts, threads: int, weaver: Weaver, speed: float
     ) -> None:
-        self._shifts, self._threads, self._weaver, self.speed = shifts, threads, weaver, speed
-        self._colours = list(
-            map({tile: at for at, tile in enumerate(problem.tiles)}.__getitem__, problem.start)
-        )
+        self._shifts = shifts
+        self._threads = threads
+        self._weaver = weaver
+        self.speed = speed
+        colour_of = {tile: colour for colour, tile in enumerate(problem.tiles)}
+        self._colours = [colour_of[tile] for tile in problem.start]
+
+    @cached_property
+    def _points(self) -> list[list[int]]:
+        """What a tile adds to the score, by its colour and then by its cell."""
+        points = [miss // _MISSES_A_POINT for miss in self._weaver.misses]
+        size = self._shifts.shape.size
+        return [points[first : first + size] for first in range(0, len(points), size)]
 
     @cached_property
     def _tables(self) -> Tables:
-        return _ColourTables(self._shifts, self._weaver.misses)
+        return _ColourTables(self._shifts, self._points)
 
     def plans(self, pace: Pace, seed: int, to_beat: int | None) -> Iterator[list[Shift]]:
-        misses, size = self._weaver.misses, len(self._colours)
-        points = sum(
-            misses[colour * size + cell] // _MISSES_A_POINT for cell, colour in enumerate(self._colours)
-        )
-        beam, _ = paced_beam(
-            self._tables, self._colours, pace, self._threads, seed, to_beat, goal_score=-points
-        )
+        """One try, sized to the pace."""
+        start_points = sum(self._points[colour][cell] for cell, colour in enumerate(self._colours))
+        goal_score = -start_points  # a beam's scores count from the start's
+        beam = paced_beam(self._tables, self._colours, pace, self._threads, seed, to_beat, goal_score)
         if beam.is_home:
-            yield beam.way_to(beam.depth, beam.best)
+            yield beam.plan_to_best(beam.depth)

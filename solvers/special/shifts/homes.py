@@ -1,4 +1,7 @@
-"""Give each tile one cell to end in. Where tiles repeat, or the target has a `?`, there is a choice."""
+"""Give each tile one cell to end in. Where tiles repeat, or the target has a `?`, there is a choice.
+
+*Homes* are a permutation: for each cell, the cell in which its tile is to end.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -8,6 +11,7 @@ from random import Random
 
 from gridproof.models.orderings import is_odd
 from gridproof.models.shape import Shape
+from gridproof.models.structure.shifts import Shifts
 
 Target = Sequence[int | None]
 
@@ -15,35 +19,50 @@ _MOST_COMPARED = 2000  # pairs of tiles that may trade homes
 _ROUNDS_OF_TRADE = 4
 
 
-def distance(shape: Shape, cell: int, other: int) -> int:
-    down, across = (cell // shape.width - other // shape.width) % shape.height, (cell - other) % shape.width
-    return min(down, shape.height - down) + min(across, shape.width - across)
+def steps_round(amount: int, side: int) -> int:
+    """How many places it is to go this far round a ring, by the shorter way."""
+    return min(amount % side, -amount % side)
+
+
+def moves_along(shifts: Shifts, amount: int, side: int) -> int:
+    """How many moves take a tile this far along a line of this length, if none is forbidden."""
+    steps = steps_round(amount, side)
+    return steps if shifts.is_by_one else min(steps, 1)
+
+
+def _distance(shape: Shape, cell: int, other: int) -> int:
+    down = cell // shape.width - other // shape.width
+    return steps_round(down, shape.height) + steps_round(cell - other, shape.width)
 
 
 @cache
 def _offsets_by_distance(shape: Shape) -> list[tuple[int, int]]:
-    return [
-        divmod(cell, shape.width) for cell in sorted(range(shape.size), key=lambda c: distance(shape, 0, c))
-    ]
+    cells = sorted(range(shape.size), key=lambda cell: _distance(shape, 0, cell))
+    return [divmod(cell, shape.width) for cell in cells]
 
 
 def nearest_homes(shape: Shape, board: Sequence[int], target: Target) -> list[int]:
     """Greedily, the nearest pairs first. The board must have the tiles that the target names."""
-    spare, wanted = Counter[int | None](board), Counter(target)
+    wanted = Counter(target)
+    spare = Counter[int | None](board)  # the copies of each tile that are left for the `?`s
     spare.subtract(wanted)
-    cells = {tile: cell for cell, tile in enumerate(target)}
-    homes = {c: cells[tile] for c, tile in enumerate(board) if wanted[tile] == 1 and not spare[tile]}
+    only_cell = {tile: cell for cell, tile in enumerate(target) if wanted[tile] == 1 and not spare[tile]}
+    homes = {cell: only_cell[tile] for cell, tile in enumerate(board) if tile in only_cell}
     vacant = set(range(shape.size)) - set(homes.values())
     waiting = [cell for cell in range(shape.size) if cell not in homes]
+    height, width = shape.height, shape.width
     for down, across in _offsets_by_distance(shape):
         for cell in waiting:
-            home = (cell // shape.width + down) % shape.height * shape.width + (cell + across) % shape.width
-            if home in vacant and (
-                target[home] == board[cell] or (target[home] is None and spare[board[cell]])
-            ):
-                spare[board[cell]] -= target[home] is None
-                homes[cell] = home
-                vacant.remove(home)
+            home = (cell // width + down) % height * width + (cell + across) % width
+            if home not in vacant:
+                continue
+            tile = board[cell]
+            if target[home] is None and spare[tile]:
+                spare[tile] -= 1
+            elif target[home] != tile:
+                continue
+            homes[cell] = home
+            vacant.remove(home)
         waiting = [cell for cell in waiting if cell not in homes]
     return [homes[cell] for cell in range(shape.size)]
 
@@ -54,15 +73,19 @@ def _pairs_alike(board: Sequence[int], target: Target, homes: list[int]) -> list
     for cell, tile in enumerate(board):
         for kind in {tile, target[homes[cell]]}:
             alike[kind].append(cell)
-    most = max(2, int((2 * _MOST_COMPARED / len(alike)) ** 0.5))
-    groups = (sorted(cells, key=lambda cell: homes[cell] == cell)[:most] for cells in alike.values())
-    return [pair for cells in groups for pair in combinations(cells, 2)]
+    most_of_a_kind = max(2, int((2 * _MOST_COMPARED / len(alike)) ** 0.5))
+    pairs: list[tuple[int, int]] = []
+    for cells in alike.values():
+        cells.sort(key=lambda cell: homes[cell] == cell)
+        pairs += combinations(cells[:most_of_a_kind], 2)
+    return pairs
 
 
-def _detour(shape: Shape, homes: list[int], pair: tuple[int, int]) -> int:
-    return sum(
-        distance(shape, a, homes[b]) ** 2 - distance(shape, a, homes[a]) ** 2 for a, b in (pair, pair[::-1])
-    )
+def _cost_of_trade(shape: Shape, homes: list[int], first: int, second: int) -> int:
+    """The rise in the sum of squared distances, if the tiles in these cells trade homes."""
+    before = _distance(shape, first, homes[first]) ** 2 + _distance(shape, second, homes[second]) ** 2
+    after = _distance(shape, first, homes[second]) ** 2 + _distance(shape, second, homes[first]) ** 2
+    return after - before
 
 
 def shortened(
@@ -71,11 +94,14 @@ def shortened(
     """Trade homes to even out the longest ways, breaking ties at random."""
     homes = list(homes)
     for _ in range(_ROUNDS_OF_TRADE):
-        random.shuffle(pairs := _pairs_alike(board, target, homes))
-        for a, b in pairs:
-            may_trade = board[a] == board[b] or target[homes[a]] is target[homes[b]] is None
-            if may_trade and _detour(shape, homes, (a, b)) <= 0:
-                homes[a], homes[b] = homes[b], homes[a]
+        pairs = _pairs_alike(board, target, homes)
+        random.shuffle(pairs)
+        for first, second in pairs:
+            # An earlier trade may have taken one of the two from its `?`.
+            are_both_free = target[homes[first]] is None and target[homes[second]] is None
+            may_trade = board[first] == board[second] or are_both_free
+            if may_trade and _cost_of_trade(shape, homes, first, second) <= 0:
+                homes[first], homes[second] = homes[second], homes[first]
     return homes
 
 
@@ -83,9 +109,10 @@ def evened(shape: Shape, board: Sequence[int], target: Target, homes: list[int])
     """The homes as an even permutation, by the cheapest trade that the target allows, if any."""
     if not is_odd(homes):
         return homes
-    if not (pairs := _pairs_alike(board, target, homes)):
+    pairs = _pairs_alike(board, target, homes)
+    if not pairs:
         return None
-    first, second = min(pairs, key=lambda pair: _detour(shape, homes, pair))
+    first, second = min(pairs, key=lambda pair: _cost_of_trade(shape, homes, *pair))
     traded = list(homes)
     traded[first], traded[second] = homes[second], homes[first]
     return traded

@@ -1,4 +1,4 @@
-"""Shares of a run. They are in seconds, but under `--effort` in steps, so that the answer repeats."""
+"""Shares of a run. They are in seconds, but under `--effort` *counted* in steps, so that answers repeat."""
 
 from collections.abc import Iterator
 from time import monotonic
@@ -6,14 +6,16 @@ from time import monotonic
 from gridproof.runtime import kernels
 from gridproof.solvers.options import Options
 
-_LEAST_SECONDS = 0.01
-_STEPS_A_SECOND = 2_000_000  # only to size the first share in steps
-_FOR_EVER = 1e9
-_GROWTH = 3
-_LAST_SHARE = 12  # a share takes all that is left, rather than leave less than this many times itself
+_LEAST_SECONDS = 0.01  # that another share is worth
+_STEPS_A_SECOND = 2_000_000  # where a counted run has to be compared with a time
+_FOR_EVER = 1e9  # seconds
+_GROWTH = 3  # from one share to the next
+_LAST_SHARE = 12  # a share takes all that is left, unless that is more than this many times itself
+_LEAST_SIZE = 1e-9  # of a share, so that it can be divided by
 
 
 def _working_time() -> float:
+    """A clock that stands still while a kernel compiles."""
     return monotonic() - kernels.seconds_preparing()
 
 
@@ -21,15 +23,21 @@ class Pace:
     """One thread's share. `speed` is a guess at its steps a second, which counts less as they are timed."""
 
     def __init__(self, size: float, is_counted: bool, speed: float) -> None:
-        self._size, self._is_counted, self.speed = max(size, 1e-9), is_counted, speed
-        self._began, self._steps = _working_time(), 0
+        self._size = max(size, _LEAST_SIZE)
+        self._is_counted = is_counted
+        self.speed = speed
+        self._began = _working_time()
+        self._steps = 0
 
     def part(self, fraction: float, speed: float) -> "Pace":
-        """A share of this share, which begins now."""
-        self._steps += int(fraction * self._size) * self._is_counted
-        return Pace(fraction * self._size, self._is_counted, speed)
+        """A share of this share, which begins now. If it is counted, this one is charged for it at once."""
+        size = fraction * self._size
+        if self._is_counted:
+            self.spend(int(size))
+        return Pace(size, self._is_counted, speed)
 
     def spend(self, steps: int) -> None:
+        """Note that these steps have been taken."""
         self._steps += steps
 
     @property
@@ -43,34 +51,50 @@ class Pace:
 
     @property
     def steps_left(self) -> int:
-        used, trust = self._used, self._size / 10
-        speed = 1 if self._is_counted else (self.speed * trust + self._steps) / (trust + used)
-        return int(max(0, self._size - used) * speed)
+        """Exact if the share is counted, and otherwise an estimate."""
+        used = self._used
+        left = max(0, self._size - used)
+        if self._is_counted:
+            return int(left)
+        guessed_seconds = self._size / 10  # the guess weighs as much as a timing of this length
+        speed = (self.speed * guessed_seconds + self._steps) / (guessed_seconds + used)
+        return int(left * speed)
 
 
 class Budget:
+    """The time or the effort of a whole run."""
+
     def __init__(self, options: Options) -> None:
         self.is_counted = options.effort is not None
-        self._steps = float(options.effort or 0)
+        self._units_a_second = _STEPS_A_SECOND if self.is_counted else 1
+        self._steps_left = float(options.effort or 0)
         self._deadline = min(options.deadline, monotonic() + _FOR_EVER) - kernels.seconds_preparing()
         self._whole = self.left
 
     @property
     def left(self) -> float:
-        return self._steps if self.is_counted else self._deadline - _working_time()
+        """In steps if the run is counted, and otherwise in seconds."""
+        return self._steps_left if self.is_counted else self._deadline - _working_time()
 
     @property
-    def spent(self) -> float:
-        """In seconds, or in about as many steps."""
-        return (self._whole - self.left) / (_STEPS_A_SECOND if self.is_counted else 1)
+    def seconds_spent(self) -> float:
+        """If the run is counted, about as many as its steps have taken."""
+        return (self._whole - self.left) / self._units_a_second
 
     def pace(self, share: float, speed: float) -> Pace:
+        """A share that begins now."""
         return Pace(share, self.is_counted, speed)
 
     def shares(self, first_seconds: float) -> Iterator[float]:
         """Growing shares, so that an early answer is cheap and most of the run goes into the last."""
-        share = first_seconds * (_STEPS_A_SECOND if self.is_counted else 1)
-        while (left := self.left) > (0 if self.is_counted else _LEAST_SECONDS):
-            yield (share := share if left > _LAST_SHARE * share else left)
-            self._steps -= share
+        least = 0 if self.is_counted else _LEAST_SECONDS
+        share = first_seconds * self._units_a_second
+        while True:
+            left = self.left
+            if left <= least:
+                return
+            if left <= _LAST_SHARE * share:
+                share = left
+            yield share
+            self._steps_left -= share
             share *= _GROWTH

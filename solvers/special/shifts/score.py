@@ -27,63 +27,94 @@ _PAIR_NAMES = {offset: name for name, offset in PAIRS.items()}
 
 def signed(amount: int, side: int) -> int:
     """The shorter way round; half way counts as forth."""
-    return (amount + (side - 1) // 2) % side - (side - 1) // 2
+    most_back = (side - 1) // 2
+    return (amount + most_back) % side - most_back
 
 
 @dataclass(frozen=True)
 class Score:
+    """The weights, as they apply to one shape of board."""
+
     shape: Shape
     weights: Weights
-    counts: tuple[bool, bool] = True, True  # whether a tile's row matters, and its column
+    row_counts: bool = True  # whether it matters in which row a tile ends
+    column_counts: bool = True
+
+    @property
+    def is_striped(self) -> bool:
+        """Whether a tile may end anywhere along some line."""
+        return not (self.row_counts and self.column_counts)
+
+    def counted(self, y: int, x: int) -> Offset:
+        """A place or an offset, with 0 for a part that does not count."""
+        return (y if self.row_counts else 0), (x if self.column_counts else 0)
 
     def _displacement(self, y: int, x: int) -> Offset:
-        return signed(y, self.shape.height) * self.counts[0], signed(x, self.shape.width) * self.counts[1]
+        return self.counted(signed(y, self.shape.height), signed(x, self.shape.width))
 
     def _read(self, name: str, y: int, x: int) -> int:
         """Past the edge of a table that was fitted on a smaller board, a tile's term goes on rising."""
         table = self.weights[name]
         half = len(table) // 2
-        inner_y, inner_x = max(-half, min(y, half)), max(-half, min(x, half))
-        beyond = abs(y - inner_y) + abs(x - inner_x)
-        return int(table[inner_y][inner_x] + (name == "tile") * beyond * table[half][half] // (2 * half))
+        inner_y = max(-half, min(y, half))
+        inner_x = max(-half, min(x, half))
+        term = table[inner_y][inner_x]
+        if name == "tile":
+            steps_beyond = abs(y - inner_y) + abs(x - inner_x)
+            term += steps_beyond * table[half][half] // (2 * half)  # at the mean slope to the table's corner
+        return int(term)
 
     def tile(self, y: int, x: int) -> int:
+        """The term for a tile that lies so far down and across from its home."""
         return self._read("tile", *self._displacement(y, x))
 
     def pairs(self, offset: Offset, homes: Iterable[Offset]) -> list[int]:
         """The term for two cells at this offset, for each offset at which their tiles' homes may lie."""
         down, across = offset
-        name = _PAIR_NAMES.get((min(map(abs, offset)), max(map(abs, offset))), "")
-        if name not in self.weights:
+        shorter, longer = sorted((abs(down), abs(across)))
+        name = _PAIR_NAMES.get((shorter, longer))
+        if name is None or name not in self.weights:
             return [0 for _ in homes]
+        # Reflect and transpose, so that the offset becomes the one that has a table.
+        y_sign = 1 if down >= 0 else -1
+        x_sign = 1 if across >= 0 else -1
+        is_transposed = abs(down) > abs(across)
         terms = []
-        for y, x in homes:
-            y, x = self._displacement(
-                down - y if down >= 0 else y - down, across - x if across >= 0 else x - across
-            )
-            terms.append(self._read(name, x, y) if abs(down) > abs(across) else self._read(name, y, x))
+        for home_y, home_x in homes:
+            y, x = self._displacement(y_sign * (down - home_y), x_sign * (across - home_x))
+            terms.append(self._read(name, x, y) if is_transposed else self._read(name, y, x))
         return terms
 
     def twist(self, y: int, x: int) -> int:
         """The price of sending a tile with this displacement the long way, on a side of even length."""
+        if self.is_striped:
+            return 0
         sides = (y, self.shape.height), (x, self.shape.width)
         detours = [side // 2 - abs(signed(amount, side)) for amount, side in sides if side % 2 == 0]
-        return int(self.weights.get("twist", 0) * min(detours, default=0) * all(self.counts))
+        return int(self.weights.get("twist", 0) * min(detours, default=0))
 
 
 @cache
 def _fitted() -> Mapping[str, Mapping[str, Weights]]:
+    """By the kind of move, and then by side."""
     return dict(json.loads(FITTED.read_text()))
 
 
-def score_for(shifts: Shifts, target: Sequence[int | None]) -> Score:
-    """With the weights of the least side that holds the board, or else of the greatest.
-
-    Where the target is striped, a tile's place along its stripe does not count.
-    """
+def _weights_for(shifts: Shifts) -> Weights:
+    """Those of the least side that holds the board, or else of the greatest."""
     by_side = _fitted()["shift" if shifts.is_by_one else "shift-any"]
-    sides, needed = sorted(map(int, by_side)), max(shifts.shape.height, shifts.shape.width)
-    is_plain = [len({target[cell] for cell in line}) == 1 for line in shifts.lines]
-    rows, columns = is_plain[: shifts.shape.height], is_plain[shifts.shape.height :]
-    weights = by_side[str(next((side for side in sides if side >= needed), sides[-1]))]
-    return Score(shifts.shape, weights, (not all(columns), not all(rows)))
+    sides = [int(side) for side in by_side]
+    needed = max(shifts.shape.height, shifts.shape.width)
+    side = min((side for side in sides if side >= needed), default=max(sides))
+    return by_side[str(side)]
+
+
+def score_for(shifts: Shifts, target: Sequence[int | None]) -> Score:
+    """The fitted score. Where the target is striped, a tile's place along its stripe does not count."""
+    is_uniform = [len({target[cell] for cell in line}) == 1 for line in shifts.lines]
+    rows_are_stripes = all(is_uniform[: shifts.shape.height])
+    columns_are_stripes = all(is_uniform[shifts.shape.height :])
+    weights = _weights_for(shifts)
+    return Score(
+        shifts.shape, weights, row_counts=not columns_are_stripes, column_counts=not rows_are_stripes
+    )

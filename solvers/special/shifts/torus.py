@@ -6,11 +6,17 @@ from copy import copy
 from gridproof.models import regions
 from gridproof.models.structure.shifts import Shifts
 
-ROW, COLUMN = 0, 1
+# The two axes.
+ROW = 0
+COLUMN = 1
 
 
 class Torus:
-    """Tiles are named by their home cells. `place[COLUMN][tile]` is the column that the tile is in."""
+    """Tiles are named by their home cells, and the tables are by axis.
+
+    `lines[ROW][row]` is the tiles that a row has, and `home[ROW][row]` those that it is to have.
+    `place[ROW][tile]` is the row that a tile is in.
+    """
 
     def __init__(self, shifts: Shifts, homes: Sequence[int]) -> None:
         shape = shifts.shape
@@ -19,29 +25,46 @@ class Torus:
             for line, ways in enumerate(shifts.spellings)
         ]
         self._spelling = [names[: shape.height], names[shape.height :]]
-        self.lines = [shape.fold(homes), [list(column) for column in zip(*shape.fold(homes))]]
+        rows = shape.fold(homes)
+        self.lines = [rows, [list(column) for column in zip(*rows)]]
         self.home = [shape.fold(range(shape.size)), [list(column) for column in regions.cols(shape)]]
         self.place = [[0] * shape.size, [0] * shape.size]
         for cell, tile in enumerate(homes):
             self.place[ROW][tile], self.place[COLUMN][tile] = divmod(cell, shape.width)
         self.plan: list[str] = []
 
+    @property
+    def height(self) -> int:
+        return len(self.lines[ROW])
+
+    @property
+    def width(self) -> int:
+        return len(self.lines[COLUMN])
+
     def transposed(self) -> "Torus":
         """A view of the same board and plan, with rows and columns exchanged."""
         view = copy(self)
-        view._spelling, view.lines = self._spelling[::-1], self.lines[::-1]
-        view.home, view.place = self.home[::-1], self.place[::-1]
+        view._spelling = self._spelling[::-1]
+        view.lines = self.lines[::-1]
+        view.home = self.home[::-1]
+        view.place = self.place[::-1]
         return view
 
     def cost(self, axis: int, line: int, amount: int) -> int:
+        """How many moves the shift takes."""
         ways = self._spelling[axis][line]
         return len(ways[amount % len(ways)])
 
     def shift(self, axis: int, line: int, amount: int) -> None:
-        """To the right or down."""
-        tiles, across, place = self.lines[axis][line], self.lines[1 - axis], self.place[1 - axis]
-        if amount := amount % len(tiles):
-            tiles[:] = tiles[-amount:] + tiles[:-amount]
-            for at, tile in enumerate(tiles):
-                across[at][line], place[tile] = tile, at
-            self.plan += self._spelling[axis][line][amount]
+        """Shift a line to the right or down, and add its moves to the plan."""
+        tiles = self.lines[axis][line]
+        amount %= len(tiles)
+        if amount == 0:
+            return
+        tiles[:] = tiles[-amount:] + tiles[:-amount]
+        crossing_lines = self.lines[1 - axis]
+        crossing_line_of = self.place[1 - axis]
+        for at, tile in enumerate(tiles):
+            crossing_lines[at][line] = tile
+            crossing_line_of[tile] = at
+        self.plan += self._spelling[axis][line][amount]

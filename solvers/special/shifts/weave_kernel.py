@@ -1,196 +1,287 @@
 """The inner loop of weaving: edit a plan in its middle, so that more tiles end at home.
 
-Wrapping a move R in a crossing move and its undoing, C R C', makes just three tiles trade their futures. It
-costs two moves, or none if one of them cancels a neighbour, and saves two if both do. A plan of T moves on
-n lines has 2nT such edits, so most tiles can be brought home by one.
+Wrapping a move R in a crossing move and its undoing, C R C', makes just three tiles trade the cells in which
+they end. It costs two moves, or none if one of them cancels a neighbour, and saves two if both do. A plan of
+T moves on n lines has 2nT such edits, so most tiles can be brought home by one.
 
-A cursor passes along the plan. Each cell at the cursor holds a *strand*: its tile, as the start of the
-tile's row in `misses`, times STRAND, plus the cell to which the rest of the plan will carry it.
+A cursor passes along the plan. Each cell at the cursor holds a *route*, which is two numbers in one: its
+tile, as the start of the tile's row in `misses`, and the cell to which the rest of the plan will carry it.
 """
 
 from typing import NamedTuple
 
 from gridproof.runtime.kernels import Ints
 from gridproof.runtime.kernels.chance import draw
+from gridproof.solvers.special.shifts.packed import pack, unpack
 
-STRAND = 1 << 16
-AMOUNTS = 128  # a move is its line times this, plus its amount
+SIZE = 0  # the place in a stack that holds its size. Its packed shifts follow, from place 1
+
+_ENDS = 1 << 16  # more than there are cells
+_MOST_ADDED = 5  # the room on the stacks that one step may need
+_NO_WRAP = -1
 
 
-class Loom(NamedTuple):
+class State(NamedTuple):
+    """A plan under annealing, with what is needed to edit it."""
+
     height: int
     width: int
-    costs: Ints  # by move
-    wraps: Ints  # the amounts to try; each may be negative
+    costs: Ints  # by packed shift
+    amounts: Ints  # those to try for a new move; each may be negative
     misses: Ints  # by tile and cell: the penalty for ending there
-    strands: Ints
-    done: Ints  # two stacks of moves that meet at the cursor, each with its size first
-    todo: Ints
-    nets: Ints  # scratch, by line
-    spare: Ints  # scratch, for one line
+    routes: Ints  # by cell
+    done: Ints  # a stack of the moves before the cursor, with the nearest on top
+    todo: Ints  # and of those after it
+    before: Ints  # scratch, by line: how far it goes just before the cursor
+    after: Ints  # and just after it
+    spare: Ints  # scratch, for one line twice over
     random: Ints
 
 
-def _length(loom: Loom, line: int) -> int:
-    return loom.width if line < loom.height else loom.height
+def route(misses_row: int, end: int) -> int:
+    """The route of a tile whose penalties begin at `misses_row`, and that will end in the cell `end`."""
+    return misses_row * _ENDS + end
 
 
-def _round(place: int, length: int) -> int:
+def _is_row(state: State, line: int) -> bool:
+    return line < state.height
+
+
+def _is_row_move(state: State, move: int) -> bool:
+    return move < pack(state.height, 0)
+
+
+def _length(state: State, line: int) -> int:
+    return state.width if _is_row(state, line) else state.height
+
+
+def _stride(state: State, line: int) -> int:
+    """From one cell of the line to the next."""
+    return 1 if _is_row(state, line) else state.width
+
+
+def _first_cell(state: State, line: int) -> int:
+    return line * state.width if _is_row(state, line) else line - state.height
+
+
+def _modulo(place: int, length: int) -> int:
+    """For a place less than a length out of range. Arithmetic on conditions spares a division or a branch."""
     return place + length * ((place < 0) - (place >= length))
 
 
-def _cell(loom: Loom, line: int, place: int) -> int:
-    return line * loom.width + place if line < loom.height else place * loom.width + line - loom.height
-
-
-def _play(loom: Loom, line: int, amount: int) -> None:
-    length, first = _length(loom, line), _cell(loom, line, 0)
-    stride = 1 if line < loom.height else loom.width
+def _play(state: State, line: int, amount: int) -> None:
+    length = _length(state, line)
+    first = _first_cell(state, line)
+    stride = _stride(state, line)
     for place in range(length):
-        loom.spare[place] = loom.spare[place + length] = loom.strands[first + place * stride]
+        state.spare[place] = state.spare[place + length] = state.routes[first + place * stride]
     for place in range(length):
-        loom.strands[first + place * stride] = loom.spare[place + length - amount]
+        state.routes[first + place * stride] = state.spare[place + length - amount]
 
 
-def _run_start(loom: Loom, stack: Ints, is_row: bool) -> int:
-    """The place under the stack's top moves of this kind, which all commute."""
-    at = stack[0]
-    while at > 0 and (stack[at] < loom.height * AMOUNTS) == is_row:
+def _append(stack: Ints, move: int) -> None:
+    stack[SIZE] += 1
+    stack[stack[SIZE]] = move
+
+
+def _remove(stack: Ints, at: int) -> int:
+    """Take out a move of the top run, whose order does not matter."""
+    move = stack[at]
+    stack[at] = stack[stack[SIZE]]
+    stack[SIZE] -= 1
+    return move
+
+
+def _under_run(state: State, stack: Ints, of_rows: bool) -> int:
+    """The place under the stack's top run of row moves, or of column moves. The moves of a run commute."""
+    at = stack[SIZE]
+    while at > 0 and _is_row_move(state, stack[at]) == of_rows:
         at -= 1
     return at
 
 
-def _push(loom: Loom, stack: Ints, line: int, amount: int) -> None:
-    """Join the move to one of its line where that is cheaper."""
-    for at in range(_run_start(loom, stack, line < loom.height) + 1, stack[0] + 1):
-        if stack[at] // AMOUNTS == line:
-            joined = line * AMOUNTS + _round(stack[at] % AMOUNTS + amount, _length(loom, line))
-            if loom.costs[joined] < loom.costs[stack[at]] + loom.costs[line * AMOUNTS + amount]:
-                stack[at] = joined if joined % AMOUNTS else stack[stack[0]]
-                stack[0] -= joined % AMOUNTS == 0
-                return
-    stack[0] += 1
-    stack[stack[0]] = line * AMOUNTS + amount
+def _push(state: State, stack: Ints, line: int, amount: int) -> None:
+    """Put a move on the stack, or join it to one of its line in the top run where that is cheaper."""
+    move = pack(line, amount)
+    for at in range(_under_run(state, stack, _is_row(state, line)) + 1, stack[SIZE] + 1):
+        other_line, other_amount = unpack(stack[at])
+        if other_line != line:
+            continue
+        total = _modulo(other_amount + amount, _length(state, line))
+        if state.costs[pack(line, total)] < state.costs[stack[at]] + state.costs[move]:
+            if total:
+                stack[at] = pack(line, total)
+            else:
+                _remove(stack, at)
+            return
+    _append(stack, move)
 
 
-def _note_nets(loom: Loom, stack: Ints, is_row: bool, first: int, keep: int) -> None:
-    for at in range(_run_start(loom, stack, is_row) + 1, stack[0] + 1):
-        loom.nets[first + stack[at] // AMOUNTS] = stack[at] % AMOUNTS * keep
+def _note_run(state: State, stack: Ints, of_rows: bool, amounts: Ints) -> None:
+    """Note how far each line goes in the stack's top run, since a wrap may join those moves."""
+    for at in range(_under_run(state, stack, of_rows) + 1, stack[SIZE] + 1):
+        line, amount = unpack(stack[at])
+        amounts[line] = amount
 
 
-def _miss(loom: Loom, tile_of: int, end_of: int) -> int:
-    return loom.misses[tile_of // STRAND + end_of % STRAND]
+def _forget_run(state: State, stack: Ints, of_rows: bool, amounts: Ints) -> None:
+    for at in range(_under_run(state, stack, of_rows) + 1, stack[SIZE] + 1):
+        line, _ = unpack(stack[at])
+        amounts[line] = 0
 
 
-def _gain(loom: Loom, side: int, middle: int, behind: int) -> int:
-    """If the first strand's tile takes the second's future, that the third's, and that the first's."""
-    now = _miss(loom, side, side) + _miss(loom, middle, middle) + _miss(loom, behind, behind)
-    return now - _miss(loom, side, middle) - _miss(loom, middle, behind) - _miss(loom, behind, side)
+def _miss(state: State, tile_of: int, end_of: int) -> int:
+    """The penalty if the tile of one route comes to the end of another."""
+    return state.misses[tile_of // _ENDS + end_of % _ENDS]
 
 
-def _trade(loom: Loom, side: int, middle: int, behind: int) -> None:
-    strands = loom.strands
-    first, second, third = strands[side] % STRAND, strands[middle] % STRAND, strands[behind] % STRAND
-    strands[side] += second - first
-    strands[middle] += third - second
-    strands[behind] += first - third
+def _gain(state: State, side: int, middle: int, behind: int) -> int:
+    """The fall in misses if the tile of each of these routes takes the end of the next."""
+    now = _miss(state, side, side) + _miss(state, middle, middle) + _miss(state, behind, behind)
+    return now - _miss(state, side, middle) - _miss(state, middle, behind) - _miss(state, behind, side)
 
 
-def _try_wrap(loom: Loom, line: int, amount: int, price: int, bar: int, noise: Ints) -> bool:
-    """Make the first half of the best wrap of the move, if it gains more than `bar`, and queue the second."""
-    is_row, lines, costs = line < loom.height, loom.height + loom.width, loom.costs
-    length, across = _length(loom, line), lines - _length(loom, line)
-    number, first_crossing = (line, loom.height) if is_row else (line - loom.height, 0)
-    stride, first = 1 if is_row else loom.width, _cell(loom, line, 0)
-    _note_nets(loom, loom.done, not is_row, 0, 1)
-    _note_nets(loom, loom.todo, not is_row, lines, 1)
-    best_place, best_turn = -1, 0
-    for wrap in range(len(loom.wraps)):
-        turn = loom.wraps[wrap] % across
+def _trade_ends(routes: Ints, side: int, middle: int, behind: int) -> None:
+    """Give the tile in each of these cells the end of the next."""
+    side_end = routes[side] % _ENDS
+    middle_end = routes[middle] % _ENDS
+    behind_end = routes[behind] % _ENDS
+    routes[side] += middle_end - side_end
+    routes[middle] += behind_end - middle_end
+    routes[behind] += side_end - behind_end
+
+
+def _first_crossing(state: State, line: int) -> int:
+    """The line that crosses this one at its first place."""
+    return state.height if _is_row(state, line) else 0
+
+
+def _line_behind(state: State, line: int, turn: int) -> int:
+    """The parallel line from which a crossing move by `turn` brings a tile into this one."""
+    if _is_row(state, line):
+        return _modulo(line - turn, state.height)
+    return state.height + _modulo(line - state.height - turn, state.width)
+
+
+def _added_moves(state: State, crossing: int, turn: int, length: int) -> int:
+    """By how much a wrap lengthens the plan, once its two moves have joined their neighbours."""
+    costs = state.costs[pack(crossing, 0) :]
+    before = state.before[crossing]
+    after = state.after[crossing]
+    if (before | after) == 0:
+        return costs[turn] + costs[length - turn]
+    added_before = costs[_modulo(before + turn, length)] - costs[before]
+    added_after = costs[_modulo(after - turn, length)] - costs[after]
+    return added_before + added_after
+
+
+def _best_wrap(state: State, line: int, amount: int, price: int, bar: int, noise: Ints) -> int:
+    """The crossing move, packed, of the wrap that gains most, if that is more than `bar`. Else _NO_WRAP.
+
+    The three tiles of a wrap are the one in the *middle*, where the two lines cross, the one *behind* it
+    that the move brings there, and the one at the *side* that the crossing move brings there.
+    """
+    length = _length(state, line)
+    stride = _stride(state, line)
+    first = _first_cell(state, line)
+    first_crossing = _first_crossing(state, line)
+    crossing_length = _length(state, first_crossing)
+    rows_cross = not _is_row(state, line)
+    _note_run(state, state.done, rows_cross, state.before)
+    _note_run(state, state.todo, rows_cross, state.after)
+    best = _NO_WRAP
+    for at in range(len(state.amounts)):
+        turn = state.amounts[at] % crossing_length
         if turn == 0:
             continue
-        beside = _cell(loom, line - number + _round(number - turn, across), 0)
-        luck = noise[draw(loom.random, len(noise) - length) :]
+        first_side = _first_cell(state, _line_behind(state, line, turn))
+        luck = noise[draw(state.random, len(noise) - length) :]
         for place in range(length):
-            behind = loom.strands[first + _round(place - amount, length) * stride]
-            gain = _gain(
-                loom, loom.strands[beside + place * stride], loom.strands[first + place * stride], behind
-            )
-            crossing = first_crossing + place
-            cost, before, after = (
-                costs[crossing * AMOUNTS :],
-                loom.nets[crossing],
-                loom.nets[lines + crossing],
-            )
-            if before | after:
-                added = cost[_round(before + turn, across)] - cost[before]
-                added += cost[_round(after - turn, across)] - cost[after]
-            else:
-                added = cost[turn] + cost[across - turn]
-            gain += luck[place] - price * added
+            side = state.routes[first_side + place * stride]
+            middle = state.routes[first + place * stride]
+            behind = state.routes[first + _modulo(place - amount, length) * stride]
+            added = _added_moves(state, first_crossing + place, turn, crossing_length)
+            gain = _gain(state, side, middle, behind) + luck[place] - price * added
             if gain > bar:
-                bar, best_place, best_turn = gain, place, turn
-    _note_nets(loom, loom.done, not is_row, 0, 0)
-    _note_nets(loom, loom.todo, not is_row, lines, 0)
-    if best_place < 0:
-        return False
-    crossing = first_crossing + best_place
-    side = _cell(loom, crossing, _round(number - best_turn, across))
-    _trade(loom, side, first + best_place * stride, first + _round(best_place - amount, length) * stride)
-    _play(loom, crossing, best_turn)
-    _push(loom, loom.done, crossing, best_turn)
-    loom.spare[0], loom.spare[1] = crossing, across - best_turn
-    return True
+                bar = gain
+                best = pack(first_crossing + place, turn)
+    _forget_run(state, state.done, rows_cross, state.before)
+    _forget_run(state, state.todo, rows_cross, state.after)
+    return best
 
 
-def _rewind(loom: Loom) -> None:
-    while loom.done[0]:
-        line, amount = divmod(loom.done[loom.done[0]], AMOUNTS)
-        loom.done[0] -= 1
-        _play(loom, line, _length(loom, line) - amount)
-        _push(loom, loom.todo, line, amount)
+def _begin_wrap(state: State, line: int, amount: int, wrap: int) -> None:
+    """Play the crossing move, and leave its undoing to follow the move that it wraps."""
+    crossing, turn = unpack(wrap)
+    place = crossing - _first_crossing(state, line)
+    stride = _stride(state, line)
+    side = _first_cell(state, _line_behind(state, line, turn)) + place * stride
+    middle = _first_cell(state, line) + place * stride
+    behind = _first_cell(state, line) + _modulo(place - amount, _length(state, line)) * stride
+    _trade_ends(state.routes, side, middle, behind)
+    _pass(state, crossing, turn)
+    _push(state, state.todo, crossing, _length(state, crossing) - turn)
 
 
-def sweep(loom: Loom, price: int, noise: Ints, fresh: int) -> int:
+def _pass(state: State, line: int, amount: int) -> None:
+    """Take the cursor past a move."""
+    _play(state, line, amount)
+    _push(state, state.done, line, amount)
+
+
+def _rewind(state: State) -> None:
+    while state.done[SIZE]:
+        line, amount = unpack(_remove(state.done, state.done[SIZE]))
+        _play(state, line, _length(state, line) - amount)
+        _push(state, state.todo, line, amount)
+
+
+def _take_next(state: State) -> int:
+    """One of the moves that may come next, at random."""
+    top = state.todo[SIZE]
+    run = top - _under_run(state, state.todo, _is_row_move(state, state.todo[top]))
+    return _remove(state.todo, top - draw(state.random, run))
+
+
+def _random_shift(state: State) -> tuple[int, int]:
+    """A line and an amount, which may be 0."""
+    line = draw(state.random, state.height + state.width)
+    amount = state.amounts[draw(state.random, len(state.amounts))]
+    return line, amount % _length(state, line)
+
+
+def sweep(state: State, price: int, noise: Ints, fresh: int) -> int:
     """Pass once along the plan, which lies on `done` before and after. Returns the sum of the misses.
 
-    `price` is what a move costs in misses. `noise` is Gumbel's, at the temperature. In `fresh` of 256 steps
-    a new move and its undoing are offered too, so that a whole commutator can appear.
+    `price` is what a move costs in misses. `noise` is Gumbel's, scaled to the temperature. To add it to the
+    gain of each choice and take the greatest is to choose with Boltzmann's odds. In `fresh` of 256 steps a
+    new move and its undoing are offered too, so that a whole commutator can appear.
     """
-    _rewind(loom)
-    todo, lines = loom.todo, loom.height + loom.width
+    _rewind(state)
     while True:
-        has_room = loom.done[0] + todo[0] + 5 < len(todo)
-        bar = noise[draw(loom.random, len(noise))]
-        is_fresh = has_room and draw(loom.random, 256) < fresh
-        if is_fresh:
-            line = draw(loom.random, lines)
-            amount = loom.wraps[draw(loom.random, len(loom.wraps))] % _length(loom, line)
+        has_room = state.done[SIZE] + state.todo[SIZE] + _MOST_ADDED < len(state.todo)
+        bar = noise[draw(state.random, len(noise))]  # the noisy gain of making no edit
+        # Were `fresh` a constant, LLVM would learn the generator's sign, and assume that it never wraps.
+        is_fresh = has_room and draw(state.random, 256) < fresh
+        if is_fresh:  # the move and its undoing stay only if a wrap pays for them
+            line, amount = _random_shift(state)
             if amount == 0:
                 continue
-            bar += price * (
-                loom.costs[line * AMOUNTS + amount]
-                + loom.costs[line * AMOUNTS + _length(loom, line) - amount]
-            )
-            todo[0] += 1
-            todo[todo[0]] = line * AMOUNTS + _length(loom, line) - amount
-        elif todo[0]:
-            at = todo[0] - draw(
-                loom.random, todo[0] - _run_start(loom, todo, todo[todo[0]] < loom.height * AMOUNTS)
-            )
-            line, amount = divmod(todo[at], AMOUNTS)
-            todo[at] = todo[todo[0]]
-            todo[0] -= 1
+            undoing = pack(line, _length(state, line) - amount)
+            bar += price * (state.costs[pack(line, amount)] + state.costs[undoing])
+            _append(state.todo, undoing)
+        elif state.todo[SIZE]:
+            line, amount = unpack(_take_next(state))
         else:
             break
-        if has_room and _try_wrap(loom, line, amount, price, bar, noise):
-            _push(loom, todo, loom.spare[0], loom.spare[1])
+        wrap = _best_wrap(state, line, amount, price, bar, noise) if has_room else _NO_WRAP
+        if wrap != _NO_WRAP:
+            _begin_wrap(state, line, amount, wrap)
         elif is_fresh:
-            todo[0] -= 1
+            _remove(state.todo, state.todo[SIZE])
             continue
-        _play(loom, line, amount)
-        _push(loom, loom.done, line, amount)
+        _pass(state, line, amount)
     total = 0
-    for cell in range(len(loom.strands)):
-        total += _miss(loom, loom.strands[cell], loom.strands[cell])
+    for cell in range(len(state.routes)):
+        total += _miss(state, state.routes[cell], state.routes[cell])
     return total

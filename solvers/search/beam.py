@@ -1,0 +1,164 @@
+"""Beam search: try every move on each board of a layer, keep the best children, and repeat.
+
+It finds short plans and proves nothing. It serves any puzzle whose moves permute the cells. What is special
+to a puzzle is its `Scorer`: two kernel functions, which `beam_kernel.advancing` describes, and their tables.
+
+Only the newest layer holds its boards. Of each earlier one just the links remain, which name each board's
+parent and move, and so give the way back to the start.
+"""
+
+from array import array
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from random import Random
+
+from gridproof.runtime.kernels import Compiled, zeros
+from gridproof.solvers.search.beam_kernel import Board, Keys, Layer, Moves, Search
+
+_NO_GOAL = -1  # as unlikely a hash as any other
+_BINS_IN_A_BYTE = 256
+
+
+@dataclass(frozen=True)
+class Scorer:
+    """What guides a beam."""
+
+    advance: Compiled  # from `beam_kernel.advancing`, and given its tables
+    note_type: str  # the array type code of a board's notes
+    bins: int  # ranks are told apart within half this many of the best parent's score
+    seen: int  # how many boards to remember, so as to drop repeats: a power of two
+
+
+def as_moves(permutations: Iterable[tuple[Sequence[int], Sequence[int]]]) -> Moves:
+    """Each permutation is the cells whose tiles move, and the cells in which those tiles end."""
+    moves = Moves(first_trip=array("i", [0]), sources=array("h"), ends=array("h"))
+    for sources, ends in permutations:
+        moves.sources.extend(sources)
+        moves.ends.extend(ends)
+        moves.first_trip.append(len(moves.sources))
+    return moves
+
+
+def draw_keys(tiles: Sequence[int], seed: int) -> Keys:
+    """Random keys for hashing the arrangements of these tiles, which are small numbers from 0."""
+    random = Random(seed)
+    cell_keys = array("q", random.randbytes(8 * len(tiles)))
+    tile_keys = array("q", random.randbytes(8 * (max(tiles) + 1)))
+    return Keys(cell_keys, tile_keys)
+
+
+def hash_of(keys: Keys, tiles: Sequence[int]) -> int:
+    """The hash as the kernel has it, wrapped to a signed 64-bit number."""
+    total = sum(key * keys.tiles[tile] for key, tile in zip(keys.cells, tiles))
+    return (total + 2**63) % 2**64 - 2**63
+
+
+def _empty_layer(like: Board, note_type: str, capacity: int) -> Layer:
+    return Layer(
+        tiles=zeros("h", capacity * len(like.tiles)),
+        notes=zeros(note_type, capacity * len(like.notes)),
+        scores=zeros("i", capacity),
+        hashes=zeros("q", capacity),
+    )
+
+
+class Beam:
+    """A search that goes on a layer at a time. No layer is wider than `capacity`.
+
+    Without a `goal_hash`, it is for the caller to look for a goal among the boards of each layer.
+    """
+
+    def __init__(
+        self, scorer: Scorer, moves: Moves, keys: Keys, start: Board, capacity: int, goal_hash: int = _NO_GOAL
+    ) -> None:
+        self.capacity = capacity
+        self.move_count = len(moves.first_trip) - 1
+        self._search = Search(
+            moves,
+            keys,
+            goal_hash,
+            notes_per_board=len(start.notes),
+            seen=zeros("i", scorer.seen),
+            ranks=zeros("i", self.move_count),
+            bins=zeros("B" if scorer.bins <= _BINS_IN_A_BYTE else "h", capacity * self.move_count),
+            histogram=zeros("i", scorer.bins),
+        )
+        self._advance = scorer.advance.given(self._search)
+
+        self.layer = _empty_layer(start, scorer.note_type, capacity)
+        self.layer.tiles[: len(start.tiles)] = array("h", start.tiles)
+        self.layer.notes[: len(start.notes)] = array(scorer.note_type, start.notes)
+        self.layer.scores[0] = start.score
+        self.layer.hashes[0] = start.hash
+        self.count = 1  # of the boards in the layer
+        self._spare_layer = _empty_layer(start, scorer.note_type, capacity)
+        self._links: list[array[int]] = []
+        self._bests = [0]  # by depth: the index of the best board
+
+        self.record_depth = 0  # of the first layer with the lowest estimate
+        self._record = self.estimate()
+
+    @property
+    def depth(self) -> int:
+        return len(self._links)
+
+    @property
+    def best(self) -> int:
+        """The index of the layer's best board."""
+        return self._bests[-1]
+
+    @property
+    def best_score(self) -> int:
+        return self.layer.scores[self.best]
+
+    @property
+    def is_home(self) -> bool:
+        """Whether the layer's best board is the goal."""
+        return self.count > 0 and self.layer.hashes[self.best] == self._search.goal_hash
+
+    def tiles(self, index: int) -> Sequence[int]:
+        """One board of the layer."""
+        size = len(self._search.keys.cells)
+        return self.layer.tiles[index * size : (index + 1) * size]
+
+    def estimate(self) -> float:
+        """How good the layer is, to compare it with other layers. Lower is better."""
+        return self.best_score
+
+    def should_go_on(self, patience: int, to_beat: int | None = None) -> bool:
+        """Whether another layer is worth making.
+
+        It is not if `patience` layers have set no record, or if a plan through it would be `to_beat` long.
+        """
+        if self.count == 0 or self.is_home:
+            return False
+        return self.depth + 1 != to_beat and self.depth < self.record_depth + patience
+
+    def advance(self, width: int) -> None:
+        """Replace the layer with at most `width` of its best children."""
+        links = zeros("i", max(1, min(width, self.capacity)))
+        best = array("q", [self.best])
+        self.count = self._advance(self.layer, self.count, self._spare_layer, links, best)
+        self.layer, self._spare_layer = self._spare_layer, self.layer
+        self._links.append(links)
+        self._bests.append(best[0])
+        if self.count and self.estimate() < self._record:
+            self._record = self.estimate()
+            self.record_depth = self.depth
+
+    def lineage(self, depth: int, index: int) -> list[tuple[int, int]]:
+        """The way to a board of any layer. A step is the index of a board, and the move that made it."""
+        steps = []
+        for links in reversed(self._links[:depth]):
+            parent, move = divmod(links[index], self.move_count)
+            steps.append((index, move))
+            index = parent
+        return steps[::-1]
+
+    def way_to(self, depth: int, index: int) -> list[int]:
+        """The moves from the start to a board of any layer."""
+        return [move for _, move in self.lineage(depth, index)]
+
+    def way_to_best(self, depth: int) -> list[int]:
+        """The moves from the start to the best board of any layer."""
+        return self.way_to(depth, self._bests[depth])
