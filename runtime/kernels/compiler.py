@@ -86,6 +86,23 @@ extending.lower_builtin(operator.setitem, Span, types.Any, types.Any)(_write)
 extending.lower_builtin(len, Span)(_length)
 
 
+def _wrapping(instruction: str) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return getattr(builder, instruction)(*arguments)
+
+    return generate
+
+
+# Numba tells LLVM that signed arithmetic never overflows, but hashes, tallies and random numbers must wrap.
+for _instruction, _operators in {
+    "add": (operator.add, operator.iadd),
+    "sub": (operator.sub, operator.isub),
+    "mul": (operator.mul, operator.imul),
+}.items():
+    for _operator in _operators:
+        extending.lower_builtin(_operator, types.int64, types.int64)(_wrapping(_instruction))
+
+
 def _generate_count(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     return builder.ctpop(arguments[0])
 

@@ -4,6 +4,8 @@ import sys
 
 import pytest
 
+from gridproof.runtime import kernels
+
 KERNEL = """
 def double(number):
     return 2 * number
@@ -48,3 +50,13 @@ def test_a_kernel_is_compiled_once_and_again_when_its_cache_is_damaged(start, tm
 
 def test_an_unwritable_cache_costs_only_time(start, tmp_path):
     assert words(start(tmp_path / "kernel.py" / "cache")) == ["compiling", "20"]
+
+
+def grows(number):
+    return int(number + 1 > number)
+
+
+def test_integers_wrap_at_64_bits():
+    """A compiler that takes overflow for impossible makes this function a constant."""
+    compiled = kernels.Compiled(grows, "a kernel")
+    assert (compiled(2**63 - 2), compiled(2**63 - 1)) == (1, 0)

@@ -261,7 +261,6 @@ def sweep(state: State, price: int, noise: Ints, fresh: int) -> int:
     while True:
         has_room = state.done[SIZE] + state.todo[SIZE] + _MOST_ADDED < len(state.todo)
         bar = noise[draw(state.random, len(noise))]  # the noisy gain of making no edit
-        # Were `fresh` a constant, LLVM would learn the generator's sign, and assume that it never wraps.
         is_fresh = has_room and draw(state.random, 256) < fresh
         if is_fresh:  # the move and its undoing stay only if a wrap pays for them
             line, amount = _random_shift(state)
