@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from gridproof.cli.main import run
@@ -5,9 +7,12 @@ from gridproof.cli.main import run
 
 @pytest.fixture(autouse=True, scope="session")
 def private_cache(tmp_path_factory):
-    """Tests neither read nor fill the user's cache of compiled kernels."""
+    """Tests neither read nor fill the user's cache of compiled kernels. xdist's workers share one."""
+    folder = tmp_path_factory.getbasetemp()
+    if "PYTEST_XDIST_WORKER" in os.environ:
+        folder = folder.parent
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("GRIDPROOF_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("GRIDPROOF_CACHE", str(folder / "cache"))
         yield
 
 

@@ -44,7 +44,7 @@ def entries(text):
 
 
 def test_all_classes_of_sansu_have_the_known_optima_and_sound_plans():
-    """Most boards here take over the plan of an earlier twin."""
+    """Most boards here take over the plan of an earlier, equivalent board."""
     boards = shuffles(1500)
     results = gridproof.batch("sansu", boards, workers=1)
     assert [result.index for result in results] == list(range(1500))

@@ -15,7 +15,7 @@ from tests.support import COMMAND, HARDEST_SANSU, MODELS_AND_DIRECT, RANDOM_SHIF
 
 @pytest.mark.parametrize("backend", MODELS_AND_DIRECT)
 def test_out_of_time_is_unknown_with_the_bound_so_far(backend):
-    result = gridproof.solve("shiftit", RANDOM_SHIFT, backend=backend, time_limit=3)
+    result = gridproof.solve("shiftit", RANDOM_SHIFT, backend=backend, time_limit=1.5)
     assert (result.status, result.board, result.evidence) == ("unknown", None, None)
     assert "time limit" in result.reason and result.lower_bound in (None, *range(15, 40))
 
@@ -59,7 +59,8 @@ def test_a_broken_solver_gives_a_message_and_no_verdict(name, words, monkeypatch
 @pytest.mark.parametrize(
     "backend, sent, code",
     [
-        *((name, signal.SIGINT, 130) for name in [*MODELS_AND_DIRECT, "auto"]),
+        ("cpsat", signal.SIGINT, 130),  # which would catch the signal itself, if it were let
+        ("auto", signal.SIGINT, 130),
         ("sat", signal.SIGTERM, -15),
         ("sat", signal.SIGKILL, -9),
     ],

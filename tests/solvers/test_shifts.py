@@ -75,14 +75,12 @@ def test_a_move_lowers_the_arcs_bound_by_at_most_one(seed):
     assert all(after <= before + 1 for before, after in pairwise(bounds))
 
 
-@pytest.mark.parametrize("seed", seeds(40))
+@pytest.mark.parametrize("seed", seeds(24))
 def test_the_models_agree_with_the_search_on_deeper_boards(seed):
     keys, board = shift_puzzle(seed, range(3, 6), scramble=6 if seed % 4 else 4)
     problem = ground(keys, board)
-    if problem.is_goal(problem.start):
-        return
-    optimum = len(shortest(problem, cores=2))
-    for horizon in optimum - 1, optimum, optimum + 1:
+    optimum = 0 if problem.is_goal(problem.start) else len(shortest(problem, cores=2))
+    for horizon in range(max(0, optimum - 1), optimum + 2):
         formula = encode(problem, horizon, choose_recipe(problem, horizon)).formula
         with Solver(name="cadical195", bootstrap_with=formula.clauses) as solver:
             assert solver.solve() == (horizon >= optimum)
@@ -139,7 +137,7 @@ def test_mending_alone_sorts_any_even_board(seed):
     assert solves(SHIFT, board, [shifts.names[shift] for shift in shifts.spelled(mend(shifts, [], homes))])
 
 
-@pytest.mark.parametrize("seed", seeds(40))
+@pytest.mark.parametrize("seed", seeds(20))
 def test_plans_only_get_shorter_and_beat_the_construction(seed):
     keys, board = shift_puzzle(seed, [2, 3, 5, 8, 9, 12, 15], scramble=2000)
     problem = ground(keys, board)

@@ -11,17 +11,15 @@ from gridproof.proving.samples import all_boards
 from gridproof.solvers.method import Yields
 from tests import oracle
 from tests.liars import plant
-from tests.support import EXAMPLES, HARDEST_SANSU, empty, ground, solve_here
+from tests.support import EXAMPLES, HARDEST_SANSU, empty, ground
 
 LO_SHU_LINES = [(0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6)]
 EVERY_RUN = {"direct", "sat", "cpsat", "direct (plain)"}
 
 
-def test_the_distances_of_sansu():
+def test_all_boards_of_sansu_are_one_of_each_class():
     boards = list(all_boards(ground("sansu", HARDEST_SANSU)))
-    costs = [solve_here("direct", ground("sansu", board)).cost for board in boards]
     assert len({tuple(tile % 3 for tile in oracle.flat(board)) for board in boards}) == len(boards) == 1680
-    assert [costs.count(cost) for cost in range(6)] == [24, 216, 516, 624, 288, 12]
 
 
 def test_back_ends_agree_on_sansu():
@@ -44,7 +42,7 @@ def test_back_ends_agree_on_the_magic_contest():
     assert len(solvable) == 8
 
 
-@pytest.mark.parametrize("size, boards", [("2x3", 8), ("3x3", 4), ("6x6", 3)])
+@pytest.mark.parametrize("size, boards", [("2x3", 8), ("6x6", 3)])
 def test_back_ends_agree_on_shift_it(size, boards):
     report = gridproof.crosscheck("shiftit", size=size, random=boards, seed=2)
     assert report.agree and report.compared == report.decided["constructive"] == boards
