@@ -53,10 +53,10 @@ class _BoardGraph:
         board = self.unpacked(state)
         return [(move, shuffle) for move, shuffle in self._shuffles if self._problem.may_play(move, board)]
 
-    def neighbours(self, state: _Packed) -> Iterator[_Packed]:
+    def neighbours(self, state: _Packed) -> list[_Packed]:
         self._meter.spend()
-        for _, shuffle in self._playable(state):
-            yield self._pack(shuffle(state))
+        pack = self._pack
+        return [pack(shuffle(state)) for _, shuffle in self._playable(state)]
 
     def names_along(self, way_back: Sequence[_Packed]) -> list[str]:
         """The move by which each board was reached from the next."""
