@@ -1,15 +1,25 @@
 """What a verb has to say or to ask while it works. The command line listens by being the observer."""
 
+import sys
+import traceback
 import warnings
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
+from itertools import takewhile
 from pathlib import Path
 
 from gridproof.io.instances import BoardLike, Instance
 from gridproof.progress import Progress
 from gridproof.render.scene import Scene
 from gridproof.runtime import kernels
+
+
+def _depth_of_caller() -> int:
+    """The `stacklevel` of the line outside this package that called the verb."""
+    modules = (frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_stack(sys._getframe(1)))
+    inside = takewhile(lambda module: module.startswith("gridproof."), modules)
+    return len(list(inside)) + 1
 
 
 class Observer:
@@ -27,10 +37,15 @@ class Observer:
         """Entered for as long as these are read."""
         return nullcontext()
 
+    def warn(self, message: str, is_in_doubt: bool = True) -> None:
+        """Say something of the input. A program hears only of what may not be as its author meant."""
+        if is_in_doubt:
+            warnings.warn(message, stacklevel=_depth_of_caller())
+
     def prepared(self, instance: Instance) -> None:
         """The input has been read, and the search is about to begin."""
         if instance.warning:
-            warnings.warn(instance.warning, stacklevel=4)  # from the line that called the verb
+            self.warn(instance.warning)
 
     def preparing(self, work: str | None) -> None:
         """One-time work begins, such as compiling, or with None ends."""

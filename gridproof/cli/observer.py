@@ -7,7 +7,7 @@ from pathlib import Path
 from gridproof.api.observer import Observer
 from gridproof.cli import live
 from gridproof.cli.output import note
-from gridproof.io.instances import BoardLike, Instance
+from gridproof.io.instances import BoardLike
 from gridproof.progress import Progress
 
 STANDARD_STREAM = Path("-")
@@ -33,9 +33,8 @@ class CommandObserver(Observer):
         note("Type the board, and end it with Ctrl-D.")
         return live.line.cleared(restarts=True)
 
-    def prepared(self, instance: Instance) -> None:
-        if instance.warning:
-            note(f"warning: {instance.warning}")
+    def warn(self, message: str, is_in_doubt: bool = True) -> None:
+        note(f"warning: {message}")
 
     def preparing(self, work: str | None) -> None:
         if work:
