@@ -91,7 +91,7 @@ class Grounder:
 
     def _allowed_values(self, shape: Shape) -> Values:
         """What the key `values` allows a cell to hold on a board of this shape."""
-        scope = Scope(shape, self.puzzle.params, sees_board=False)
+        scope = Scope(shape, _parameters(self.puzzle, shape), sees_board=False)
 
         def finish(operand: Operand) -> Values:
             if not isinstance(operand, range):
@@ -108,7 +108,7 @@ class Grounder:
     def _ground_fill_rules(self, shape: Shape, start: tuple[int | None, ...]) -> FillProblem:
         """The problem with no givens yet."""
         values = self.allowed_values(shape)
-        scope = Scope(shape, {**self.puzzle.params, "start": list(start)})
+        scope = Scope(shape, {**_parameters(self.puzzle, shape), "start": list(start)})
         limits = TreeLimits(_magnitude(values).bit_length())
         conditions = _conditions(self._sources.rules, scope, limits)
         minimize = self._sources.minimize
@@ -128,7 +128,7 @@ class Grounder:
         puzzle = self.puzzle
         assert puzzle.moves is not None
         tiles = [Text(tree.Const(code)) for code in start] if labels else list(start)
-        scope = Scope(shape, {**puzzle.params, "start": tiles}, labels)
+        scope = Scope(shape, {**_parameters(puzzle, shape), "start": tiles}, labels)
         limits = TreeLimits(bits)
         required = MoveProblem(
             shape=shape,
@@ -164,6 +164,16 @@ class Grounder:
             return ()
         texts = {tile for tile in [*tiles, *target] if isinstance(tile, str)}
         return tuple(sorted(texts | self._quoted))
+
+
+def _parameters(puzzle: Puzzle, shape: Shape) -> dict[str, Operand]:
+    """The parameters on a board of this shape: those that are set, and the defaults of the others."""
+    parameters = dict(puzzle.params)
+    for name, text in puzzle.defaults.items():
+        if name not in parameters:
+            scope = Scope(shape, puzzle.params, sees_board=False)
+            parameters[name] = ground(parse(f"the default of {name}", text), scope, lambda value: value)
+    return parameters
 
 
 def _check_tiles(shape: Shape, tiles: Sequence[Tile | None], is_fill: bool) -> None:
@@ -227,5 +237,6 @@ def _guard(puzzle: Puzzle, source: Source, problem: MoveProblem, limits: TreeLim
         if are_shifts or not move.is_swap:
             raise InputError(f"guard: it is a condition on swaps, and {clipped(move.name)} is not a swap")
     a, b = (Text(tree.Cell(cell)) if problem.labels else tree.Cell(cell) for cell in (0, 1))
-    scope = Scope(problem.shape, {**puzzle.params, "a": a, "b": b}, problem.labels, sees_board=False)
+    names = {**_parameters(puzzle, problem.shape), "a": a, "b": b}
+    scope = Scope(problem.shape, names, problem.labels, sees_board=False)
     return _tree(source, scope, limits, as_test)

@@ -99,13 +99,26 @@ def _parameter(name: str, value: Any, depth: int = 0) -> Any:
     return value
 
 
-def _params(key: str, value: Any) -> dict[str, Any]:
+def _need_parameter_names(key: str, value: Any) -> None:
     _need(key, value, isinstance(value, Mapping), "a table")
     for name in value:
         is_identifier = isinstance(name, str) and name.isidentifier() and not keyword.iskeyword(name)
         is_free = is_identifier and name not in BUILT_IN
         _need("a parameter's name", name, is_free, "a word that rules do not use")
+
+
+def _params(key: str, value: Any) -> dict[str, Any]:
+    _need_parameter_names(key, value)
     return {name: _parameter(name, item) for name, item in value.items()}
+
+
+def _defaults(key: str, value: Any) -> dict[str, str]:
+    """An expression for each parameter that depends on the size."""
+    _need_parameter_names(key, value)
+    for name in value:
+        if name in READERS:
+            raise InputError(f"{key}: {name} is no name for a parameter{_stray_key_hint(name)}")
+    return {name: _text(f"the default of {name}", item) for name, item in value.items()}
 
 
 READERS: dict[str, Callable[[str, Any], Any]] = {
@@ -118,8 +131,10 @@ READERS: dict[str, Callable[[str, Any], Any]] = {
     "board": _board,
     "target": _board,
     "size": _size,
+    "usual_size": _size,
     "values": _values,
     "keep_givens": _flag,
     "moves": _moves,
     "params": _params,
+    "defaults": _defaults,
 }

@@ -22,6 +22,7 @@ class Puzzle:
 
     description: str | None = None
     size: str | None = None
+    usual_size: str | None = None
     board: str | Rows | None = None
     rules: Sequence[str] = ()
     values: str | None = None
@@ -33,9 +34,11 @@ class Puzzle:
     forbid: Sequence[str] = ()
     target: str | Rows | None = None
     params: Mapping[str, Any] = field(default_factory=dict)
+    defaults: Mapping[str, str] = field(default_factory=dict)
 
     def __init__(self, /, **keys: Any) -> None:
         object.__setattr__(self, "params", {})
+        object.__setattr__(self, "defaults", {})
         for key, value in keys.items():
             if key not in READERS:
                 raise InputError(f"unknown key {clipped(key)!r}; {suggest(key, READERS)}")
@@ -83,6 +86,15 @@ def from_toml(text: str) -> Puzzle:
     return Puzzle(**keys)
 
 
+def _texts_in(folder: Path) -> dict[str, str]:
+    return {path.stem: path.read_text(encoding="utf-8") for path in sorted(folder.glob("*.toml"))}
+
+
 def presets() -> dict[str, str]:
     """The TOML text of each preset, by name."""
-    return {path.stem: path.read_text(encoding="utf-8") for path in sorted(_PRESETS.glob("*.toml"))}
+    return _texts_in(_PRESETS)
+
+
+def former_presets() -> dict[str, str]:
+    """The released text of each preset that has since been rewritten. Stored batches depend on it."""
+    return _texts_in(_PRESETS / "former")

@@ -33,14 +33,16 @@ def _forbidden(given: Mapping[str, Any], moves: object) -> list[Any]:
 
 def _require_used(params: Mapping[str, Any], base: Puzzle, changed: Puzzle) -> None:
     """A new parameter that nothing names is most likely a slip for an old one."""
-    new_names = [name for name in params if name not in base.params]
+    old_names = {*base.params, *base.defaults}
+    new_names = [name for name in params if name not in old_names]
     if not new_names:
         return
     texts = [*changed.rules, *changed.require, changed.values, changed.minimize, changed.guard]
+    texts += changed.defaults.values()
     used = {name for text in texts if text for name in parse("rule", text).names()}
     for name in new_names:
         if name not in used:
-            raise InputError(f"no rule uses a parameter {name!r}; {suggest(name, base.params)}")
+            raise InputError(f"no rule uses a parameter {name!r}; {suggest(name, old_names)}")
 
 
 def overridden(puzzle: PuzzleLike, keywords: PuzzleKeywords) -> Puzzle:

@@ -41,7 +41,7 @@ class Question:
 
     @cached_property
     def _meaning(self) -> bytes:
-        puzzle = self.puzzle.replace(description=None, board=None).to_dict()
+        puzzle = self.puzzle.replace(description=None, board=None, usual_size=None).to_dict()
         reading = {"blank": self.blank, "format": self.format}
         asked = reading, self.notation, self.unique, self.least, bool(self.certificates)
         return json.dumps([puzzle, asked], sort_keys=True, default=str).encode()

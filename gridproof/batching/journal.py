@@ -3,7 +3,8 @@
 import fcntl
 import json
 import os
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Container, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
@@ -12,6 +13,8 @@ from gridproof.io.files import require_writable, write_whole
 from gridproof.models.errors import InputError
 
 _NOT_A_RESULT = "this is not a result of a batch"
+_OPENING = b'{"index": '  # of every line that a batch writes
+_FINGERPRINT = re.compile(r"[0-9a-f]{16}")
 
 
 @contextmanager
@@ -33,14 +36,19 @@ def _parse_result(line: bytes) -> dict[str, Any] | None:
         keys = json.loads(line)
     except (ValueError, RecursionError):
         return None
-    if isinstance(keys, dict) and type(keys.get("index")) is int and isinstance(keys.get("status"), str):
-        return keys
-    return None
+    if not (
+        isinstance(keys, dict) and type(keys.get("index")) is int and isinstance(keys.get("status"), str)
+    ):
+        return None
+    # Only the fingerprint ties a line to a board. The lines of `generate` have the other two keys too.
+    fingerprint = keys.get("fingerprint")
+    return keys if isinstance(fingerprint, str) and _FINGERPRINT.fullmatch(fingerprint) else None
 
 
 def _is_cut_short(line: bytes) -> bool:
-    """Whether a crash could have left this line: the start of an object, or a disk's unwritten zeros."""
-    return line.startswith((b"{", b"\0")) and not line.rstrip().endswith(b"}")
+    """Whether a crash could have left this line: the start of a result, or a disk's unwritten zeros."""
+    written, _, _ = line.rstrip().partition(b"\0")
+    return _OPENING.startswith(written[: len(_OPENING)]) and not line.rstrip().endswith(b"}")
 
 
 def _is_current(result: dict[str, Any], fingerprints: Sequence[int]) -> bool:
@@ -48,7 +56,7 @@ def _is_current(result: dict[str, Any], fingerprints: Sequence[int]) -> bool:
     if not 0 <= result["index"] < len(fingerprints):
         return False
     expected = f"{fingerprints[result['index']]:016x}"
-    return bool(result.get("fingerprint", expected) == expected)
+    return bool(result["fingerprint"] == expected)
 
 
 class Journal:
@@ -70,10 +78,16 @@ class Journal:
     def _error_at(self, number: int, message: str) -> InputError:
         return InputError(f"{self._path}, line {number}: {message}")
 
-    def earlier(self, fingerprints: Sequence[int]) -> Iterator[dict[str, Any]]:
+    def stored(self) -> Iterator[dict[str, Any]]:
+        """Every result in the file, which stays as it is."""
+        if not self._is_device:
+            yield from (result for _, _, result in self._read_results())
+
+    def earlier(self, fingerprints: Sequence[int], outdated: Container[int] = ()) -> Iterator[dict[str, Any]]:
         """The results that stand, given each board's fingerprint. Only once all are read is the file mended.
 
         A last line that was cut short goes, and so does an error about a board that has since been changed.
+        So do the results whose indices are `outdated`.
         """
         if self._is_device:
             return
@@ -81,7 +95,9 @@ class Journal:
         end_of_results = 0
         for number, end, result in self._read_results():
             end_of_results = end
-            if _is_current(result, fingerprints):
+            if result["index"] in outdated:
+                stale_lines.add(number)
+            elif _is_current(result, fingerprints):
                 yield result
             elif result["status"] == "error":
                 stale_lines.add(number)

@@ -6,8 +6,10 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from gridproof.batching.entries import Answerer, Outcome, Question, Task, certificate_path
+from gridproof.batching.former import former_results
 from gridproof.batching.inputs import Inputs
 from gridproof.batching.journal import Journal
 from gridproof.io.files import make_folder, write_whole
@@ -51,6 +53,19 @@ def _require_sound(question: Question, output: Path | None, resume: bool) -> Non
         raise InputError("a certificate does not cover --unique or --least")
     if folder and not resume and any(folder.glob("[0-9]*.zip")):
         raise InputError(f"{folder} holds certificates already; use --resume, or another folder")
+
+
+def _earlier(
+    journal: Journal, question: Question, inputs: Inputs, fingerprints: "array[int]"
+) -> Iterator[dict[str, Any]]:
+    """The stored results that stand, be they for this question or for its preset's former text."""
+    expected = fingerprints[:]
+    outdated = set()
+    for result in former_results(question, inputs, journal.stored()):
+        expected[result.number] = result.fingerprint
+        if not result.stands:
+            outdated.add(result.number)
+    return journal.earlier(expected, outdated)
 
 
 def _jobs(question: Question, inputs: Inputs, search: Search, is_done: bytearray) -> Iterator[Job]:
@@ -105,7 +120,7 @@ def solve_all(
         journal = None
         if output:
             journal = stack.enter_context(closing(Journal(output, resume)))
-            for keys in journal.earlier(fingerprints):
+            for keys in _earlier(journal, question, inputs, fingerprints):
                 if not is_done[keys["index"]]:
                     is_done[keys["index"]] = True
                     totals.earlier += 1

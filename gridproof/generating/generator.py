@@ -51,13 +51,19 @@ class Order:
 
 
 def read_template(reader: InstanceReader, board: BoardLike | None, search: Search) -> Instance:
-    """What gives the shape and the tiles. A fill of no size gets the least from 3x3 that has an answer."""
+    """What gives the shape and the tiles.
+
+    A fill of no size gets its usual size if that has an answer, and else the least from 3x3 that has one.
+    """
     puzzle = reader.puzzle
     if puzzle.is_fill and board is None and puzzle.board is None and puzzle.size is None:
         glance = search.aside().with_options(workers=1, effort=_GLANCE)
-        for side in range(3, 10):
+        shapes = [Shape(side, side) for side in range(3, 10)]
+        if puzzle.usual_size:
+            shapes.insert(0, Shape.parse(puzzle.usual_size))
+        for shape in shapes:
             with suppress(InputError):
-                instance = reader.instance(Shape(side, side).fold([None] * side**2))
+                instance = reader.instance(shape.fold([None] * shape.size))
                 if glance.settle(instance.problem, any_answer=True).status != "impossible":
                     return instance
     return reader.any_instance(board)

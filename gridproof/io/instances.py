@@ -114,7 +114,7 @@ class InstanceReader:
         """For the verbs that range over many boards, and need only a shape and a set of tiles."""
         if board is not None or self.puzzle.board is not None:
             return self.instance(board)
-        shape = self._size or Shape(3, 3)
+        shape = self._size or Shape.parse(self.puzzle.usual_size or "3x3")
         if self.puzzle.target is not None and self.puzzle.target != "sorted":
             target = self._target_as_board()
             if "?" not in flatten(target):

@@ -5,9 +5,11 @@ The names of the parameters are part of the language: a rule may use them as key
 
 from collections.abc import Callable
 from itertools import combinations
+from math import isqrt
 from types import NoneType
 
 from gridproof.models import primes
+from gridproof.models.errors import counted
 from gridproof.models.rules import build, tree
 from gridproof.models.rules.operands import (
     Budget,
@@ -175,6 +177,17 @@ def _primes(budget: Budget, limit: Operand) -> Operand:
     return primes.primes_below(below)
 
 
+def _squarest(budget: Budget, area: Operand) -> Operand:
+    """The height and the width of the squarest rectangle of that many cells. It is no taller than wide."""
+    cells = as_int(area, "the area")
+    tallest = isqrt(max(cells, 0))
+    budget.spend(tallest)
+    for height in range(tallest, 1, -1):
+        if cells % height == 0:
+            return [height, cells // height]
+    raise Mistake(f"no box of at least 2x2 holds exactly {counted(cells, 'cell')}")
+
+
 FUNCTIONS: dict[str, Callable[..., Operand]] = {
     "sum": _sum,
     "prod": _prod,
@@ -193,4 +206,5 @@ FUNCTIONS: dict[str, Callable[..., Operand]] = {
     "number": _number,
     "is_prime": _is_prime,
     "primes": _primes,
+    "squarest": _squarest,
 }

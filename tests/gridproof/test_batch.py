@@ -281,3 +281,18 @@ def test_results_that_were_stored_still_resume(tmp_path):
     results = gridproof.batch("sansu", golden / "boards.jsonl", output=out, resume=True)
     assert [result.status for result in results] == ["optimal", "impossible", "error", "optimal"]
     assert out.read_bytes().startswith(stored) and out.read_bytes().count(b"\n") == 4
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '{"index": 0, "status": "solved", "board": [[1, 2, 3], [4, 5, 6], [7, 8, 9]]}\n',
+        '{"index": 7, "status": "error", "fingerprint": null}\n',
+        '{"index": 0, "status": "solved", "fingerprint": "mine"}\n',
+        '{"board": [[1, 2, 3]]},\n',
+    ],
+)
+def test_a_resume_refuses_lines_that_no_batch_wrote(text, cli, tmp_path):
+    code, _, err = cli("batch", "sansu", "b", "-o", "out", "--resume", b=EASY, out=text)
+    assert code == 2 and "out, line 1: this is not a result of a batch" in err
+    assert (tmp_path / "out").read_text() == text
