@@ -16,8 +16,11 @@ import struct
 import threading
 from array import array
 from collections.abc import Callable, MutableSequence
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from time import monotonic
+from types import CodeType
 from typing import Any
 
 from gridproof.runtime.kernels import store
@@ -66,10 +69,21 @@ def helpers(kernel: Kernel) -> list[Kernel]:
 
 
 def _named_by(function: Kernel) -> list[Any]:
-    """The values of the names that a function takes from its module, or from the function around it."""
+    """The values that a function takes from a module, from the function around it, or as defaults."""
     enclosed = [cell.cell_contents for cell in function.__closure__ or ()]
-    names = function.__globals__
-    return enclosed + [names[name] for name in function.__code__.co_names if name in names]
+    names = _names_in(function.__code__)
+    values = enclosed + [function.__globals__[name] for name in names if name in function.__globals__]
+    for value in values:
+        if inspect.ismodule(value):
+            members = [vars(value)[name] for name in names if name in vars(value)]
+            values += [member for member in members if not inspect.ismodule(member) or member not in values]
+    return [*values, *(function.__defaults__ or ())]
+
+
+def _names_in(code: CodeType) -> list[str]:
+    """The global names and the attributes that the code uses, with those of the functions within it."""
+    inner = [constant for constant in code.co_consts if isinstance(constant, CodeType)]
+    return [*code.co_names, *[name for each in inner for name in _names_in(each)]]
 
 
 def _flatten(value: Any, words: list[int]) -> Layout:
@@ -87,8 +101,31 @@ def _flatten(value: Any, words: list[int]) -> Layout:
 
 
 def _source_name(kernel: Kernel) -> str:
-    files = {*map(inspect.getfile, helpers(kernel)), __file__, str(Path(__file__).with_name("compiler.py"))}
-    return f"{kernel.__name__}-{_digest([Path(file).read_bytes() for file in sorted(files)])}"
+    """A name that changes with the kernel's source, and with any value that is compiled into it."""
+    functions = helpers(kernel)
+    files = {*map(inspect.getfile, functions), __file__, str(Path(__file__).with_name("compiler.py"))}
+    sources = [Path(file).read_bytes() for file in sorted(files)]
+    values = [_described(value) for function in functions for value in _named_by(function)]
+    return f"{kernel.__name__}-{_digest((sources, values))}"
+
+
+def _described(value: Any) -> object:
+    """What the compiler sees of a value or a layout, in a form that reads the same in every process."""
+    if isinstance(value, tuple):
+        return [_described(type(value)), *map(_described, value)]
+    if isinstance(value, type):
+        return value.__qualname__, getattr(value, "_fields", None)
+    if inspect.isfunction(value):
+        return value.__module__, value.__qualname__
+    return value.__name__ if inspect.ismodule(value) else value
+
+
+@cache
+def _compiler_versions() -> list[str]:
+    """From the packages' records, since importing numba is slow."""
+    from importlib.metadata import version
+
+    return [version("numba"), version("llvmlite")]
 
 
 def _digest(key: object) -> str:
@@ -121,9 +158,12 @@ def _load(kernel: Kernel, layout: Layout, title: str) -> tuple[Callable[[int], i
 
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
-    processor = {"cpu": llvm.get_host_cpu_name(), "features": llvm.get_host_cpu_features().flatten()}
+    processor = {"cpu": llvm.get_host_cpu_name(), "features": ""}
+    with suppress(RuntimeError):  # LLVM cannot list them on every system
+        processor["features"] = llvm.get_host_cpu_features().flatten()
     machine = llvm.Target.from_default_triple().create_target_machine(**processor, opt=3, jit=True)
-    name = f"{_source_name(kernel)}-{_digest((layout, processor, machine.triple, llvm.llvm_version_info))}"
+    build = _described(layout), processor, machine.triple, llvm.llvm_version_info, _compiler_versions()
+    name = f"{_source_name(kernel)}-{_digest(build)}"
     code = store.read(name)
     if code is None:
         code = _compile(kernel, layout, machine, title, name)

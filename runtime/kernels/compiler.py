@@ -5,6 +5,7 @@ The entry point takes the address of the kernel's arguments, laid out as 64-bit 
 
 import operator
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from itertools import count
 from typing import Any
@@ -149,9 +150,21 @@ def _entry(kernel: Kernel, layout: Layout) -> Any:
     return numba.cfunc(signature, **_SETTINGS)(lambda address: kernel(*unpack(address)))
 
 
+@contextmanager
+def _jit_enabled() -> Iterator[None]:
+    """NUMBA_DISABLE_JIT is not for kernels: in Python their integers would not wrap, and answers differ."""
+    was_disabled = numba.config.DISABLE_JIT
+    numba.config.DISABLE_JIT = False
+    try:
+        yield
+    finally:
+        numba.config.DISABLE_JIT = was_disabled
+
+
 def object_code(kernel: Kernel, layout: Layout, machine: Any) -> bytes:
     """The kernel, for arguments of this layout, optimised for this machine."""
-    entry = _entry(kernel, layout)
+    with _jit_enabled():
+        entry = _entry(kernel, layout)
     module = llvm.parse_assembly(entry.inspect_llvm())
     module.get_function(entry.native_name).name = ENTRY
     for symbol in [*module.functions, *module.global_variables]:

@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import tempfile
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,7 +13,9 @@ def cache_folder() -> Path:
     chosen = os.environ.get("GRIDPROOF_CACHE")
     if chosen:
         return Path(chosen)
-    return Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")) / "gridproof"
+    from platformdirs import user_cache_path
+
+    return user_cache_path("gridproof", appauthor=False)
 
 
 def _seal(name: str, content: bytes) -> bytes:
@@ -39,11 +40,8 @@ def read(name: str) -> bytes | None:
 
 
 def write(name: str, content: bytes) -> None:
-    """Write beside the entry and rename, so that another process sees all of it or none."""
+    """It needs no draft, which a killed worker would leave behind: `read` refuses a part of an entry."""
     with suppress(OSError):
         folder = cache_folder()
         folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=folder, prefix="draft-") as drafts:
-            draft = Path(drafts, name)
-            draft.write_bytes(_seal(name, content) + content)
-            draft.replace(folder / name)
+        (folder / name).write_bytes(_seal(name, content) + content)
