@@ -6,15 +6,16 @@ a second. A worker whose job is no longer wanted is killed.
 
 import atexit
 import os
+import sys
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing.connection import wait
 from time import monotonic
-from typing import Any
 
 from gridproof.runtime import kernels
+from gridproof.runtime.children import MOST_AT_ONCE
 from gridproof.runtime.clock import Clock
 from gridproof.runtime.jobs import Job, Messages
 from gridproof.runtime.worker import Finished, Preparing, Worker
@@ -33,7 +34,7 @@ def _worker_for(job: Job) -> Worker:
             return Worker()
         if worker.is_alive:
             return worker
-        worker.disown()
+        worker.kill()
 
 
 @atexit.register
@@ -50,7 +51,8 @@ def _forget_idle() -> None:
             workers.pop().disown()
 
 
-os.register_at_fork(after_in_child=_forget_idle)
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_forget_idle)
 
 
 @dataclass(frozen=True)
@@ -86,7 +88,8 @@ class _Run:
                 worker.kill()
 
     def _start_jobs(self) -> None:
-        while len(self._running) < self._processes.capacity and self._clock.remaining():
+        capacity = min(self._processes.capacity, MOST_AT_ONCE)
+        while len(self._running) < capacity and self._clock.remaining():
             if self._running and self._head_start.remaining():
                 return
             job = next(self._waiting, None)
@@ -97,18 +100,21 @@ class _Run:
             worker.start(job)
             self._head_start = Clock(self._processes.head_start)
 
-    def _wait(self) -> list[Any]:
+    def _wait(self) -> list[Worker]:
         """The workers that have something to say, after waiting no longer than until a clock runs out."""
-        workers: list[Any] = list(self._running)
         if not self._preparing:
             next_start = self._head_start.remaining() or _LONGEST_WAIT
-            return wait(workers, min(_LONGEST_WAIT, next_start, self._clock.remaining()))
+            return self._ready_within(min(_LONGEST_WAIT, next_start, self._clock.remaining()))
         began = monotonic()
-        ready = wait(workers, _LONGEST_WAIT)
+        ready = self._ready_within(_LONGEST_WAIT)
         # The head start stands still too, or a later job could win every time and the kernel never be kept.
         for clock in self._clock, self._head_start:
             clock.excuse(monotonic() - began)
         return ready
+
+    def _ready_within(self, seconds: float) -> list[Worker]:
+        ready = wait([worker.channel for worker in self._running], seconds)
+        return [worker for worker in self._running if worker.channel in ready]
 
     def _receive(self, worker: Worker) -> Messages:
         job = self._running[worker]

@@ -1,9 +1,8 @@
 """A batch's results file: a line is added whole as each result comes, so a killed run loses none."""
 
-import fcntl
 import json
-import os
 import re
+import sys
 from collections.abc import Container, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -24,8 +23,6 @@ def _as_input_errors(path: Path) -> Iterator[None]:
         yield
     except FileExistsError:
         raise InputError(f"{path} exists; finish it with --resume, or choose another name") from None
-    except BlockingIOError:
-        raise InputError(f"another batch is writing {path}") from None
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from None
 
@@ -66,14 +63,26 @@ class Journal:
         require_writable(path)
         self._path = path
         self._is_device = path.exists() and not path.is_file()  # or a pipe; neither can be read back
-        self._file = self._open("ab" if resume or self._is_device else "xb")
+        if self._is_device:
+            with _as_input_errors(path):
+                self._file: IO[bytes] = path.open("ab", buffering=0)
+        else:
+            self._file = self._open_locked("a+b" if resume else "x+b")
 
-    def _open(self, mode: str) -> IO[bytes]:
+    def _open_locked(self, mode: str) -> IO[bytes]:
+        from filelock import lock_descriptor
+
         with _as_input_errors(self._path):
             file = self._path.open(mode, buffering=0)
-            if not self._is_device:
-                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            if not lock_descriptor(file.fileno(), blocking=False):
+                file.close()
+                raise InputError(f"another batch is writing {self._path}")
         return file
+
+    def _reader(self) -> IO[bytes]:
+        """The file from its start. On Windows, only the descriptor that holds the lock may read it."""
+        self._file.seek(0)
+        return open(self._file.fileno(), "rb", closefd=False)
 
     def _error_at(self, number: int, message: str) -> InputError:
         return InputError(f"{self._path}, line {number}: {message}")
@@ -114,7 +123,7 @@ class Journal:
     def _read_results(self) -> Iterator[tuple[int, int, dict[str, Any]]]:
         """Each result, after the number of its line and the offset at which that ends."""
         cut_line = None
-        with _as_input_errors(self._path), self._path.open("rb") as file:
+        with _as_input_errors(self._path), self._reader() as file:
             for number, line in enumerate(file, 1):
                 if not line.strip():
                     continue
@@ -130,18 +139,24 @@ class Journal:
 
     def _truncate(self, size: int) -> None:
         """Keep the first `size` bytes, and see that they end in a line break."""
-        with _as_input_errors(self._path), self._path.open("rb") as file:
-            os.truncate(self._path, size)
-            if size and os.pread(file.fileno(), 1, size - 1) != b"\n":
+        with _as_input_errors(self._path):
+            self._file.truncate(size)
+            self._file.seek(max(size - 1, 0))
+            if self._file.read(1) not in (b"", b"\n"):
                 self._file.write(b"\n")
 
     def _remove(self, numbers: set[int]) -> None:
         """Replace the file by a copy without these lines, and go on writing to the copy."""
-        with _as_input_errors(self._path), self._path.open("rb") as file:
-            write_whole(self._path, (line for number, line in enumerate(file, 1) if number not in numbers))
-            replaced = self._file
-            self._file = self._open("ab")
-            replaced.close()
+
+        def kept_lines() -> Iterator[bytes]:
+            with self._reader() as file:
+                yield from (line for number, line in enumerate(file, 1) if number not in numbers)
+            if sys.platform == "win32":  # which replaces no file that is open
+                self._file.close()
+
+        with self._file:
+            write_whole(self._path, kept_lines())
+            self._file = self._open_locked("a+b")
 
     def add(self, line: str) -> None:
         """Append one result. The file has no buffer, so the line outlives the process."""
