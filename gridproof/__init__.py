@@ -11,9 +11,11 @@ only what it runs.
 import sys
 from importlib import import_module
 from types import ModuleType
-from typing import TYPE_CHECKING, Any
 
+TYPE_CHECKING = False  # importing `typing` would put off the command's handling of Ctrl-C
 if TYPE_CHECKING:
+    from typing import Any
+
     from gridproof.api.batching import batch
     from gridproof.api.generating import generate
     from gridproof.api.proving import check, crosscheck, export, prove, verify
@@ -66,13 +68,13 @@ _EXPORTS = {
 
 
 class _Package(ModuleType):
-    def __getattr__(self, name: str) -> Any:
+    def __getattr__(self, name: str) -> "Any":
         for module, names in _EXPORTS.items():
             if name in names:
                 return getattr(import_module(f"gridproof.{module}"), name)
         raise AttributeError(f"module 'gridproof' has no attribute {name!r}")
 
-    def __setattr__(self, name: str, value: Any) -> None:
+    def __setattr__(self, name: str, value: object) -> None:
         """Importing the subpackage `verify` must not hide the function of that name."""
         if name != "verify" or not isinstance(value, ModuleType):
             super().__setattr__(name, value)

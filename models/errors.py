@@ -13,6 +13,14 @@ class InputError(ValueError):
 class RuleError(InputError):
     """A mistake in the text of a rule. The message names the rule, and points at the place in it."""
 
+    def __init__(self, problem: str, excerpt: Sequence[str] = ()) -> None:
+        super().__init__(problem, excerpt)
+        self.problem = problem
+        self.excerpt = excerpt  # the lines that show the place
+
+    def __str__(self) -> str:
+        return "\n".join([self.problem, *self.excerpt])
+
 
 class Unsupported(InputError):
     """The input is sound, but this method cannot take it."""

@@ -63,7 +63,7 @@ def findings(
                     options = options.knowing(finding)
                     yield backend, finding
     if not has_found and refusals.keys() == {turn.backend for lane in schedule.lanes for turn in lane}:
-        raise Unsupported("\n".join(refusals.values()))
+        raise Unsupported("; ".join(refusals.values()))
 
 
 def warm_up(backend: str, clock: Clock) -> None:

@@ -54,7 +54,7 @@ class AnswerPrinter(CommandObserver):
         if self._as_json:
             report(result, self._as_json, "")
             for step in self._steps():
-                note(step)
+                note(*step.split("\n"))
         elif result.board is None or self._output is not None:
             show(lambda: self._plain(result))
         else:

@@ -11,6 +11,7 @@ from gridproof.io.instances import BoardLike
 from gridproof.progress import Progress
 
 STANDARD_STREAM = Path("-")
+_END_OF_INPUT = "Ctrl-Z and Enter" if sys.platform == "win32" else "Ctrl-D"
 
 
 def is_typed(source: object) -> bool:
@@ -30,7 +31,7 @@ class CommandObserver(Observer):
     def reading(self, *boards: BoardLike | None) -> AbstractContextManager[object]:
         if not any(map(is_typed, boards)):
             return nullcontext()
-        note("Type the board, and end it with Ctrl-D.")
+        note(f"Type the board, and end it with {_END_OF_INPUT}.")
         return live.line.cleared(restarts=True)
 
     def warn(self, message: str, is_in_doubt: bool = True) -> None:

@@ -58,8 +58,9 @@ def say(message: str) -> None:
     write(text.printable(message))
 
 
-def note(message: str) -> None:
-    """Print to standard error."""
+def note(*lines: str) -> None:
+    """Print to standard error. A line break within a line is escaped, so no name can pose as a line."""
+    message = "\n".join(map(text.one_line, lines))
     terminal = _terminal(sys.stderr)
     write(terminal.verdict(message) if terminal else text.printable(message), err=True)
 

@@ -3,9 +3,11 @@
 import codecs
 import os
 import re
+import signal
 import sys
-from collections.abc import Iterable
-from contextlib import suppress
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from gridproof.models.errors import InputError
@@ -106,6 +108,32 @@ def make_folder(path: Path) -> None:
     require_writable(path / "any")
 
 
+@contextmanager
+def _removed_afterwards(draft: Path) -> Iterator[None]:
+    """Remove the draft when the block ends, or when a signal is about to end the process within it."""
+
+    def remove() -> None:
+        with suppress(OSError):
+            draft.unlink()
+
+    def remove_and_end(number: int, frame: object) -> None:
+        remove()
+        signal.signal(number, signal.SIG_DFL)
+        signal.raise_signal(number)
+
+    fatal: list[int] = []
+    if sys.platform != "win32" and threading.current_thread() is threading.main_thread():
+        fatal = [each for each in (signal.SIGTERM, signal.SIGHUP) if signal.getsignal(each) == signal.SIG_DFL]
+    try:
+        for number in fatal:
+            signal.signal(number, remove_and_end)
+        yield
+    finally:
+        remove()
+        for number in fatal:
+            signal.signal(number, signal.SIG_DFL)
+
+
 def write_whole(path: Path, data: bytes | Iterable[bytes]) -> None:
     """Write a draft beside the file and then rename it, so that no reader sees a part of the data."""
     pieces = [data] if isinstance(data, bytes) else data
@@ -115,13 +143,11 @@ def write_whole(path: Path, data: bytes | Iterable[bytes]) -> None:
         if path.exists() and not path.is_file():  # a device or a pipe must not be replaced
             path.write_bytes(b"".join(pieces))
             return
-        with draft.open("xb") as file:
-            file.writelines(pieces)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(real)
+        with _removed_afterwards(draft):
+            with draft.open("xb") as file:
+                file.writelines(pieces)
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(real)
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from None
-    finally:
-        with suppress(OSError):
-            draft.unlink()

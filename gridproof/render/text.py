@@ -29,9 +29,14 @@ def printable(text: str) -> str:
     return "".join(char if char.isprintable() or char in "\n\t" else ascii(char)[1:-1] for char in text)
 
 
+def one_line(text: str) -> str:
+    """As `printable`, but a line break is shown as its escape too."""
+    return printable(text).replace("\n", "\\n")
+
+
 def no_answer(result: Result) -> str:
     """The status of a result that has no answer, and the reason."""
-    return f"{result.status}: {result.reason}"
+    return one_line(f"{result.status}: {result.reason}")
 
 
 def _missing_cells(rows: Rows, start: Rows, editorial: bool) -> str:
@@ -123,7 +128,7 @@ def census(result: Census) -> str:
 def judgement(result: Judgement) -> str:
     """The verdict of `check` on a user's answer."""
     if result.verdict in ("invalid", "unknown"):
-        return f"{result.verdict}: {result.reason}"
+        return one_line(f"{result.verdict}: {result.reason}")
     if result.status == "impossible":
         return f"optimal: the puzzle is indeed impossible: {result.reason}"
     if result.cost is None:

@@ -65,7 +65,7 @@ def _error_at(where: str, text: str, start: int, end: int, problem: str) -> Inpu
     first = start - skipped
     last = min(end - skipped, len(shown))
     carets = " " * first + "^" * max(1, last - first)
-    return RuleError(f"{where}: {problem}\n    {shown}\n    {carets}")
+    return RuleError(f"{where}: {problem}", [f"    {shown}", f"    {carets}"])
 
 
 def _on_one_line(text: str) -> str:

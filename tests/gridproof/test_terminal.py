@@ -8,7 +8,7 @@ from contextlib import suppress
 
 import pytest
 
-from gridproof.cli.main import gridproof as group
+from gridproof.cli.commands import gridproof as group
 from tests.support import COMMAND, EXAMPLES, RANDOM_SHIFT, command
 
 STYLE = re.compile(r"\x1b\[[0-9;]*m")
