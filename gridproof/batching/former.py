@@ -27,14 +27,16 @@ class FormerResult(NamedTuple):
 
 
 def _as_it_was(puzzle: Puzzle) -> Puzzle | None:
-    """The former text of the preset that this puzzle builds on, with the same additions."""
+    """The former text of the preset that this puzzle builds on, with the same changes."""
     for name, text in former_presets().items():
         former = from_toml(text)
         present = from_toml(presets()[name])
-        own_count = len(present.rules)
-        if puzzle.rules[:own_count] == present.rules:
+        former_rules = dict(zip(present.rules, former.rules, strict=True))
+        shares_a_rule = any(rule in former_rules for rule in puzzle.rules)
+        shares_a_default = puzzle.defaults.items() & present.defaults.items()
+        if shares_a_rule or shares_a_default:
             return puzzle.replace(
-                rules=[*former.rules, *puzzle.rules[own_count:]],
+                rules=[former_rules.get(rule, rule) for rule in puzzle.rules],
                 params={**former.params, **puzzle.params},
                 defaults=former.defaults,
             )

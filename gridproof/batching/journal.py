@@ -33,9 +33,9 @@ def _parse_result(line: bytes) -> dict[str, Any] | None:
         keys = json.loads(line)
     except (ValueError, RecursionError):
         return None
-    if not (
-        isinstance(keys, dict) and type(keys.get("index")) is int and isinstance(keys.get("status"), str)
-    ):
+    if not isinstance(keys, dict):
+        return None
+    if type(keys.get("index")) is not int or not isinstance(keys.get("status"), str):
         return None
     # Only the fingerprint ties a line to a board. The lines of `generate` have the other two keys too.
     fingerprint = keys.get("fingerprint")

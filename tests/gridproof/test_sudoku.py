@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 
 import gridproof
+from gridproof.api.request import reader_for, start_search
+from gridproof.generating.generator import read_template
 from gridproof.models.rules import tree
 from tests.support import empty, ground
 
@@ -50,6 +52,14 @@ def test_boxes_can_be_set_and_an_added_rule_can_name_them():
 def test_a_size_with_no_such_boxes_is_bad_input(words, text, cli):
     code, _, err = cli("solve", "sudoku", *words)
     assert code == 2 and text in err
+
+
+def test_with_no_size_a_board_is_made_of_the_usual_size_if_the_boxes_allow():
+    search = start_search({})
+    for params, size in ({}, "9x9"), ({"box": [2, 3]}, "6x6"):
+        reader = reader_for("sudoku", {"params": params})
+        assert str(read_template(reader, None, search).problem.shape) == size
+    assert str(reader_for("sudoku", {}).any_instance(None).problem.shape) == "9x9"
 
 
 def test_a_certificate_holds_the_default(tmp_path):
