@@ -10,10 +10,15 @@ from gridproof.verify.results import Grid, Report, Result, Status
 
 @dataclass(frozen=True, kw_only=True)
 class Count(Result):
-    """`count` is None if time ran out, and `complete` is false if time or a limit ended the count."""
+    """`count` is None if time ran out, and `complete` is false if time or a limit ended the count.
+
+    `counted` says what the answers are, and `symmetries` names those by which answers were taken as one.
+    """
 
     count: int | None = None
     complete: bool = False
+    counted: Literal["fills", "final boards"] | None = None
+    symmetries: list[str] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -32,6 +32,10 @@ class Impossible:
     reason: str
     reductions: tuple[str, ...] | None = None
 
+    @property
+    def is_argued(self) -> bool:
+        return self.reductions is not None
+
 
 @dataclass(frozen=True)
 class Hint:

@@ -12,14 +12,16 @@ class Clock:
         self._parent = parent
         self._started = monotonic()
         self._excused = 0.0
+        self._extension = 0.0
+        self._origin = parent  # whose time this one's is part of
 
     def elapsed(self) -> float:
-        """The seconds since the start, as a result reports them."""
-        return round(monotonic() - self._started, 4)
+        """The seconds since the start, but for those excused, as a result reports them."""
+        return round(max(0.0, monotonic() - self._started - self._excused), 4)
 
     def remaining(self) -> float:
         """The seconds that are left, or 0 once time is up."""
-        left = self.limit + self._excused - (monotonic() - self._started)
+        left = self.limit + self._extension + self._excused - (monotonic() - self._started)
         if self._parent:
             left = min(left, self._parent.remaining())
         return max(0.0, left)
@@ -27,8 +29,20 @@ class Clock:
     def excuse(self, seconds: float) -> None:
         """Leave out time that went into one-time work, such as compiling."""
         self._excused += seconds
+        if self._origin:
+            self._origin.excuse(seconds)
+
+    def extend(self, seconds: float) -> None:
+        """Allow so much more time, which counts as elapsed if it is used."""
+        self._extension += seconds
         if self._parent:
-            self._parent.excuse(seconds)
+            self._parent.extend(seconds)
+
+    def anew(self, limit: float = inf) -> "Clock":
+        """A clock for a part of the work with a limit of its own. What it excuses, this does too."""
+        clock = Clock(limit)
+        clock._origin = self
+        return clock
 
     def within(self, seconds: float) -> "Clock":
         """A clock for a part of the work, which may take at most so long."""

@@ -42,7 +42,7 @@ def findings(
         return
 
     schedule = portfolio.schedule(after=first_turn)
-    clock.excuse(schedule.extra_seconds)
+    clock.extend(schedule.extra_seconds)
 
     def jobs() -> Iterator[Job]:
         """Each is made only as its lane starts, so a late one knows what the others have found."""

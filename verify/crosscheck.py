@@ -59,6 +59,7 @@ def compare(problems: Iterable[Problem], runs: Mapping[str, Run]) -> Crosscheck:
     costs = Counter[int]()
     disagreements: list[str] = []
     compared = 0
+    argued = 0
     for problem in problems:
         results, fault = _run_all(problem, runs)
         deciders = [name for name, result in results.items() if result.status != "unknown"]
@@ -66,6 +67,8 @@ def compare(problems: Iterable[Problem], runs: Mapping[str, Run]) -> Crosscheck:
         decided.update(deciders)
         if len(deciders) > 1:
             compared += 1
+        if any(result.by_argument for result in results.values()):
+            argued += 1
         if fault:
             statuses["disputed"] += 1
             disagreements.append(f"on {_start_of(problem)}: {fault}")
@@ -84,4 +87,5 @@ def compare(problems: Iterable[Problem], runs: Mapping[str, Run]) -> Crosscheck:
         statuses=dict(statuses),
         distances=[costs[cost] for cost in range(max(costs) + 1)] if costs else None,
         disagreements=disagreements,
+        argued=argued,
     )

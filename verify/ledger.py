@@ -116,4 +116,5 @@ class Ledger:
             evidence=self._evidence(),
             backend=best.backend if best else self._claimant,
             reason=self._reason(overdue),
+            by_argument=self.impossible is not None and self.impossible.is_argued,
         )

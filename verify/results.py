@@ -9,6 +9,7 @@ from gridproof.models.shape import Tile
 Evidence = Literal["refutation", "bound", "parity", "exhaustion", "solver"]
 CHECKABLE: tuple[Evidence, ...] = ("bound", "parity", "refutation", "exhaustion")  # cheapest first
 Status = Literal["optimal", "solved", "impossible", "unknown"]
+Metric = Literal["STM", "MTM"]
 Grid = list[list[Tile]]
 
 
@@ -32,7 +33,10 @@ class Report:
 
 @dataclass(frozen=True, kw_only=True)
 class Result(Report):
-    """An answer, or why there is none. `optimal` has a cost that is proved least, and `solved` has not."""
+    """An answer, or why there is none. `optimal` has a cost that is proved least, and `solved` has not.
+
+    With `by_argument`, the verdict needed no search, and `backend` only says whose turn it was.
+    """
 
     status: Status
     board: Grid | None = None
@@ -45,6 +49,8 @@ class Result(Report):
     seconds: float = 0.0
     unique: bool | None = None
     second: Grid | None = None
+    by_argument: bool | None = None
+    metric: Metric | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,7 +65,10 @@ class Verification(Result):
 
 @dataclass(frozen=True, kw_only=True)
 class Crosscheck(Report):
-    """`decided` counts the boards that each run answered, and `compared` those that two or more did."""
+    """`decided` counts the boards that each run answered, and `compared` those that two or more did.
+
+    `argued` counts those on which some run gave the answer of a shared argument, and did not search.
+    """
 
     agree: bool
     boards: int
@@ -69,3 +78,4 @@ class Crosscheck(Report):
     distances: list[int] | None
     disagreements: list[str]
     seconds: float = 0.0
+    argued: int = 0

@@ -5,8 +5,9 @@ from functools import partial
 from typing import Unpack, overload
 
 from gridproof.api.keywords import GenerateKeywords, optional_path, require_known, whole_number
+from gridproof.api.observer import observer
 from gridproof.api.pictures import Pictures, drawable
-from gridproof.api.request import reader_for, require_inputs_spared, start_search
+from gridproof.api.request import reader_for, require_inputs_spared, start_search, warn_of_stand_ins
 from gridproof.generating.generator import Generator, Order, read_template
 from gridproof.io.files import require_no_file_name
 from gridproof.io.instances import BoardLike, PathLike
@@ -41,8 +42,11 @@ class Generation:
             notation=options.get("notation"),
         )
         reader = reader_for(puzzle, options)
+        if board is None:
+            observer().implied_board()
         search = start_search(options)
         self.generator = Generator(read_template(reader, board, search), order, search)
+        warn_of_stand_ins(self.generator.template, order.notation)
 
     def __iter__(self) -> Iterator[Generated]:
         """The boards. After the last, the picture of them all is written."""

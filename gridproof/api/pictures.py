@@ -13,6 +13,7 @@ from gridproof.models.errors import InputError
 from gridproof.render import svg
 from gridproof.render.page import MAX_CELLS, page
 from gridproof.render.scene import Scene
+from gridproof.solving.metric import with_metric
 from gridproof.verify.results import Report, Result
 
 R = TypeVar("R", bound=Report)
@@ -79,6 +80,7 @@ class Pictures:
 
     def present(self, instance: Instance, result: Result, notation: str | None = None) -> Result:
         """Write the pictures, and return the result for the caller: in their notation, and drawable."""
+        result = with_metric(result, instance)
         scene = scene_of(instance, result, notation)
         self.write_answer(scene)
         observer().answered(instance, scene)

@@ -6,7 +6,7 @@ from typing import Unpack
 
 from gridproof.api.keywords import AnswerKeywords, Keywords, as_evidence, as_path, whole_number
 from gridproof.api.pictures import Pictures, drawable, for_notebook, scene_of
-from gridproof.api.request import begin, require_inputs_spared
+from gridproof.api.request import begin, require_inputs_spared, warn_of_stand_ins
 from gridproof.io.boards import Reading
 from gridproof.io.files import require_apart, require_writable, write_whole
 from gridproof.io.instances import BoardLike, Instance, PathLike
@@ -15,7 +15,9 @@ from gridproof.models.errors import InputError
 from gridproof.models.grounding import ground_puzzle
 from gridproof.models.puzzle import Puzzle
 from gridproof.results import Judgement
+from gridproof.runtime import kernels
 from gridproof.runtime.clock import Clock
+from gridproof.solving.metric import with_metric
 from gridproof.verify.results import Crosscheck, Result, Verification
 
 
@@ -49,6 +51,7 @@ def _verify_file(path: Path) -> Verification:
     from gridproof.verify.checker import verify_certificate
 
     clock = Clock()
+    compiled_before = kernels.seconds_preparing()
     try:
         with path.open("rb") as file:
             verification = verify_certificate(unpack(file))
@@ -56,6 +59,7 @@ def _verify_file(path: Path) -> Verification:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     except InputError as error:
         raise InputError(f"cannot check {path}: {error}") from None
+    clock.excuse(kernels.seconds_preparing() - compiled_before)
     return replace(verification, seconds=clock.elapsed())
 
 
@@ -76,6 +80,10 @@ def verify(
     result = _verify_file(file)
     if not result.verified:
         return result
+    if result.puzzle and result.puzzle.get("moves"):
+        instance = _instance_of(result)
+        warn_of_stand_ins(instance)
+        result = with_metric(result, instance)
     if pictures.paths:
         instance = _instance_of(result)
         pictures.require_room(instance)
@@ -95,7 +103,8 @@ def check(
     from gridproof.proving import judge
 
     instance, search = begin(puzzle, board, options, AnswerKeywords)
-    return judge.check(instance, search, answer, require_optimal, options.get("notation"))
+    judgement = judge.check(instance, search, answer, require_optimal, options.get("notation"))
+    return with_metric(judgement, instance)
 
 
 def crosscheck(

@@ -1,9 +1,10 @@
 """From the arguments of a verb to an instance and its search."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from numbers import Real
 from pathlib import Path
+from typing import Any
 
 from gridproof.api.keywords import Keywords, require_known, whole_number
 from gridproof.api.observer import observer
@@ -15,6 +16,7 @@ from gridproof.models.errors import InputError
 from gridproof.runtime.clock import Clock
 from gridproof.solvers.options import Options
 from gridproof.solvers.portfolio import AUTO, require_backend
+from gridproof.solving.forbidden import stand_in_warning
 from gridproof.solving.search import DEFAULT_SECONDS, Search
 
 _LONGEST_LIMIT = 1e9  # seconds, in place of infinity
@@ -54,6 +56,13 @@ def reader_for(puzzle: PuzzleLike, options: Keywords) -> InstanceReader:
     return InstanceReader(overridden(puzzle, options), options.get("format"), options.get("blank"))
 
 
+def warn_of_stand_ins(instance: Instance, notation: str | None = None) -> None:
+    """Warn if an allowed move has the effect of a forbidden one."""
+    warning = stand_in_warning(instance.puzzle, instance.problem.shape, notation)
+    if warning:
+        observer().warn(warning)
+
+
 def begin(
     puzzle: PuzzleLike,
     board: BoardLike | None,
@@ -67,7 +76,11 @@ def begin(
     reader = reader_for(puzzle, options)
     if board is None and needs_board and not has_board(reader.puzzle):
         board = observer().missing_board()
+    elif board is None:
+        observer().implied_board()
     with observer().reading(board):
         instance = reader.instance(board) if needs_board else reader.any_instance(board)
     observer().prepared(instance)
+    given: Mapping[str, Any] = options
+    warn_of_stand_ins(instance, given.get("notation"))
     return instance, start_search(options)

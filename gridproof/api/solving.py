@@ -2,6 +2,7 @@
 
 import builtins
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Unpack
 
@@ -14,6 +15,7 @@ from gridproof.models.errors import InputError
 from gridproof.models.puzzle import presets
 from gridproof.render import svg as drawings
 from gridproof.results import Census, Count, Listing
+from gridproof.solving.metric import with_metric
 from gridproof.verify.results import Grid, Result
 
 
@@ -27,7 +29,10 @@ def solve(
     svg: PathLike | None = None,
     **options: Unpack[AnswerKeywords],
 ) -> Result:
-    """One checked answer. `unique` asks whether it is the only one, and `least` for the least fill."""
+    """One checked answer. `unique` asks whether it is the only one, and `least` for the least fill.
+
+    For a move puzzle, `unique` is about the final board of the shortest plans, and not about the plan.
+    """
     from gridproof.solving.solve import solve as find_answer
 
     pictures = Pictures(html, svg)
@@ -48,18 +53,24 @@ def count(
     scheduler: str | None = None,
     **options: Unpack[Keywords],
 ) -> Count:
-    """How many fills there are, or final boards of optimal plans. `each` is given them as they are found."""
+    """How many fills there are, or final boards of optimal plans. `each` is given them as they are found.
+
+    `up_to_symmetry` uses the rotations and reflections that turn every answer into an answer.
+    """
     instance, search = begin(puzzle, board, options)
     limit = whole_number("the limit", limit, 1)
     if scheduler is None:
         from gridproof.counting import listing
 
-        return listing.count(instance.problem, search, up_to_symmetry, limit, each)
-    if each:
+        result = listing.count(instance.problem, search, up_to_symmetry, limit, each)
+    elif each:
         raise InputError("a cluster only counts, so `each` cannot go with a scheduler")
-    from gridproof.counting import parts
+    else:
+        from gridproof.counting import parts
 
-    return parts.count(instance.problem, search, up_to_symmetry, limit, scheduler)
+        result = parts.count(instance.problem, search, up_to_symmetry, limit, scheduler)
+    result = replace(result, counted="fills" if instance.puzzle.is_fill else "final boards")
+    return with_metric(result, instance)
 
 
 def list(
@@ -89,7 +100,7 @@ def census(
     pictures = Pictures(svg=svg)
     require_inputs_spared(pictures.paths, puzzle, board, options)
     instance, search = begin(puzzle, board, options, needs_board=False)
-    result = take_census(instance.problem, search)
+    result = with_metric(take_census(instance.problem, search), instance)
     draw = partial(drawings.census, result)
     pictures.write_svg(draw)
     return drawable(result, draw)

@@ -15,8 +15,11 @@ from gridproof.io.notation import in_notation
 from gridproof.models.errors import CHECK_FAILED, CheckFailed, InputError
 from gridproof.models.problem import MoveProblem
 from gridproof.models.puzzle import Puzzle
+from gridproof.models.shape import Shape
 from gridproof.results import Entry
 from gridproof.solvers.portfolio import AUTO
+from gridproof.solving.forbidden import stand_in_warning
+from gridproof.solving.metric import with_metric
 from gridproof.solving.search import Search
 from gridproof.solving.solve import solve
 from gridproof.verify.results import Evidence, Result
@@ -71,13 +74,15 @@ class Outcome(NamedTuple):
     reason: str | None = None
     has_failed_check: bool = False
     certificate: bytes | None = None
+    warning: str | None = None
 
     @classmethod
     def of(cls, task: Task, **keys: Any) -> "Outcome":
         """The outcome whose line has these keys of an Entry."""
         fingerprint = f"{task.fingerprint:016x}"
         entry = Entry(index=task.number, source=task.item.source, fingerprint=fingerprint, **keys)
-        return cls(json.dumps({"index": entry.index, **entry.to_dict()}), entry.status, entry.reason)
+        line = json.dumps({"index": entry.index, **entry.to_dict()})
+        return cls(line, entry.status, entry.reason, warning=entry.warning)
 
     @classmethod
     def stored(cls, keys: dict[str, Any]) -> "Outcome":
@@ -110,6 +115,7 @@ class Answerer:
         self._question = question
         self._search = search
         self._equivalent = EquivalentBoards()
+        self._stand_ins: dict[Shape, str | None] = {}  # the warning about forbidden moves
         has_further_question = question.unique or question.least
         self._may_share = search.backend == AUTO and not search.options.plain and not has_further_question
 
@@ -128,10 +134,16 @@ class Answerer:
         except CheckFailed as error:
             failure = Outcome.of(task, status="error", reason=f"{CHECK_FAILED}: {error}")
             return failure._replace(has_failed_check=True)
-        keys = in_notation(result, self._question.notation).to_dict()
+        keys = in_notation(with_metric(result, instance), self._question.notation).to_dict()
         if certificate and self._question.certificates:
             keys["certificate"] = str(certificate_path(self._question.certificates, task.number))
-        return Outcome.of(task, warning=instance.warning, **keys)._replace(certificate=certificate)
+        return Outcome.of(task, warning=self._warning(instance), **keys)._replace(certificate=certificate)
+
+    def _warning(self, instance: Instance) -> str | None:
+        shape = instance.problem.shape
+        if shape not in self._stand_ins:
+            self._stand_ins[shape] = stand_in_warning(instance.puzzle, shape, self._question.notation)
+        return "; ".join(filter(None, [instance.warning, self._stand_ins[shape]])) or None
 
     def _answer(self, instance: Instance, search: Search) -> tuple[Result, bytes | None]:
         question, problem = self._question, instance.problem

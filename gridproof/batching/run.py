@@ -14,7 +14,6 @@ from gridproof.batching.inputs import Inputs
 from gridproof.batching.journal import Journal
 from gridproof.io.files import make_folder, write_whole
 from gridproof.models.errors import InputError
-from gridproof.runtime.clock import Clock
 from gridproof.runtime.cluster import Cluster
 from gridproof.runtime.jobs import Crashed, Job, Reused, Runtime
 from gridproof.runtime.processes import Processes
@@ -30,11 +29,16 @@ class Totals:
     earlier: int = 0  # how many of the results are from the run that was resumed
     first_error: str | None = None
     has_failed_check: bool = False
+    first_warning: str | None = None
+    warned: int = 0  # how many of the results have a warning
     seconds: float = 0.0
 
     def add(self, outcome: Outcome) -> None:
         """Count one board."""
         self.statuses[outcome.status] += 1
+        if outcome.warning:
+            self.first_warning = self.first_warning or outcome.warning
+            self.warned += 1
         if outcome.status == "error":
             self.first_error = self.first_error or outcome.reason
             self.has_failed_check = self.has_failed_check or outcome.has_failed_check
@@ -126,7 +130,7 @@ def solve_all(
                     totals.earlier += 1
                     report(Outcome.stored(keys))
 
-        messages = runtime.run(_jobs(question, inputs, search, is_done), Clock())
+        messages = runtime.run(_jobs(question, inputs, search, is_done), search.clock.anew())
         for job, message in stack.enter_context(closing(messages)):
             (task,) = job.arguments
             outcome = _outcome(task, message, question)

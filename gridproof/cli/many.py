@@ -104,6 +104,8 @@ def batch(puzzle: str, inputs: tuple[Path, ...], output: Path | None, as_json: b
     statuses = ", ".join(f"{boards:,} {status}" for status, boards in totals.statuses.most_common())
     earlier = f", {totals.earlier:,} from before" if totals.earlier else ""
     note(f"{counted(totals.statuses.total(), 'board')}: {statuses} ({totals.seconds:.2f} s{earlier})")
+    if totals.first_warning:
+        note(f"warning: {totals.first_warning} ({counted(totals.warned, 'result')} with a warning)")
     if totals.first_error:
         more = totals.statuses["error"] - 1
         note(f"error: {totals.first_error}" + (f" (and {more:,} more)" if more else ""))

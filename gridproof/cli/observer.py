@@ -4,9 +4,12 @@ import sys
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
+import click
+
 from gridproof.api.observer import Observer
 from gridproof.cli import live
 from gridproof.cli.output import note
+from gridproof.cli.waiting import is_input_waiting
 from gridproof.io.instances import BoardLike
 from gridproof.progress import Progress
 
@@ -27,6 +30,16 @@ class CommandObserver(Observer):
 
     def missing_board(self) -> BoardLike | None:
         return STANDARD_STREAM
+
+    def implied_board(self) -> None:
+        if is_input_waiting():
+            self._warn_of_unread_input()
+        else:  # the program that feeds the pipe may be slower to start than this one
+            click.get_current_context().call_on_close(self._warn_of_unread_input)
+
+    def _warn_of_unread_input(self) -> None:
+        if is_input_waiting():
+            self.warn("standard input is ignored here; to read a board from it, pass - as BOARD")
 
     def reading(self, *boards: BoardLike | None) -> AbstractContextManager[object]:
         if not any(map(is_typed, boards)):

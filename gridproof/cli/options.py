@@ -26,7 +26,11 @@ notation_option = click.option(
 evidence_option = click.option(
     "--evidence", type=click.Choice(EVIDENCE), help="Insist on this kind of evidence."
 )
-unique_option = click.option("--unique", is_flag=True, help="Say whether the answer is the only one.")
+unique_option = click.option(
+    "--unique",
+    is_flag=True,
+    help="Say whether the fill, or the final board of the shortest plans, is the only one.",
+)
 least_option = click.option("--least", is_flag=True, help="Give the lexicographically least fill.")
 html_option = click.option("--html", type=FILE, metavar="FILE", help="Write a page that plays the answer.")
 svg_option = click.option("--svg", type=FILE, metavar="FILE", help="Write a picture.")

@@ -84,6 +84,12 @@ def report(result: Report, as_json: bool, plain: str, drawing: Drawing | None = 
         show(lambda: [plain], drawing)
 
 
+def remark(lines: Iterable[str]) -> None:
+    """Print to standard error what an answer means."""
+    for line in lines:
+        note(line)
+
+
 def conclude(result: Result) -> Exit:
     """Sum the result up on standard error, and give its exit code."""
     note(text.summary(result))

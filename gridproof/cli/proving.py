@@ -24,10 +24,10 @@ from gridproof.cli.options import (
     shared_options,
     svg_option,
 )
-from gridproof.cli.output import Exit, conclude, note, report, say
+from gridproof.cli.output import Exit, conclude, note, remark, report, say
 from gridproof.io.files import require_writable, write_whole
 from gridproof.models.errors import InputError
-from gridproof.render import text
+from gridproof.render import proved, text
 
 
 @click.command(epilog="Example: gridproof prove sansu examples/sansu.txt -o sansu.zip")
@@ -63,7 +63,8 @@ def prove(puzzle: str, board: Path | None, output: Path, as_json: bool, **option
 def verify(file: Path, html: Path | None, svg: Path | None, as_json: bool) -> Exit:
     """Check a certificate, and show what it proves."""
     result = api.verify(file, html=html, svg=svg)
-    report(result, as_json, text.verification(result))
+    shown = proved.verification(result)
+    report(result, as_json, shown, lambda terminal: terminal.folded(shown))
     return Exit.ANSWER if result.verified else Exit.REFUSED
 
 
@@ -81,6 +82,7 @@ def check(puzzle: str, board: Path, answer: Path, as_json: bool, **options: Any)
     with live.line.cleared() if is_typed(answer) else nullcontext():
         result = api.check(puzzle, board, answer, **options)
     report(result, as_json, text.judgement(result))
+    remark(text.metric_remark(result))
     return Exit.of(result.verdict)
 
 
@@ -97,6 +99,7 @@ def crosscheck(puzzle: str, board: Path | None, as_json: bool, **options: Any) -
     """
     result = api.crosscheck(puzzle, board, **options)
     report(result, as_json, text.crosscheck(result), lambda terminal: terminal.crosscheck(result))
+    remark(text.crosscheck_remark(result))
     if not result.agree:
         return Exit.CHECK_FAILED
     return Exit.ANSWER if result.compared else Exit.UNKNOWN

@@ -23,7 +23,7 @@ from gridproof.cli.options import (
     svg_option,
     unique_option,
 )
-from gridproof.cli.output import Exit, conclude, note, report, say, show, write
+from gridproof.cli.output import Exit, conclude, note, remark, report, say, show, write
 from gridproof.io.writing import spaced
 from gridproof.models.errors import InputError, clipped, suggest
 from gridproof.models.puzzle import from_toml
@@ -33,7 +33,12 @@ from gridproof.verify.results import Grid, Result
 
 _OPENING = '{"boards": ['
 
-_by_symmetry = click.option("--up-to-symmetry", is_flag=True, help="Count rotations and reflections as one.")
+_by_symmetry = click.option(
+    "--up-to-symmetry",
+    is_flag=True,
+    help="Count answers as one under those rotations and reflections that turn every answer into an answer. "
+    "Tiles are never relabelled.",
+)
 _limit = click.option("--limit", type=int, metavar="N", help="Stop after this many.")
 
 
@@ -65,6 +70,8 @@ def solve(
     has_uniqueness = options["unique"] and result.board is not None
     if has_uniqueness and not as_json:
         _show_uniqueness(result)
+    if has_uniqueness:
+        remark(text.uniqueness_remark(result))
     code = conclude(result)
     return Exit.UNKNOWN if has_uniqueness and result.unique is None else code
 
@@ -85,9 +92,13 @@ def _show_uniqueness(result: Result) -> None:
 @scheduler_option
 @shared_options
 def count(puzzle: str, board: Path | None, as_json: bool, **options: Any) -> Exit:
-    """Count the fills, or the final boards of optimal plans."""
+    """Count the fills, or the final boards of optimal plans.
+
+    For a move puzzle this is not the number of plans, since several may reach one board.
+    """
     result = api.count(puzzle, board, **options)
     report(result, as_json, text.count(result))
+    remark(text.count_remarks(result))
     return conclude(result)
 
 
@@ -125,12 +136,13 @@ class _BoardPrinter:
 @_limit
 @shared_options
 def list_boards(puzzle: str, board: Path | None, as_json: bool, **options: Any) -> Exit:
-    """Print what count counts, each board as it is found."""
+    """Print the fills, or the final boards of optimal plans, as they are found."""
     printer = _BoardPrinter(as_json)
     # The live line would erase a line of JSON that is still being written.
     with live.line.cleared() if as_json and sys.stdout.isatty() else nullcontext():
         result = api.count(puzzle, board, each=printer.add, **options)
     printer.finish(result)
+    remark(text.count_remarks(result))
     return conclude(result)
 
 
@@ -148,6 +160,7 @@ def census(puzzle: str, board: Path | None, as_json: bool, **options: Any) -> Ex
         report(result, as_json, text.census(result), lambda terminal: terminal.census(result))
     else:
         report(result, as_json, text.census(result))
+    remark(text.metric_remark(result))
     return conclude(result)
 
 

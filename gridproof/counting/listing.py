@@ -12,22 +12,32 @@ from gridproof.solving.search import Search, Unfinished
 from gridproof.verify.results import Grid
 
 
-def _up_to_symmetry(problem: Problem, search: Search, answers: Answers) -> Iterator[tuple[int, ...]]:
-    """The least board of each class."""
-    boards: Iterable[tuple[int, ...]] = answers
-    if isinstance(problem, MoveProblem):  # its symmetries show only in the whole list
-        boards = list(answers)
-        if not answers.is_complete:
-            return
-        group = symmetry.of_boards(problem.shape, boards)
-    else:
-        group = symmetry.of_fills(problem, search)
-    seen = set()
-    for board in boards:
-        least = symmetry.least_image(board, group)
-        if least not in seen:
-            seen.add(least)
-            yield least
+class _Classes:
+    """The least board of each class of answers. `symmetries` names the group, once that is known."""
+
+    def __init__(self, problem: Problem, search: Search, answers: Answers) -> None:
+        self._problem = problem
+        self._search = search
+        self._answers = answers
+        self.symmetries: list[str] | None = None
+
+    def __iter__(self) -> Iterator[tuple[int, ...]]:
+        problem = self._problem
+        boards: Iterable[tuple[int, ...]] = self._answers
+        if isinstance(problem, MoveProblem):  # its symmetries show only in the whole list
+            boards = list(boards)
+            if not self._answers.is_complete:
+                return
+            group = symmetry.of_boards(problem.shape, boards)
+        else:
+            group = symmetry.of_fills(problem, self._search)
+        self.symmetries = symmetry.names(problem.shape, group)
+        seen = set()
+        for board in boards:
+            least = symmetry.least_image(board, group)
+            if least not in seen:
+                seen.add(least)
+                yield least
 
 
 def count(
@@ -43,7 +53,8 @@ def count(
         return tally(problem, search, up_to_symmetry)
 
     answers = Answers(problem, search)
-    boards = _up_to_symmetry(problem, search, answers) if up_to_symmetry else answers
+    classes = _Classes(problem, search, answers)
+    boards = classes if up_to_symmetry else answers
     total = 0
     try:
         for board in islice(boards, limit):
@@ -57,13 +68,21 @@ def count(
     seconds = search.clock.elapsed()
     if not answers.is_complete and total != limit:
         reason = f"{answers.reason}, with {total:,} found"
-        return Count(status="unknown", backend=answers.backend, reason=reason, seconds=seconds)
+        return Count(
+            status="unknown",
+            backend=answers.backend,
+            by_argument=answers.by_argument,
+            reason=reason,
+            seconds=seconds,
+        )
     return Count(
         status="solved",
         count=total,
         complete=answers.is_complete,
         cost=answers.optimum.cost if answers.optimum else None,
         backend=answers.backend,
+        by_argument=answers.by_argument,
+        symmetries=classes.symmetries if total else None,
         reason=None if total else answers.reason,
         seconds=seconds,
     )

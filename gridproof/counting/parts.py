@@ -94,7 +94,9 @@ def _added(
             f"{search.overdue}, with {progress.found:,} found in {len(counts)} of {len(parts)} parts"
         )
     largest = max(counts, key=lambda counted: counted.count or 0)
-    return replace(largest, count=progress.found, reason=largest.reason if len(counts) == 1 else None)
+    reason = largest.reason if len(counts) == 1 else None
+    by_argument = all(counted.by_argument for counted in counts)
+    return replace(largest, count=progress.found, reason=reason, by_argument=by_argument)
 
 
 def _count_on(
@@ -110,7 +112,10 @@ def _count_on(
         return tally.by_classes(problem, search, counted) if up_to_symmetry else counted
     group = symmetry.of_fills(problem, search) if up_to_symmetry else []
     parts = narrowings(problem, wanted)
-    return _added(cluster, partial(_count_narrowed, problem, on_one_core, group), parts, search)
+    counted = _added(cluster, partial(_count_narrowed, problem, on_one_core, group), parts, search)
+    if up_to_symmetry and counted.count:
+        return replace(counted, symmetries=symmetry.names(problem.shape, group))
+    return counted
 
 
 def count(problem: Problem, search: Search, up_to_symmetry: bool, limit: int | None, scheduler: str) -> Count:

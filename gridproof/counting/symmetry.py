@@ -10,6 +10,23 @@ from gridproof.models.rules import build, tree
 from gridproof.models.shape import Shape
 from gridproof.solving.search import Search, Unfinished
 
+_TOP_TO_BOTTOM = "the top-bottom mirror"
+_NAMES = (  # in the order of `symmetries`, after the identity
+    "the left-right mirror",
+    _TOP_TO_BOTTOM,
+    "the half turn",
+    "the mirror in the main diagonal",
+    "the quarter turn clockwise",
+    "the quarter turn anticlockwise",
+    "the mirror in the other diagonal",
+)
+
+
+def names(shape: Shape, group: Collection[Region]) -> list[str]:
+    """What the group's symmetries are called, leaving out the identity."""
+    known = [_TOP_TO_BOTTOM] if shape.width == 1 else _NAMES
+    return [name for name, order in zip(known, symmetries(shape)[1:]) if order in group]
+
 
 def image(board: Sequence[int], order: Region) -> tuple[int, ...]:
     """The board turned or mirrored: `order` lists the cell that each cell takes its tile from."""

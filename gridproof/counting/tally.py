@@ -41,7 +41,8 @@ def _count(problem: FillProblem, search: Search) -> Count:
                     if found[backend] < most:
                         raise CheckFailed(f"{backend} calls its count complete, and has missed an answer")
                     why = finding.reason if isinstance(finding, Impossible) else None
-                    return Count(status="solved", count=most, complete=True, backend=backend, reason=why)
+                    total = Count(status="solved", count=most, complete=True, backend=backend, reason=why)
+                    return replace(total, by_argument=isinstance(finding, Impossible) and finding.is_argued)
             most = max(most, found[backend])
             search.progress.found = most
     return Count(status="unknown", backend=DIRECT, reason=f"{search.overdue or excuse}, with {most:,} found")
@@ -51,12 +52,13 @@ def by_classes(problem: FillProblem, search: Search, counted: Count) -> Count:
     """Where all cells differ, only the identity leaves a fill as it was, so each class is the whole group."""
     if not counted.count:
         return counted
-    classes, spare = divmod(counted.count, len(symmetry.of_fills(problem, search)))
+    group = symmetry.of_fills(problem, search)
+    classes, spare = divmod(counted.count, len(group))
     if spare:
         raise CheckFailed(
             f"{counted.backend} counts {counted.count:,} fills, which its symmetries do not divide"
         )
-    return replace(counted, count=classes)
+    return replace(counted, count=classes, symmetries=symmetry.names(problem.shape, group))
 
 
 def tally(problem: FillProblem, search: Search, up_to_symmetry: bool) -> Count:

@@ -47,7 +47,7 @@ def _run(
     search: Search, contender: Contender, seconds: float, problem: Problem, earlier: Mapping[str, Result]
 ) -> Result:
     warm_up(contender.backend, Clock(DEFAULT_SECONDS))  # or a short share could all go to importing
-    search = replace(search, backend=contender.backend, clock=Clock(seconds))
+    search = replace(search, backend=contender.backend, clock=search.clock.anew(seconds))
     if contender.plain:
         search = search.with_options(plain=True)
     if any(result.status == "impossible" for result in earlier.values()):

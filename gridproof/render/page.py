@@ -156,7 +156,7 @@ def _data(scene: Scene) -> dict[str, Any]:
         "title": text.printable(scene.description or "gridproof"),
         "status": scene.result.status,
         "claim": text.claim(scene.result),
-        "evidence": text.printable(text.evidence(scene.result)),
+        "evidence": text.printable(" ".join([text.evidence(scene.result), *scene.remarks])),
         "isFill": not isinstance(problem, MoveProblem),
         "height": problem.shape.height,
         "width": problem.shape.width,

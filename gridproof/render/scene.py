@@ -110,6 +110,13 @@ class Scene:
         """The lines that have a total in the margin."""
         return totalled_lines(self.problem)
 
+    @cached_property
+    def remarks(self) -> list[str]:
+        """What a drawing does not show of its tiles, as it puts none in quotes."""
+        if any(len(label) > 1 and label[0] in "+-0123456789" for label in self.problem.labels):
+            return ["The tiles are text, not numbers, so 10 is ordered before 2."]
+        return []
+
     def frame(self, board: Sequence[int], caption: str, mark: str, marked: Sequence[int]) -> Frame:
         """A full board, with its totals worked out."""
         totals = {

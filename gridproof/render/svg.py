@@ -182,11 +182,11 @@ def answer(scene: Scene) -> str:
     claim = text.claim(result) if result.board else text.no_answer(result)
     is_short = 0 < len(labels) <= _MOST_STEPS and scene.problem.shape.size <= _MOST_CELLS_OF_STEPS
     if is_short:
-        return _document(scene.description, _in_rows(list(scene.steps())), [claim])
+        return _document(scene.description, _in_rows(list(scene.steps())), [claim, *scene.remarks])
     listed = " ".join(labels[:_MOST_NAMED])
     if len(labels) > _MOST_NAMED:
         listed += " ..."
-    return _document(scene.description, _in_rows(scene.ends()), [listed, claim])
+    return _document(scene.description, _in_rows(scene.ends()), [listed, claim, *scene.remarks])
 
 
 def boards(listed: Sequence[Rows], description: str | None = None) -> str | None:

@@ -9,6 +9,7 @@ from typing import Literal, TextIO
 
 from rich import box
 from rich.bar import Bar
+from rich.cells import cell_len, chop_cells
 from rich.console import Console, RenderableType
 from rich.table import Column, Table
 from rich.text import Text
@@ -30,6 +31,7 @@ _VERDICT_STYLES = {
 _MOST_ROWS = 100  # of a board that is drawn
 _MOST_MOVES = 2000  # that are listed
 _GAP = 3  # columns between two boards
+_CONTINUED = "      ... "  # before the rest of a line that was too long
 _LONGEST_BAR = 50
 _SHORTEST_BAR = 0.13  # just over an eighth of a column, the least that shows
 
@@ -67,6 +69,16 @@ class Terminal:
         first_word = message.replace(":", " ").replace(",", " ").partition(" ")[0]
         styled.stylize(_VERDICT_STYLES.get(first_word, ""), 0, len(first_word))
         return self.rendered(styled, soft_wrap=True)
+
+    def folded(self, message: str) -> Iterator[str]:
+        """A verdict and its details. Long lines are broken here, so that the rest cannot pose as ours."""
+        width = self.console.width
+        for number, line in enumerate(text.printable(message).split("\n")):
+            first = line if cell_len(line) <= width else chop_cells(line, width)[0]
+            yield first if number else self.verdict(first)
+            if first != line:
+                rest = chop_cells(line[len(first) :], max(width - len(_CONTINUED), 2))
+                yield "\n".join(_CONTINUED + piece for piece in rest)
 
     def _drawn(self, frame: Frame) -> Block | None:
         """The board's drawing, or None if the terminal cannot hold it."""

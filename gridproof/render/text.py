@@ -1,17 +1,15 @@
 """Results as plain text. Answers are in the contest formats, which `check` reads back."""
 
-import json
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
 
 from gridproof.io.boards import Reading
 from gridproof.io.writing import spaced
-from gridproof.models.errors import counted
+from gridproof.models.errors import counted, listed
 from gridproof.models.problem import MoveProblem, Problem
 from gridproof.models.shape import Rows
 from gridproof.results import Census, Count, Judgement
 from gridproof.verify.replay import steps
-from gridproof.verify.results import Crosscheck, Result, Verification
+from gridproof.verify.results import Crosscheck, Result
 
 _GROUNDS: dict[str | None, str] = {
     "bound": "A counting argument shows it.",
@@ -19,6 +17,11 @@ _GROUNDS: dict[str | None, str] = {
     "refutation": "A checked DRAT proof shows it.",
     "exhaustion": "A second search of the whole space confirms it.",
     "solver": "That rests on the solver's word; the prove command backs it with a certificate.",
+}
+
+METRICS = {
+    "STM": "STM, the single-tile metric, in which each step of one place is a move",
+    "MTM": "MTM, the multi-tile metric, in which a shift by any number of places is one move",
 }
 
 
@@ -76,13 +79,15 @@ def each_step(result: Result, labels: Sequence[str], problem: MoveProblem) -> It
         yield f"\n{number}. {name}\n{spaced(problem.rows(after))}"
 
 
-def claim(result: Result) -> str:
+def claim(result: Result, names_metric: bool = True) -> str:
     """What the result says, in a few words, such as `optimal, 5 moves, by bound`."""
     parts: list[str] = [result.status]
     if result.cost is not None:
         parts.append(counted(result.cost, "move") if result.moves is not None else f"cost {result.cost}")
     if result.status != "optimal" and result.lower_bound is not None:
         parts.append(f"lower bound {result.lower_bound}")
+    if names_metric and result.metric and len(parts) > 1:
+        parts[1] += f" in {result.metric}"
     if result.evidence:
         parts.append("on the solver's word" if result.evidence == "solver" else f"by {result.evidence}")
     return ", ".join(parts)
@@ -101,9 +106,39 @@ def evidence(result: Result) -> str:
 def summary(result: Result) -> str:
     """The line for standard error."""
     claimed = result.status if isinstance(result, Count | Census) else claim(result)
-    how = [result.backend, f"{result.seconds:.2f} s"]
+    how = ["no search" if result.by_argument else result.backend, f"{result.seconds:.2f} s"]
     line = f"{claimed} ({', '.join(filter(None, how))})"
     return f"{line}: {result.reason}" if result.status == "solved" and result.reason else line
+
+
+def metric_remark(result: Result) -> Iterator[str]:
+    """How moves are counted, for a result whose own line does not say."""
+    if result.metric and result.cost is not None:
+        yield f"moves are counted in {METRICS[result.metric]}"
+
+
+def count_remarks(result: Count) -> Iterator[str]:
+    """What was counted, where the number alone could mislead."""
+    if result.counted == "final boards" and result.count:
+        length = counted(result.cost or 0, "move") + (f" in {result.metric}" if result.metric else "")
+        yield f"these are the final boards of the shortest plans ({length}); several plans may reach each"
+    if result.symmetries:
+        yield f"answers count as one under {listed(result.symmetries)}"
+    elif result.symmetries is not None:
+        yield "no symmetry was used: no rotation or reflection turns every answer into an answer"
+
+
+def uniqueness_remark(result: Result) -> Iterator[str]:
+    """What it is that is unique or not, where there are plans."""
+    if result.moves is not None:
+        yield "uniqueness is of the final board of the shortest plans; several plans may reach one board"
+
+
+def crosscheck_remark(report: Crosscheck) -> Iterator[str]:
+    """The table credits a back end with each answer of its run, though an argument may have given it."""
+    if report.argued:
+        boards = counted(report.argued, "board")
+        yield f"on {boards} a shared argument answered for the back ends; only a plain run searches there"
 
 
 def count(result: Count) -> str:
@@ -137,37 +172,6 @@ def judgement(result: Judgement) -> str:
         return f"{result.verdict}: cost {result.cost}"
     measure = "the optimum" if result.evidence else "the lower bound"
     return f"valid: cost {result.cost}, gap {result.gap} to {measure} of {result.lower_bound}"
-
-
-def _puzzle(keys: Mapping[str, Any]) -> str:
-    """One key a line. Quoting keeps a line break in a description from posing as another key."""
-    return "\n".join(f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in keys.items())
-
-
-def _indented(title: str, text: str) -> str:
-    return title + "".join(f"\n    {line}" for line in text.split("\n"))
-
-
-def verification(result: Verification) -> str:
-    """The verdict on a certificate, and the puzzle that it is about, which the reader must still confirm."""
-    if not result.verified:
-        verdict = f"rejected: {result.reason}"
-    elif result.reason:
-        verdict = f"verified: {claim(result)}: {result.reason}"
-    else:
-        verdict = f"verified: {claim(result)}"
-    lines = [
-        verdict.replace("\n", " "),
-        _indented("puzzle:", _puzzle(result.puzzle or {})),
-        _indented("start:", spaced(result.start or [])),
-    ]
-    if result.verified:
-        if result.moves:
-            lines.append(f"moves: {' '.join(result.moves)}")
-        if result.board:
-            lines.append(_indented("final board:", spaced(result.board)))
-        lines.append(f"reductions: {' '.join(result.reductions or ['none'])}")
-    return "\n".join(lines)
 
 
 def crosscheck_verdict(report: Crosscheck) -> str:

@@ -34,6 +34,7 @@ class Answers:
         self.optimum = optimum
         self.is_complete = False
         self.backend: str | None = None
+        self.by_argument: bool | None = False  # whether it took no search to show that there are none
         self.reason: str | None = None  # why there are none, or why the list was cut short
 
     def __iter__(self) -> Iterator[Board]:
@@ -44,6 +45,7 @@ class Answers:
     def _final_boards(self, problem: MoveProblem) -> Iterator[Board]:
         self.optimum = self.optimum or self._search.settle(problem)
         self.backend = self.optimum.backend
+        self.by_argument = self.optimum.by_argument
         self.reason = self.optimum.reason
         if self.optimum.status != "optimal":
             self.is_complete = self.optimum.status == "impossible"
@@ -69,6 +71,7 @@ class Answers:
                     case Complete() | Impossible():
                         self._require_none_missed(backend)
                         self.is_complete = True
+                        self.by_argument = isinstance(finding, Impossible) and finding.is_argued
                         self.reason = finding.reason if isinstance(finding, Impossible) else None
                         return
                     case GaveUp(reason):

@@ -40,7 +40,7 @@ class Search:
 
     def anew(self) -> "Search":
         """For one of many boards, each of which gets the whole time limit."""
-        return replace(self, clock=Clock(self.clock.limit))
+        return replace(self, clock=self.clock.anew(self.clock.limit))
 
     def aside(self, stage: str | None = None) -> "Search":
         """For a question on the side, whose costs and bounds are not the request's."""
@@ -85,7 +85,9 @@ class Search:
                 if ledger.is_settled or (any_answer and ledger.best):
                     break
                 if self._is_beyond_horizon(ledger):
-                    return ledger.result(beyond_horizon(self.options).reason)
+                    result = ledger.result(beyond_horizon(self.options).reason)
+                    is_argued = ledger.bound is not None and ledger.bound.reductions is not None
+                    return replace(result, by_argument=is_argued and ledger.best is None)
         result = ledger.result(self.overdue)
         if result.backend is None and self.backend != AUTO:
             return replace(result, backend=self.backend)

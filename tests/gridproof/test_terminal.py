@@ -121,7 +121,7 @@ def test_a_pipe_never_loads_rich():
     assert "click" in done.stderr and "rich" not in done.stderr
 
 
-@pytest.mark.parametrize("words", [["generate", "sansu", "--count", 99999], ["solve", "shiftit", "--steps"]])
+@pytest.mark.parametrize("words", [["generate", "sansu", "-", "--count", 99999], ["solve", "shiftit", "--steps"]])
 def test_a_closed_pipe_ends_quietly(words):
     ours, theirs = os.pipe()
     os.close(ours)

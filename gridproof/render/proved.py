@@ -1,0 +1,80 @@
+"""What a certificate proves, written so that it can be read in only one way.
+
+The certificate may be a stranger's. So a tile that is text is always in quotes, and all but the description
+is in ASCII, where no letter looks like another. Only our own headings begin a line.
+"""
+
+import json
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from gridproof.models.shape import Rows, Shape, flatten
+from gridproof.render import text
+from gridproof.verify.results import Verification
+
+_INDENT = " " * 4
+
+
+def _block(heading: str, lines: list[str]) -> list[str]:
+    return [f"{heading}:", *(_INDENT + line for line in lines)]
+
+
+def _board(heading: str, rows: Rows, blank: str = ".") -> list[str]:
+    lines = [" ".join(blank if tile is None else json.dumps(tile) for tile in row) for row in rows]
+    return _block(heading, lines)
+
+
+def _key(key: str, value: Any) -> str:
+    if key == "description":
+        return f"{key} = {json.dumps(value, ensure_ascii=False)}  # not checked"
+    return f"{key} = {json.dumps(value)}"
+
+
+def _target(puzzle: Mapping[str, Any], start: Rows) -> list[str]:
+    target = puzzle.get("target")
+    if target is None:
+        return []
+    if target == "sorted":
+        tiles = [tile for tile in flatten(start) if tile is not None]
+        target = Shape.of(start).fold(sorted(tiles))
+    return _board("target", target, blank="?")
+
+
+def _kind_of_tiles(puzzle: Mapping[str, Any], start: Rows) -> Iterator[str]:
+    if any(isinstance(tile, str) for tile in flatten(start)):
+        yield "tiles: text, not numbers"
+        if puzzle.get("target") == "sorted":
+            yield 'sorted: by Unicode code point, so "10" comes before "2", and "Z" before "a"'
+
+
+def _answer(result: Verification) -> Iterator[str]:
+    if result.metric:
+        yield f"metric: {text.METRICS[result.metric]}"
+    if result.moves:
+        yield f"moves: {' '.join(result.moves)}"
+    if result.board:
+        yield from _board("final board", result.board)
+    yield f"reductions: {' '.join(result.reductions or ['none'])}"
+
+
+def _verdict(result: Verification) -> str:
+    if not result.verified:
+        return f"rejected: {result.reason}"
+    claim = text.claim(result, names_metric=False)
+    return f"verified: {claim}: {result.reason}" if result.reason else f"verified: {claim}"
+
+
+def verification(result: Verification) -> str:
+    """The verdict on a certificate, and the puzzle that it is about, which the reader must still confirm."""
+    puzzle = result.puzzle or {}
+    start = result.start or []
+    lines = [
+        text.one_line(_verdict(result)),
+        *_block("puzzle", [_key(key, value) for key, value in puzzle.items()]),
+        *_kind_of_tiles(puzzle, start),
+        *_board("start", start),
+        *_target(puzzle, start),
+    ]
+    if result.verified:
+        lines += _answer(result)
+    return "\n".join(lines)
