@@ -121,13 +121,14 @@ def test_a_pipe_never_loads_rich():
     assert "click" in done.stderr and "rich" not in done.stderr
 
 
-@pytest.mark.parametrize("words", [["generate", "sansu", "-", "--count", 99999], ["solve", "shiftit", "--steps"]])
-def test_a_closed_pipe_ends_quietly(words):
+@pytest.mark.parametrize(
+    "words, board",
+    [(["generate", "sansu", "--count", 99999], b""), (["solve", "shiftit", "--steps"], b"2 1 3 4")],
+)
+def test_a_closed_pipe_ends_quietly(words, board):
     ours, theirs = os.pipe()
     os.close(ours)
-    done = subprocess.run(
-        [*COMMAND, *map(str, words)], input=b"2 1 3 4", stdout=theirs, stderr=subprocess.PIPE
-    )
+    done = subprocess.run([*COMMAND, *map(str, words)], input=board, stdout=theirs, stderr=subprocess.PIPE)
     os.close(theirs)
     assert (done.returncode, done.stderr) == (141, b"")
 
