@@ -53,7 +53,7 @@ def stream_batch(
     )
     search = start_search(options)
     with observer().reading(*boards):
-        inputs = Inputs(boards, spared=[path for path in (file, folder) if path])
+        inputs = Inputs(boards, question.reader(), spared=[path for path in (file, folder) if path])
     return solve_all(question, inputs, search, each, file, resume, scheduler)
 
 

@@ -48,7 +48,7 @@ class Observer:
     def prepared(self, instance: Instance) -> None:
         """The input has been read, and the search is about to begin."""
         if instance.warning:
-            self.warn(instance.warning)
+            self.warn(instance.warning, instance.is_in_doubt)
 
     def preparing(self, work: str | None) -> None:
         """One-time work begins, such as compiling, or with None ends."""

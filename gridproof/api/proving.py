@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Unpack
 
 from gridproof.api.keywords import AnswerKeywords, Keywords, as_evidence, as_path, whole_number
+from gridproof.api.observer import observer
 from gridproof.api.pictures import Pictures, drawable, for_notebook, scene_of
 from gridproof.api.request import begin, require_inputs_spared, warn_of_stand_ins
 from gridproof.io.boards import Reading
@@ -103,7 +104,9 @@ def check(
     from gridproof.proving import judge
 
     instance, search = begin(puzzle, board, options, AnswerKeywords)
-    judgement = judge.check(instance, search, answer, require_optimal, options.get("notation"))
+    judgement = judge.check(
+        instance, search, answer, require_optimal, options.get("notation"), observer().warn
+    )
     return with_metric(judgement, instance)
 
 

@@ -8,10 +8,11 @@ import shutil
 import sys
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
-from tempfile import NamedTemporaryFile
-from typing import IO, Any, NamedTuple
+from tempfile import TemporaryFile
+from typing import IO, Any, BinaryIO, NamedTuple
 
-from gridproof.io.files import MAX_BYTES, describe, encoding_of, read_text, real_path, require_no_file_name
+from gridproof.io.files import MAX_BYTES, decode, describe, real_path, require_no_file_name
+from gridproof.io.instances import InstanceReader
 from gridproof.models.errors import InputError, clipped
 from gridproof.results import Generated
 
@@ -49,9 +50,9 @@ def _board_files(folder: Path, spared: Collection[Path]) -> Iterator[Path]:
             yield from _board_files(path, spared)
 
 
-def _is_json_lines(path: Path, head: str, is_head_cut: bool) -> bool:
+def _is_json_lines(name: str, head: str, is_head_cut: bool) -> bool:
     """Whether the file has one board a line, judged by its suffix or by how it begins."""
-    if path.suffix.lower() in _LINES_SUFFIXES:
+    if name.lower().endswith(_LINES_SUFFIXES):
         return True
     if is_head_cut and head.startswith('{"') and "\n" not in head:  # the first object is very long
         return True
@@ -87,26 +88,46 @@ def _json_array(text: str, name: str) -> list[Item]:
         raise InputError(f"{name}: this is not JSON: {clipped(str(error), 100)}") from None
 
 
-def _read_file(path: Path, name: str) -> Iterator[Item]:
-    """The boards of a JSON array or of JSON Lines, or else the whole file as one board."""
-    with path.open("rb") as raw:
-        head_bytes = raw.read(_HEAD_BYTES)
-        encoding = encoding_of(head_bytes)
-        head = head_bytes.decode(encoding, "ignore").replace("\r", "\n")
-        is_array_of_objects = re.match(r'\s*\[\s*\{\s*"', head)
-        if is_array_of_objects:
-            yield from _json_array(read_text(path, name), name)
-        elif _is_json_lines(path, head, is_head_cut=len(head_bytes) == _HEAD_BYTES):
-            raw.seek(0)
-            yield from _json_lines(io.TextIOWrapper(raw, encoding, errors="replace"), name)
-        else:
-            yield Item(name, read_text(path, name))
+def _of_text(text: str, name: str, reader: InstanceReader) -> Iterator[Item]:
+    """The text as one board, or else each of its boards."""
+    pieces = reader.several_boards(text)
+    if pieces is None:
+        yield Item(name, text)
+    else:
+        yield from (Item(f"{name}:{piece.line}", piece.text) for piece in pieces)
 
 
-def _of_file(path: Path, name: str) -> Iterator[Item]:
+def _whole_text(file: IO[bytes], name: str) -> str:
+    data = file.read(MAX_BYTES + 1)
+    if len(data) > MAX_BYTES:
+        raise InputError(f"{name}: it is past the limit of {MAX_BYTES >> 20} MB; JSON Lines may be longer")
+    try:
+        return decode(data)
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+
+
+def _read_file(file: BinaryIO, name: str, reader: InstanceReader) -> Iterator[Item]:
+    """The boards of a JSON array, of JSON Lines, or of plain text."""
+    file.seek(0)
+    head_bytes = file.read(_HEAD_BYTES)
+    file.seek(0)
+    encoding = json.detect_encoding(head_bytes)
+    head = head_bytes.decode(encoding, "ignore").replace("\r", "\n")
+    is_array_of_objects = re.match(r'\s*\[\s*\{\s*"', head)
+    if is_array_of_objects:
+        yield from _json_array(_whole_text(file, name), name)
+    elif _is_json_lines(name, head, is_head_cut=len(head_bytes) == _HEAD_BYTES):
+        yield from _json_lines(io.TextIOWrapper(file, encoding, errors="replace"), name)
+    else:
+        yield from _of_text(_whole_text(file, name), name, reader)
+
+
+def _of_file(source: Path | int, name: str, reader: InstanceReader) -> Iterator[Item]:
     """The boards of a file. One that cannot be read is a fault, and the batch goes on."""
     try:
-        yield from _read_file(path, name)
+        with open(source, "rb", closefd=isinstance(source, Path)) as file:
+            yield from _read_file(file, name, reader)
     except OSError as error:
         yield Item(name, f"cannot read {name}: {error.strerror}", is_fault=True)
     except InputError as error:
@@ -136,9 +157,10 @@ class Inputs:
     They can be gone through more than once, so a pipe is first copied to a temporary file.
     """
 
-    def __init__(self, inputs: Iterable[Any], spared: Iterable[Path] = ()) -> None:
-        self._parts: list[Item | tuple[Path, str]] = []  # a board, or a file and its name in messages
-        self._copies: list[IO[bytes]] = []  # each is deleted when it is no longer held
+    def __init__(self, inputs: Iterable[Any], reader: InstanceReader, spared: Iterable[Path] = ()) -> None:
+        self._reader = reader
+        self._parts: list[Item | tuple[Path | int, str]] = []  # a board, or a file and its name in messages
+        self._copies: list[IO[bytes]] = []  # the system deletes each, however this process ends
         outputs = {real_path(path) for path in spared}
         for at, given in enumerate(inputs):
             if isinstance(given, os.PathLike):
@@ -146,7 +168,7 @@ class Inputs:
             else:
                 self._parts.append(_of_value(given, f"boards[{at}]"))
 
-    def _files_at(self, path: Path, outputs: Collection[Path]) -> list[tuple[Path, str]]:
+    def _files_at(self, path: Path, outputs: Collection[Path]) -> list[tuple[Path | int, str]]:
         if real_path(path) in outputs:
             raise InputError(f"{path} cannot be both an input and the output")
         if str(path) == "-":
@@ -157,18 +179,18 @@ class Inputs:
             return [(self._copy_pipe(path), describe(path))]
         return [(path, describe(path))]
 
-    def _copy_pipe(self, source: Path | int) -> Path:
-        """A temporary file with all that a path or a descriptor gives. A descriptor stays open."""
-        copy = NamedTemporaryFile()  # noqa: SIM115, as it must outlive this call
+    def _copy_pipe(self, source: Path | int) -> int:
+        """The descriptor of a temporary file with all that a path or a descriptor gives."""
+        copy = TemporaryFile()  # noqa: SIM115, as it must outlive this call
         self._copies.append(copy)
         with open(source, "rb", closefd=isinstance(source, Path)) as pipe:
             shutil.copyfileobj(pipe, copy)
         copy.flush()
-        return Path(copy.name)
+        return copy.fileno()
 
     def __iter__(self) -> Iterator[Item]:
         for part in self._parts:
             if isinstance(part, Item):
                 yield part
             else:
-                yield from _of_file(*part)
+                yield from _of_file(*part, self._reader)

@@ -2,127 +2,223 @@
 
 import json
 import re
+import sys
 from dataclasses import dataclass, replace
 from typing import Any
 
 from gridproof.io.boards import Reading, read_like
-from gridproof.io.lines import Expected, as_integer
+from gridproof.io.errors import ReadError
 from gridproof.io.notation import read_shift
-from gridproof.io.tables import as_table
-from gridproof.io.wrapping import unfenced, unwrapped
+from gridproof.io.reader.markup import Draft, drafts, numbered_matches, unfenced
+from gridproof.io.reader.proposals import Expected, Note
+from gridproof.io.reader.tables import tables
+from gridproof.io.reader.words import as_integer, has_word
 from gridproof.models.errors import InputError, clipped, counted
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
 from gridproof.models.shape import Tile, flatten
 
+_LINE = re.compile(r"[^\n]+")
+_NAME = re.compile(r"\S+")
+_WORD = re.compile(r"""'([-+\w]+)'|([^\s,;|\[\]"]+)""")
+_LIST_MARK = re.compile(r"(?m)^[ \t]*(?:\d+[.)]|[-*•])[ \t]+(?=\S)")
+_COMMENT = re.compile(r"(?m)^[ \t]*(?://|#+ |<!--).*")
+_HEADING = re.compile(r"\s*(?i:answer|output) ?: *(?=\d)")
+_COUNT = re.compile(r"[\s,;|]*([^\s,;|]+)[,;|]*")
+_BARE_COUNT = re.compile(r"\s*[0-9]+[ \t\r]*\n")
+_SWAP = re.compile(r"(?i)r\d+c\d+-r\d+c\d+")
+_DENIAL = re.compile(
+    r"(?i)^\W*(?:(?:answer|output|result)\W+)?(?:no|nope|none|false|wrong|fail(?:ed|ure)?|unknown|-1)\W*$"
+    r"|\b(?:impossible|infeasible|unsat(?:isfiable)?|unsolvable)\b"
+    r"|\b(?:not (?:possible|solvable)|no (?:solution|answer)s?)\b"
+)
+
 
 @dataclass(frozen=True)
 class Claim:
-    """An answer with none of these says that the puzzle is impossible."""
+    """What an answer says, and the notes of what was left out of it."""
 
     board: list[Tile | None] | None = None
     moves: list[str] | None = None
     count: int | None = None
+    notes: tuple[Note, ...] = ()
+
+    @property
+    def is_impossible(self) -> bool:
+        """Whether it says that the puzzle has no answer."""
+        return self.board is None and self.moves is None
 
 
 def _words(text: str) -> list[str]:
-    """Without quotes, brackets, and the bullets or numbers of a list."""
-    text = re.sub(r"(?m)^[ \t]*(?:\d+[.)]|[-*•])[ \t]+(?=\S)", "", text)
-    return re.findall(r"[^\s,;|\[\]\"]+", re.sub(r"'([-+\w]+)'", r"\1", text))
+    """Without quotes, brackets, and the bullets or numbers of a list. Equal words share their memory."""
+    return [sys.intern(found[1] or found[2]) for found in _WORD.finditer(_LIST_MARK.sub("", text))]
 
 
-def _is_prose(line: str, problem: Problem) -> bool:
+def _is_title(line: str, problem: Problem) -> bool:
     """A line of words, such as 'Output:', that names no move and no tile."""
-    words = _words(line)
     if not re.match(r"(?i)\W*(?!impossible)[^\W\d_]{2}", line):
         return False
+    words = _words(line)
     names = problem.allowed if isinstance(problem, MoveProblem) else {}
     is_row = set("".join(words)) <= set(problem.labels)
     return not is_row and not any(word in names or word in problem.labels for word in words)
 
 
-def _bare(text: str, problem: Problem) -> str:
-    """Without its wrapping and title. Words further down stay, as they may be a wrong move."""
-    lines = unwrapped(text)
-    for at, line in enumerate(lines):
-        line = lines[at] = re.sub(r"^\s*(?i:answer|output) ?: *(?=\d)", "", line)
-        if _words(line) and not _is_prose(line, problem):
-            return "\n" * at + "\n".join(lines[at:])
-    return "\n".join(lines)
+def _below_titles(draft: Draft, problem: Problem) -> Draft:
+    """Words further down stay, as they may be a wrong move. Lines keep their numbers."""
+    notes = list(draft.notes)
+    for number, line in numbered_matches(_LINE, draft.text):
+        heading = _HEADING.match(line[0])
+        if heading or (_WORD.search(line[0]) and not _is_title(line[0], problem)):
+            start = line.start() + (heading.end() if heading else 0)
+            return Draft("\n" * (number - 1) + draft.text[start:], tuple(notes))
+        if line[0].strip():
+            notes.append(Note.left_out(number, line[0]))
+    return draft
 
 
-def _of_json(text: str, is_plan: bool) -> tuple[str, Any]:
-    """The object of `solve --json` in the contest format, and the final board that goes with its moves."""
-    try:
-        keys = json.loads(text)
-        if keys.get("status") == "impossible":
-            return "impossible", None
-        if keys.get("moves") is not None:
-            return f"{keys.get('cost', len(keys['moves']))}\n{' '.join(keys['moves'])}", keys.get("board")
-        return f"{keys.get('cost') if is_plan else ''}\n{json.dumps(keys['board'])}", None
-    except (ValueError, KeyError, TypeError, RecursionError):
-        raise InputError('a JSON object must have a list of "moves", or a "board"') from None
+def _without_comments(text: str) -> Draft:
+    comments = [(number, found[0]) for number, found in numbered_matches(_COMMENT, text)]
+    notes = [Note.left_out(number, comment) for number, comment in comments]
+    return Draft(_COMMENT.sub("", text), tuple(notes))
+
+
+def _board(board: Any, start: Reading) -> Claim:
+    reading = read_like(board, start)
+    return Claim(board=flatten(reading.rows), notes=reading.notes)
 
 
 def _fill(text: str, start: Reading) -> Claim:
-    lines = as_table(text, Expected(takes_text=lambda: False)).lines if start.is_contest else []
-    fields = [field for line in lines for field in line.fields if field]
+    """A whole board, or under the contest's layout just the cells that were missing."""
+    if not start.is_contest:
+        return _board(text, start)
+    table = next(tables(text, Expected(takes_text=lambda: False)))
+    fields = [field for line in table.lines for field in line.fields if field]
     givens = flatten(start.rows)
     missing = givens.count(None)
-    if not start.is_contest or len(fields) not in (missing, missing + 1):
-        return Claim(board=flatten(read_like(text, start)))
-    if None in (numbers := list(map(as_integer, fields))):
+    if len(fields) not in (missing, missing + 1):
+        return _board(text, start)
+    numbers = list(map(as_integer, fields))
+    if None in numbers:
         raise InputError(f"{clipped(fields[numbers.index(None)])!r} is not an integer")
     if numbers[missing:] not in ([], [givens[7]]):  # the published program ends by repeating r3c2
         raise InputError(f"it has {len(fields)} numbers for {missing} missing cells")
-    return Claim(board=[numbers.pop(0) if given is None else given for given in givens])
+    return Claim(board=[numbers.pop(0) if given is None else given for given in givens], notes=table.notes)
 
 
 def _shifts(text: str, problem: MoveProblem, notation: str) -> Claim:
     """The count may be left out, and the moves may be a quoted list, as those sites have them."""
+    text, notes = _without_comments(text)
     words = _words(text)
     count = as_integer(words[0]) if words else None
-    words, by_one, moves = words[count is not None :], not any("x" in name for name in problem.allowed), []
+    if count is not None:
+        del words[0]
+    is_by_one = not any("x" in name for name in problem.allowed)
+    moves: list[str] = []
     for number, word in enumerate(words, 1):
-        names = read_shift(word, notation, by_one)
+        names = read_shift(word, notation, is_by_one)
         if names[0] not in problem.allowed:
             raise InputError(f"move {number}, {clipped(word)!r}, is not an allowed move")
-        moves += names
+        moves += map(sys.intern, names)
     if count not in (None, len(words), len(moves)):
         raise InputError(f"it announces {counted(count or 0, 'move')}, and lists {len(moves)}")
-    return Claim(moves=moves, count=len(moves))
+    return Claim(moves=moves, count=len(moves), notes=notes)
 
 
-def _plan(text: str, problem: MoveProblem, start: Reading) -> Claim:
-    head = re.match(r"[\s,;|]*([^\s,;|]+)[,;|]*", text)
-    count = as_integer(head[1].strip(',;|"')) if head else None
+def _after_count(text: str) -> tuple[int, str]:
+    """The number of moves, and the text after it, whose lines keep their numbers."""
+    head = _COUNT.match(text)
+    count = as_integer(head[1].strip('"')) if head else None
     if head is None or count is None or count < 0:
         raise InputError("it must begin with the number of moves")
-    rest = "\n" * text.count("\n", 0, head.end()) + text[head.end() :]
-    names = rest.split()
-    if not set(names) <= problem.allowed.keys():  # a move's own name may hold any mark
-        names = _words(rest)
-    are_moves = not names or names[0] in problem.allowed or re.fullmatch(r"(?i)r\d+c\d+-r\d+c\d+", names[0])
-    if problem.answers_with_board and not are_moves:
-        line = rest.strip().partition("\n")[0]
-        if _is_prose(line, problem) and "[" not in line and not line.endswith(":"):
-            raise InputError(f"{clipped(line)!r} stands where the board should begin")
-        return Claim(board=flatten(read_like(rest, start)), count=count)
+    return count, "\n" * text.count("\n", 0, head.end()) + text[head.end() :]
+
+
+def _move_names(text: str, problem: MoveProblem) -> tuple[list[str], tuple[Note, ...]]:
+    if all(
+        found[0] in problem.allowed for found in _NAME.finditer(text)
+    ):  # a move's own name may hold any mark
+        return [sys.intern(found[0]) for found in _NAME.finditer(text)], ()
+    text, notes = _without_comments(text)
+    return _words(text), notes
+
+
+def _final_board(text: str, start: Reading) -> Claim:
+    """Between the count and the board, only a heading such as 'Board:' may stand."""
+    claim = _board(text, start)
+    first_line = text.strip().partition("\n")[0].strip()
+    for note in claim.notes:
+        if note.subject == "a title" and note.text.strip() == first_line and not first_line.endswith(":"):
+            raise InputError(f"{clipped(first_line)!r} stands where the board should begin")
+    return claim
+
+
+def _plan(text: str, with_marks: str, problem: MoveProblem, start: Reading) -> Claim:
+    """The count, and then the moves or the final board. For a board, the reader judges the marks itself."""
+    count, rest = _after_count(text)
+    names, notes = _move_names(rest, problem)
+    has_only_comments = not names and bool(notes)
+    are_moves = not names or names[0] in problem.allowed or _SWAP.fullmatch(names[0])
+    if problem.answers_with_board and (not are_moves or has_only_comments or (not names and rest.strip())):
+        return replace(_final_board(_after_count(with_marks)[1], start), count=count)
     if len(names) != count:
         raise InputError(f"it announces {counted(count, 'move')}, and lists {len(names)}")
-    return Claim(moves=names, count=count)
+    return Claim(moves=names, count=count, notes=notes)
+
+
+def _impossible(text: str) -> Claim:
+    """The word, and perhaps the reason. An answer may not both deny that there is one and give one."""
+    for number, line in numbered_matches(_LINE, text):
+        if not has_word(line[0]) and any(map(str.isalnum, line[0])):
+            raise ReadError(f"{clipped(line[0].strip())!r} follows the word impossible", number)
+    return Claim()
+
+
+def _of_text(text: str, problem: Problem, start: Reading, notation: str | None) -> Claim:
+    least_cut, *others = drafts(text, Expected(takes_text=lambda: bool(problem.labels)))
+    bare = _below_titles(others[-1] if others else least_cut, problem)
+    if not bare.text.strip():
+        raise InputError("it is empty")
+    if re.match(r"(?i)\s*impossible\b", bare.text):
+        return _impossible(bare.text)
+    if isinstance(problem, FillProblem):
+        claim = _fill(bare.text, start)
+    elif notation is not None:
+        claim = _shifts(bare.text, problem, notation)
+    elif _BARE_COUNT.match(text):
+        claim = _plan(bare.text, text, problem, start)
+        if claim.board is not None:  # the reader has seen the whole text, and made its own notes
+            return claim
+    else:
+        claim = _plan(bare.text, _below_titles(least_cut, problem).text, problem, start)
+    return replace(claim, notes=bare.notes + claim.notes)
+
+
+def _of_json(text: str, problem: Problem, start: Reading, notation: str | None) -> Claim:
+    """The object that `solve --json` prints."""
+    try:
+        keys = json.loads(text)
+        if keys.get("status") == "impossible":
+            return Claim()
+        has_moves = keys.get("moves") is not None
+        plan = f"{keys.get('cost', len(keys['moves']))}\n{' '.join(keys['moves'])}" if has_moves else ""
+        board = keys.get("board") if has_moves else keys["board"]
+    except (ValueError, KeyError, TypeError, RecursionError):
+        raise InputError('a JSON object must have a list of "moves", or a "board"') from None
+    if isinstance(problem, FillProblem):
+        return _fill(json.dumps({"board": board}), start)
+    if not has_moves:
+        plan = f"{keys.get('cost')}\n{json.dumps({'board': board})}"
+    claim = _of_text(plan, problem, start, notation)
+    return replace(claim, board=_board(board, start).board) if has_moves and board is not None else claim
 
 
 def read_answer(text: str, problem: Problem, start: Reading, notation: str | None = None) -> Claim:
-    final, fenced = None, "\n".join(unfenced(text))
-    if re.match(r'\s*\{\s*"', fenced):
-        text, final = _of_json(fenced, isinstance(problem, MoveProblem))
-    else:
-        text = _bare(text, problem)
-    if not text.strip():
-        raise InputError("it is empty")
-    if re.match(r"(?i)\s*impossible\b", text):
-        return Claim()
-    if isinstance(problem, FillProblem):
-        return _fill(text, start)
-    claim = _plan(text, problem, start) if notation is None else _shifts(text, problem, notation)
-    return claim if final is None else replace(claim, board=flatten(read_like(final, start)))
+    """What the answer claims. Raises InputError if it cannot be read, or contradicts itself."""
+    bare = unfenced(text)
+    if re.match(r'\s*\{\s*"', bare):
+        return _of_json(text if text.lstrip().startswith("{") else bare, problem, start, notation)
+    claim = _of_text(text, problem, start, notation)
+    for note in claim.notes:
+        if _DENIAL.search(note.text):
+            raise ReadError(f"it says {clipped(note.text.strip())!r}, and yet gives an answer", note.line)
+    return claim

@@ -1,55 +1,133 @@
-"""Boards as people give them, as rows of tiles.
+"""The board of a move puzzle, and any board that must be like another, as rows of tiles."""
 
-text → wrapping → brackets, or fields and prose → margins and layout → tiles
-"""
-
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from gridproof.io.lines import Expected, Line, as_integer
-from gridproof.io.tables import as_table
+from gridproof.io.reader.choice import choose
+from gridproof.io.reader.layouts import grids
+from gridproof.io.reader.proposals import Doubt, Expected, Line, Note, Proposal
+from gridproof.io.reader.tables import tables
+from gridproof.io.reader.words import as_integer, is_blank
 from gridproof.models.errors import clipped
 from gridproof.models.shape import Shape, Tile
+
+_DOUBTFUL_THOUSAND = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,]000")
+_MOST_NOTES_SHOWN = 12
 
 
 @dataclass(frozen=True)
 class Reading:
+    """A board that has been read, and what its text showed besides."""
+
     rows: list[list[Tile | None]]
     is_contest: bool = False
     is_packed: bool = False  # its rows were single characters with no separator
     first_text: tuple[int, str] | None = None  # the first tile that is not an integer, after its line
+    gap: int | None = None  # the hole of a sliding puzzle, if it was written as a blank
+    notes: tuple[Note, ...] = ()
+
+
+def described(source: str, notes: Sequence[Note]) -> str:
+    """The notes on one text, as one line."""
+    shown = [f"line {note.line}: {note.message}" for note in sorted(notes)[:_MOST_NOTES_SHOWN]]
+    if len(notes) > len(shown):
+        shown.append(f"and {len(notes) - len(shown):,} more")
+    return f"{source}, {'; '.join(shown)}"
+
+
+def is_in_doubt(notes: Sequence[Note]) -> bool:
+    """Whether any of the notes is about something that the user may have meant otherwise."""
+    return any(note.doubt is not Doubt.NONE for note in notes)
+
+
+def _require_within_limit(line: Line, field: str) -> None:
+    """Refuse a run of digits that `as_integer` passes over for its length."""
+    if field.isascii() and field.lstrip("+-").isdigit() and field[1:2] not in "+-":
+        raise line.error(f"the tile {clipped(field, 20)} is past the limit of ±2**61")
 
 
 def as_number(line: Line, field: str, alternative: str = "") -> int:
-    if (number := as_integer(field)) is None:
+    """The field's integer. `alternative` ends the message if it has none."""
+    number = as_integer(field)
+    if number is None:
+        _require_within_limit(line, field)
         raise line.error(f"{clipped(field)!r} is not an integer{alternative}")
     return number
 
 
-def read_tiles(board: Any, size: Shape | None, takes_text: Callable[[], bool] = lambda: True) -> Reading:
-    """The board of a move puzzle: numbers if every tile is an integer, and else text."""
-    expected = Expected(size, takes_text=takes_text)
-    grid = as_table(board, expected).grid(expected)
-    is_packed = grid[0].separator == ""
-    numbers: list[list[Tile | None]] = [list(map(as_integer, line.fields)) for line in grid]
-    if not any(None in row for row in numbers):
-        return Reading(numbers, is_packed=is_packed)
-    for line in grid:
-        for field in line.fields:
-            if not field.strip() or not field.replace("\u200d", "").isprintable():  # it joins emoji
-                raise line.error(f"{clipped(field)!r} is not a tile" if field else "a tile is missing")
-    texts = ((line.number, field) for line in grid for field in line.fields if as_integer(field) is None)
-    return Reading([list(line.fields) for line in grid], is_packed=is_packed, first_text=next(texts))
+def require_plain_numbers(grid: Sequence[Line]) -> None:
+    """Refuse a number such as 1.000, which is one beside 2.000 and 3.000, but a thousand beside 999."""
+    round_fields = [(line, field) for line in grid for field in line.fields if field.endswith("000")]
+    suspects = [(line, field) for line, field in round_fields if _DOUBTFUL_THOUSAND.fullmatch(field)]
+    if not suspects:
+        return
+    line, field = suspects[0]
+    numbers = [field for line in grid for field in line.fields if as_integer(field) is not None]
+    are_all_decimal = all(number.endswith(".000") for number in numbers)
+    is_grouped = "," in field and len(suspects) < len(numbers)
+    if not are_all_decimal and not is_grouped:
+        raise line.error(f"{field} may be {field[:-4]} or {field[:-4]}000; write the one that is meant")
 
 
-def read_like(board: Any, model: Reading, wildcard: str | None = None) -> list[list[Tile | None]]:
+def _grid(board: Any, expected: Expected) -> Proposal:
+    grid = choose((grid for table in tables(board, expected) for grid in grids(table, expected)), expected)
+    require_plain_numbers(grid.lines)
+    return grid
+
+
+def _require_text_tiles(texts: Sequence[tuple[Line, str]]) -> None:
+    for line, field in texts:
+        if not field:
+            raise line.error("a tile is missing")
+        if not field.strip() or not field.replace("\u200d", "").isprintable():  # that one joins emoji
+            raise line.error(f"{clipped(field)!r} is not a tile")
+    if all(field.lstrip("+-").isdigit() for _, field in texts):
+        _require_within_limit(*texts[0])
+
+
+def read_tiles(
+    board: Any,
+    size: Shape | None,
+    takes_text: Callable[[], bool] = lambda: True,
+    hole: Callable[[list[list[Tile | None]]], int | None] = lambda rows: None,
+) -> Reading:
+    """The board of a move puzzle: numbers if every tile is an integer, and else text.
+
+    Where one cell among numbers is blank, `hole` is asked which tile that stands for.
+    """
+    grid = _grid(board, Expected(size, takes_text=takes_text))
+    is_packed = grid.lines[0].separator == ""
+    numbers: list[list[Tile | None]] = [list(map(as_integer, line.fields)) for line in grid.lines]
+    texts = [
+        (line, field)
+        for line, row in zip(grid.lines, numbers)
+        for field, number in zip(line.fields, row)
+        if number is None
+    ]
+    gap = hole(numbers) if len(texts) == 1 and is_blank(texts[0][1]) else None
+    if gap is not None or not texts:
+        numbers = [[gap if number is None else number for number in row] for row in numbers]
+        return Reading(numbers, is_packed=is_packed, gap=gap, notes=grid.notes)
+    _require_text_tiles(texts)
+    line, field = texts[0]
+    rows: list[list[Tile | None]] = [list(line.fields) for line in grid.lines]
+    return Reading(rows, is_packed=is_packed, first_text=(line.number, field), notes=grid.notes)
+
+
+def read_like(board: Any, model: Reading, wildcard: str | None = None) -> Reading:
     """A target or a final board: of the model's shape, and with tiles of its kind."""
 
+    def is_open(field: str) -> bool:
+        return wildcard is not None and field in (wildcard, "")
+
     def tile(line: Line, field: str) -> Tile | None:
-        if wildcard and field in (wildcard, ""):
+        if is_open(field):
             return None
+        if model.gap is not None and is_blank(field):
+            return model.gap
         return field if model.first_text else as_number(line, field)
 
-    expected = Expected(Shape.of(model.rows), bool(wildcard), lambda: model.first_text is not None)
-    return [[tile(line, field) for field in line.fields] for line in as_table(board, expected).grid(expected)]
+    grid = _grid(board, Expected(Shape.of(model.rows), is_open, lambda: model.first_text is not None))
+    return Reading([[tile(line, field) for field in line.fields] for line in grid.lines], notes=grid.notes)

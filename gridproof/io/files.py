@@ -1,8 +1,7 @@
 """Text from any system, and files that are written whole or not at all."""
 
-import codecs
+import json
 import os
-import re
 import signal
 import sys
 import threading
@@ -13,35 +12,22 @@ from pathlib import Path
 from gridproof.models.errors import InputError
 
 MAX_BYTES = 16 << 20
-_HEAD = 4096
-_PLAIN = re.compile(r"[\n\r 0-9A-Za-z]")
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 
 
-def encoding_of(head: bytes) -> str:
-    """By the byte-order mark. Without one, UTF-16 shows by its zero bytes, and its order by its ASCII."""
-    for mark, name in _MARKS:
-        if head.startswith(mark):
-            return name
-    if b"\0" not in head[:_HEAD]:
-        return "utf-8-sig"
-    return max(
-        "utf-16-le", "utf-16-be", key=lambda name: len(_PLAIN.findall(head[:_HEAD].decode(name, "ignore")))
-    )
+class Unreadable(InputError):
+    """A file cannot be opened, or is past the limit. That says nothing of what it holds."""
 
 
 def decode(data: bytes) -> str:
     """UTF-8 or UTF-16, with any line ending."""
+    advice = "this is not UTF-8 or UTF-16 text; save the file as UTF-8"
     try:
-        text = data.decode(encoding_of(data))
+        text = data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise InputError(f"line {line}: this is not UTF-8 or UTF-16 text; save the file as UTF-8") from None
+        raise InputError(f"line {line}: {advice}") from None
+    if "\0" in text:
+        raise InputError(advice)
     return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
 
 
@@ -59,11 +45,12 @@ def read_text(path: Path, name: str | None = None) -> str:
         else:
             with path.open("rb") as file:
                 data = file.read(MAX_BYTES + 1)
-        if len(data) > MAX_BYTES:
-            raise InputError(f"it is past the limit of {MAX_BYTES >> 20} MB")
-        return decode(data)
     except OSError as error:
-        raise InputError(f"cannot read {name}: {error.strerror}") from None
+        raise Unreadable(f"cannot read {name}: {error.strerror}") from None
+    if len(data) > MAX_BYTES:
+        raise Unreadable(f"{name}: it is past the limit of {MAX_BYTES >> 20} MB")
+    try:
+        return decode(data)
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
 

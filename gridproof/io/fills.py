@@ -1,70 +1,87 @@
 """The board of a fill puzzle: a grid with blanks, CSPLib's triples, or the magic contest's layout."""
 
-import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
-from gridproof.io.boards import Reading, as_number
-from gridproof.io.lines import Expected, Line, as_integer
-from gridproof.io.tables import as_table
+from gridproof.io.boards import Reading, as_number, require_plain_numbers
+from gridproof.io.reader.choice import choose
+from gridproof.io.reader.layouts import grids
+from gridproof.io.reader.proposals import Doubt, Expected, Line, Note, Proposal
+from gridproof.io.reader.tables import tables
+from gridproof.io.reader.words import as_integer, is_blank
 from gridproof.models import values
 from gridproof.models.errors import InputError, suggest
-from gridproof.models.shape import MAX_SIDE, Shape
+from gridproof.models.shape import Shape, Tile
 
 FORMATS = ("grid", "triples", "contest")
 
-_BLANK = re.compile(r"|([._?*xX·□-])\1{0,2}|None|null|nan|NaN")
 _CONTEST = Shape(3, 3)
 _CONTEST_CELLS: dict[tuple[int, ...], tuple[int, ...]] = {(1, 2, 2): (1, 3, 5, 6, 7), (1, 2, 1): (1, 3, 5, 7)}
+"""The cells that the contest gives, by how many numbers its lines have."""
 
 
 def _unpadded(lines: list[Line]) -> list[Line]:
     """A spreadsheet fills a short line up with empty fields."""
-    filled = (line.holding(" ".join(line.fields).rstrip().split(" ")) for line in lines if any(line.fields))
-    return list(filled)
+    return [line.holding(" ".join(line.fields).rstrip().split(" ")) for line in lines if any(line.fields)]
 
 
-def _contest(lines: list[Line]) -> Reading:
-    if (cells := _CONTEST_CELLS.get(tuple(len(line.fields) for line in lines))) is None:
+def _as_grid(givens: Mapping[int, int], shape: Shape, first: Line) -> list[Line]:
+    fields = [str(givens.get(cell, "")) for cell in range(shape.size)]
+    return [first.holding(row) for row in shape.fold(fields)]
+
+
+def _contest(lines: list[Line]) -> list[Line]:
+    cells = _CONTEST_CELLS.get(tuple(len(line.fields) for line in lines))
+    if cells is None:
         raise InputError("the contest layout is three lines: r1c2, then r2c1 r2c3, then r3c1 r3c2")
-    givens = dict(zip(cells, (as_number(line, field) for line in lines for field in line.fields)))
-    return Reading(_CONTEST.fold([givens.get(cell) for cell in range(9)]), is_contest=True)
+    numbers = [as_number(line, field) for line in lines for field in line.fields]
+    return _as_grid(dict(zip(cells, numbers)), _CONTEST, lines[0])
 
 
-def _looks_like_triples(lines: list[Line]) -> bool:
-    if not lines or len(lines[0].fields) != 2 or any(len(line.fields) != 3 for line in lines[1:]):
-        return False
-    rows = [[as_integer(field) for field in line.fields] for line in lines]
-    if any(None in row for row in rows):
-        return False
-    order, count = rows[0]
-    if count != 3 or order != len(rows) - 1:  # it is no size line
-        return len(rows) > 1 or count == 0
-    if order == 3 and all(set(row[:2]) <= {1, 2, 3} for row in rows[1:]):
-        raise lines[0].doubt("a size line", "the head of three triples", "--format grid|triples")
-    return False
-
-
-def _triples(lines: list[Line]) -> Reading:
+def _triples(lines: list[Line]) -> list[Line]:
     if not lines or len(lines[0].fields) != 2:
         raise InputError("triples begin with a line that holds the order and their number")
-    order, count = (as_number(lines[0], field) for field in lines[0].fields)
-    if count != len(lines) - 1:
-        raise lines[0].error(
-            f"it announces {count} triples, or rows of {count}, but {len(lines) - 1} lines follow"
-        )
+    head, *triples = lines
+    order, count = (as_number(head, field) for field in head.fields)
+    if count != len(triples):
+        raise head.error(f"it announces {count} triples, or rows of {count}, but {len(triples)} lines follow")
     shape = Shape(order, order)
     givens: dict[int, int] = {}
-    for line in lines[1:]:
+    for line in triples:
         if len(line.fields) != 3:
             raise line.error("a triple is a row, a column and a value")
         row, column, value = (as_number(line, field) for field in line.fields)
         if not (1 <= row <= order and 1 <= column <= order):
             raise line.error(f"r{row}c{column} is off the {shape} board")
-        if (first := givens.setdefault((row - 1) * order + column - 1, value)) != value:
-            raise line.error(f"r{row}c{column} is given as {value}, and before as {first}")
-    return Reading(shape.fold([givens.get(cell) for cell in range(shape.size)]))
+        earlier = givens.setdefault((row - 1) * order + column - 1, value)
+        if earlier != value:
+            raise line.error(f"r{row}c{column} is given as {value}, and before as {earlier}")
+    return _as_grid(givens, shape, head)
+
+
+def _in_format(table: Proposal, format: str) -> Proposal:
+    read = _contest if format == "contest" else _triples
+    try:
+        return replace(table, lines=read(_unpadded(table.lines)), format=format)
+    except InputError as fault:
+        return replace(table, fault=fault, format=format)
+
+
+def _numbers(lines: list[Line]) -> list[int]:
+    """All the fields, if all are integers, and else none."""
+    numbers = [as_integer(field) for line in lines for field in line.fields]
+    return [] if None in numbers else [number or 0 for number in numbers]
+
+
+def _looks_like_triples(lines: list[Line]) -> bool:
+    """'3,4,' above four triples came from a spreadsheet; above two rows it is a row with a blank."""
+    if lines and lines[0].fields[1:] == [str(len(lines) - 1), ""] and len(lines) != 3:
+        lines = _unpadded(lines)
+    if not lines or len(lines[0].fields) != 2 or any(len(line.fields) != 3 for line in lines[1:]):
+        return False
+    numbers = _numbers(lines)
+    return bool(numbers) and (len(lines) > 1 or numbers[1] == 0)
 
 
 @dataclass(frozen=True)
@@ -78,48 +95,71 @@ class FillReader:
     takes_shape: Callable[[Shape], bool] = lambda shape: shape.is_square
 
     def read(self, board: Any) -> Reading:
+        """The givens, with None for each blank."""
         if self.format not in (None, *FORMATS):
             raise InputError(f"unknown format {self.format!r}; {suggest(str(self.format), FORMATS)}")
-        expected = Expected(self.size, True, lambda: False, self._takes)
-        table = as_table(board, expected)
-        if self.format == "contest" or (self.format is None and self._looks_like_contest(table.lines)):
-            return _contest(_unpadded(table.lines))
-        if self.format == "triples" or (
-            self.format is None and not table.are_rows and self._is_triples(table.lines)
-        ):
-            return _triples(_unpadded(table.lines))
-        grid = table.grid(expected)
-        has_zero = values.contains(self.allowed(Shape(len(grid), len(grid[0].fields))), 0)
-        rows = [[self._tile(line, field) for field in line.fields] for line in grid]
-        rows = [[None if tile == 0 and not has_zero else tile for tile in row] for row in rows]
-        return Reading([list(row) for row in rows], is_packed=grid[0].separator == "")
+        expected = Expected(self.size, self._is_blank, lambda: False, self.takes_shape)
+        grid = choose(
+            (grid for table in tables(board, expected) for grid in self._grids(table, expected)), expected
+        )
+        require_plain_numbers(grid.lines)
+        if grid.format != "grid":
+            rows: list[list[Tile | None]] = [list(map(as_integer, line.fields)) for line in grid.lines]
+            return Reading(rows, is_contest=grid.format == "contest", notes=grid.notes)
 
-    def _takes(self, height: int, width: int) -> bool:
-        return max(height, width) <= MAX_SIDE and self.takes_shape(Shape(height, width))
+        rows = [[self._tile(line, field) for field in line.fields] for line in grid.lines]
+        notes = grid.notes
+        has_zeros = any(0 in row for row in rows)
+        if has_zeros and not values.contains(self.allowed(Shape.of(rows)), 0):
+            notes += self._about_zeros(grid.lines, rows)
+            rows = [[None if tile == 0 else tile for tile in row] for row in rows]
+        return Reading(rows, is_packed=grid.lines[0].separator == "", notes=notes)
+
+    def _is_blank(self, field: str) -> bool:
+        return field == self.blank or is_blank(field)
 
     def _tile(self, line: Line, field: str) -> int | None:
-        is_blank = field == self.blank or _BLANK.fullmatch(field)
-        return None if is_blank else as_number(line, field, " or a blank")
+        return None if self._is_blank(field) else as_number(line, field, " or a blank")
 
-    def _is_triples(self, lines: list[Line]) -> bool:
-        """'3,4,' above four triples came from a spreadsheet; above two rows it is a row with a blank."""
-        if (
-            lines
-            and lines[0].fields[2:] == [""]
-            and lines[0].fields[1] == str(len(lines) - 1)
-            and len(lines) != 3
-        ):
-            lines = _unpadded(lines)
-        return _looks_like_triples(lines)
+    def _about_zeros(self, lines: list[Line], rows: list[list[Tile | None]]) -> tuple[Note, ...]:
+        """Zero is a blank where it is no value. But beside other blanks, it may be meant as a given."""
+        line = next(line for line, row in zip(lines, rows) if 0 in row)
+        advice = "if 0 is a value, say so with --values"
+        is_blank_used = any(self.blank in line.fields for line in lines)
+        if self.blank is not None and (is_blank_used or as_integer(self.blank) is not None):
+            raise line.error(f"0 is neither an allowed value nor the blank {self.blank!r}; {advice}")
+        if any(None in row for row in rows):
+            return (
+                Note(
+                    line.number, f"read 0 as a blank, beside blanks of another kind; {advice}", Doubt.SLIGHT
+                ),
+            )
+        return ()
+
+    def _grids(self, table: Proposal, expected: Expected) -> Iterator[Proposal]:
+        """Another format excludes the grid, unless the text would also do as a size line and its rows."""
+        lines = table.lines
+        if self.format in ("contest", "triples"):
+            yield _in_format(table, self.format)
+        elif self.format is None and self._looks_like_contest(lines):
+            numbers = _numbers(lines)
+            if self.size is None and numbers[0] == 2 and len(numbers) == 5 and set(numbers) <= {1, 2, 3, 4}:
+                yield from grids(table, expected)
+            yield _in_format(table, "contest")
+        elif self.format is None and not table.is_sized and _looks_like_triples(lines):
+            triples = _in_format(table, "triples")
+            is_size_line = _numbers(lines)[:2] == [len(lines) - 1, 3]
+            if is_size_line:
+                yield from grids(table, expected)
+            if not (is_size_line and triples.fault):
+                yield triples
+        else:
+            yield from grids(table, expected)
 
     def _looks_like_contest(self, lines: list[Line]) -> bool:
         if tuple(len(line.fields) for line in lines[:4]) not in _CONTEST_CELLS:
             return False
-        numbers = [as_integer(field) for line in lines for field in line.fields]
-        if not all(numbers) or self.size not in (None, _CONTEST):
+        numbers = _numbers(lines)
+        if not numbers or 0 in numbers or self.size not in (None, _CONTEST):
             return False
-        if list(self.allowed(_CONTEST)[:10]) != list(range(1, 10)):
-            return False
-        if self.size is None and len(numbers) == 5 and numbers[0] == 2 and set(numbers) <= {1, 2, 3, 4}:
-            raise lines[0].doubt("a size line", "the contest layout", "--format grid|contest")
-        return True
+        return list(self.allowed(_CONTEST)[:10]) == list(range(1, 10))

@@ -1,23 +1,31 @@
 """From a puzzle and a board in any form, to a grounded problem."""
 
 import os
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-from gridproof.io.boards import Reading, read_like, read_tiles
+from gridproof.io.boards import Reading, described, is_in_doubt, read_like, read_tiles
 from gridproof.io.errors import ReadError, naming
 from gridproof.io.files import describe, read_text
 from gridproof.io.fills import FillReader
-from gridproof.io.lines import as_integer
+from gridproof.io.many import Piece, split_boards
+from gridproof.io.reader.proposals import Doubt, Note
+from gridproof.io.reader.words import as_integer
 from gridproof.models.errors import InputError, clipped
 from gridproof.models.grounding import Grounder, ground_puzzle
-from gridproof.models.problem import Problem
+from gridproof.models.problem import MoveProblem, Problem
 from gridproof.models.puzzle import Puzzle
-from gridproof.models.shape import Rows, Shape, flatten
+from gridproof.models.shape import Rows, Shape, Tile, flatten
+from gridproof.models.structure.moves import find_hole
 from gridproof.results import Generated
+
+_SEVERAL = "it holds several boards; use batch to solve each, or give --size if it is one board"
+_NUMBER = re.compile(r"[-+]?(?:\d+[.,/]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?%?")
 
 PathLike = str | os.PathLike[str]
 BoardLike = PathLike | Iterable[Any] | Generated
@@ -31,7 +39,8 @@ class Instance:
     puzzle: Puzzle
     reading: Reading
     problem: Problem
-    warning: str | None = None  # the board was read, but perhaps not as it was meant
+    warning: str | None = None  # what was left out of the board's text, or perhaps not read as it was meant
+    is_in_doubt: bool = False  # whether the warning has anything of the second kind
 
 
 def has_board(puzzle: Puzzle) -> bool:
@@ -47,7 +56,7 @@ def _grounds(puzzle: Puzzle, board: Rows) -> bool:
     return True
 
 
-def _read_target(target: Any, reading: Reading) -> Rows:
+def _read_target(target: Any, reading: Reading) -> Reading:
     try:
         with naming("the target"):
             return read_like(target, reading, wildcard="?")
@@ -61,17 +70,19 @@ def _read_target(target: Any, reading: Reading) -> Rows:
     raise fault
 
 
-def _warning(puzzle: Puzzle, source: str, reading: Reading) -> str | None:
-    """One slip makes every tile text, and text sorts 10 before 2."""
+def _sorted_as_text(puzzle: Puzzle, reading: Reading) -> tuple[Note, ...]:
+    """One slip or one fraction makes every tile text, and text sorts 10 before 2."""
     if puzzle.target != "sorted" or not reading.first_text:
-        return None
+        return ()
     tiles = sorted(map(str, flatten(reading.rows)))
-    numbers = [number for number in map(as_integer, tiles) if number is not None]
-    is_alphabet = numbers == sorted(numbers) and len(numbers) < len(tiles) - 1 and max(map(len, tiles)) == 1
+    numbers = [tile for tile in tiles if _NUMBER.fullmatch(tile) or as_integer(tile) is not None]
+    is_alphabet = len(numbers) < len(tiles) - 1 and max(map(len, tiles)) == 1  # such as 0 to 9 and A to F
     if 2 * len(numbers) <= len(tiles) or is_alphabet:
-        return None
+        return ()
     line, tile = reading.first_text
-    return f"{source}, line {line}: {clipped(tile)!r} is not an integer, so all tiles are sorted as text"
+    return (
+        Note(line, f"{clipped(tile)!r} is not an integer, so all tiles are sorted as text", Doubt.SLIGHT),
+    )
 
 
 class InstanceReader:
@@ -96,9 +107,27 @@ class InstanceReader:
             board = read_text(Path(board))
         elif isinstance(board, Generated):
             board = board.board or []
+        try:
+            return self._instance(self.puzzle.board if board is None else board, source)
+        except InputError:
+            if isinstance(board, str) and split_boards(board, self._shape_of, self._size):
+                raise ReadError(_SEVERAL, source=source) from None
+            raise
+
+    def several_boards(self, text: str) -> Iterator[Piece] | None:
+        """The boards of a text that cannot be one, if it holds two or more."""
+        pieces = split_boards(text, self._shape_of, self._size)
+        return pieces if pieces and self._shape_of(text) is None else None
+
+    def _shape_of(self, text: str) -> Shape | None:
+        with suppress(InputError):
+            return self._instance(text, "the board").problem.shape
+        return None
+
+    def _instance(self, board: Any, source: str) -> Instance:
         with naming(source):
-            reading = self.read(self.puzzle.board if board is None else board)
-        self._adopt_target(reading)
+            reading = self.read(board)
+        target_notes = self._adopt_target(reading)
         try:
             problem = self.grounder(reading.rows)
         except InputError:
@@ -108,7 +137,9 @@ class InstanceReader:
                 raise ReadError(cause, line, source) from None
             raise
         puzzle = self.grounder.puzzle
-        return Instance(puzzle, reading, problem, _warning(puzzle, source, reading))
+        notes = {source: reading.notes + _sorted_as_text(puzzle, reading), "the target": target_notes}
+        warning = "; ".join(described(name, own) for name, own in notes.items() if own)
+        return Instance(puzzle, reading, problem, warning or None, any(map(is_in_doubt, notes.values())))
 
     def any_instance(self, board: BoardLike | None) -> Instance:
         """For the verbs that range over many boards, and need only a shape and a set of tiles."""
@@ -131,27 +162,42 @@ class InstanceReader:
         if board is None:
             raise InputError("there is none" + (", nor a size for an empty one" if puzzle.is_fill else ""))
         if not puzzle.is_fill:
-            return read_tiles(board, size, self._takes_text)
+            return read_tiles(board, size, cache(self._takes_text), self._hole)
         return FillReader(self.grounder.allowed_values, size, self._format, self._blank, self._takes).read(
             board
         )
 
-    def _adopt_target(self, reading: Reading) -> None:
+    def _adopt_target(self, reading: Reading) -> tuple[Note, ...]:
         """A target's text is read in the light of the board, so it may differ from board to board."""
         if self.puzzle.target is None or self.puzzle.target == "sorted":
-            return
-        rows = _read_target(self.puzzle.target, reading)
+            return ()
+        target = _read_target(self.puzzle.target, reading)
+        rows = target.rows
         if rows != self._target:
             self._target = rows
             self.grounder = Grounder(self.puzzle.replace(board=None, target=rows))
+        return target.notes
 
     def _target_as_board(self) -> Rows:
         target: Any = self.puzzle.target
         if self._size:
             any_tiles = Reading(self._size.fold(["?"] * self._size.size), first_text=(1, "?"))
-            target = _read_target(target, any_tiles)
+            target = _read_target(target, any_tiles).rows
         with naming("the target"):
             return read_tiles(_marked(target), self._size).rows
+
+    def _hole(self, rows: list[list[Tile | None]]) -> int | None:
+        """The tile for the one None among these numbers, if the guard makes that tile a hole."""
+        tiles = flatten(rows)
+        for tile in (0, len(tiles)) if self.puzzle.guard else ():
+            board = [[tile if own is None else own for own in row] for row in rows]
+            with suppress(InputError):
+                problem = ground_puzzle(self.puzzle.replace(target="sorted"), board)
+                assert isinstance(problem, MoveProblem)
+                can_move = any(problem.may_swap(tile, other) for other in problem.tiles)
+                if can_move and find_hole(problem) == tile:
+                    return tile
+        return None
 
     def _takes(self, shape: Shape) -> bool:
         return _grounds(self.puzzle, shape.fold([None] * shape.size))

@@ -6,7 +6,7 @@ import tomllib
 from pathlib import Path
 
 from gridproof.io.files import read_text
-from gridproof.io.wrapping import straightened, unfenced
+from gridproof.io.reader.markup import straightened, unfenced
 from gridproof.models.errors import InputError, clipped, suggest
 from gridproof.models.puzzle import Puzzle, from_toml, presets
 
@@ -45,5 +45,5 @@ def _from_pasted(text: str) -> Puzzle:
         if fenced:
             blank_lines = "\n" * fenced["before"].count("\n")  # so that lines keep their numbers
             text = blank_lines + fenced["code"]
-        text = "\n".join(unfenced(text))
+        text = unfenced(text)
     return from_toml(text)

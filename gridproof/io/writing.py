@@ -2,15 +2,16 @@
 
 import json
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from functools import partial
 
-from gridproof.io.boards import Reading
+from gridproof.io.boards import Reading, read_tiles
 from gridproof.models.errors import InputError
-from gridproof.models.shape import Rows, Shape
+from gridproof.models.shape import Rows, Shape, Tile, flatten
 
 
-def _field(tile: int | str | None) -> str:
+def _field(tile: Tile | None) -> str:
     """Text with a space or a separator in it is quoted, so that it stays one tile."""
     if isinstance(tile, str) and re.search(r"[\s,;|]", tile) and '"' not in tile:
         return f'"{tile}"'
@@ -22,16 +23,42 @@ def spaced(rows: Rows, gap: str = " ") -> str:
     return "\n".join(gap.join(map(_field, row)) for row in rows)
 
 
+def _quoted(rows: Rows) -> str:
+    """With every tile in quotes, as in CSV."""
+    doubled = [[str(tile).replace('"', '""') for tile in row] for row in rows]
+    return "\n".join(" ".join(f'"{tile}"' for tile in row) for row in doubled)
+
+
+def _reads_back(text: str, rows: Rows, read: Callable[[str], Reading]) -> bool:
+    """Whether it reads as these rows, with nothing to warn of."""
+    with suppress(InputError):
+        reading = read(text)
+        return not reading.notes and reading.rows == [list(row) for row in rows]
+    return False
+
+
+def _first_that_reads_back(
+    forms: Iterable[str], rows: Rows, readers: Sequence[Callable[[str], Reading]]
+) -> str:
+    for text in forms:
+        if all(_reads_back(text, rows, read) for read in readers):
+            return text
+    return json.dumps({"board": [list(row) for row in rows]})
+
+
 def written(rows: Rows, readers: Sequence[Callable[[str], Reading]], is_packed: bool = False) -> str:
     """The plainest form that every reader takes for this board: rows, a size line and rows, or else JSON."""
     shape = Shape.of(rows)
-    wanted = [list(row) for row in rows]
     plain = spaced(rows)
     forms = [plain, f"{shape.height} {shape.width}\n{plain}"]
     if is_packed:
         forms.insert(0, spaced(rows, gap=""))
-    for text in forms:
-        with suppress(InputError):
-            if all(read(text).rows == wanted for read in readers):
-                return text
-    return json.dumps({"board": wanted})
+    return _first_that_reads_back(forms, rows, readers)
+
+
+def final_board(rows: Rows) -> str:
+    """The board of an answer, whose reader knows its shape. Tiles that look like markup are quoted."""
+    if not any(isinstance(tile, str) for tile in flatten(rows)):
+        return spaced(rows)
+    read = partial(read_tiles, size=Shape.of(rows))
+    return _first_that_reads_back([spaced(rows), _quoted(rows)], rows, [read])

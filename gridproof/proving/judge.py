@@ -2,12 +2,13 @@
 
 import os
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
 from gridproof.io.answers import Claim, read_answer
-from gridproof.io.boards import read_like
-from gridproof.io.files import read_text
+from gridproof.io.boards import described, is_in_doubt, read_like
+from gridproof.io.files import Unreadable, read_text
 from gridproof.io.instances import BoardLike, Instance
 from gridproof.io.notation import in_notation
 from gridproof.models.errors import InputError, counted
@@ -30,14 +31,19 @@ def check(
     answer: BoardLike,
     require_optimal: bool = False,
     notation: str | None = None,
+    warn: Callable[[str, bool], None] = lambda message, is_in_doubt: None,
 ) -> Judgement:
-    """The verdict on an answer, which is text, the path of a file, or for a fill its rows."""
-    if isinstance(answer, os.PathLike) and str(answer) != "-" and not os.path.exists(answer):
-        raise InputError(f"cannot read {answer}: No such file or directory")
+    """The verdict on an answer, which is text, the path of a file, or for a fill its rows.
+
+    `warn` is told what was left out of the answer, and whether that is in doubt.
+    """
     if not isinstance(answer, str | os.PathLike) and not isinstance(instance.problem, FillProblem):
         raise InputError("the answer to a move puzzle is text in the contest format, or the path of a file")
     try:
-        judgement = _judge(instance.problem, search, _read(instance, answer, notation), require_optimal)
+        claim = _read(instance, answer, notation)
+        if claim.notes:
+            warn(described("the answer", claim.notes), is_in_doubt(claim.notes))
+        judgement = _judge(instance.problem, search, claim, require_optimal)
     except Rejected as fault:
         judgement = Judgement(status="unknown", verdict="invalid", reason=str(fault))
     except Unfinished as stop:
@@ -48,9 +54,11 @@ def check(
 def _read(instance: Instance, answer: BoardLike, notation: str | None) -> Claim:
     try:
         if not isinstance(answer, str | os.PathLike):
-            return Claim(board=flatten(read_like(answer, instance.reading)))
+            return Claim(board=flatten(read_like(answer, instance.reading).rows))
         text = read_text(Path(answer)) if isinstance(answer, os.PathLike) else answer
         return read_answer(text, instance.problem, instance.reading, notation)
+    except Unreadable:  # which is no verdict on the answer
+        raise
     except InputError as error:
         raise Rejected(f"the answer cannot be read: {error}") from None
 
@@ -61,7 +69,7 @@ def _judge(problem: Problem, search: Search, claim: Claim, require_optimal: bool
             f"it takes {counted(claim.count, 'move')}, and at most {search.options.max_moves} are allowed"
         )
     search = search.with_options(max_moves=None)
-    if claim == Claim():
+    if claim.is_impossible:
         return _judge_impossible(search.settle(problem, any_answer=True))
     answer = _replay(problem, search.aside(), claim)
     valid = Judgement(

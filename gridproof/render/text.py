@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from gridproof.io.boards import Reading
-from gridproof.io.writing import spaced
+from gridproof.io.writing import final_board, spaced
 from gridproof.models.errors import counted, listed
 from gridproof.models.problem import MoveProblem, Problem
 from gridproof.models.shape import Rows
@@ -58,7 +58,7 @@ def answer(result: Result, problem: Problem, start: Reading, output: str | None 
         return no_answer(result)
     if isinstance(problem, MoveProblem):
         if problem.answers_with_board or output == "grid":
-            return f"{result.cost}\n{spaced(result.board)}"
+            return f"{result.cost}\n{final_board(result.board)}"
         return "\n".join([str(result.cost), *(result.moves or [])])
     if start.is_contest and output != "grid":
         return _missing_cells(result.board, start.rows, editorial=output == "editorial")

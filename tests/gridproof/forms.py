@@ -119,6 +119,19 @@ FORMS = {
     "numpy's file": saved_by_numpy,
     "ipython": lambda b: f"In [3]: b\nOut[3]: \n{zeros(b)!r}",
     "matlab": lambda b: "A = [" + "; ".join(joined(b, " ", "0").splitlines()) + "];",
+    "minizinc": lambda b: f"n = {len(b)};\nstart = [|\n" + joined(b, ", ", "_", after="|").rstrip() + "];",
+    "minizinc, flat": lambda b: (
+        f"% start\nq = array2d(1..n, 1..n, [{', '.join(joined(b, ' ', '0').split())}]);"
+    ),
+    "r": lambda b: (
+        joined([[" ", *(f"[,{at}]" for at in range(1, len(b) + 1))]], " ")
+        + joined([[f"[{at},]", *row] for at, row in enumerate(b, 1)], "  ", "NA")
+    ),
+    "r's csv": lambda b: (
+        joined([['""', *(f'"V{at}"' for at in range(1, len(b) + 1))]], ",")
+        + joined([[f'"{at}"', *row] for at, row in enumerate(b, 1)], ",", "NA")
+    ),
+    "blanks and trailing commas": lambda b: joined(b, ",", "", after=","),
     "c": lambda b: f"int a[{len(b)}][{len(b)}] = {{\n" + joined(b, ", ", "0", "  {", "},") + "};",
 }
 WRAPPINGS = {

@@ -24,6 +24,8 @@ def read_fill(board, **options):
         "8 0 6 0 5 0 4 0 0",
         "8.6\n.5.\n4..",
         "8.6.5.4..",
+        "8\n0\n6\n0\n5\n0\n4\n0\n0\n",
+        "My square\n3\n8\n.\n6\n.\n5\n.\n4\n.\n.\n",
         "8,,6\n,5,\n4,,",
         "8,.,6,\n.,5,.,\n4,.,.,",
         '"8";"";"6"\n"";"5";""\n"4";"";""',
@@ -95,7 +97,7 @@ def test_a_first_row_that_could_be_a_size_line_is_read_to_make_a_square():
 
 
 def test_a_row_of_words_is_never_dropped_as_a_title():
-    with pytest.raises(InputError, match="line 1: this may be a title or a row"):
+    with pytest.raises(InputError, match="line 1: this may be a 3x2 board or a 2x2 board with a title"):
         read_tiles("AB CD\nE F\nH G", None)
     assert read_tiles("AB CD\nE F\nH G", Shape(3, 2)).rows[0] == ["AB", "CD"]
     assert read_tiles("AB CD\nE F\nH G", Shape(2, 2)).rows[0] == ["E", "F"]
@@ -105,6 +107,12 @@ def test_a_flat_list_of_texts_is_tiles_or_rows():
     assert read_tiles(["10", "20", "30", "40"], None).rows == [[10, 20], [30, 40]]
     assert read_tiles(["10", "2", "3", "4"], None).rows == [[10, 2], [3, 4]]
     assert read_tiles(["12", "43"], None).rows == [[1, 2], [4, 3]]
+
+
+@pytest.mark.parametrize("side", [2, 3, 4, 5, 10, 11])
+def test_a_number_a_line_makes_a_square(side):
+    numbers = range(1, side * side + 1)
+    assert read_tiles("\n".join(map(str, numbers)), None).rows == Shape(side, side).fold(numbers)
 
 
 def test_zero_is_a_given_where_it_is_a_value():
@@ -120,4 +128,29 @@ def test_a_stray_word_is_blamed_on_its_line():
     with pytest.raises(InputError, match="line 2: 'five' is not an integer"):
         gridproof.solve("sansu", "1 2 3\n4 five 6\n7 8 9")
     with pytest.raises(InputError, match="line 3: '_' is not an integer"):
-        gridproof.solve("8puzzle", "1 2 3\n4 5 6\n7 _ 8")
+        gridproof.solve("sansu", "1 2 3\n4 5 6\n7 _ 8")
+
+
+@pytest.mark.parametrize(
+    "text", ["1 2 3 4 x 6 7 5 8", "1 2 3\n4 _ 6\n7 5 8", "1,2,3\n4,,6\n7,5,8", "123\n4.6\n758"]
+)
+def test_a_blank_is_the_gap_of_a_sliding_puzzle(text):
+    assert gridproof.solve("8puzzle", text).moves == ["r2c2-r3c2", "r3c2-r3c3"]
+
+
+def test_the_gap_is_the_tile_that_the_guard_names():
+    result = gridproof.solve("8puzzle", "1 2\nx 3", guard="a == 4", target="1 2\n3 x")
+    assert (result.cost, result.board) == (1, [[1, 2], [3, 4]])
+    as_text = gridproof.solve("8puzzle", "1 2\nx 3", guard="a == 'x'", target="1 2\n3 x")
+    assert as_text.board == [["1", "2"], ["3", "x"]]
+
+
+def test_zeros_are_not_overwritten_beside_a_blank_that_was_named():
+    board = "0 1 -1\n1 -1 0\n-1 0 1"
+    with pytest.raises(InputError, match=r"line 1: 0 is neither .* --values"):
+        gridproof.solve("latin", board, blank="-1")
+    assert gridproof.solve("latin", board, blank="-1", values="range(n)").board == [
+        [0, 1, 2],
+        [1, 2, 0],
+        [2, 0, 1],
+    ]
