@@ -32,7 +32,7 @@ _CLOSING = re.compile(r"[])}][\s,;]{0,9}$")
 _COMMENT = re.compile(r"\s*(?:#+|//|%+)(?P<text>(?:\s.*)?)")
 _ASSIGNMENT = re.compile(r"\s*(?:\w+\s*=\s*[-\w.]+\s*;\s*)+")
 _NUMPY_NOISE = re.compile(r"\b(?:np|numpy)\.\w+\(([^()\[\]]*)\)|\bdtype=[\w.<'\"]+|\bshape=\([\d, ]*\)")
-_INDEX_SETS = re.compile(r"\barray2d\(\s*[^,()\[]{1,40},[^,()\[]{1,40},")
+_INDEX_SETS = re.compile(r"\barray2d\(\s*[^,()\[]{1,40},[^,()\[]{1,40},\s*")
 _TOKEN = re.compile(r""""(?:[^"\\\n]|\\.)*"|'[^'\n]*'|[\w.]{1,40}\(|[][(){};\n]|[^][(){};,\s]+|,(?=\s*,)""")
 _NOTHING = ("null", "None", "nan", "NaN", ",")
 _DEEPEST = 9
