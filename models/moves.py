@@ -1,8 +1,8 @@
 """Moves: named permutations of cells."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, MutableSequence, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import combinations, islice
 from typing import Any
 
@@ -20,6 +20,7 @@ class Move:
     name: str
     cycle: regions.Region
     step: int = 1
+    line: slice | None = field(default=None, compare=False)  # the same cells, where a slice can name them
 
     @property
     def trips(self) -> list[tuple[int, int]]:
@@ -40,7 +41,7 @@ class Move:
 
     def inverse(self) -> "Move":
         """The way back, under the same name. The puzzle need not allow it."""
-        return Move(self.name, self.cycle, -self.step)
+        return Move(self.name, self.cycle, -self.step, self.line)
 
     def sources(self, size: int) -> list[int]:
         """For each cell of a board of this size, the cell whose tile the move brings there."""
@@ -48,10 +49,14 @@ class Move:
         self.play(cells)
         return cells
 
-    def play(self, board: MutableSequence[Any], times: int = 1) -> None:
+    def play(self, board: list[Any], times: int = 1) -> None:
         """Make the move on the board, in place."""
+        turn = -self.step * times % len(self.cycle)
+        if self.line:
+            tiles = board[self.line]
+            board[self.line] = tiles[turn:] + tiles[:turn]
+            return
         tiles = [board[cell] for cell in self.cycle]
-        turn = -self.step * times % len(tiles)
         for cell, tile in zip(self.cycle, tiles[turn:] + tiles[:turn]):
             board[cell] = tile
 
@@ -77,15 +82,16 @@ def _near_swaps(shape: Shape, offsets: Sequence[tuple[int, int]], wrap: bool = F
 
 def _shifts(shape: Shape, any_amount: bool) -> Iterator[Move]:
     """The shifts of each row and then each column, named as R1 or, by two places, R1x2."""
-    directions = [("R", "L", regions.rows(shape)), ("D", "U", regions.cols(shape))]
-    for forth, back, lines in directions:
+    directions = [("R", "L", regions.rows(shape), 1), ("D", "U", regions.cols(shape), shape.width)]
+    for forth, back, lines, stride in directions:
         for number, line in enumerate(lines, 1):
+            cells = slice(line[0], line[-1] + 1, stride)
             # A line of one cell still has its two moves, though they change nothing.
             longest = max(len(line) - 1, 1) if any_amount else 1
             for amount in range(1, longest + 1):
                 suffix = f"x{amount}" if amount > 1 else ""
-                yield Move(f"{forth}{number}{suffix}", line, amount)
-                yield Move(f"{back}{number}{suffix}", line, -amount)
+                yield Move(f"{forth}{number}{suffix}", line, amount, cells)
+                yield Move(f"{back}{number}{suffix}", line, -amount, cells)
 
 
 _SIDES = ((0, 1), (1, 0))

@@ -65,7 +65,7 @@ def check_plan(problem: MoveProblem, plan: Sequence[str]) -> tuple[int, ...]:
     number = 1
     # A move that may be played may be played again, so a run of one move is checked once.
     for name, run in groupby(plan):
-        times = sum(1 for _ in run)
+        times = len(list(run))
         _playable(problem, name, number, board).play(board, times)
         number += times
     check_goal(problem, board)

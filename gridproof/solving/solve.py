@@ -13,6 +13,8 @@ from gridproof.solving.why_not import why_not
 from gridproof.verify.results import Result
 
 _CONTEST_SECONDS = 1.3  # so that the whole process keeps within the two seconds of Shift It
+_CELLS_A_SECOND = 8000  # a large board gets longer, or its one plan would be cut short and begun again
+_MOST_CONTEST_SECONDS = 5
 
 
 def require_fill_for_least(puzzle: Puzzle, least: bool) -> None:
@@ -41,5 +43,6 @@ def _in_contest_time(instance: Instance, search: Search) -> Result | None:
     is_shift_it = instance.puzzle.moves in ("shift", "shift-any") and not instance.problem.conditions
     if not is_shift_it or search.backend != AUTO or search.has_limit:
         return None
-    result = search.within(_CONTEST_SECONDS).settle(instance.problem)
+    seconds = min(instance.problem.shape.size / _CELLS_A_SECOND, _MOST_CONTEST_SECONDS)
+    result = search.within(max(seconds, _CONTEST_SECONDS)).settle(instance.problem)
     return None if result.status == "unknown" else result
