@@ -62,8 +62,9 @@ class FillModel:
         if not plain:
             self._require(implied_conditions(problem))
         if problem.cost is not None:
-            self.model.minimize(self.rules.variable(problem.with_givens(problem.cost)))
-        self.style = Style.DIVING if self._suits_diving() else Style.THOROUGH
+            self._cost = self.rules.variable(problem.with_givens(problem.cost))
+            self.model.minimize(self._cost)
+        self.style = Style.DIVING if self._suits_diving() else Style.FINDING
         if self.style is Style.DIVING:
             self._add_diving_strategy()
 
@@ -93,6 +94,10 @@ class FillModel:
     def _add_diving_strategy(self) -> None:
         blanks = [variable for variable, given in zip(self._cells, self._problem.givens) if given is None]
         self.model.add_decision_strategy(blanks, cp_model.CHOOSE_MIN_DOMAIN_SIZE, cp_model.SELECT_RANDOM_HALF)
+
+    def require_cost_below(self, cost: int) -> None:
+        """Keep only the fills that are cheaper than this."""
+        self.model.add(self._cost < cost)
 
     def board(self, solution: Solution) -> tuple[int, ...]:
         """The fill that a solution stands for."""

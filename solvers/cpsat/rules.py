@@ -49,6 +49,11 @@ def _in_parts(test: tree.Node) -> list[tree.Node]:
     return list(test.items)
 
 
+def _tells_cells_apart(test: tree.Node) -> bool:
+    """Such a test is stated as all-different, even of two cells: a search without presolve needs that."""
+    return isinstance(test, tree.Distinct) and all(isinstance(item, tree.Cell) for item in test.items)
+
+
 class RuleModel:
     """A CP-SAT model that takes rule trees. Add the cells before any tree that reads them."""
 
@@ -183,7 +188,7 @@ class RuleModel:
     def require(self, test: tree.Node) -> None:
         """Allow only the solutions in which the test holds."""
         stated = self._as_domain(test)
-        if stated is not None:
+        if stated is not None and not _tells_cells_apart(test):
             self.model.add_linear_expression_in_domain(self.linear(stated.expression), stated.domain)
         elif isinstance(test, tree.Distinct):
             self.model.add_all_different([self.variable(item) for item in test.items])

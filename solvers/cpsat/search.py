@@ -1,14 +1,24 @@
 """Run CP-SAT with settings under which its verdicts can be believed.
 
-Presolve is off where numbers are large, and a listing keeps to one worker, because each has given wrong
-results otherwise. A search that stops short of a verdict raises OutOfEffort, so it is never taken for one.
+A solution is replayed, so any search may find one. A claim that there is none, or none cheaper, or no other,
+cannot be replayed, and CP-SAT 9.15 is reported to make false ones in two ways: through its presolve
+(google/or-tools#5274), and with presolve off on ten or more workers (google/or-tools#5295).
+
+So claims are taken only from a search that has no presolve and at most eight workers. It also has no
+neighbourhood search, since that presolves each neighbourhood and passes on what it concludes. CP-SAT's
+defaults serve only to find solutions. If a second search refutes their claim, its solution is kept, and
+nothing is claimed.
+
+A search that stops short of a verdict raises OutOfEffort, so it is never taken for one.
 """
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import replace
 from enum import Enum, auto
 from math import floor
 from queue import SimpleQueue
+from time import monotonic
 from typing import Generic, TypeVar
 
 from ortools.sat.python import cp_model
@@ -23,6 +33,9 @@ Solution = cp_model.CpSolver | cp_model.CpSolverSolutionCallback
 _MOST_PRESOLVED = 2**27  # from about 2**30, presolve has given wrong optima
 _MOST_EXACT_FLOAT = 2**52
 _LEAST_WORKERS = 8  # with fewer, CP-SAT leaves out the strategies that prove bounds, even on two cores
+_MOST_WORKERS_UNPRESOLVED = 8
+_PROVING_SUBSOLVERS = ["default_lp", "max_lp_sym", "no_lp", "max_lp", "quick_restart", "reduced_costs"]
+_SHARE_FOR_FINDING = 0.5  # of the time that is left for an optimum; the rest goes to its bound
 _DIVING_SUBSOLVERS = ["fixed", "no_lp", "quick_restart_no_lp", "default_lp"]  # "fixed" follows the model
 _EFFORT_PER_SECOND = 10_000  # of CP-SAT's deterministic time
 _SECONDS_BETWEEN_STOPS = 0.01
@@ -31,15 +44,15 @@ _SECONDS_BETWEEN_STOPS = 0.01
 class Style(Enum):
     """How CP-SAT is to search."""
 
-    THOROUGH = auto()  # with its defaults
+    FINDING = auto()  # with its defaults; the one style whose claims are not believed
+    PROVING = auto()  # with several strategies side by side
     LIGHT = auto()  # at once, on one worker
     DIVING = auto()  # at once, on every core, with one worker on the model's own decision strategy
 
 
 def _lighten(solver: cp_model.CpSolver) -> None:
-    """On some models, presolve and the linear relaxation cost more than the whole search without them."""
+    """On some models, probing and the linear relaxation cost more than the whole search without them."""
     parameters = solver.parameters
-    parameters.cp_model_presolve = False
     parameters.use_sat_inprocessing = False
     parameters.new_linear_propagation = False
     parameters.cp_model_probing_level = 0
@@ -50,15 +63,26 @@ def _lighten(solver: cp_model.CpSolver) -> None:
 def _choose_workers(solver: cp_model.CpSolver, options: Options, style: Style) -> None:
     parameters = solver.parameters
     match style:
-        case Style.THOROUGH:
+        case Style.FINDING:
             parameters.num_workers = options.workers or max(options.cores, _LEAST_WORKERS)
+        case Style.PROVING:
+            parameters.num_workers = options.workers or _LEAST_WORKERS
+            _use_subsolvers(solver, _PROVING_SUBSOLVERS)
         case Style.LIGHT:
             parameters.num_workers = 1  # a second only slowed the plan models
         case Style.DIVING:
             parameters.num_workers = options.cores
-            if options.cores > 1:
-                parameters.subsolvers.extend(_DIVING_SUBSOLVERS)
-                parameters.num_full_subsolvers = min(options.cores, len(_DIVING_SUBSOLVERS))
+            _use_subsolvers(solver, _DIVING_SUBSOLVERS)
+    if not parameters.cp_model_presolve:
+        parameters.num_workers = min(parameters.num_workers, _MOST_WORKERS_UNPRESOLVED)
+
+
+def _use_subsolvers(solver: cp_model.CpSolver, names: list[str]) -> None:
+    """Give the first workers these strategies. A lone worker follows the parameters themselves."""
+    parameters = solver.parameters
+    if parameters.num_workers > 1:
+        parameters.subsolvers.extend(names)
+        parameters.num_full_subsolvers = min(parameters.num_workers, len(names))
 
 
 def _require_valid(model: cp_model.CpModel) -> None:
@@ -68,15 +92,16 @@ def _require_valid(model: cp_model.CpModel) -> None:
         raise Unsupported(f"CP-SAT refuses the model: {headline}")
 
 
-def _solver(rules: RuleModel, options: Options, style: Style = Style.THOROUGH) -> cp_model.CpSolver:
+def _solver(rules: RuleModel, options: Options, style: Style) -> cp_model.CpSolver:
     _require_valid(rules.model)
     solver = cp_model.CpSolver()
     solver.parameters.random_seed = options.seed
     solver.parameters.catch_sigint_signal = False
-    solver.parameters.cp_model_presolve = rules.largest <= _MOST_PRESOLVED
+    solver.parameters.cp_model_presolve = style is Style.FINDING and rules.largest <= _MOST_PRESOLVED
+    solver.parameters.use_lns = style is Style.FINDING
     solver.parameters.absolute_gap_limit = 0  # the gap is measured in floats, which large costs outrun
     _choose_workers(solver, options, style)
-    if style is not Style.THOROUGH:
+    if style in (Style.LIGHT, Style.DIVING):
         _lighten(solver)
     if options.effort is not None:
         solver.parameters.max_number_of_conflicts = options.effort
@@ -96,7 +121,11 @@ def one_solution(rules: RuleModel, options: Options, read: Callable[[Solution], 
     solver = _solver(rules, options, style)
     status = solver.solve(rules.model)
     _require_finished(status)
-    return read(solver) if status == cp_model.OPTIMAL else None
+    if status == cp_model.OPTIMAL:
+        return read(solver)
+    if style is Style.FINDING:
+        return one_solution(rules, options, read, Style.PROVING)
+    return None
 
 
 class _Relay(cp_model.CpSolverSolutionCallback, Generic[T]):
@@ -129,9 +158,16 @@ class _Relay(cp_model.CpSolverSolutionCallback, Generic[T]):
 
 def all_solutions(rules: RuleModel, options: Options, read: Callable[[Solution], T]) -> Iterator[T]:
     """What `read` makes of each solution. If the generator ends, those were all."""
-    solver = _solver(rules, options)
+    # With more workers, it misses solutions and still says that it found them all.
+    solver = _solver(rules, replace(options, workers=1), Style.PROVING)
     solver.parameters.enumerate_all_solutions = True
-    solver.parameters.num_workers = 1  # with more, it misses solutions and still says that it found them all
+    return _Relay(solver, read).stream(rules.model)
+
+
+def cheap_solutions(rules: RuleModel, options: Options, read: Callable[[Solution], T]) -> Iterator[T]:
+    """Ever cheaper solutions, for a share of the time. If it ends, CP-SAT claims that none is cheaper."""
+    solver = _solver(rules, options, Style.FINDING)
+    solver.parameters.max_time_in_seconds = _SHARE_FOR_FINDING * max(0.0, options.deadline - monotonic())
     return _Relay(solver, read).stream(rules.model)
 
 
@@ -139,7 +175,7 @@ def improving_solutions(
     rules: RuleModel, options: Options, read: Callable[[Solution], T]
 ) -> Iterator[T | int]:
     """Ever cheaper solutions, among lower bounds. If the generator ends, the last solution is optimal."""
-    solver = _solver(rules, options)
+    solver = _solver(rules, options, Style.PROVING)
     relay: _Relay[T | int] = _Relay(solver, read)
     if rules.largest < _MOST_EXACT_FLOAT:  # CP-SAT reports its bounds as floats
         solver.best_bound_callback = lambda bound: relay.queue.put(floor(bound))

@@ -1,19 +1,28 @@
 """Choose the CP-SAT model for a problem, and turn its solutions into findings."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 
-from gridproof.models.findings import NO_FILL, Bound, Complete, Fill, Finding, Plan
+from gridproof.models.findings import NO_FILL, Bound, Complete, Fill, Finding, GaveUp, Plan
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
 from gridproof.models.reductions.classes import merge_classes
 from gridproof.models.reductions.waves import find_waves
 from gridproof.solvers.cpsat.fill_model import FillModel
 from gridproof.solvers.cpsat.layers import Layers
 from gridproof.solvers.cpsat.plan_model import PlanModel
-from gridproof.solvers.cpsat.search import Style, all_solutions, improving_solutions, one_solution
+from gridproof.solvers.cpsat.search import (
+    Style,
+    all_solutions,
+    cheap_solutions,
+    improving_solutions,
+    one_solution,
+)
 from gridproof.solvers.cpsat.wave_model import WaveModel
-from gridproof.solvers.options import Options
+from gridproof.solvers.options import Options, OutOfEffort
 from gridproof.solvers.search.drivers import deepen
+
+_DISAGREEMENT = GaveUp("two searches by CP-SAT disagree on the least cost, so neither is believed")
 
 
 def _find_fill(problem: FillProblem, options: Options) -> tuple[int, ...] | None:
@@ -40,15 +49,30 @@ def _find_plan(problem: MoveProblem, horizon: int, options: Options) -> tuple[st
 
 
 def _cheapest_fill(problem: FillProblem, options: Options) -> Iterator[Finding]:
+    """One search finds a cheap fill. A second, whose claims are believed, seeks a cheaper one."""
     fill = FillModel(problem, options.plain)
     least = None
+    is_claimed_least = False
+    with suppress(OutOfEffort):
+        for board in cheap_solutions(fill.rules, options, fill.board):
+            least = problem.cost_of(board)
+            yield Fill(board)
+        is_claimed_least = True
+
+    if least is not None:
+        fill.require_cost_below(least)
+    is_disputed = False
     for found in improving_solutions(fill.rules, options, fill.board):
-        if isinstance(found, int):
-            yield Bound(found)
-        else:
+        if not isinstance(found, int):
+            is_disputed = is_claimed_least
             least = problem.cost_of(found)
             yield Fill(found)
-    yield NO_FILL if least is None else Bound(least)
+        elif not is_claimed_least:  # or else it might meet a fill that is in dispute
+            yield Bound(found if least is None else min(found, least))  # dearer fills have left the model
+    if is_disputed:
+        yield _DISAGREEMENT
+    else:
+        yield NO_FILL if least is None else Bound(least)
 
 
 def solve(problem: Problem, options: Options) -> Iterator[Finding]:
