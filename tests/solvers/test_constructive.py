@@ -3,6 +3,7 @@ from random import Random
 
 import pytest
 
+from gridproof.solvers.special.shifts import construction
 from tests import oracle
 from tests.drawing import seeds
 from tests.support import ground, solve_here
@@ -76,3 +77,10 @@ def test_two_wildcards_mend_parity():
         {"moves": "shift", "target": [[1, 2, 3], [4, 5, 6], [7, None, None]]},
         [[2, 1, 3], [4, 5, 6], [7, 8, 9]],
     )
+
+
+def test_a_large_board_is_built_by_the_compiled_loop():
+    tiles = Random(0).sample(range(50 * 53), 50 * 53)
+    problem = ground("shiftit", [tiles[first : first + 53] for first in range(0, len(tiles), 53)])
+    assert [tile for row in solve_here("constructive", problem).board for tile in row] == sorted(tiles)
+    assert construction._compiled_fill_ring.is_loaded
