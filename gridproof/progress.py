@@ -14,3 +14,4 @@ class Progress:
     total: int | None = None
     unit: str = "boards"
     stage: str | None = None  # what is being done, once it is no longer the search
+    example: tuple[int, ...] | None = None  # the last answer that a count has met

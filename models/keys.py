@@ -10,7 +10,16 @@ from gridproof.models.rules.operands import MAX_BITS
 from gridproof.models.rules.scope import BUILT_IN
 from gridproof.models.shape import Rows, Shape
 
+MAX_ENTRIES = 200_000  # of a list of texts, or of a table
+MAX_ITEMS = 1_000_000  # of all the lists of parameters, or of a file
+_MAX_CHARACTERS = 4_000_000  # of a list of texts
 _MAX_LIST_DEPTH = 10
+
+
+def _require_few(key: str, count: int, most: int = MAX_ENTRIES, unit: str = "entries") -> None:
+    """Refuse a key that holds more than `most`."""
+    if count > most:
+        raise InputError(f"{key}: {count:,} {unit} are past the limit of {most:,}")
 
 
 def _need(key: str, value: Any, is_right: bool, what: str) -> None:
@@ -35,7 +44,10 @@ def _text(key: str, value: Any) -> str:
 
 def _texts(key: str, value: Any) -> tuple[str, ...]:
     _need(key, value, isinstance(value, str) or _is_list(value, str), "a list of texts in quotes")
-    return (value,) if isinstance(value, str) else tuple(value)
+    texts = (value,) if isinstance(value, str) else tuple(value)
+    _require_few(key, len(texts))
+    _require_few(key, sum(map(len, texts)), _MAX_CHARACTERS, "characters")
+    return texts
 
 
 def _flag(key: str, value: Any) -> bool:
@@ -74,6 +86,7 @@ def _moves(key: str, value: Any) -> str | dict[str, tuple[str, ...]]:
             raise InputError(f"unknown kind of moves {clipped(value)!r}; {suggest(value, KINDS)}")
         return value
     _need(key, value, isinstance(value, Mapping) and len(value) > 0, "a kind of move or a table of cycles")
+    _require_few(key, len(value))
     for name, cells in value.items():
         is_word = isinstance(name, str) and name.isprintable() and name.split() == [name] and "," not in name
         _need("the name of a move", name, is_word, "one word")
@@ -101,14 +114,26 @@ def _parameter(name: str, value: Any, depth: int = 0) -> Any:
 
 def _need_parameter_names(key: str, value: Any) -> None:
     _need(key, value, isinstance(value, Mapping), "a table")
+    _require_few(key, len(value))
     for name in value:
         is_identifier = isinstance(name, str) and name.isidentifier() and not keyword.iskeyword(name)
         is_free = is_identifier and name not in BUILT_IN
         _need("a parameter's name", name, is_free, "a word that rules do not use")
 
 
+def _require_few_items(key: str, level: list[Any]) -> None:
+    """Count the items of nested lists a level at a time, each before it is laid out."""
+    count = 0
+    for _ in range(_MAX_LIST_DEPTH):
+        lists = [item for item in map(_without_numpy, level) if isinstance(item, list | tuple)]
+        count += sum(map(len, lists))
+        _require_few(key, count, MAX_ITEMS, "items")
+        level = [item for items in lists for item in items]
+
+
 def _params(key: str, value: Any) -> dict[str, Any]:
     _need_parameter_names(key, value)
+    _require_few_items(key, list(value.values()))
     return {name: _parameter(name, item) for name, item in value.items()}
 
 

@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 from itertools import combinations, islice
 from typing import Any
 
-from gridproof.models import regions
+from gridproof.models import deadline, regions
 from gridproof.models.errors import InputError, clipped, suggest
 from gridproof.models.shape import Shape
 
 MAX_MOVES = 500_000
+_WORK_A_MOVE = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +70,7 @@ def _near_swaps(shape: Shape, offsets: Sequence[tuple[int, int]], wrap: bool = F
     """The swaps of cells that lie one of the (down, across) offsets apart."""
     pairs = set()
     for cell in range(shape.size):
+        deadline.spend(len(offsets))
         for down, across in offsets:
             row = cell // shape.width + down
             column = cell % shape.width + across
@@ -131,14 +133,22 @@ def usual_name(name: str) -> str:
     return name
 
 
+def _by_name(moves: Iterable[Move]) -> dict[str, Move]:
+    named = {}
+    for move in moves:
+        deadline.spend(_WORK_A_MOVE)
+        named[move.name] = move
+    return named
+
+
 def allowed_moves(
     shape: Shape, kind: str | Mapping[str, Sequence[str]], forbid: Sequence[str] = ()
 ) -> dict[str, Move]:
     """The moves that a plan may name."""
     if isinstance(kind, str):
-        moves = {move.name: move for move in islice(KINDS[kind](shape), MAX_MOVES + 1)}
+        moves = _by_name(islice(KINDS[kind](shape), MAX_MOVES + 1))
     else:
-        moves = {name: _cycle(shape, name, cells) for name, cells in kind.items()}
+        moves = _by_name(_cycle(shape, name, cells) for name, cells in kind.items())
     if len(moves) > MAX_MOVES:
         raise InputError(f"a {shape} board has more than {MAX_MOVES:,} such moves, which is the limit")
     forbidden = {name if name in moves else usual_name(name) for name in forbid}

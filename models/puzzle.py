@@ -1,9 +1,9 @@
 """A puzzle as its author wrote it: the keys of a puzzle file, checked but not yet tied to a board."""
 
-import dataclasses
 import tomllib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from copy import copy
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
@@ -39,10 +39,16 @@ class Puzzle:
     def __init__(self, /, **keys: Any) -> None:
         object.__setattr__(self, "params", {})
         object.__setattr__(self, "defaults", {})
+        self._set(keys)
+
+    def _set(self, keys: Mapping[str, Any]) -> None:
+        """Check these keys and take them on. None stands for a key's default."""
         for key, value in keys.items():
             if key not in READERS:
                 raise InputError(f"unknown key {clipped(key)!r}; {suggest(key, READERS)}")
-            if value is not None:
+            if value is None:
+                object.__setattr__(self, key, _default_of(key))
+            else:
                 object.__setattr__(self, key, READERS[key](key, value))
         self._check_kind()
 
@@ -67,14 +73,20 @@ class Puzzle:
 
     def replace(self, /, **changes: Any) -> "Puzzle":
         """A copy with these keys changed. None removes a key."""
-        return Puzzle(**{**self.to_dict(), **changes})
+        changed = copy(self)
+        changed._set(changes)
+        return changed
 
     def to_dict(self) -> dict[str, Any]:
         """The keys that differ from their defaults."""
-        keys = dataclasses.asdict(self)
+        keys = {key.name: copy(getattr(self, key.name)) for key in fields(self)}
         if self.keep_givens:
             del keys["keep_givens"]
         return {key: value for key, value in keys.items() if value not in (None, (), {})}
+
+
+def _default_of(key: str) -> Any:
+    return getattr(Puzzle, key, {})  # a table has no default on the class, as each puzzle has its own
 
 
 def from_toml(text: str) -> Puzzle:

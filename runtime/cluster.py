@@ -9,7 +9,8 @@ import os
 import pickle
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from functools import cache
 from importlib.resources import files
 from itertools import islice
@@ -18,6 +19,7 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from time import monotonic
 from typing import Any, NamedTuple
+from uuid import uuid4
 
 from gridproof.models.errors import CheckFailed, InputError, clipped
 from gridproof.runtime.clock import Clock
@@ -31,6 +33,7 @@ _POLL_SECONDS = 0.5
 _CHUNK_SECONDS = 0.5  # what a chunk should take
 _MOST_CHUNK_SECONDS = 4 * _CHUNK_SECONDS  # after this, the rest of a chunk goes back
 _MOST_IN_CHUNK = 500
+_KEY_PREFIX = "gridproof-"  # a task is told its key without this, as Dask would take that for a dependency
 
 
 class _Done(NamedTuple):
@@ -51,31 +54,61 @@ def _release() -> str:
     return digest.hexdigest()
 
 
-class _UntilCancelled(Clock):
-    """On a Dask worker: a clock that runs out when the client cancels the current task."""
+class _WhileWanted(Clock):
+    """On a Dask worker: an endless clock, which raises CancelledError once its task is no longer wanted.
 
-    def __init__(self) -> None:
-        from distributed import get_worker
+    Dask cannot stop a task that is running, so the task asks the scheduler now and then.
+    """
 
+    def __init__(self, key: str) -> None:
         super().__init__()
-        worker = get_worker()
-        self._task = worker.state.tasks[worker.get_current_task()]
+        self._key = key
+        self._asked_at = monotonic()
 
     def remaining(self) -> float:
-        return 0 if self._task.state == "cancelled" else inf
+        from distributed import get_client, get_worker
+
+        if monotonic() > self._asked_at + _POLL_SECONDS:
+            address = get_worker().address
+            client: Any = get_client()
+            if self._key not in client.processing([address]).get(address, ()):
+                raise CancelledError
+            self._asked_at = monotonic()
+        return inf
 
 
-def do_chunk(release: str, packed: bytes) -> _Done:
+def do_chunk(release: str, key: str, packed: bytes) -> _Done:
     """On a Dask worker: do the first jobs. They come as bytes, or Dask would look in them for tasks."""
     if release != _release():
         raise InputError("a worker of the cluster has another version of gridproof; install the same on all")
-    clock = _UntilCancelled()
+    clock = _WhileWanted(_KEY_PREFIX + key)
     messages = []
     for job in pickle.loads(packed):
         messages.append([message for _, message in Processes(1).run([job], clock)])
         if clock.elapsed() > _MOST_CHUNK_SECONDS:
             break
     return _Done(messages, clock.elapsed())
+
+
+async def _ask_version(address: str) -> str:
+    import asyncio
+
+    from distributed import Security, rpc
+
+    security: Any = Security
+    connect: Any = rpc
+    arguments = security().get_connection_args("client")
+    async with connect(address, connection_args=arguments, timeout=_CONNECT_SECONDS) as scheduler:
+        versions = await asyncio.wait_for(scheduler.versions(), 2 * _CONNECT_SECONDS)
+    return str(versions["packages"]["distributed"])
+
+
+def _scheduler_version(address: str) -> str:
+    """Asked before a Client is made, since one that fails to start takes ten seconds to close."""
+    import asyncio
+
+    with ThreadPoolExecutor(1) as thread:  # in a notebook, this thread has an event loop already
+        return thread.submit(asyncio.run, _ask_version(address)).result()
 
 
 class _Chunks:
@@ -103,7 +136,7 @@ class Cluster:
 
     def __init__(self, address: str) -> None:
         try:
-            from distributed import Client
+            from distributed import Client, __version__
         except ImportError:
             raise InputError(
                 "a scheduler needs the cluster extra; in gridproof's folder, run: pip install '.[cluster]'"
@@ -112,14 +145,26 @@ class Cluster:
         parts = _ADDRESS.fullmatch(str(address))
         if not parts or int(parts[1]) > 65535:
             raise InputError(f"the scheduler {self._address!r} is not an address like tcp://HOST:8786")
-        try:
+        with self._connecting():
+            version = _scheduler_version(str(address))
+        if version != __version__:
+            raise InputError(
+                f"the scheduler at {self._address} runs Dask {clipped(version)}, and this machine has "
+                f"{__version__}; install the same version on all"
+            )
+        with self._connecting():
             self._client: Any = Client(str(address), timeout=_CONNECT_SECONDS, set_as_default=False)
-        except (OSError, ValueError, TypeError, RuntimeError) as error:
-            cause = clipped(str(error), 200)
-            raise InputError(f"no Dask scheduler answers at {self._address}: {cause}") from None
         self._threads = 0
         self._counted_at = -inf
         self._staffed_at = monotonic()
+
+    @contextmanager
+    def _connecting(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:  # what answers may be any program at all
+            cause = clipped(str(error), 200) or type(error).__name__
+            raise InputError(f"no Dask scheduler answers at {self._address}: {cause}") from None
 
     def __enter__(self) -> "Cluster":
         return self
@@ -173,7 +218,10 @@ class Cluster:
         while clock.remaining():
             capacity = max(self.capacity, 1)
             while len(running) < capacity and (chunk := chunks.take()):
-                future = self._client.submit(do_chunk, _release(), pickle.dumps(chunk), pure=False)
+                key = uuid4().hex
+                future = self._client.submit(
+                    do_chunk, _release(), key, pickle.dumps(chunk), key=_KEY_PREFIX + key
+                )
                 running[future] = chunk
                 future.add_done_callback(finished.put)
             if not running:

@@ -7,7 +7,7 @@ from gridproof.models import values
 from gridproof.models.errors import clipped
 from gridproof.models.faults import describe_fault
 from gridproof.models.moves import Move, usual_name
-from gridproof.models.problem import FillProblem, MoveProblem
+from gridproof.models.problem import FillProblem, MoveProblem, Problem
 
 
 class Rejected(Exception):
@@ -38,6 +38,16 @@ def check_goal(problem: MoveProblem, board: Sequence[int]) -> None:
     fault = describe_fault(problem, board)
     if fault:
         raise Rejected(f"on the final board {fault}")
+
+
+def check_answer(problem: Problem, board: Sequence[int]) -> None:
+    """Raise Rejected unless the board is a fill, or the puzzle's own tiles laid out as a goal."""
+    if isinstance(problem, FillProblem):
+        check_fill(problem, board)
+    elif sorted(board) == sorted(problem.start):
+        check_goal(problem, board)
+    else:
+        raise Rejected("the final board has other tiles than the start")
 
 
 def _playable(problem: MoveProblem, name: str, number: int, board: Sequence[int]) -> Move:

@@ -12,6 +12,7 @@ from gridproof.generating.generator import Generator, Order, read_template
 from gridproof.io.files import require_no_file_name
 from gridproof.io.instances import BoardLike, PathLike
 from gridproof.io.puzzles import PuzzleLike
+from gridproof.models import deadline
 from gridproof.render import svg as drawings
 from gridproof.results import Generated
 
@@ -41,11 +42,12 @@ class Generation:
             tests=optional_path("tests", tests),
             notation=options.get("notation"),
         )
-        reader = reader_for(puzzle, options)
-        if board is None:
-            observer().implied_board()
         search = start_search(options)
-        self.generator = Generator(read_template(reader, board, search), order, search)
+        with deadline.kept_by(search.clock):
+            reader = reader_for(puzzle, options)
+            if board is None:
+                observer().implied_board()
+            self.generator = Generator(read_template(reader, board, search), order, search)
         warn_of_stand_ins(self.generator.template, order.notation)
 
     def __iter__(self) -> Iterator[Generated]:
@@ -86,5 +88,8 @@ def generate(
     **options: Unpack[GenerateKeywords],
 ) -> Generated | list[Generated]:
     """One seeded board, or with `count` or `tests` a list. If one cannot be made, the last says why."""
-    made = list(Generation(puzzle, board, count, tests, options))
+    try:
+        made = list(Generation(puzzle, board, count, tests, options))
+    except deadline.OutOfTime as late:
+        made = [Generated(index=0, status="unknown", reason=str(late))]
     return made[0] if count is None and tests is None else made

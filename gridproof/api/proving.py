@@ -7,11 +7,12 @@ from typing import Unpack
 from gridproof.api.keywords import AnswerKeywords, Keywords, as_evidence, as_path, whole_number
 from gridproof.api.observer import observer
 from gridproof.api.pictures import Pictures, drawable, for_notebook, scene_of
-from gridproof.api.request import begin, require_inputs_spared, warn_of_stand_ins
+from gridproof.api.request import begin, require_inputs_spared, unknown_if_late, warn_of_stand_ins
 from gridproof.io.boards import Reading
 from gridproof.io.files import require_apart, require_writable, write_whole
 from gridproof.io.instances import BoardLike, Instance, PathLike
 from gridproof.io.puzzles import PuzzleLike
+from gridproof.models.deadline import OutOfTime
 from gridproof.models.errors import InputError
 from gridproof.models.grounding import ground_puzzle
 from gridproof.models.puzzle import Puzzle
@@ -22,6 +23,7 @@ from gridproof.solving.metric import with_metric
 from gridproof.verify.results import Crosscheck, Result, Verification
 
 
+@unknown_if_late(Result)
 def prove(
     puzzle: PuzzleLike,
     board: BoardLike | None = None,
@@ -92,6 +94,7 @@ def verify(
     return drawable(result, lambda: for_notebook(scene_of(_instance_of(result), result)))
 
 
+@unknown_if_late(Judgement, verdict="unknown")
 def check(
     puzzle: PuzzleLike,
     board: BoardLike | None,
@@ -121,7 +124,19 @@ def crosscheck(
     """Compare every able back end on the board, on `random` seeded boards like it, or on `all` of them."""
     from gridproof.proving.crosscheck import crosscheck as compare_backends
 
-    instance, search = begin(puzzle, board, options, needs_board=random is None and not all)
+    try:
+        instance, search = begin(puzzle, board, options, needs_board=random is None and not all)
+    except OutOfTime as late:
+        return Crosscheck(
+            agree=True,
+            boards=1,
+            compared=0,
+            decided={},
+            statuses={"unknown": 1},
+            distances=None,
+            disagreements=[],
+            seconds=late.seconds,
+        )
     return compare_backends(instance, search, whole_number("the number of boards", random, 1), all)
 
 
@@ -133,7 +148,7 @@ def export(
     max_cost: int | None = None,
     **options: Unpack[Keywords],
 ) -> str:
-    """The text of the model, `to` "dimacs" or "cpsat"."""
+    """The text of the model, `to` "dimacs" or "cpsat". Running out of time in grounding is a TimeoutError."""
     from gridproof.proving.export import export as build_model
 
     instance, search = begin(puzzle, board, options)

@@ -1,10 +1,11 @@
 """From the arguments of a verb to an instance and its search."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import wraps
 from numbers import Real
 from pathlib import Path
-from typing import Any
+from typing import Any, ParamSpec, TypeVar
 
 from gridproof.api.keywords import Keywords, require_known, whole_number
 from gridproof.api.observer import observer
@@ -12,12 +13,16 @@ from gridproof.api.overrides import overridden
 from gridproof.io.files import require_apart, require_no_file_name
 from gridproof.io.instances import BoardLike, Instance, InstanceReader, has_board
 from gridproof.io.puzzles import PuzzleLike
+from gridproof.models import deadline
 from gridproof.models.errors import InputError
 from gridproof.runtime.clock import Clock
 from gridproof.solvers.options import Options
 from gridproof.solvers.portfolio import AUTO, require_backend
 from gridproof.solving.forbidden import stand_in_warning
 from gridproof.solving.search import DEFAULT_SECONDS, Search
+
+P = ParamSpec("P")
+R = TypeVar("R")
 
 _LONGEST_LIMIT = 1e9  # seconds, in place of infinity
 
@@ -51,6 +56,22 @@ def start_search(keywords: Keywords) -> Search:
     )
 
 
+def unknown_if_late(kind: Callable[..., R], **keys: Any) -> Callable[[Callable[P, R]], Callable[P, R]]:
+    """For a verb: if time runs out in grounding, it returns an `unknown` of this kind, with these keys."""
+
+    def decorate(verb: Callable[P, R]) -> Callable[P, R]:
+        @wraps(verb)
+        def timed(*arguments: P.args, **keywords: P.kwargs) -> R:
+            try:
+                return verb(*arguments, **keywords)
+            except deadline.OutOfTime as late:
+                return kind(status="unknown", reason=str(late), seconds=late.seconds, **keys)
+
+        return timed
+
+    return decorate
+
+
 def reader_for(puzzle: PuzzleLike, options: Keywords) -> InstanceReader:
     """The reader of boards for the puzzle, as the options change it."""
     return InstanceReader(overridden(puzzle, options), options.get("format"), options.get("blank"))
@@ -70,17 +91,22 @@ def begin(
     known: type = Keywords,
     needs_board: bool = True,
 ) -> tuple[Instance, Search]:
-    """Read the input, and then start the clock. Without `needs_board`, a shape and its tiles are enough."""
+    """Start the clock, and read the input. Without `needs_board`, a shape and its tiles are enough.
+
+    Raises OutOfTime if grounding outlasts the time limit.
+    """
     require_known(options, known)
     require_no_file_name(board)
-    reader = reader_for(puzzle, options)
-    if board is None and needs_board and not has_board(reader.puzzle):
-        board = observer().missing_board()
-    elif board is None:
-        observer().implied_board()
-    with observer().reading(board):
-        instance = reader.instance(board) if needs_board else reader.any_instance(board)
+    search = start_search(options)
+    with deadline.kept_by(search.clock):
+        reader = reader_for(puzzle, options)
+        if board is None and needs_board and not has_board(reader.puzzle):
+            board = observer().missing_board()
+        elif board is None:
+            observer().implied_board()
+        with observer().reading(board):
+            instance = reader.instance(board) if needs_board else reader.any_instance(board)
     observer().prepared(instance)
     given: Mapping[str, Any] = options
     warn_of_stand_ins(instance, given.get("notation"))
-    return instance, start_search(options)
+    return instance, search

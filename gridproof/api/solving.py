@@ -8,7 +8,7 @@ from typing import Unpack
 
 from gridproof.api.keywords import AnswerKeywords, Keywords, whole_number
 from gridproof.api.pictures import Pictures, drawable
-from gridproof.api.request import begin, require_inputs_spared
+from gridproof.api.request import begin, require_inputs_spared, unknown_if_late
 from gridproof.io.instances import BoardLike, PathLike
 from gridproof.io.puzzles import PuzzleLike
 from gridproof.models.errors import InputError
@@ -19,6 +19,7 @@ from gridproof.solving.metric import with_metric
 from gridproof.verify.results import Grid, Result
 
 
+@unknown_if_late(Result)
 def solve(
     puzzle: PuzzleLike,
     board: BoardLike | None = None,
@@ -43,6 +44,7 @@ def solve(
     return pictures.present(instance, result, options.get("notation"))
 
 
+@unknown_if_late(Count)
 def count(
     puzzle: PuzzleLike,
     board: BoardLike | None = None,
@@ -87,6 +89,7 @@ def list(
     return drawable(Listing(**counted.to_dict(), boards=boards), partial(drawings.first_boards, boards))
 
 
+@unknown_if_late(Census)
 def census(
     puzzle: PuzzleLike,
     board: BoardLike | None = None,

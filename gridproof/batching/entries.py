@@ -12,6 +12,7 @@ from gridproof.batching.inputs import Item
 from gridproof.io.errors import ReadError
 from gridproof.io.instances import Instance, InstanceReader
 from gridproof.io.notation import in_notation
+from gridproof.models import deadline
 from gridproof.models.errors import CHECK_FAILED, CheckFailed, InputError
 from gridproof.models.problem import MoveProblem
 from gridproof.models.puzzle import Puzzle
@@ -126,9 +127,13 @@ class Answerer:
     def __call__(self, task: Task) -> Outcome:
         if task.item.is_fault:
             return Outcome.of(task, status="error", reason=task.item.text)
+        search = self._search.anew()
         try:
-            instance = self._reader.instance(task.item.text, task.item.source)
-            result, certificate = self._answer(instance, self._search.anew())
+            with deadline.kept_by(search.clock):
+                instance = self._reader.instance(task.item.text, task.item.source)
+            result, certificate = self._answer(instance, search)
+        except deadline.OutOfTime as late:
+            return Outcome.of(task, status="unknown", reason=str(late), seconds=late.seconds)
         except InputError as error:
             return Outcome.of(task, status="error", reason=_placed(error, task.item))
         except CheckFailed as error:

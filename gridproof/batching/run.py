@@ -3,7 +3,7 @@
 from array import array
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -13,12 +13,15 @@ from gridproof.batching.former import former_results
 from gridproof.batching.inputs import Inputs
 from gridproof.batching.journal import Journal
 from gridproof.io.files import make_folder, write_whole
+from gridproof.models import deadline
 from gridproof.models.errors import InputError
 from gridproof.runtime.cluster import Cluster
 from gridproof.runtime.jobs import Crashed, Job, Reused, Runtime
 from gridproof.runtime.processes import Processes
 from gridproof.solving.search import Search
 from gridproof.solving.solve import require_fill_for_least
+
+_SHARE_FOR_PARSING = 0.25  # of a board's time limit. A fault that is not met by then shows on each board
 
 
 @dataclass
@@ -44,9 +47,11 @@ class Totals:
             self.has_failed_check = self.has_failed_check or outcome.has_failed_check
 
 
-def _require_sound(question: Question, output: Path | None, resume: bool) -> None:
+def _require_sound(question: Question, search: Search, output: Path | None, resume: bool) -> None:
     """Fail once, rather than on every board."""
-    _ = question.reader().grounder.names_start  # which parses the rules
+    clock = search.clock.anew(_SHARE_FOR_PARSING * search.clock.limit)
+    with suppress(deadline.OutOfTime), deadline.kept_by(clock):
+        _ = question.reader().grounder.names_start  # which parses the rules
     if resume and output is None:
         raise InputError("--resume finishes a results file, so it needs -o FILE")
     require_fill_for_least(question.puzzle, question.least)
@@ -100,7 +105,7 @@ def solve_all(
     scheduler: str | None = None,
 ) -> Totals:
     """Write each board's line to `output`. `each` is given every line, those of the earlier run first."""
-    _require_sound(question, output, resume)
+    _require_sound(question, search, output, resume)
     fingerprints = array("Q", map(question.fingerprint, inputs))
     if not fingerprints:
         raise InputError("there is no board in the input")
@@ -116,7 +121,11 @@ def solve_all(
 
     with ExitStack() as stack:
         runtime: Runtime = Processes(search.options.cores)
+        returned = None
         if scheduler is not None:
+            from gridproof.batching.returned import ReturnedOutcomes
+
+            returned = ReturnedOutcomes(question)
             runtime = stack.enter_context(Cluster(scheduler))
         if question.certificates:
             make_folder(question.certificates)
@@ -133,6 +142,8 @@ def solve_all(
         messages = runtime.run(_jobs(question, inputs, search, is_done), search.clock.anew())
         for job, message in stack.enter_context(closing(messages)):
             (task,) = job.arguments
+            if returned and not isinstance(message, Crashed):
+                message = returned.checked(task, message)
             outcome = _outcome(task, message, question)
             if journal:
                 journal.add(outcome.line)

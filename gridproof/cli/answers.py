@@ -51,11 +51,13 @@ class AnswerPrinter(CommandObserver):
 
     def print(self, result: Result) -> None:
         """Print the result that the verb returned."""
-        if self._as_json:
+        if result.board is None:
+            report(result, self._as_json, text.no_answer(result))
+        elif self._as_json:
             report(result, self._as_json, "")
             for step in self._steps():
                 note(*step.split("\n"))
-        elif result.board is None or self._output is not None:
+        elif self._output is not None:
             show(lambda: self._plain(result))
         else:
             show(lambda: self._plain(result), lambda terminal: terminal.answer(self._scene, self._has_steps))

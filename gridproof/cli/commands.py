@@ -12,6 +12,7 @@ from gridproof.cli import live, many, proving, solving
 from gridproof.cli.observer import CommandObserver
 from gridproof.cli.output import Exit, note, say, write
 from gridproof.cli.streams import OutputLost
+from gridproof.models.deadline import OutOfTime
 from gridproof.models.errors import CHECK_FAILED, CheckFailed, InputError, RuleError
 
 
@@ -40,12 +41,14 @@ def gridproof() -> None:
     """Solve grid puzzles from a declarative description, and prove the answers."""
 
 
-def _fail(reason: str, code: Exit, arguments: list[str], excerpt: Sequence[str] = ()) -> Exit:
+def _fail(
+    reason: str, code: Exit, arguments: list[str], excerpt: Sequence[str] = (), status: str = "error"
+) -> Exit:
     """Report an error. Its code stands even if the report is lost."""
-    note(f"error: {reason}", *excerpt)
+    note(f"{status}: {reason}", *excerpt)
     if "--json" in arguments:
         with suppress(OutputLost):
-            say(json.dumps({"status": "error", "reason": "\n".join([reason, *excerpt])}))
+            say(json.dumps({"status": status, "reason": "\n".join([reason, *excerpt])}))
     return code
 
 
@@ -72,6 +75,8 @@ def run(arguments: list[str]) -> int:
         return _fail(str(error), Exit.BAD_INPUT, arguments)
     except CheckFailed as error:
         return _fail(f"{CHECK_FAILED}: {error}", Exit.CHECK_FAILED, arguments)
+    except OutOfTime as late:  # from a verb that has no result to say so in
+        return _fail(str(late), Exit.UNKNOWN, arguments, status="unknown")
     except MemoryError:
         return _fail("out of memory", Exit.UNKNOWN, arguments)
     except OutputLost as error:

@@ -60,6 +60,7 @@ def count(
         for board in islice(boards, limit):
             total += 1
             search.progress.found = total
+            search.progress.example = board
             if each:
                 each(problem.rows(board))
     except Unfinished as stop:

@@ -30,10 +30,11 @@ def _count(problem: FillProblem, search: Search) -> Count:
         for backend, finding in findings:
             match finding:
                 case Tally(fills, example):
-                    replayed(problem, backend, Fill(example))
+                    search.progress.example = replayed(problem, backend, Fill(example)).board
                     found[backend] += fills
                 case Fill():
-                    listed.add(replayed(problem, backend, finding).board)
+                    search.progress.example = replayed(problem, backend, finding).board
+                    listed.add(search.progress.example)
                     found[backend] = len(listed)
                 case GaveUp(reason):
                     excuse = reason

@@ -13,7 +13,7 @@ from gridproof.io.files import make_folder, write_whole
 from gridproof.io.instances import BoardLike, Instance, InstanceReader
 from gridproof.io.notation import in_notation
 from gridproof.io.writing import written
-from gridproof.models import values
+from gridproof.models import deadline, values
 from gridproof.models.errors import CheckFailed, InputError, counted
 from gridproof.models.problem import FillProblem
 from gridproof.models.shape import Rows, Shape, Tile
@@ -136,7 +136,8 @@ class Generator:
             if key in self._seen and not self._may_repeat:
                 continue
             try:
-                instance = self._reader.instance(board)
+                with deadline.kept_by(search.clock):
+                    instance = self._reader.instance(board)
             except InputError as error:
                 refusal = f"; others failed `require`: {error}"
                 continue
@@ -187,5 +188,5 @@ class Generator:
                 yield Generated(index=index, status=status, board=instance.reading.rows, cost=order.distance)
         except NoBoard as proof:
             yield Generated(index=self.made, status="impossible", reason=str(proof))
-        except Unfinished as stop:
+        except (Unfinished, deadline.OutOfTime) as stop:
             yield Generated(index=self.made, status="unknown", reason=str(stop))

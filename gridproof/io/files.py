@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from gridproof.models import deadline
 from gridproof.models.errors import InputError
 
 MAX_BYTES = 16 << 20
@@ -40,11 +41,12 @@ def read_text(path: Path, name: str | None = None) -> str:
     """The text of a file, or of standard input for `-`. Messages call it `name`, if that is given."""
     name = name or describe(path)
     try:
-        if str(path) == "-":
-            data = sys.stdin.buffer.read(MAX_BYTES + 1) if sys.stdin else b""
-        else:
-            with path.open("rb") as file:
-                data = file.read(MAX_BYTES + 1)
+        with deadline.waiting():
+            if str(path) == "-":
+                data = sys.stdin.buffer.read(MAX_BYTES + 1) if sys.stdin else b""
+            else:
+                with path.open("rb") as file:
+                    data = file.read(MAX_BYTES + 1)
     except OSError as error:
         raise Unreadable(f"cannot read {name}: {error.strerror}") from None
     if len(data) > MAX_BYTES:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from gridproof.models import values
+from gridproof.models import deadline, values
 from gridproof.models.rules import build
 from gridproof.models.rules.tree import TRUE, Const, Node
 
@@ -54,6 +54,7 @@ class Budget:
         self.left -= units
         if self.left < 0:
             raise Mistake(f"the rules grow past the limit of {self._limit:,} items on this board")
+        deadline.spend(units)
 
     def sequence(self, operand: Operand) -> Sequence[Operand]:
         """The operand, which must be a list of known length. Each item is charged for."""

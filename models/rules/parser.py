@@ -5,10 +5,12 @@ import re
 import warnings
 from dataclasses import dataclass
 
+from gridproof.models import deadline
 from gridproof.models.errors import InputError, RuleError
 
 MAX_LENGTH = 100_000
 MAX_NESTING = 60
+_WORK_TO_PARSE = 20  # besides a unit for each character
 
 _VALUES = (ast.Constant, ast.Name, ast.List, ast.Tuple, ast.Set, ast.ListComp, ast.GeneratorExp)
 _OPERATIONS = (ast.Subscript, ast.Call, ast.BinOp, ast.UnaryOp, ast.BoolOp, ast.Compare, ast.IfExp)
@@ -50,11 +52,13 @@ class Source:
 
     def strings(self) -> set[str]:
         """Every quoted text in the expression."""
+        deadline.spend(len(self.text))
         constants = (node.value for node in ast.walk(self.root) if isinstance(node, ast.Constant))
         return {value for value in constants if isinstance(value, str)}
 
     def names(self) -> set[str]:
         """Every name in the expression, those of loop variables included."""
+        deadline.spend(len(self.text))
         return {node.id for node in ast.walk(self.root) if isinstance(node, ast.Name)}
 
 
@@ -90,6 +94,7 @@ def parse(where: str, written: str) -> Source:
     """Parse the expression that is written under the key `where`, or raise InputError."""
     if len(written) > MAX_LENGTH:
         raise InputError(f"{where}: it is longer than the limit of {MAX_LENGTH:,} characters")
+    deadline.spend(_WORK_TO_PARSE + len(written))
     text = _on_one_line(written)
     if not text:
         raise InputError(f"{where}: it is empty")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from gridproof.models import regions
+from gridproof.models import deadline, regions
 from gridproof.models.errors import counted, suggest
 from gridproof.models.rules.functions import FUNCTIONS
 from gridproof.models.rules.operands import Budget, Mistake, Operand, Text, as_int
@@ -82,6 +82,7 @@ class Scope:
     def _tiles(self, found: list[regions.Region]) -> list[list[Operand]]:
         """The regions, with the operand of each cell in place of its number."""
         cells = self.lookup("cells", ())
+        deadline.spend(sum(map(len, found)))
         return [[cells[cell] for cell in region] for region in found]
 
     def _box_sides(self, height: Operand, width: Operand) -> tuple[int, int]:

@@ -6,6 +6,7 @@ import signal
 import socket
 import subprocess
 import sys
+import time
 from contextlib import ExitStack, suppress
 from itertools import product
 from pathlib import Path
@@ -54,7 +55,13 @@ class Loopback:
 
 def ticks(worker):
     """The processor time of what a Dask worker has started."""
-    return sum(time for pid, time in busy_members(worker.pid).items() if pid != worker.pid)
+    return sum(used for pid, used in busy_members(worker.pid).items() if pid != worker.pid)
+
+
+def is_idle(worker):
+    before = ticks(worker)
+    time.sleep(0.2)
+    return ticks(worker) == before
 
 
 def timeless(entry):
@@ -108,6 +115,15 @@ def test_results_equal_the_local_ones_though_a_worker_is_killed(tmp_path, monkey
 
         late = gridproof.count("magic", size=6, time_limit=1.5, scheduler=cluster.address)
         assert (late.status, late.count) == ("unknown", None) and "time limit" in late.reason
+
+        assert eventually(lambda: is_idle(survivor))  # the part that was cut short has been stopped
+
+        with (
+            monkeypatch.context() as patch,
+            pytest.raises(gridproof.InputError, match="runs Dask"),
+        ):
+            patch.setattr("distributed.__version__", "1.0")
+            gridproof.count("magic", size=3, scheduler=cluster.address)
 
         with monkeypatch.context() as patch, pytest.raises(gridproof.InputError, match="another version"):
             patch.setattr(dask_cluster, "_release", lambda: "other")
