@@ -15,7 +15,7 @@ from collections.abc import Hashable, Iterable, Sequence
 
 from gridproof.io.reader.proposals import Doubt, Expected, Proposal, a_board, extent, two_readings
 from gridproof.models.errors import InputError
-from gridproof.models.shape import Shape
+from gridproof.models.shape import MAX_SIDE, Shape
 
 _ODD, _FAULTY, _OBLONG = "odd", "faulty", "oblong"
 
@@ -51,7 +51,7 @@ def _distinct(readings: Iterable[Proposal]) -> list[Proposal]:
 def _may_fit(reading: Proposal, expected: Expected) -> bool:
     """Whether the puzzle may take a board of this shape. Uneven rows have none, unless a size says so."""
     if reading.fault:
-        return expected.size is None
+        return expected.size is None and max(extent(reading.lines)) <= MAX_SIDE
     return expected.size is not None or expected.takes_shape(Shape(*extent(reading.lines)))
 
 

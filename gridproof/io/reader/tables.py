@@ -20,6 +20,8 @@ from gridproof.models.shape import MAX_SIDE, Shape
 _TILE = re.compile(r"[^\s,;|\[\]+=-]+")
 _UNBROKEN = re.compile(r"(?m)^\w+\r?$")  # a row of single characters, or a lone tile
 _JSON_OBJECT = re.compile(r"""(?m)^[ \t]*\{\s*["']\w+["']\s*:""")
+_LONGEST_TILE = 20  # characters, in a column of numbers
+_MOST_ASIDES = 100
 _LONGEST_NUMBER = 1000  # bits, past which even writing it down is slow
 
 
@@ -34,7 +36,9 @@ def _is_too_large(text: str) -> bool:
         return True
     lengths = list(map(len, _UNBROKEN.findall(text)))
     long_rows = sum(length > MAX_SIDE for length in lengths)
-    return len(lengths) > most_cells + 100 or max(lengths, default=0) > most_cells or long_rows > 1
+    rows = sum(length > _LONGEST_TILE for length in lengths)
+    is_too_long = len(lengths) > most_cells + _MOST_ASIDES or rows > MAX_SIDE + _MOST_ASIDES
+    return is_too_long or max(lengths, default=0) > most_cells or long_rows > 1
 
 
 def _of_json_object(text: str, expected: Expected) -> Iterator[Proposal]:

@@ -32,6 +32,8 @@ _COMMENT_MARKS = ("#", "//", "<!--", "$ ")
 
 def as_integer(field: str) -> int | None:
     """The integer, if the field is one. Spreadsheets write 8 as 8.0, 8,0 or 8E+00, and 1234 as 1,234."""
+    if field[:1].isalpha():
+        return None
     if not field.isascii():
         field = field.translate(KEYBOARD).strip()
     elif field.isdigit() and len(field) <= MOST_DIGITS:
