@@ -31,15 +31,8 @@ def _as_it_was(puzzle: Puzzle) -> Puzzle | None:
     for name, text in former_presets().items():
         former = from_toml(text)
         present = from_toml(presets()[name])
-        former_rules = dict(zip(present.rules, former.rules, strict=True))
-        shares_a_rule = any(rule in former_rules for rule in puzzle.rules)
-        shares_a_default = puzzle.defaults.items() & present.defaults.items()
-        if shares_a_rule or shares_a_default:
-            return puzzle.replace(
-                rules=[former_rules.get(rule, rule) for rule in puzzle.rules],
-                params={**former.params, **puzzle.params},
-                defaults=former.defaults,
-            )
+        if puzzle.defaults.items() & present.defaults.items():
+            return puzzle.replace(params={**former.params, **puzzle.params}, defaults=former.defaults)
     return None
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from gridproof.models import deadline, regions
-from gridproof.models.errors import counted, suggest
+from gridproof.models.errors import suggest
 from gridproof.models.rules.functions import FUNCTIONS
 from gridproof.models.rules.operands import Budget, Mistake, Operand, Text, as_int
 from gridproof.models.rules.tree import Cell, Const
@@ -91,14 +91,10 @@ class Scope:
             raise Mistake("the height and the width must be at least 1")
         return sides
 
-    # A rule may pass h, w, area and wrap as keywords, so those names are part of the language.
+    # A rule may pass h, w and wrap as keywords, so those names are part of the language.
 
-    def _blocks(self, budget: Budget, h: Operand, w: Operand, area: Operand = None) -> Operand:
+    def _blocks(self, budget: Budget, h: Operand, w: Operand) -> Operand:
         height, width = self._box_sides(h, w)
-        needed = height * width if area is None else as_int(area, "the area")
-        if height * width != needed:
-            held = counted(height * width, "cell")
-            raise Mistake(f"blocks of {height}x{width} hold {held}, and these must hold {needed:,}")
         if self.shape.height % height or self.shape.width % width:
             raise Mistake(f"blocks of {height}x{width} do not tile a {self.shape} board")
         budget.spend(4 * self.shape.size)
