@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from gridproof.models.errors import clipped
-from gridproof.models.problem import Problem
+from gridproof.models.problem import Condition, Problem
 from gridproof.models.rules import tree
 from gridproof.models.rules.evaluate import Board, evaluate
 
@@ -11,8 +11,11 @@ from gridproof.models.rules.evaluate import Board, evaluate
 def describe_fault(problem: Problem, board: Board) -> str | None:
     """The first broken condition in words, or None if all hold."""
     condition = problem.broken_condition(board)
-    if condition is None:
-        return None
+    return describe_broken(problem, condition, board) if condition else None
+
+
+def describe_broken(problem: Problem, condition: Condition, board: Board) -> str:
+    """How the board fails this condition."""
     rule = f"`{clipped(condition.rule, 200)}`"
     if isinstance(condition.test, tree.Const):
         return f"{rule} holds on no board"

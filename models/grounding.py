@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
-from gridproof.models.errors import InputError, clipped
+from gridproof.models.errors import InputError
 from gridproof.models.faults import describe_fault
-from gridproof.models.moves import allowed_moves
+from gridproof.models.kinds import allowed_moves
 from gridproof.models.problem import Condition, FillProblem, MoveProblem, Problem
 from gridproof.models.puzzle import Puzzle
 from gridproof.models.rules import tree
@@ -16,6 +16,8 @@ from gridproof.models.rules.operands import Mistake, Operand, Text, as_int, as_n
 from gridproof.models.rules.parser import Source, parse
 from gridproof.models.rules.scope import Scope
 from gridproof.models.shape import Rows, Shape, Tile, flatten
+from gridproof.models.structure.costs import require_positive_costs
+from gridproof.models.terms import Terms
 from gridproof.models.values import MAX_VALUE, Values, ascending
 
 _KINDS_KEPT = 8  # how many kinds of board a Grounder keeps the trees of
@@ -32,7 +34,9 @@ class _Sources:
 
     rules: list[Source]
     require: list[Source]
+    always: list[Source]
     guard: Source | None
+    move_cost: Source | None
     minimize: Source | None
 
     @classmethod
@@ -41,11 +45,13 @@ class _Sources:
             rules=_parse_each("rule", puzzle.rules),
             require=_parse_each("require", puzzle.require),
             guard=parse("guard", puzzle.guard) if puzzle.guard else None,
+            always=_parse_each("always", puzzle.always),
+            move_cost=parse("move_cost", puzzle.move_cost) if puzzle.move_cost else None,
             minimize=parse("minimize", puzzle.minimize) if puzzle.minimize else None,
         )
 
     def __iter__(self) -> Iterator[Source]:
-        sources = [*self.rules, *self.require, self.guard, self.minimize]
+        sources = [*self.rules, *self.require, *self.always, self.guard, self.move_cost, self.minimize]
         return (source for source in sources if source is not None)
 
 
@@ -134,12 +140,17 @@ class Grounder:
             shape=shape,
             labels=labels,
             start=(),
-            allowed=allowed_moves(shape, puzzle.moves, puzzle.forbid),
+            allowed=allowed_moves(shape, puzzle.moves, puzzle.forbid, puzzle.inverses),
             conditions=_conditions(self._sources.require, scope, limits),
         )
-        guard = _guard(puzzle, self._sources.guard, required, limits) if self._sources.guard else None
-        conditions = _conditions(self._sources.rules, scope, limits)
-        return required, replace(required, conditions=conditions, guard=guard)
+        parameters = _parameters(puzzle, shape)
+        terms = Terms(Scope(shape, parameters, labels, sees_board=False), parameters, bool(labels), limits)
+        return required, replace(
+            required,
+            allowed=terms.given(required.allowed, self._sources.guard, self._sources.move_cost),
+            conditions=_conditions(self._sources.rules, scope, limits),
+            always=_conditions(self._sources.always, scope, limits),
+        )
 
     def _move_problem(self, shape: Shape, tiles: list[Tile]) -> MoveProblem:
         if len({type(tile) for tile in tiles}) > 1:
@@ -156,7 +167,10 @@ class Grounder:
         if fault:
             raise InputError(f"the board is not one for this puzzle: {fault}")
         coded_target = tuple(codes[tile] if isinstance(tile, str) else tile for tile in target)
-        return replace(problem, start=start, target=coded_target or None)
+        problem = replace(problem, start=start, target=coded_target or None)
+        if self.puzzle.move_cost:
+            require_positive_costs(problem)
+        return problem
 
     def _labels(self, tiles: list[Tile], target: Sequence[Tile | None]) -> tuple[str, ...]:
         """On a board of text, every text that needs a code. They are sorted, so that codes compare alike."""
@@ -227,16 +241,3 @@ def _target_tiles(puzzle: Puzzle, shape: Shape, tiles: list[Tile]) -> Sequence[T
                 f"the target has {tile!r} at {shape.name(cell)}, but the board's tiles are {kind}"
             )
     return target
-
-
-def _guard(puzzle: Puzzle, source: Source, problem: MoveProblem, limits: TreeLimits) -> tree.Node:
-    """The guard as a test on the two swapped tiles: `a` is cell 0 and `b` is cell 1."""
-    # The shift of a line of two cells swaps them, but a guard is not for shifts.
-    are_shifts = isinstance(puzzle.moves, str) and puzzle.moves.startswith("shift")
-    for move in problem.allowed.values():
-        if are_shifts or not move.is_swap:
-            raise InputError(f"guard: it is a condition on swaps, and {clipped(move.name)} is not a swap")
-    a, b = (Text(tree.Cell(cell)) if problem.labels else tree.Cell(cell) for cell in (0, 1))
-    names = {**_parameters(puzzle, problem.shape), "a": a, "b": b}
-    scope = Scope(problem.shape, names, problem.labels, sees_board=False)
-    return _tree(source, scope, limits, as_test)

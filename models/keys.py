@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from gridproof.models.errors import InputError, clipped, suggest
-from gridproof.models.moves import KINDS
+from gridproof.models.kinds import KINDS, Description
 from gridproof.models.rules.operands import MAX_BITS
 from gridproof.models.rules.scope import BUILT_IN
 from gridproof.models.shape import Rows, Shape
@@ -79,20 +79,45 @@ def _board(key: str, value: Any) -> str | Rows:
     return tuple(map(tuple, rows))
 
 
-def _moves(key: str, value: Any) -> str | dict[str, tuple[str, ...]]:
-    """The name of a kind of move, or a table of named cycles."""
+def _kind(kind: str) -> str:
+    if kind not in KINDS:
+        raise InputError(f"unknown kind of moves {clipped(kind)!r}; {suggest(kind, KINDS)}")
+    return kind
+
+
+def _cycles(name: str, entry: Any) -> Any:
+    """One cycle, or a list of them."""
+    if _is_list(entry, str):
+        return tuple(entry)
+    is_several = _is_list(entry) and all(_is_list(cycle, str) for cycle in entry)
+    _need(
+        f"move {name!r}",
+        entry,
+        is_several,
+        'cells like ["r1c1", "r1c2"], or a list of such cycles' + _stray_key_hint(name),
+    )
+    return tuple(map(tuple, entry))
+
+
+def _moves(key: str, value: Any) -> Description:
+    """The name of a kind of move, a list of such names, or a table of named cycles."""
     if isinstance(value, str):
-        if value not in KINDS:
-            raise InputError(f"unknown kind of moves {clipped(value)!r}; {suggest(value, KINDS)}")
-        return value
-    _need(key, value, isinstance(value, Mapping) and len(value) > 0, "a kind of move or a table of cycles")
+        return _kind(value)
+    if _is_list(value, str) and value:
+        kinds = tuple(dict.fromkeys(map(_kind, value)))
+        return kinds if len(kinds) > 1 else kinds[0]
+    is_table = isinstance(value, Mapping) and len(value) > 0
+    _need(key, value, is_table, "a kind of move, a list of kinds or a table of cycles")
     _require_few(key, len(value))
-    for name, cells in value.items():
+    for name in value:
         is_word = isinstance(name, str) and name.isprintable() and name.split() == [name] and "," not in name
         _need("the name of a move", name, is_word, "one word")
-        expected = 'cells like ["r1c1", "r1c2"]' + _stray_key_hint(name)
-        _need(f"move {name!r}", cells, _is_list(cells, str), expected)
-    return {name: tuple(cells) for name, cells in value.items()}
+    return {name: _cycles(name, entry) for name, entry in value.items()}
+
+
+def _expression(key: str, value: Any) -> str:
+    """An expression. A whole number may be written without quotes."""
+    return str(value) if type(value) is int else _text(key, value)
 
 
 def _stray_key_hint(name: str) -> str:
@@ -160,6 +185,9 @@ READERS: dict[str, Callable[[str, Any], Any]] = {
     "values": _values,
     "keep_givens": _flag,
     "moves": _moves,
+    "inverses": _flag,
+    "move_cost": _expression,
+    "always": _texts,
     "params": _params,
     "defaults": _defaults,
 }

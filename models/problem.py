@@ -3,17 +3,21 @@
 Tiles are integers here. Where the board's tiles are text, each is coded by its place in `labels`.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property, lru_cache
 from typing import Any
 
-from gridproof.models.moves import Move, distinct_moves
+from gridproof.models.kinds import usual_name
+from gridproof.models.moves import FIRST_MOVED, Move, cost_for, distinct_moves, passes
 from gridproof.models.rules import build, tree
 from gridproof.models.rules.evaluate import Board, Evaluator, evaluator
 from gridproof.models.rules.show import RulePrinter
 from gridproof.models.shape import Shape, Tile
 from gridproof.models.values import Values, between
+
+_FLIP = re.compile(r"flip-[rc][0-9]+")  # which is a swap on a line of two or three cells
 
 
 @dataclass(frozen=True)
@@ -126,12 +130,15 @@ class FillProblem(_Problem):
 
 @dataclass(frozen=True, kw_only=True)
 class MoveProblem(_Problem):
-    """Reach a board that meets the conditions and the target, from the start, in the fewest moves."""
+    """Reach a board that meets the conditions and the target, from the start, at the least cost.
+
+    The conditions in `always` hold after every move. The start need not meet them.
+    """
 
     start: tuple[int, ...]
     allowed: Mapping[str, Move]
     target: tuple[int | None, ...] | None = None
-    guard: tree.Node | None = None  # a test on the two swapped tiles, as cells 0 and 1
+    always: tuple[Condition, ...] = ()
 
     @cached_property
     def moves(self) -> tuple[Move, ...]:
@@ -149,28 +156,117 @@ class MoveProblem(_Problem):
         return [(cell, tile) for cell, tile in enumerate(self.target or ()) if tile is not None]
 
     @cached_property
-    def may_swap(self) -> Callable[[int, int], bool]:
-        """Whether the guard lets two tiles swap. It is enough that it holds one way round."""
-        passes = evaluator(self.guard or tree.TRUE)
-        return lru_cache(2**16)(lambda a, b: bool(passes((a, b)) or passes((b, a))))
+    def guards(self) -> list[tree.Node]:
+        """The different guards of the moves. Either every move has one, or none has."""
+        return _different(move.guard for move in self.allowed.values())
+
+    @cached_property
+    def costs(self) -> list[tree.Node]:
+        """The different costs of the moves. Where there is none, the cost of a plan is its length."""
+        return _different(move.cost for move in self.allowed.values())
 
     @property
     def tests(self) -> list[tree.Node]:
         """Every tree that looks at tiles."""
-        return [*(condition.test for condition in self.conditions), self.guard or tree.TRUE]
+        conditions = [condition.test for condition in (*self.conditions, *self.always)]
+        return [*conditions, *self.guards, *self.costs]
+
+    @property
+    def is_restricted(self) -> bool:
+        """Whether a guard or `always` can stop a move."""
+        return bool(self.guards or self.always)
+
+    @cached_property
+    def is_guarded_by_pairs(self) -> bool:
+        """Whether `may_swap` says it all: there is no guard, or just one, on `a` and `b` of swaps."""
+        if not self.guards:
+            return True
+        sees_only_a_and_b = all(cell < FIRST_MOVED for cell in tree.cells_of(self.guards[0]))
+        return (
+            len(self.guards) == 1
+            and sees_only_a_and_b
+            and all(move.is_swap for move in self.allowed.values())
+        )
+
+    @property
+    def has_plain_moves(self) -> bool:
+        """Whether each move costs 1, and nothing stops one but a guard on the two tiles that it swaps."""
+        return not self.costs and not self.always and self.is_guarded_by_pairs
+
+    @cached_property
+    def _evaluators(self) -> dict[int, Evaluator]:
+        return {id(node): evaluator(node) for node in (*self.guards, *self.costs)}
+
+    @cached_property
+    def may_swap(self) -> Callable[[int, int], bool]:
+        """Where all moves are swaps: whether the guard lets two tiles swap anywhere."""
+        tests = [self._evaluators[id(guard)] for guard in self.guards]
+
+        def may_swap(a: int, b: int) -> bool:
+            return not tests or any(passes(test, (a, b)) or passes(test, (b, a)) for test in tests)
+
+        return lru_cache(2**16)(may_swap)
+
+    def may_play(self, move: Move, board: Board) -> bool:
+        """Whether the guard allows the move on this board. `always` is a test of the board after it."""
+        if move.guard is None:
+            return True
+        if self.is_guarded_by_pairs:
+            first, second = move.cycles[0]
+            return self.may_swap(board[first], board[second])
+        return passes(self._evaluators[id(move.guard)], [board[cell] for cell in sorted(move.cells)])
+
+    def broken_always(self, board: Board) -> Condition | None:
+        """The first of the conditions in `always` that the board fails, if there is one."""
+        for condition in self.always:
+            if not condition.holds(board):
+                return condition
+        return None
+
+    def after(self, move: Move, board: Board) -> tuple[int, ...] | None:
+        """The board after the move, or None if the guard or `always` does not allow it."""
+        if not self.may_play(move, board):
+            return None
+        cells = list(board)
+        move.play(cells)
+        return None if self.broken_always(cells) else tuple(cells)
+
+    def cost_of_move(self, move: Move, board: Board) -> int:
+        """What it costs to play the move on this board."""
+        if move.cost is None:
+            return 1
+        return cost_for(self._evaluators[id(move.cost)], [board[cell] for cell in sorted(move.cells)])
+
+    def move_named(self, name: str) -> Move | None:
+        """The allowed move of this name, in any of its spellings."""
+        return self.allowed.get(name) or self.allowed.get(usual_name(name))
+
+    def cost_of_plan(self, plan: Sequence[str]) -> int:
+        """The cost of these allowed moves, played from the start."""
+        if not self.costs:
+            return len(plan)
+        board = list(self.start)
+        cost = 0
+        for name in plan:
+            move = self.allowed[name if name in self.allowed else usual_name(name)]
+            cost += self.cost_of_move(move, board)
+            move.play(board)
+        return cost
 
     @property
     def answers_with_board(self) -> bool:
-        """The contest format of a swap puzzle shows the final board, and that of any other the moves."""
-        return all(move.is_swap and move.name.count("-") == 1 for move in self.allowed.values())
-
-    def may_play(self, move: Move, board: Board) -> bool:
-        """Whether the guard allows the move on this board."""
-        return self.guard is None or self.may_swap(board[move.cycle[0]], board[move.cycle[1]])
+        """The contest format of plain swaps shows the final board, and that of other moves the plan."""
+        names_swaps = all(name.count("-") == 1 and not _FLIP.fullmatch(name) for name in self.allowed)
+        return names_swaps and all(move.is_swap for move in self.allowed.values()) and self.has_plain_moves
 
     def is_goal(self, board: Board) -> bool:
         """Whether the board matches the target and meets every condition."""
         return all(board[cell] == tile for cell, tile in self.wanted) and not self.broken_condition(board)
+
+
+def _different(nodes: Iterable[tree.Node | None]) -> list[tree.Node]:
+    """Grounding makes equal trees one object, so none needs to be compared."""
+    return list({id(node): node for node in nodes if node is not None}.values())
 
 
 Problem = FillProblem | MoveProblem

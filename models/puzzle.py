@@ -9,11 +9,12 @@ from typing import Any
 
 from gridproof.models.errors import InputError, clipped, suggest
 from gridproof.models.keys import READERS
+from gridproof.models.kinds import Description
 from gridproof.models.shape import Rows
 
 _PRESETS = Path(__file__).parent / "presets"
 _FILL_KEYS = ("values", "minimize")
-_MOVE_KEYS = ("guard", "require", "forbid", "target")
+_MOVE_KEYS = ("inverses", "guard", "move_cost", "always", "require", "forbid", "target")
 
 
 @dataclass(frozen=True, init=False)
@@ -28,8 +29,11 @@ class Puzzle:
     values: str | None = None
     minimize: str | None = None
     keep_givens: bool = True
-    moves: str | Mapping[str, Sequence[str]] | None = None
+    moves: Description | None = None
+    inverses: bool = False
     guard: str | None = None
+    move_cost: str | None = None
+    always: Sequence[str] = ()
     require: Sequence[str] = ()
     forbid: Sequence[str] = ()
     target: str | Rows | None = None
@@ -82,6 +86,8 @@ class Puzzle:
         keys = {key.name: copy(getattr(self, key.name)) for key in fields(self)}
         if self.keep_givens:
             del keys["keep_givens"]
+        if not self.inverses:
+            del keys["inverses"]
         return {key: value for key, value in keys.items() if value not in (None, (), {})}
 
 

@@ -16,7 +16,8 @@ class Yields(Enum):
 
     ANSWERS = auto()  # answers, with no claim that they are the best, nor that there is none
     OPTIMUM = auto()  # answers and bounds until they meet, or that there is no answer
-    LIST = auto()  # every fill, or a plan to each final board that `options.max_moves` moves reach
+    LIST = auto()  # every fill, or a plan to each final board that plans of the cost `options.optimum` reach
+    PLANS = auto()  # every plan of the cost `options.optimum`, over `problem.moves`
     COUNT = auto()  # how many fills there are
 
 

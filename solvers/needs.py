@@ -33,7 +33,19 @@ def _has_at_most(cells: int, problem: Problem) -> bool:
 
 
 def _has_bare_target(problem: MoveProblem) -> bool:
-    return problem.target is not None and not problem.conditions and problem.guard is None
+    return problem.target is not None and not problem.conditions and not problem.is_restricted
+
+
+def _has_costs(problem: MoveProblem) -> bool:
+    return bool(problem.costs)
+
+
+def _has_unit_costs(problem: MoveProblem) -> bool:
+    return not problem.costs
+
+
+def _has_plain_moves(problem: MoveProblem) -> bool:
+    return problem.has_plain_moves
 
 
 def _is_searchable(problem: MoveProblem) -> bool:
@@ -57,7 +69,10 @@ def cells_up_to(most: int) -> Need:
 FILL = Need(_is_fill, "it fills blanks, and this is a move puzzle")
 MOVES = Need(_has_moves, "it plays moves, and this is a fill puzzle")
 DISTINCT = Need(all_cells_differ, "it needs a rule that all cells differ")
-BARE_TARGET = Need(_has_bare_target, "it shifts or swaps tiles to a target, with no rules and no guard")
+BARE_TARGET = Need(_has_bare_target, "it shifts or swaps tiles to a target, with no rules, guard or `always`")
 SEARCHABLE = Need(_is_searchable, "there are too many moves on too many cells to search")
-SHIFTS = Need(_shifts_both_ways, "it shifts rows and columns to a target, with no rules and no guard")
+SHIFTS = Need(_shifts_both_ways, "it shifts rows and columns to a target, with no rules, guard or `always`")
 FREE_SHIFTS = Need(_shifts_freely, "it needs shifts of every row and column")
+UNIT_COSTS = Need(_has_unit_costs, "it needs moves that all cost 1")
+COSTS = Need(_has_costs, "it needs moves that have costs")
+PLAIN_MOVES = Need(_has_plain_moves, "it needs no costs, no `always`, and no guard but one on `a` and `b`")

@@ -15,6 +15,7 @@ class Options:
     seed: int = 0
     effort: int | None = None  # search nodes or conflicts, for each search that a method starts
     max_moves: int | None = None
+    optimum: int = 0  # for a listing of plans: the least cost, which is known by then
     plain: bool = False  # use no reduction
     part: tuple[int, int] = (0, 1)  # of a tally: which share it counts, of how many
     deadline: float = inf  # by time.monotonic, which processes share

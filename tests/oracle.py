@@ -1,5 +1,6 @@
 """Brute force that shares no code with gridproof. Rules are Python, so Python evaluates them."""
 
+import heapq
 import math
 from functools import cache
 from itertools import combinations, pairwise, permutations, product
@@ -68,8 +69,30 @@ def moves(keys, height, width):
     places = list(product(range(height), range(width)))
     names = {f"r{r + 1}c{c + 1}": r * width + c for r, c in places}
     if isinstance(kind, dict):
-        for name, cycle in kind.items():
-            found[name] = {names[a]: names[b] for a, b in pairwise([*cycle, cycle[0]])}
+        for name, entry in kind.items():
+            cycles = [entry] if isinstance(entry[0], str) else entry
+            found[name] = {names[cell]: names[cell] for cycle in cycles for cell in cycle}
+            for cycle in cycles:
+                onward = {names[a]: names[b] for a, b in pairwise([*cycle, cycle[0]])}
+                found[name] = {start: onward.get(end, end) for start, end in found[name].items()}
+            if keys.get("inverses"):
+                found[f"{name}'"] = {end: start for start, end in found[name].items()}
+    elif not isinstance(kind, str):
+        for each in kind:
+            found |= moves({"moves": each}, height, width)
+    elif kind == "turn":
+        for r, c in product(range(height - 1), range(width - 1)):
+            turned = {
+                (r + i) * width + c + j: (r + j) * width + c + 1 - i for i, j in product((0, 1), repeat=2)
+            }
+            found[f"cw-r{r + 1}c{c + 1}"] = turned
+            found[f"ccw-r{r + 1}c{c + 1}"] = {end: start for start, end in turned.items()}
+    elif kind == "flip":
+        for r, c in places:
+            if 2 * c + 1 != width:
+                found.setdefault(f"flip-r{r + 1}", {})[r * width + c] = r * width + width - 1 - c
+            if 2 * r + 1 != height:
+                found.setdefault(f"flip-c{c + 1}", {})[r * width + c] = (height - 1 - r) * width + c
     elif kind.startswith("swap"):
         for (one, (r, c)), (other, (s, d)) in combinations(zip(names, places), 2):
             down, across = abs(r - s), abs(c - d)
@@ -84,7 +107,11 @@ def moves(keys, height, width):
                 name = f"{letter}{(c if down else r) + 1}" + f"x{amount}" * (amount > 1)
                 end = (r + amount * down) % height * width + (c + amount * across) % width
                 found.setdefault(name, {})[r * width + c] = end
-    return {name: trips for name, trips in found.items() if name not in keys.get("forbid", ())}
+    forbidden = keys.get("forbid", ())
+    nailed = {names[word] for word in forbidden if word in names}
+    return {
+        name: trips for name, trips in found.items() if name not in forbidden and nailed.isdisjoint(trips)
+    }
 
 
 def played(cells, trips):
@@ -94,14 +121,25 @@ def played(cells, trips):
     return tuple(after)
 
 
-def neighbours(keys, cells, allowed):
-    for trips in allowed.values():
-        pair = [cells[cell] for cell in trips]
-        orders = [pair, pair[::-1]]
-        if "guard" not in keys or any(
-            eval(_compiled(keys["guard"]), FUNCTIONS | {"a": a, "b": b}) for a, b in orders
-        ):
-            yield played(cells, trips)
+def steps(keys, cells, allowed, board=None):
+    """The name and the cost of each move that can be played, and the cells after it. `always` needs `board`."""
+    for name, trips in allowed.items():
+        moved = [cells[cell] for cell in sorted(trips)]
+        scope = FUNCTIONS | {"moved": moved, "move": name}
+        orders = [dict(zip("ab", order)) for order in permutations(moved)] if len(moved) == 2 else [{}]
+        if "guard" in keys and not any(eval(_compiled(keys["guard"]), scope | order) for order in orders):
+            continue
+        after = played(cells, trips)
+        if all(value_of(rule, after, len(board[0]), flat(board)) for rule in keys.get("always", ())):
+            yield (
+                name,
+                eval(_compiled(keys["move_cost"]), scope | orders[0]) if "move_cost" in keys else 1,
+                after,
+            )
+
+
+def neighbours(keys, cells, allowed, board=None):
+    return (after for _, _, after in steps(keys, cells, allowed, board))
 
 
 def is_goal(keys, cells, board):
@@ -112,17 +150,53 @@ def is_goal(keys, cells, board):
     )
 
 
-def nearest_goals(keys, board):
-    """The optimum and the goals at that distance, or None and no goals."""
+def cheapest(keys, board, start=None):
+    """Dijkstra's algorithm: each board that can be reached, after its least cost, cheapest first."""
     allowed = moves(keys, len(board), len(board[0]))
-    front, seen, distance = {flat(board)}, set(), 0
-    while front:
-        if goals := {cells for cells in front if is_goal(keys, cells, board)}:
-            return distance, goals
-        seen |= front
-        front = {after for cells in front for after in neighbours(keys, cells, allowed)} - seen
-        distance += 1
-    return None, set()
+    queue, done = [(0, start or flat(board))], set()
+    while queue:
+        cost, cells = heapq.heappop(queue)
+        if cells not in done:
+            done.add(cells)
+            yield cost, cells
+            for _, price, after in steps(keys, cells, allowed, board):
+                if after not in done:
+                    heapq.heappush(queue, (cost + price, after))
+
+
+def nearest_goals(keys, board, start=None):
+    """The optimum and the goals at that cost, or None and no goals."""
+    optimum, goals = None, set()
+    for cost, cells in cheapest(keys, board, start):
+        if goals and cost > optimum:
+            break
+        if is_goal(keys, cells, board):
+            optimum = cost
+            goals.add(cells)
+    return optimum, goals
+
+
+def optimal_plans(keys, board):
+    """Every cheapest plan, as a tuple of names. Each of its boards is reached at that board's least cost."""
+    optimum, goals = nearest_goals(keys, board)
+    allowed, ways = moves(keys, len(board), len(board[0])), {(0, flat(board)): [()]}
+    for cost, cells in cheapest(keys, board):
+        if optimum is None or cost >= optimum:
+            break
+        for name, price, after in steps(keys, cells, allowed, board):
+            ways.setdefault((cost + price, after), []).extend((*way, name) for way in ways[cost, cells])
+    return {way for cells in goals for way in ways[optimum, cells]}
+
+
+def cost_of(keys, board, plan):
+    """The cost of a plan that may be played and ends on a goal, and None for any other."""
+    allowed, cells, cost = moves(keys, len(board), len(board[0])), flat(board), 0
+    for name in plan:
+        step = next(steps(keys, cells, {name: allowed[name]}, board), None)
+        if step is None:
+            return None
+        cost, cells = cost + step[1], step[2]
+    return cost if is_goal(keys, cells, board) else None
 
 
 def replay(keys, board, plan):
@@ -133,14 +207,8 @@ def replay(keys, board, plan):
 
 
 def solves(keys, board, plan):
-    """Whether the guard allows each move of the plan, and the plan ends on a goal."""
-    allowed = moves(keys, len(board), len(board[0]))
-    cells = flat(board)
-    for name in plan:
-        cells = next(neighbours(keys, cells, {name: allowed[name]}), None)
-        if cells is None:
-            return False
-    return is_goal(keys, cells, board)
+    """Whether each move of the plan may be played, and the plan ends on a goal."""
+    return cost_of(keys, board, plan) is not None
 
 
 def boards_within(keys, board, length):
@@ -149,7 +217,7 @@ def boards_within(keys, board, length):
     seen = {flat(board)}
     front = set(seen)
     for _ in range(length):
-        front = {after for cells in front for after in neighbours(keys, cells, allowed)} - seen
+        front = {after for cells in front for after in neighbours(keys, cells, allowed, board)} - seen
         seen |= front
     return seen
 

@@ -32,7 +32,7 @@ def _replay(problem: Problem, certificate: Certificate) -> int | None:
     else:
         plan = certificate.moves or []
         board = check_plan(problem, plan)
-        cost = len(plan)
+        cost = problem.cost_of_plan(plan)
         has_right_moves = certificate.moves is not None
     if problem.rows(board) != certificate.board or not has_right_moves:
         raise Rejected("its moves do not lead to its board")

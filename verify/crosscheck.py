@@ -78,7 +78,7 @@ def compare(problems: Iterable[Problem], runs: Mapping[str, Run]) -> Crosscheck:
             agreed = _consensus(results)
             statuses[agreed.status] += 1
             if agreed.status == "optimal" and agreed.moves is not None:
-                costs[len(agreed.moves)] += 1
+                costs[agreed.cost or 0] += 1
     return Crosscheck(
         agree=not disagreements,
         boards=statuses.total(),

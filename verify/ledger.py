@@ -32,7 +32,8 @@ def replayed(problem: Problem, backend: str, finding: Fill | Plan) -> Answer:
             check_fill(problem, finding.board)
             return Answer(backend, finding.board, problem.cost_of(finding.board))
         if isinstance(problem, MoveProblem) and isinstance(finding, Plan):
-            return Answer(backend, check_plan(problem, finding.moves), len(finding.moves), finding.moves)
+            board = check_plan(problem, finding.moves)
+            return Answer(backend, board, problem.cost_of_plan(finding.moves), finding.moves)
         raise Rejected("it answers another kind of puzzle")
     except Rejected as fault:
         raise CheckFailed(f"the {backend} back end gave a wrong answer: {fault}") from None

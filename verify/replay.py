@@ -4,9 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from gridproof.models import values
-from gridproof.models.errors import clipped
-from gridproof.models.faults import describe_fault
-from gridproof.models.moves import Move, usual_name
+from gridproof.models.errors import clipped, listed
+from gridproof.models.faults import describe_broken, describe_fault
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
 
 
@@ -50,33 +49,45 @@ def check_answer(problem: Problem, board: Sequence[int]) -> None:
         raise Rejected("the final board has other tiles than the start")
 
 
-def _playable(problem: MoveProblem, name: str, number: int, board: Sequence[int]) -> Move:
-    """The move of this name, if it may be played on the board. `number` is its place in the plan."""
-    move = problem.allowed.get(name) or problem.allowed.get(usual_name(name))
+def _play(problem: MoveProblem, name: str, number: int, board: list[int], times: int = 1) -> None:
+    """Play the move of this name, or raise Rejected. `number` is its place in the plan."""
+    move = problem.move_named(name)
     if move is None:
         raise Rejected(f"move {number}, {clipped(name)!r}, is not an allowed move")
     if not problem.may_play(move, board):
-        a, b = (problem.tile(board[cell]) for cell in move.cycle)
-        raise Rejected(f"move {number}, {name}, swaps {a} and {b}, which the guard forbids")
-    return move
+        tiles = listed([str(problem.tile(board[cell])) for cell in move.cells])
+        verb = "swaps" if move.is_swap else "moves"
+        raise Rejected(f"move {number}, {name}, {verb} {tiles}, which the guard forbids")
+    move.play(board, times)
+    broken = problem.broken_always(board)
+    if broken:
+        raise Rejected(f"after move {number}, {name}, {describe_broken(problem, broken, board)}")
 
 
 def steps(problem: MoveProblem, plan: Sequence[str]) -> Iterator[tuple[int, ...]]:
     """The board after each move."""
     board = list(problem.start)
     for number, name in enumerate(plan, 1):
-        _playable(problem, name, number, board).play(board)
+        _play(problem, name, number, board)
         yield tuple(board)
+
+
+def play_plan(problem: MoveProblem, plan: Sequence[str]) -> tuple[int, ...]:
+    """The board after the plan. Raises Rejected for a move that is not allowed."""
+    board = list(problem.start)
+    if problem.is_restricted:
+        runs = ((name, 1) for name in plan)
+    else:  # nothing can stop a move, so a run of one is played at once
+        runs = ((name, len(list(run))) for name, run in groupby(plan))
+    number = 1
+    for name, times in runs:
+        _play(problem, name, number, board, times)
+        number += times
+    return tuple(board)
 
 
 def check_plan(problem: MoveProblem, plan: Sequence[str]) -> tuple[int, ...]:
     """Play the plan and return the final board. Raises Rejected for a wrong move, or if that is no goal."""
-    board = list(problem.start)
-    number = 1
-    # A move that may be played may be played again, so a run of one move is checked once.
-    for name, run in groupby(plan):
-        times = len(list(run))
-        _playable(problem, name, number, board).play(board, times)
-        number += times
+    board = play_plan(problem, plan)
     check_goal(problem, board)
-    return tuple(board)
+    return board

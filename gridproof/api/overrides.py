@@ -38,6 +38,7 @@ def _require_used(params: Mapping[str, Any], base: Puzzle, changed: Puzzle) -> N
     if not new_names:
         return
     texts = [*changed.rules, *changed.require, changed.values, changed.minimize, changed.guard]
+    texts += [*changed.always, changed.move_cost]
     texts += changed.defaults.values()
     used = {name for text in texts if text for name in parse("rule", text).names()}
     for name in new_names:

@@ -38,7 +38,14 @@ class EquivalentBoards:
 
     def _classes(self, problem: MoveProblem) -> Classes | None:
         """The class of each cell's tile. None where no two tiles are alike."""
-        rules = problem.shape, problem.labels, problem.conditions, problem.guard, problem.target
+        rules = (
+            problem.shape,
+            problem.labels,
+            problem.conditions,
+            problem.tests,
+            problem.target,
+            problem.allowed,
+        )
         if rules != self._rules or len(self._verdicts) >= _MOST_REMEMBERED:
             class_of = classifier(problem)
             self._class_of = lru_cache(_MOST_REMEMBERED)(class_of) if class_of else None

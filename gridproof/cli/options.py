@@ -12,7 +12,7 @@ from gridproof.api.keywords import BACKENDS, EVIDENCE
 from gridproof.io.fills import FORMATS
 from gridproof.io.notation import NOTATIONS
 from gridproof.models.errors import InputError, clipped
-from gridproof.models.moves import KINDS
+from gridproof.models.kinds import KINDS
 from gridproof.models.puzzle import from_toml, presets
 
 Command = TypeVar("Command", bound=Callable[..., Any])

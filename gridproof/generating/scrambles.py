@@ -9,7 +9,7 @@ from gridproof.generating.givens import NoBoard, final_board, random_fill
 from gridproof.generating.walks import laid_on_target, walk_back
 from gridproof.models.errors import counted
 from gridproof.models.findings import Plan
-from gridproof.models.moves import allowed_moves
+from gridproof.models.kinds import allowed_moves
 from gridproof.models.orderings import count_orderings, ordering_at, orderings
 from gridproof.models.problem import MoveProblem
 from gridproof.models.reductions.arguments import by_counting
@@ -75,7 +75,7 @@ class Scrambler:
             return self._with_real_tiles(self._random.choice(self._few_goals))
         if problem.target is None:  # then free swaps find one sooner than a fill does
             swaps = allowed_moves(problem.shape, "swap")
-            free = replace(self._starting(self._shuffled()), allowed=swaps, guard=None)
+            free = replace(self._starting(self._shuffled()), allowed=swaps, always=())
             if swap_sums(free):
                 return final_board(free, search.with_options(workers=1).settle(free, any_answer=True))
         return random_fill(arrangement(problem), search, self._random)

@@ -42,7 +42,7 @@ def _touched(scene: Scene, board: list[Any]) -> Iterator[Sequence[int]]:
     if isinstance(problem, MoveProblem):
         for name in scene.result.moves or ():
             problem.allowed[name].play(board)
-            yield problem.allowed[name].cycle
+            yield problem.allowed[name].cells
     else:
         for cell, tile in _writes(scene):
             board[cell] = tile
@@ -123,7 +123,7 @@ def _move_steps(scene: Scene, problem: MoveProblem) -> dict[str, Any]:
     kinds = []
     for name, label in labels.items():
         move = problem.allowed[name]
-        kinds.append({"name": text.printable(label), "cycle": move.cycle, "step": move.step})
+        kinds.append({"name": text.printable(label), "cycle": move.cells, "step": move.step})
     places = {name: place for place, name in enumerate(labels)}
     return {"kinds": kinds, "plan": [places[name] for name in plan]}
 

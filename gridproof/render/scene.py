@@ -154,4 +154,4 @@ class Scene:
         yield self._opening()
         moves = self.result.moves or []
         for number, (name, label, board) in enumerate(zip(moves, self.labels, steps(self.problem, moves)), 1):
-            yield self.frame(board, f"{number}. {label}", "moved", self.problem.allowed[name].cycle)
+            yield self.frame(board, f"{number}. {label}", "moved", self.problem.allowed[name].cells)

@@ -55,7 +55,7 @@ class Answers:
             self.is_complete = True
             yield goal
         else:
-            yield from self._listed(problem, self._search.with_options(max_moves=self.optimum.cost))
+            yield from self._listed(problem, self._search.with_options(optimum=self.optimum.cost))
 
     def _listed(self, problem: Problem, search: Search) -> Iterator[Board]:
         with closing(search.findings(problem, Yields.LIST, self._most)) as findings:

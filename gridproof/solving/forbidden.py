@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from gridproof.io.notation import in_notation
 from gridproof.models.errors import clipped, listed
-from gridproof.models.moves import Move, allowed_moves
+from gridproof.models.kinds import allowed_moves
+from gridproof.models.moves import Move
 from gridproof.models.puzzle import Puzzle
 from gridproof.models.shape import Shape
 from gridproof.verify.results import Result
@@ -22,7 +23,7 @@ def _stand_ins(puzzle: Puzzle, shape: Shape) -> Iterator[tuple[Move, Move]]:
     trips = {trip for effect in by_effect for trip in effect}
     for move in allowed.values():
         # One trip rules out nearly every move, and a large board has too many to list the trips of all.
-        first_trip = move.cycle[0], move.cycle[move.step % len(move.cycle)]
+        first_trip = move.cells[0], move.cells[move.step % len(move.cells)]
         if first_trip in trips and frozenset(move.trips) in by_effect:
             yield move, by_effect[frozenset(move.trips)]
 

@@ -95,7 +95,7 @@ class Search:
 
     def _is_beyond_horizon(self, ledger: Ledger) -> bool:
         """Whether it is shown that every plan is longer than is allowed."""
-        if not isinstance(ledger.problem, MoveProblem) or ledger.bound is None:
+        if not isinstance(ledger.problem, MoveProblem) or ledger.problem.costs or ledger.bound is None:
             return False
         return not self.options.allows(ledger.bound.cost)
 

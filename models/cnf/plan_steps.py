@@ -54,7 +54,7 @@ def layers_1(encoding: Encoding) -> None:
     problem = encoding.move_problem()
     formula = encoding.formula
     horizon = horizon_of(encoding)
-    formula.expect(horizon * sum(len(move.cycle) for move in problem.moves))
+    formula.expect(horizon * sum(len(move.cells) for move in problem.moves))
     board = [constant(tile) for tile in problem.start]
     timeline = Timeline([board], encoding.played)
     for step in range(1, horizon + 1):
@@ -68,7 +68,7 @@ def layers_1(encoding: Encoding) -> None:
 
 def require_guard(formula: Formula, problem: MoveProblem, board: list[Table], played: list[Literal]) -> None:
     """If there is a guard, a swap of a tile needs a partner that the guard allows in the other cell."""
-    if problem.guard is None:
+    if not problem.guards:
         return
     for move, playing in zip(problem.moves, played):
         for here, there in move.trips:
@@ -128,7 +128,7 @@ def order_1(encoding: Encoding) -> None:
 def _forbid_blocked_moves(formula: Formula, problem: MoveProblem, timeline: Timeline) -> None:
     """A move blocks others, and each of those stays blocked until a move that overlaps it is played."""
     formula.expect(len(timeline.played) * len(problem.moves) ** 2)
-    order = move_order(problem.moves)
+    order = move_order(problem)
     every_move = (1 << len(problem.moves)) - 1
     blocks = [members(mask) for mask in order.blocks]
     overlapping = [members(every_move & ~mask) for mask in order.keeps]
@@ -148,7 +148,7 @@ def _forbid_equal_swaps(formula: Formula, problem: MoveProblem, timeline: Timeli
     for board, played in zip(timeline.boards, timeline.played):
         for move, playing in zip(problem.moves, played):
             if move.is_swap:
-                here, there = (board[cell] for cell in move.cycle)
+                here, there = (board[cell] for cell in move.cells)
                 for tile in here.keys() & there.keys():
                     formula.add(-playing, -here[tile], -there[tile])
 

@@ -64,10 +64,10 @@ def _add_wave(
     played = [formula.new(f"wave {wave} plays {move.name!a}") for move in problem.moves]
     swaps_at_cell = defaultdict(list)
     for move, playing in zip(problem.moves, played):
-        here, there = (board[cell] for cell in move.cycle)
+        here, there = (board[cell] for cell in move.cells)
         for tile in sorted(here.keys() & there.keys()):
             formula.add(-playing, -here[tile], -there[tile])
-        for cell in move.cycle:
+        for cell in move.cells:
             swaps_at_cell[cell].append(playing)
     for swaps in swaps_at_cell.values():
         formula.at_most_one(swaps)
@@ -92,7 +92,7 @@ def _change_of_sum(
     formula.at_most_one(change.values())
     formula.add(change[0], *(played[swap] for swap in cut.crossing))
     for swap in cut.crossing:
-        a, b = problem.moves[swap].cycle
+        a, b = problem.moves[swap].cells
         inside, outside = (a, b) if a in cut.cells else (b, a)
         for (leaving, leaves), (coming, comes) in product(board[inside].items(), board[outside].items()):
             if leaving != coming:

@@ -5,6 +5,7 @@ from collections.abc import Container
 from gridproof.models.findings import Bound, Claim, Impossible
 from gridproof.models.problem import MoveProblem, Problem
 from gridproof.models.reductions import arcs, counting, cuts, distance, parity
+from gridproof.models.structure.costs import least_cost
 
 _BOUNDING = (cuts.NAME, distance.NAME, arcs.NAME, parity.NAME)
 
@@ -23,7 +24,7 @@ def by_parity(problem: Problem) -> Impossible | None:
     return Impossible(reason, (parity.NAME,)) if reason else None
 
 
-def lower_bound(problem: MoveProblem, using: Container[str] = _BOUNDING) -> Bound:
+def length_bound(problem: MoveProblem, using: Container[str] = _BOUNDING) -> Bound:
     """The best bound on the length of a plan that the reductions in `using` give."""
     bounds = [Bound(0 if problem.is_goal(problem.start) else 1, ())]
     if cuts.NAME in using:
@@ -38,6 +39,12 @@ def lower_bound(problem: MoveProblem, using: Container[str] = _BOUNDING) -> Boun
     if parity.NAME in using and parity.length_parity(problem) == (best.cost + 1) % 2:
         return Bound(best.cost + 1, (*(best.reductions or ()), parity.NAME))
     return best
+
+
+def lower_bound(problem: MoveProblem, using: Container[str] = _BOUNDING) -> Bound:
+    """The bound on the cost of a plan: so many moves, each at the least that a move can cost."""
+    moves = length_bound(problem, using)
+    return Bound(moves.cost * least_cost(problem), moves.reductions)
 
 
 def argue(problem: Problem) -> Claim | None:

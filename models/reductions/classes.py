@@ -1,10 +1,10 @@
 """classes@1: tiles that nothing tells apart share one value.
 
-Argument. The rules and the guard look at tiles only through *probes*: their largest subtrees over one
-cell, taken modulo m where only sums and products stand between the probe and a `% m`. The target looks at
-whether a tile is one that it names. Two tiles that agree on every probe and that the target does not name
-can stand in for each other on any board, so a plan solves the reduced problem exactly when it solves the
-real one.
+Argument. The rules, `always`, the guards and the costs look at tiles only through *probes*: their largest
+subtrees over one cell, taken modulo m where only sums and products stand between the probe and a `% m`. The
+target looks at whether a tile is one that it names. Two tiles that agree on every probe and that the target
+does not name can stand in for each other on any board. So a plan solves the reduced problem exactly when it
+solves the real one, and at the same cost.
 
 Side condition: none. Where everything is told apart, nothing changes.
 """
@@ -53,7 +53,7 @@ def _probes(test: tree.Node) -> frozenset[_Probe]:
 
 
 def classifier(problem: MoveProblem) -> Callable[[int], Hashable] | None:
-    """What the rules, the guard and the target see of a tile. None if the rules see the tile itself."""
+    """What the problem's trees and its target see of a tile. None if a tree sees the tile itself."""
     probes = frozenset[_Probe]().union(*map(_probes, problem.tests))
     if _THE_TILE_ITSELF in probes:
         return None

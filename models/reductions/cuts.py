@@ -77,7 +77,7 @@ def _crossing_moves(
     line_of = {cell: line for line, cells in enumerate(lines) for cell in cells}
     crossing: list[list[int]] = [[] for _ in range(count)]
     for index, move in enumerate(problem.moves):
-        touched = [line_of[cell] for cell in move.cycle]
+        touched = [line_of[cell] for cell in move.cells]
         crossed = range(min(touched), min(max(touched), count))
         if len(crossed) > 1:
             return None

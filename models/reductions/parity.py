@@ -75,7 +75,7 @@ def _hole_obstacle(problem: MoveProblem, goal_is_odd: bool) -> str | None:
     goal = only_goal(problem)
     if hole is None or goal is None:
         return None
-    a_swap_keeps_colour = any(len(set(map(colour, move.cycle))) == 1 for move in problem.moves)
+    a_swap_keeps_colour = any(len(set(map(colour, move.cells))) == 1 for move in problem.moves)
     if a_swap_keeps_colour:
         return None
     hole_changes_colour = colour(problem.start.index(hole)) != colour(goal.index(hole))

@@ -9,7 +9,8 @@ swaps equal tiles. So a plan has one form in place of all the orders of its inde
 A cut that is wrong must be crossed again. So the plan's length is the number of cuts wrong at the start,
 plus one for each swap that leaves its cut wrong, plus one for each that finds it right or crosses none.
 
-Side condition: every move is a swap, and `cuts@1` applies, with moduli of at most MOST_MODULUS.
+Side condition: every move is a swap that costs 1, there is no `always`, any guard looks only at the two
+tiles, and `cuts@1` applies, with moduli of at most MOST_MODULUS.
 """
 
 from collections.abc import Sequence
@@ -36,8 +37,8 @@ class Waves:
 
 def _enablers(moves: Sequence[Move], swap: int, rivals: Sequence[int]) -> list[int]:
     """The swaps that can make this one wait: they share a cell with it, or come first across its cut."""
-    cells = set(moves[swap].cycle)
-    sharing_a_cell = {other for other, move in enumerate(moves) if not cells.isdisjoint(move.cycle)}
+    cells = set(moves[swap].cells)
+    sharing_a_cell = {other for other, move in enumerate(moves) if not cells.isdisjoint(move.cells)}
     coming_first = {other for other in rivals if other < swap}
     return sorted((sharing_a_cell | coming_first) - {swap})
 
@@ -46,7 +47,7 @@ def _enablers(moves: Sequence[Move], swap: int, rivals: Sequence[int]) -> list[i
 def find_waves(problem: MoveProblem) -> Waves | None:
     """None if the side condition fails, or if there are too many swaps."""
     moves = problem.moves
-    if len(moves) > _MOST_SWAPS or not all(move.is_swap for move in moves):
+    if len(moves) > _MOST_SWAPS or not problem.has_plain_moves or not all(move.is_swap for move in moves):
         return None
     cuts = [cut for cut in find_cuts(problem) if 1 < cut.modulus <= MOST_MODULUS]
     if not cuts:

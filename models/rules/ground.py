@@ -13,6 +13,7 @@ from gridproof.models.rules.operands import (
     Guarded,
     Mistake,
     Operand,
+    Text,
     as_int,
     as_node,
     as_test,
@@ -21,6 +22,7 @@ from gridproof.models.rules.operands import (
     describe_kind,
     is_list,
     length,
+    word_of,
 )
 from gridproof.models.rules.parser import Source
 from gridproof.models.rules.scope import Scope
@@ -95,6 +97,12 @@ class _Walker:
 
     def _subscript(self, node: ast.Subscript, names: Locals) -> Operand:
         items = self.visit(node.value, names)
+        word = word_of(items)
+        if word is None:
+            return self._part_of(items, node, names)
+        return Text(None, "".join(self._part_of(list(word), node, names)))  # as in move[0]
+
+    def _part_of(self, items: Operand, node: ast.Subscript, names: Locals) -> Operand:
         check_list(items)
         if isinstance(node.slice, ast.Slice):
             part = items[self._slice_of(node.slice, names)]

@@ -30,7 +30,8 @@ class Mistake(Exception):
 class Text:
     """A tile that is not a number. It is coded by its rank, so it compares but does no arithmetic."""
 
-    code: Node
+    code: Node | None  # None for a text that can be no tile, such as the name of a move
+    word: str | None = None  # the text itself, where it does not depend on the board
 
 
 @dataclass(frozen=True, slots=True)
@@ -132,9 +133,20 @@ def as_test(operand: Operand) -> Node:
     return build.truth(as_node(operand))
 
 
+def word_of(operand: Operand) -> str | None:
+    """The text that the operand is, if it is a constant one."""
+    return operand.word if isinstance(operand, Text) else None
+
+
+def _code_of(text: Text) -> Node:
+    if text.code is None:
+        raise Mistake(f"{text.word!r} is no tile of this board; a move's name is tested with ==, != or in")
+    return text.code
+
+
 def comparable(operands: Sequence[Operand]) -> list[Node]:
     """Operands that are all numbers or all text, as trees."""
-    texts = [operand.code for operand in operands if isinstance(operand, Text)]
+    texts = [_code_of(operand) for operand in operands if isinstance(operand, Text)]
     if texts and len(texts) < len(operands):
         raise Mistake("this board's tiles are text, so compare them with text in quotes, such as '0'")
     return texts or [as_node(operand) for operand in operands]

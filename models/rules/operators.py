@@ -16,6 +16,7 @@ from gridproof.models.rules.operands import (
     is_list,
     length,
     typed_like,
+    word_of,
 )
 from gridproof.models.values import ascending
 
@@ -82,6 +83,8 @@ def same(budget: Budget, left: Operand, right: Operand) -> tree.Node:
     budget.spend(10)
     if left is None or right is None:
         return tree.Const(int(left is right))
+    if word_of(left) is not None and word_of(right) is not None:
+        return tree.Const(int(word_of(left) == word_of(right)))
     if is_list(left) and is_list(right):
         if length(left) != length(right):
             return tree.FALSE
@@ -121,6 +124,11 @@ def _among(budget: Budget, item: Operand, choices: Operand) -> tree.Node:
     """The test `item in choices`."""
     if isinstance(choices, range):
         return build.member(as_node(item), ascending(choices))
+    word = word_of(item)
+    if word is not None and isinstance(choices, Text) and choices.word is not None:
+        return tree.Const(int(word in choices.word))
+    if word is not None and is_list(choices) and None not in map(word_of, budget.sequence(choices)):
+        return tree.Const(int(word in map(word_of, choices)))
     if isinstance(choices, Text):
         raise Mistake("'in' needs a list, such as ['R', 'G']")
     if isinstance(choices, list | tuple) and item is not None and not is_list(item):

@@ -1,11 +1,12 @@
 """The names that a rule can use on one board."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from copy import copy
 
 from gridproof.models import deadline, regions
 from gridproof.models.errors import suggest
 from gridproof.models.rules.functions import FUNCTIONS
-from gridproof.models.rules.operands import Budget, Mistake, Operand, Text, as_int
+from gridproof.models.rules.operands import Budget, Mistake, Operand, Text, as_int, word_of
 from gridproof.models.rules.tree import Cell, Const
 from gridproof.models.shape import Shape
 
@@ -51,9 +52,17 @@ class Scope:
 
     def text(self, literal: str) -> Text:
         """The tile that a quoted text stands for."""
-        if not self._codes:
+        if self._codes:
+            return Text(Const(self._codes[literal]), literal)
+        if word_of(self._known.get("move")) is None:
             raise Mistake("this board's tiles are numbers, so write them without quotes")
-        return Text(Const(self._codes[literal]))
+        return Text(None, literal)
+
+    def having(self, names: Mapping[str, Operand]) -> "Scope":
+        """This scope with further names. The two spend one budget."""
+        wider = copy(self)
+        wider._known = {**self._known, **names}
+        return wider
 
     def lookup(self, name: str, local_names: Iterable[str]) -> Operand:
         """What a name stands for. `local_names` serve only as suggestions when it is unknown."""
@@ -72,6 +81,8 @@ class Scope:
             return [Text(Cell(cell)) if self._codes else Cell(cell) for cell in range(self.shape.size)]
         if name in _REGIONS:
             return self._tiles(_REGIONS[name](self.shape))
+        if name in ("a", "b") and "moved" in self._known:
+            raise Mistake(f"{name} is only for a move of two cells, which is a swap; for any move, use moved")
         advice = _ADVICE_ON_NAMES.get(name) or suggest(name, {*self._names(), *local_names})
         raise Mistake(f"unknown name {name!r}; {advice}")
 

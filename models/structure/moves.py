@@ -21,7 +21,7 @@ class Orbit(NamedTuple):
 @fact
 def find_orbits(problem: MoveProblem) -> tuple[Orbit, ...]:
     """The orbits, in the order of their first cells. A cell that nothing moves is an orbit of its own."""
-    cycles = list({move.cycle for move in problem.moves})
+    cycles = list({cycle for move in problem.moves for cycle in move.cycles if len(cycle) > 1})
     cycles_through = defaultdict(list)
     for index, cycle in enumerate(cycles):
         for cell in cycle:
@@ -46,7 +46,9 @@ def find_orbits(problem: MoveProblem) -> tuple[Orbit, ...]:
 @fact
 def find_hole(problem: MoveProblem) -> int | None:
     """The tile, if there is one, that stands once on the board and that the guard needs in every swap."""
-    if problem.guard is None or len(problem.tiles) > _MOST_GUARDED_TILES:
+    if not problem.guards or len(problem.tiles) > _MOST_GUARDED_TILES:
+        return None
+    if not all(move.is_swap for move in problem.allowed.values()):
         return None
     stock = Counter(problem.start)
     holes = {tile for tile in stock if stock[tile] == 1}
@@ -59,6 +61,6 @@ def find_hole(problem: MoveProblem) -> int | None:
 
 def swaps_make_every_order(problem: MoveProblem) -> bool:
     """Whether unguarded swaps connect every cell."""
-    if problem.guard is not None or not all(move.is_swap for move in problem.moves):
+    if problem.is_restricted or not all(move.is_swap for move in problem.moves):
         return False
     return len(find_orbits(problem)) == 1

@@ -104,11 +104,16 @@ class Shifts:
 
 @fact
 def find_shifts(problem: Problem) -> Shifts | None:
-    """None unless the puzzle is to reach a target by shifts, with no rule and no guard."""
-    if not isinstance(problem, MoveProblem) or problem.target is None or problem.conditions or problem.guard:
+    """None unless the puzzle is to reach a target by shifts, with no rule and nothing that stops a move."""
+    if not isinstance(problem, MoveProblem) or problem.target is None or not problem.moves:
         return None
-    line_of = {cells: line for line, cells in enumerate(Shifts(problem.shape, {}).lines)}
-    if not problem.moves or any(move.cycle not in line_of for move in problem.moves):
+    if problem.conditions or problem.is_restricted:
         return None
-    names = {(line_of[move.cycle], move.step % len(move.cycle)): move.name for move in problem.moves}
-    return Shifts(problem.shape, names)
+    line_of: dict[object, int] = {
+        (cells,): line for line, cells in enumerate(Shifts(problem.shape, {}).lines)
+    }
+    if any(move.cycles not in line_of for move in problem.moves):
+        return None
+    names = {(line_of[move.cycles], move.turns[0]): move.name for move in problem.moves}
+    is_one_name_each = len(names) == len(problem.moves)  # which fails if two differ only in cost
+    return Shifts(problem.shape, names) if is_one_name_each else None

@@ -37,7 +37,7 @@ class Layers:
         self._plain = plain
         self._distance = None if plain else find_distance(problem)
         self._links = 0
-        self.count_links(horizon * sum(len(move.cycle) for move in problem.moves))
+        self.count_links(horizon * sum(len(move.cells) for move in problem.moves))
         self.boards: list[list[_Holds]] = [[{tile: self.model.new_constant(1)} for tile in problem.start]]
         self.played: list[list[IntVar]] = []
 
@@ -72,8 +72,8 @@ class Layers:
         for move, playing in zip(self.problem.moves, played):
             if not move.is_swap:
                 continue
-            here, there = (board[cell] for cell in move.cycle)
-            if self.problem.guard is not None:
+            here, there = (board[cell] for cell in move.cells)
+            if self.problem.guards:
                 self._require_guard(playing, here, there)
             if not self._plain:
                 for tile in here.keys() & there.keys():

@@ -45,7 +45,7 @@ class PlanModel(Layers):
         """No move is followed by one that it blocks."""
         if len(self.problem.moves) > order.MOST_MOVES:
             return
-        blocks = [order.members(mask) for mask in order.move_order(self.problem.moves).blocks]
+        blocks = [order.members(mask) for mask in order.move_order(self.problem).blocks]
         for played, played_next in pairwise(self.played):
             for playing, blocked in zip(played, blocks):
                 self.model.add_at_most_one([playing, *(played_next[move] for move in blocked)])
@@ -73,8 +73,8 @@ class PlanModel(Layers):
             return
         ring_of_columns, ring_of_rows = rings
         rows = set(regions.rows(self.problem.shape))
-        row_shifts = [index for index, move in enumerate(self.problem.moves) if move.cycle in rows]
-        column_shifts = [index for index, move in enumerate(self.problem.moves) if move.cycle not in rows]
+        row_shifts = [index for index, move in enumerate(self.problem.moves) if move.cells in rows]
+        column_shifts = [index for index, move in enumerate(self.problem.moves) if move.cells not in rows]
         self._leave_enough_shifts(ring_of_columns, row_shifts)
         self._leave_enough_shifts(ring_of_rows, column_shifts)
 

@@ -87,12 +87,12 @@ def solve(problem: Problem, options: Options) -> Iterator[Finding]:
 
 
 def list_answers(problem: Problem, options: Options) -> Iterator[Finding]:
-    """Every fill, or a plan to each final board within `options.max_moves`."""
+    """Every fill, or a plan to each final board within `options.optimum`."""
     if isinstance(problem, FillProblem):
         fill = FillModel(replace(problem, cost=None), options.plain)
         yield from map(Fill, all_solutions(fill.rules, options, fill.board))
     else:
-        plan = PlanModel(problem, options.max_moves or 0, options.plain)
+        plan = PlanModel(problem, options.optimum, options.plain)
         yield from map(Plan, all_solutions(plan.rules, options, plan.moves))
     yield Complete()
 

@@ -85,7 +85,7 @@ class WaveModel(Layers):
 
     def _require_change(self, cut: Cut, swap: int, playing: IntVar, change: _Residue) -> None:
         """If this swap is played, the change is the tile that comes into the cut less the one that leaves."""
-        inside, outside = self.problem.moves[swap].cycle
+        inside, outside = self.problem.moves[swap].cells
         if inside not in cut.cells:
             inside, outside = outside, inside
         board = self.boards[-1]

@@ -77,12 +77,12 @@ def solve(problem: Problem, options: Options) -> Iterator[Finding]:
 
 
 def list_answers(problem: Problem, options: Options) -> Iterator[Finding]:
-    """Every fill, or a plan to each final board within `options.max_moves`."""
+    """Every fill, or a plan to each final board within `options.optimum`."""
     if isinstance(problem, FillProblem):
         yield from map(Fill, _fills(problem, options))
     else:
-        recipe = choose_recipe(problem, options.max_moves, options.plain, listing=True)
-        encoding = encode(problem, options.max_moves, recipe)
+        recipe = choose_recipe(problem, options.optimum, options.plain, listing=True)
+        encoding = encode(problem, options.optimum, recipe)
         yield from (Plan(encoding.plan(true)) for true in _models(encoding, options))
     yield Complete()
 

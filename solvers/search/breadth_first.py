@@ -48,7 +48,7 @@ class _BoardGraph:
         return list(map(self._problem.tiles.__getitem__, state))
 
     def _playable(self, state: _Packed) -> Sequence[tuple[Move, Callable[[_Packed], Sequence[int]]]]:
-        if self._problem.guard is None:
+        if not self._problem.guards:
             return self._shuffles
         board = self.unpacked(state)
         return [(move, shuffle) for move, shuffle in self._shuffles if self._problem.may_play(move, board)]

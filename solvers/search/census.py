@@ -53,7 +53,7 @@ def _tables(problem: MoveProblem) -> census_kernel.Tables:
     return census_kernel.Tables(
         stock=array("q", [stock[tile] for tile in problem.tiles]),
         sources=array("q", [cell for move in problem.moves for cell in move.inverse().sources(size)]),
-        pairs=array("q", [cell for move in problem.moves for cell in move.cycle[:2]]),
+        pairs=array("q", [cell for move in problem.moves for cell in move.cells[:2]]),
         swappable=array("B", [problem.may_swap(a, b) for a, b in product(problem.tiles, repeat=2)]),
     )
 

@@ -8,16 +8,21 @@ from itertools import count
 from gridproof.models.errors import Unsupported, counted
 from gridproof.models.findings import NO_FILL, Bound, Complete, Fill, Finding, GaveUp, Impossible, Plan
 from gridproof.models.problem import FillProblem, MoveProblem
+from gridproof.models.reductions.arguments import length_bound
 from gridproof.models.reductions.arrangement import arrangement
 from gridproof.models.reductions.classes import merge_classes
 from gridproof.models.reductions.parity import length_parity
 from gridproof.models.rules.bounds import bounds
+from gridproof.models.structure.costs import least_cost
 from gridproof.solvers.options import Options, OutOfEffort
 
 FindFill = Callable[[FillProblem, Options], tuple[int, ...] | None]
 FindPlan = Callable[[MoveProblem, int, Options], tuple[str, ...] | None]
+FindCheapPlan = Callable[[MoveProblem, int, int | None, Options], tuple[str, ...] | None]
+"""Finds a plan of at most so many moves that costs at most so much, where None is any cost."""
 
 NO_ARRANGEMENT = Impossible("no arrangement of these tiles meets the rules")
+LONGER_IS_CHEAPER = GaveUp("a plan with more moves than are allowed costs less")
 _FAILURES_BEFORE_DOUBT = 4
 _ARRANGEMENT_EFFORT = 20_000
 
@@ -78,6 +83,55 @@ def deepen(
             yield Plan(plan)
             return
         yield Bound(horizon + stride)
+
+
+def cheapen(
+    problem: MoveProblem, options: Options, find_plan: FindCheapPlan, find_fill: FindFill
+) -> Iterator[Finding]:
+    """Where moves have costs: a shortest plan, and then cheaper ones within ever longer horizons.
+
+    A plan beyond a horizon has at least one move more, each at the least cost. So once no plan within the
+    horizon beats the best, the bound is the lesser of the two costs.
+    """
+    least = least_cost(problem)
+    horizon = length_bound(problem, using=()).cost if options.plain else length_bound(problem).cost
+    best = None
+    for failures in count():
+        if (
+            best is None
+            and failures == _FAILURES_BEFORE_DOUBT
+            and cannot_be_arranged(problem, options, find_fill)
+        ):
+            yield NO_ARRANGEMENT
+            return
+        if best is None and not options.allows(horizon):
+            yield beyond_horizon(options)
+            return
+        while True:
+            plan = find_plan(problem, horizon, None if best is None else best - 1, options)
+            if plan is None:
+                break
+            if not options.allows(len(plan)):
+                yield LONGER_IS_CHEAPER
+                return
+            best = problem.cost_of_plan(plan)
+            yield Plan(plan)
+        beyond = (horizon + 1) * least
+        if best is not None and best <= beyond:
+            yield Bound(best)
+            return
+        yield Bound(beyond)
+        horizon = horizon + 1 if best is None else _longer_horizon(horizon, (best - 1) // least, options)
+
+
+def _longer_horizon(horizon: int, longest: int, options: Options) -> int:
+    """Half as long again, but with a stop at `options.max_moves`, so that the best within it is found."""
+    longer = min(horizon + 1 + horizon // 2, longest)
+    return (
+        min(longer, options.max_moves)
+        if options.max_moves is not None and horizon < options.max_moves
+        else longer
+    )
 
 
 def listed(answers: Iterable[Fill | Plan]) -> Iterator[Finding]:

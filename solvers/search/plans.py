@@ -45,7 +45,7 @@ class DepthFirst:
         if plain or len(problem.moves) > order.MOST_MOVES:
             self._order = order.Order([0] * len(problem.moves), [0] * len(problem.moves))
         else:
-            self._order = order.move_order(problem.moves)
+            self._order = order.move_order(problem)
 
     @property
     def is_guided(self) -> bool:
@@ -75,7 +75,7 @@ class DepthFirst:
             summary, bound = self._guide.after(node.summary, index, board)
             if bound >= left or not self._problem.may_play(move, board):
                 continue
-            is_idle = move.is_swap and board[move.cycle[0]] == board[move.cycle[1]]
+            is_idle = move.is_swap and board[move.cells[0]] == board[move.cells[1]]
             if self._plain or not is_idle:
                 children.append(_Node(index, summary, self._order.after(node.blocked, index)))
         path.untried[depth:] = [children[::-1]]
@@ -108,7 +108,7 @@ def _most_stored(problem: MoveProblem, options: Options, is_guided: bool) -> int
     shifts = None if options.plain else find_shifts(problem)
     is_solvable = options.is_solvable or (shifts is not None and shifts.is_free)  # no argument was against it
     meets_in_middle = only_goal(problem) is not None and problem.shape.size <= breadth_first.FEW_CELLS
-    is_brief = is_solvable or (is_guided and not meets_in_middle and problem.guard is None)
+    is_brief = is_solvable or (is_guided and not meets_in_middle and not problem.is_restricted)
     most = breadth_first.FEW_STORED if is_brief else breadth_first.MOST_STORED
     return min(most, _MOST_CELLS_STORED // problem.shape.size)
 
@@ -139,6 +139,6 @@ def solve(
 
 
 def list_answers(problem: MoveProblem, options: Options) -> Iterator[Finding]:
-    """A plan to each final board that lies `options.max_moves` away, which must be the optimum."""
+    """A plan to each final board that lies `options.optimum` away, which must be the optimum."""
     search = DepthFirst(problem, options.plain, Meter(options.effort))
-    return listed(map(Plan, search.plans(options.max_moves or 0)))
+    return listed(map(Plan, search.plans(options.optimum)))

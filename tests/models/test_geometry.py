@@ -4,7 +4,7 @@ import pytest
 
 from gridproof.models import regions, values
 from gridproof.models.errors import InputError
-from gridproof.models.moves import KINDS, allowed_moves
+from gridproof.models.kinds import KINDS, allowed_moves
 from gridproof.models.primes import is_prime, primes_below
 from gridproof.models.shape import Shape
 from tests import oracle

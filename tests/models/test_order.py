@@ -28,7 +28,7 @@ def drawn(form):
 @pytest.mark.parametrize("form", FORMS)
 def test_plans_in_order_reach_every_board_as_soon(form):
     for draw in drawn(form):
-        order = move_order(draw.problem.moves)
+        order = move_order(draw.problem)
         allowed = oracle.moves(draw.keys, len(draw.board), len(draw.board[0]))
         front = {(oracle.flat(draw.board), 0)}
         seen = {oracle.flat(draw.board)}
@@ -60,7 +60,7 @@ def test_a_swap_blocks_itself_but_not_the_same_swap_from_its_other_end():
     """To block both would be sound, but it would change the clauses of a released step."""
     moves = {"there": ["r1c1", "r1c2"], "back": ["r1c2", "r1c1"]}
     problem = ground({"moves": moves, "target": "sorted"}, [[2, 1]])
-    assert move_order(problem.moves).blocks == [0b01, 0b10]
+    assert move_order(problem).blocks == [0b01, 0b10]
 
 
 def test_the_step_keeps_the_optimum():

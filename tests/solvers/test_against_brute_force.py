@@ -54,7 +54,7 @@ def test_plans(seed):
         assert (result.status, result.cost) == ("optimal", optimum), (backend, keys, board)
         assert oracle.replay(keys, board, result.moves) in goals
         if optimum <= 5:
-            assert set(list_here(backend, problem, plain=plain, max_moves=optimum)) == goals, (
+            assert set(list_here(backend, problem, plain=plain, optimum=optimum)) == goals, (
                 backend,
                 keys,
                 board,

@@ -155,7 +155,7 @@ def test_no_evidence_supports_a_false_claim(draw, seed):
             cost > result.cost
         )
     if draw is move_puzzle and result.moves:
-        detour = result.moves[:1] * len(problem.allowed[result.moves[0]].cycle) + result.moves
+        detour = result.moves[:1] * len(problem.allowed[result.moves[0]].cells) + result.moves
         claims.append(
             replace(claims[0], status="optimal", cost=len(detour), moves=detour, board=result.board)
         )

@@ -77,7 +77,7 @@ def _swap_effects(problem: MoveProblem, cuts: list[Cut], sums: list[Sum]) -> ker
 
     swaps = kernel.Swaps(array("q"), array("q"), array("q", [0]), array("q"), array("q"))
     for swap, move in enumerate(problem.moves):
-        first, second = move.cycle
+        first, second = move.cells
         effects = {}
         if swap in crossed_cut:
             number = crossed_cut[swap]
@@ -100,7 +100,7 @@ def _tables(problem: MoveProblem, cuts: list[Cut], sums: list[Sum]) -> kernel.Ta
         kernel.Sums(array("q", moduli), array("q", prices)),
         _swap_effects(problem, cuts, sums),
         values=array("q", problem.tiles),
-        may_swap=array("b", [a != b and (not problem.guard or problem.may_swap(a, b)) for a, b in pairs]),
+        may_swap=array("b", [a != b and (not problem.guards or problem.may_swap(a, b)) for a, b in pairs]),
     )
 
 
@@ -113,7 +113,7 @@ class _Planner:
         sums = _sums_beyond_cuts(problem, cuts)
         tables = _tables(problem, cuts, sums)
         self._scorer = Scorer(_advance.given(tables), note_type="q", bins=_BINS, seen=_SEEN)
-        self._moves = as_moves((move.cycle, move.cycle[::-1]) for move in problem.moves)
+        self._moves = as_moves((move.cells, move.cells[::-1]) for move in problem.moves)
 
         number_of = {tile: number for number, tile in enumerate(problem.tiles)}
         tiles = [number_of[tile] for tile in problem.start]

@@ -19,7 +19,7 @@ def _links(problem: MoveProblem) -> dict[int, dict[int, str]]:
     links: dict[int, dict[int, str]] = defaultdict(dict)
     for move in problem.moves:
         if move.is_swap:
-            first, second = move.cycle
+            first, second = move.cells
             links[first][second] = links[second][first] = move.name
     return links
 

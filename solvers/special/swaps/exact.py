@@ -34,7 +34,7 @@ def _swap_table(moves: Sequence[Move], cuts: Sequence[Cut]) -> "array[int]":
     crossed = {swap: number for number, cut in enumerate(cuts) for swap in cut.crossing}
     table = array("q")
     for swap, move in enumerate(moves):
-        first, second = move.cycle
+        first, second = move.cells
         if swap in crossed:
             sign = 1 if first in cuts[crossed[swap]].cells else -1
             table.extend((first, second, crossed[swap], sign))
@@ -46,9 +46,9 @@ def _swap_table(moves: Sequence[Move], cuts: Sequence[Cut]) -> "array[int]":
 def _touching(moves: Sequence[Move]) -> "array[int]":
     masks = array("q")
     for move in moves:
-        cells = set(move.cycle)
+        cells = set(move.cells)
         masks += _mask(
-            at for at, other in enumerate(moves) if other is not move and not cells.isdisjoint(other.cycle)
+            at for at, other in enumerate(moves) if other is not move and not cells.isdisjoint(other.cells)
         )
     return masks
 
