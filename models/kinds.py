@@ -13,7 +13,7 @@ from gridproof.models.shape import Shape
 MAX_MOVES = 500_000
 _WORK_A_MOVE = 4
 _INVERSE_MARK = "'"
-_CELL = re.compile(r"(?i)r[0-9]+c[0-9]+")
+CELL = re.compile(r"(?i)r[0-9]+c[0-9]+")
 
 Cycles = Sequence[str] | Sequence[Sequence[str]]
 Description = str | Sequence[str] | Mapping[str, Cycles]
@@ -190,7 +190,7 @@ def allowed_moves(
         name = word if word in moves else usual_name(word)
         if name in moves:
             names.add(name)
-        elif _CELL.fullmatch(word):
+        elif CELL.fullmatch(word):
             cells.add(_forbidden_cell(shape, word))
         else:
             hint = suggest(name, islice(moves, 1000))

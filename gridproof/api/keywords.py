@@ -7,6 +7,7 @@ from typing import Any, TypedDict
 
 from gridproof.io.instances import BoardLike, PathLike
 from gridproof.models.errors import InputError, suggest
+from gridproof.models.kinds import Description
 from gridproof.solvers.portfolio import NAMES
 from gridproof.verify.results import CHECKABLE, Evidence
 
@@ -20,8 +21,11 @@ class PuzzleKeywords(TypedDict, total=False):
     params: Mapping[str, Any] | None
     values: str | range | Sequence[int] | None
     minimize: str | None
-    moves: str | Mapping[str, Sequence[str]] | None
+    moves: Description | None
+    inverses: bool | None
     guard: str | None
+    move_cost: str | int | None
+    always: str | Sequence[str] | None  # added to the puzzle's own
     forbid: str | Sequence[str] | None  # added to the puzzle's own
     target: BoardLike | None
     blank: str | None

@@ -10,6 +10,7 @@ from gridproof.io.files import read_text
 from gridproof.io.notation import read_shift, require_notation
 from gridproof.io.puzzles import PuzzleLike, load
 from gridproof.models.errors import InputError, suggest
+from gridproof.models.kinds import CELL
 from gridproof.models.puzzle import Puzzle
 from gridproof.models.rules.parser import parse
 
@@ -22,13 +23,16 @@ def _as_list(value: Any) -> list[Any]:
 
 
 def _forbidden(given: Mapping[str, Any], moves: object) -> list[Any]:
-    """The moves that the options forbid, under our own names."""
+    """The moves and cells that the options forbid, under our own names. No notation renames a cell."""
     notation = given.get("notation")
     require_notation(notation, moves)
     written = _as_list(given.get("forbid"))
     if notation is None:
         return written
-    return [name for move in written for name in read_shift(str(move), notation, by_one=False)]
+    names = []
+    for word in map(str, written):
+        names += [word] if CELL.fullmatch(word) else read_shift(word, notation, by_one=False)
+    return names
 
 
 def _require_used(params: Mapping[str, Any], base: Puzzle, changed: Puzzle) -> None:
@@ -47,10 +51,10 @@ def _require_used(params: Mapping[str, Any], base: Puzzle, changed: Puzzle) -> N
 
 
 def overridden(puzzle: PuzzleLike, keywords: PuzzleKeywords) -> Puzzle:
-    """Load the puzzle. Rules, forbidden moves and parameters are added to its own, and the rest replace."""
+    """Load the puzzle. Rules, `always`, `forbid` and parameters are added to its own, and the rest replace."""
     base = load(puzzle)
     given: dict[str, Any] = {key: value for key, value in keywords.items() if value is not None}
-    replaced = ("size", "values", "minimize", "moves", "guard", "target")
+    replaced = ("size", "values", "minimize", "moves", "inverses", "guard", "move_cost", "target")
     changes = {key: given[key] for key in replaced if key in given}
     if isinstance(changes.get("target"), os.PathLike):
         changes["target"] = read_text(Path(changes["target"]))
@@ -60,6 +64,7 @@ def overridden(puzzle: PuzzleLike, keywords: PuzzleKeywords) -> Puzzle:
     changed = base.replace(
         **changes,
         rules=[*base.rules, *_as_list(given.get("rule")), *_as_list(given.get("rules"))],
+        always=[*base.always, *_as_list(given.get("always"))],
         forbid=[*base.forbid, *_forbidden(given, changes.get("moves", base.moves))],
         params={**base.params, **params},
     )

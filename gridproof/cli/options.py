@@ -29,7 +29,7 @@ evidence_option = click.option(
 unique_option = click.option(
     "--unique",
     is_flag=True,
-    help="Say whether the fill, or the final board of the shortest plans, is the only one.",
+    help="Say whether the fill, or the final board of the optimal plans, is the only one.",
 )
 least_option = click.option("--least", is_flag=True, help="Give the lexicographically least fill.")
 html_option = click.option("--html", type=FILE, metavar="FILE", help="Write a page that plays the answer.")
@@ -54,12 +54,17 @@ def _as_moves(context: click.Context, option: click.Parameter, lists: Sequence[s
     return [name for names in lists for name in names.replace(",", " ").split()]
 
 
+def _as_kinds(context: click.Context, option: click.Parameter, kinds: str | None) -> list[str] | None:
+    return None if kinds is None else kinds.replace(",", " ").split() or [kinds]
+
+
 def _as_target(context: click.Context, option: click.Parameter, target: str | None) -> str | Path | None:
     return target if target is None or target == "sorted" else Path(target)
 
 
 def _complete_kind(context: click.Context, option: click.Parameter, begun: str) -> list[str]:
-    return [kind for kind in KINDS if kind.startswith(begun)]
+    earlier, comma, last = begun.rpartition(",")
+    return [earlier + comma + kind for kind in KINDS if kind.startswith(last)]
 
 
 _SHARED = [
@@ -89,17 +94,27 @@ _SHARED = [
     click.option("--minimize", metavar="TEXT", help="The cost of a fill."),
     click.option(
         "--moves",
-        metavar="KIND",
+        metavar="KINDS",
+        callback=_as_kinds,
         shell_complete=_complete_kind,
-        help=f"One of {', '.join(KINDS)}.",
+        help=f"One of {', '.join(KINDS)}; or several, as in shift,swap.",
     ),
-    click.option("--guard", metavar="TEXT", help="A condition on the two swapped tiles, a and b."),
+    click.option(
+        "--inverses", is_flag=True, default=None, help="Give each move F of a table its inverse F'."
+    ),
+    click.option(
+        "--guard", metavar="TEXT", help="A condition on a move, in moved, move, and for two tiles a and b."
+    ),
+    click.option("--move-cost", metavar="TEXT", help="What a move costs, in the same names.  [default: 1]"),
+    click.option(
+        "--always", multiple=True, metavar="TEXT", help="Add a rule that holds after every move. Repeatable."
+    ),
     click.option(
         "--forbid",
         multiple=True,
         callback=_as_moves,
         metavar="MOVES",
-        help="Forbid moves, such as L1,R1. Repeatable.",
+        help="Forbid moves, such as L1,R1, or all that change a cell, such as r2c2. Repeatable.",
     ),
     click.option(
         "--target", callback=_as_target, metavar="FILE", help="The board to reach, or the word 'sorted'."
