@@ -16,9 +16,10 @@ from gridproof.solvers.needs import (
     MOVES,
     SEARCHABLE,
     SHIFTS,
+    UNIT_COSTS,
     cells_up_to,
 )
-from gridproof.solvers.search import backtrack, breadth_first, plans
+from gridproof.solvers.search import backtrack, breadth_first, cheapest, plans
 from gridproof.solvers.special.shifts import anytime
 from gridproof.solvers.special.shifts import construction as shift_construction
 from gridproof.solvers.special.shifts import exact as shift_search
@@ -38,10 +39,12 @@ ANSWERS, OPTIMUM, LIST, COUNT = Yields.ANSWERS, Yields.OPTIMUM, Yields.LIST, Yie
 
 _BUILDABLE = [MOVES, BARE_TARGET, cells_up_to(40_000)]  # the plan for a 200×200 board has millions of moves
 _PLANNABLE = [MOVES, SEARCHABLE]
+_BY_LENGTH = [*_PLANNABLE, UNIT_COSTS]
 _FILLABLE = [FILL, cells_up_to(2500)]
 
 # To see whether the goal can be laid out at all, the general search borrows the quickest search for a fill.
 _solve_any_moves = partial(plans.solve, find_fill=counter.find_fill)
+_solve_any_costs = partial(cheapest.solve, find_fill=counter.find_fill)
 
 METHODS = [
     Method(CPSAT, OPTIMUM, cpsat.solve),
@@ -64,19 +67,22 @@ METHODS = [
     ),
     Method(CONSTRUCTIVE, ANSWERS, swap_construction.solve, _BUILDABLE),
     Method(LOCAL, ANSWERS, swap_beam.solve, [MOVES, swap_beam.SUMS], reduces=True),
-    Method(ANYTIME, OPTIMUM, anytime.solve, [MOVES, SHIFTS], reduces=True),
+    Method(ANYTIME, OPTIMUM, anytime.solve, [MOVES, SHIFTS, UNIT_COSTS], reduces=True),
     Method(
         DIRECT,
         OPTIMUM,
         breadth_first.solve,
-        [MOVES, breadth_first.FEW_BOARDS],
+        [MOVES, UNIT_COSTS, breadth_first.FEW_BOARDS],
         reduces=True,
         at_once=breadth_first.TINY,
     ),
-    Method(DIRECT, OPTIMUM, shift_search.solve, [*_PLANNABLE, shift_search.FITS], reduces=True),
-    Method(DIRECT, OPTIMUM, swap_search.solve, [*_PLANNABLE, swap_search.FITS], reduces=True),
-    Method(DIRECT, OPTIMUM, _solve_any_moves, _PLANNABLE),
-    Method(DIRECT, LIST, plans.list_answers, _PLANNABLE),
+    Method(DIRECT, OPTIMUM, shift_search.solve, [*_BY_LENGTH, shift_search.FITS], reduces=True),
+    Method(DIRECT, OPTIMUM, swap_search.solve, [*_BY_LENGTH, swap_search.FITS], reduces=True),
+    Method(DIRECT, OPTIMUM, _solve_any_moves, _BY_LENGTH),
+    Method(DIRECT, OPTIMUM, _solve_any_costs, _PLANNABLE, at_once=breadth_first.TINY),
+    Method(DIRECT, LIST, plans.list_answers, _BY_LENGTH),
+    Method(DIRECT, LIST, cheapest.list_answers, _PLANNABLE),
+    Method(DIRECT, Yields.PLANS, cheapest.list_plans, _PLANNABLE),
 ]
 
 

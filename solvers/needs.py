@@ -36,16 +36,8 @@ def _has_bare_target(problem: MoveProblem) -> bool:
     return problem.target is not None and not problem.conditions and not problem.is_restricted
 
 
-def _has_costs(problem: MoveProblem) -> bool:
-    return bool(problem.costs)
-
-
 def _has_unit_costs(problem: MoveProblem) -> bool:
     return not problem.costs
-
-
-def _has_plain_moves(problem: MoveProblem) -> bool:
-    return problem.has_plain_moves
 
 
 def _is_searchable(problem: MoveProblem) -> bool:
@@ -74,5 +66,3 @@ SEARCHABLE = Need(_is_searchable, "there are too many moves on too many cells to
 SHIFTS = Need(_shifts_both_ways, "it shifts rows and columns to a target, with no rules, guard or `always`")
 FREE_SHIFTS = Need(_shifts_freely, "it needs shifts of every row and column")
 UNIT_COSTS = Need(_has_unit_costs, "it needs moves that all cost 1")
-COSTS = Need(_has_costs, "it needs moves that have costs")
-PLAIN_MOVES = Need(_has_plain_moves, "it needs no costs, no `always`, and no guard but one on `a` and `b`")

@@ -108,7 +108,7 @@ def _any_puzzle(random):
 
 
 def mixed_puzzle(seed):
-    """The keys, the board and the optimum. Five in six are drawn again until they need two moves or cost 2."""
+    """The keys, the board and the optimum. Five in six are drawn again until that is at least 2."""
     random = Random(seed)
     while True:
         keys, board = _any_puzzle(random)

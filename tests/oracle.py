@@ -122,7 +122,7 @@ def played(cells, trips):
 
 
 def steps(keys, cells, allowed, board=None):
-    """The name and the cost of each move that can be played, and the cells after it. `always` needs `board`."""
+    """The name and cost of each move that can be played, and the cells after it. `always` needs `board`."""
     for name, trips in allowed.items():
         moved = [cells[cell] for cell in sorted(trips)]
         scope = FUNCTIONS | {"moved": moved, "move": name}

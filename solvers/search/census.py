@@ -1,14 +1,15 @@
-"""How far every board lies from a goal, by a breadth-first search backwards.
+"""How far every board lies from a goal, by a search backwards. Where moves have costs, a distance is a cost.
 
-It does not use `Frontier`, which keeps each board as an object. Here a board is a rank, and takes two bytes.
+Plain moves are searched breadth first by a kernel, in which a board is a rank and takes two bytes.
 """
 
 from array import array
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 from itertools import count, product
+from math import inf
 
 from gridproof.models.errors import Unsupported
 from gridproof.models.orderings import count_orderings, ordering_at, orderings, rank_of
@@ -19,9 +20,11 @@ from gridproof.runtime import kernels
 from gridproof.runtime.threads import on_each
 from gridproof.solvers.options import Options
 from gridproof.solvers.search import backtrack, census_kernel
+from gridproof.solvers.search.board_graph import BoardGraph
 from gridproof.solvers.search.census_kernel import UNSEEN
 
 MAX_BOARDS = 500_000_000
+_MOST_STORED = 4_000_000  # where each is kept as an object
 _MAX_DEPTH = 32_000
 _MOST_INTERPRETED = 3000  # boards, which are not worth compiling for
 _MOST_JUDGED_SINGLY = 400_000  # among more boards, a search for the goals beats a test of each
@@ -58,11 +61,42 @@ def _tables(problem: MoveProblem) -> census_kernel.Tables:
     )
 
 
+def _by_cost(problem: MoveProblem, total: int, options: Options) -> tuple["array[int]", list[int]]:
+    """Dijkstra's algorithm from the goals, for the costs and conditions that the kernel does not know."""
+    if total > _MOST_STORED:
+        raise Unsupported(
+            f"with costs, `always` or such a guard, a census takes up to {_MOST_STORED:,} boards, "
+            "and these tiles make more"
+        )
+    graph = BoardGraph(problem)
+    goals = [graph.packed(ordering_at(rank, problem.start)) for rank in _goal_ranks(problem, total, options)]
+    costs = dict.fromkeys(goals, 0)
+    waiting = defaultdict(list, {0: goals} if goals else {})  # by the cost at which each board was reached
+    distances = array("h", [UNSEEN]) * total
+    sizes: list[int] = []
+    while waiting:
+        cost = min(waiting)
+        layer = [state for state in waiting.pop(cost) if costs[state] == cost]
+        if layer and cost >= _MAX_DEPTH:
+            raise Unsupported(f"a census follows costs up to {_MAX_DEPTH:,}, and some boards cost more")
+        if layer:
+            sizes += [0] * (cost - len(sizes)) + [len(layer)]
+        for state in layer:
+            distances[rank_of(state)] = cost
+            for _, price, before in graph.steps_to(state):
+                if cost + price < costs.get(before, inf):
+                    costs[before] = cost + price
+                    waiting[cost + price].append(before)
+    return distances, sizes
+
+
 def _distances(problem: MoveProblem, options: Options) -> tuple["array[int]", list[int]]:
     """The distance of each board by its rank, and how many lie at each."""
     total = count_orderings(problem.start)
     if total > MAX_BOARDS:
         raise Unsupported(f"a census takes up to {MAX_BOARDS:,} boards, and these tiles make more")
+    if not problem.has_plain_moves:
+        return _by_cost(problem, total, options)
     distances = array("h", [UNSEEN]) * total
     for rank in _goal_ranks(problem, total, options):
         distances[rank] = 0

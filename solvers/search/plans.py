@@ -75,6 +75,8 @@ class DepthFirst:
             summary, bound = self._guide.after(node.summary, index, board)
             if bound >= left or not self._problem.may_play(move, board):
                 continue
+            if self._problem.always and self._problem.after(move, board) is None:
+                continue
             is_idle = move.is_swap and board[move.cells[0]] == board[move.cells[1]]
             if self._plain or not is_idle:
                 children.append(_Node(index, summary, self._order.after(node.blocked, index)))

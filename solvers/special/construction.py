@@ -59,5 +59,4 @@ def constructed(plan: Sequence[str], options: Options) -> Iterator[Finding]:
         yield GaveUp(f"the construction takes {counted(len(plan), 'move')}, more than are allowed")
         return
     yield Plan(tuple(plan))
-    if len(plan) > options.lower_bound:
-        yield GaveUp("a construction does not seek the shortest plan")
+    yield GaveUp("a construction does not seek the shortest plan")

@@ -16,6 +16,7 @@ from gridproof.models.findings import Finding, GaveUp, Plan
 from gridproof.models.problem import MoveProblem
 from gridproof.models.reductions.classes import merge_classes
 from gridproof.models.reductions.cuts import Cut, find_cuts
+from gridproof.models.structure.costs import least_cost
 from gridproof.models.structure.linear import CONSTANT, Row, swap_sums
 from gridproof.runtime import kernels
 from gridproof.runtime.threads import on_each
@@ -152,17 +153,21 @@ class _Planner:
 
 
 def _has_sums(problem: MoveProblem) -> bool:
-    return bool(swap_sums(problem))
+    return not problem.always and problem.is_guarded_by_pairs and bool(swap_sums(problem))
 
 
-SUMS = Need(_has_sums, "it needs swaps, and rules that are sums")
+SUMS = Need(
+    _has_sums, "it needs swaps, rules that are sums, no `always`, and no guard but one on `a` and `b`"
+)
 
 
 def solve(problem: MoveProblem, options: Options) -> Iterator[Finding]:
     """Ever shorter plans, until one meets the bound or a wider beam would not fit in memory."""
     if problem.shape.size > _MOST_CELLS or len(problem.moves) > _MOST_SWAPS:
         raise Unsupported("it swaps the tiles of a board of moderate size")
-    bound = options.lower_bound
+    bound = options.lower_bound // least_cost(
+        problem
+    )  # it counts moves, and leaves their costs to the ledger
     problem = merge_classes(problem)
     if bound == 0 or len(problem.tiles) > _MOST_CLASSES or not swap_sums(problem):
         raise Unsupported("it needs rules that are sums, and at most a thousand kinds of tile")
@@ -171,7 +176,7 @@ def solve(problem: MoveProblem, options: Options) -> Iterator[Finding]:
     seeds = count(2**32 * options.seed)  # so that the runs of two seeds share no beam
     best: int | None = None
     width = _FIRST_WIDTH
-    while best != bound and width * options.cores * planner.bytes_per_board < _MOST_BYTES:
+    while (best is None or best > bound) and width * options.cores * planner.bytes_per_board < _MOST_BYTES:
         round_seeds = [next(seeds) for _ in range(options.cores)]
         for plan, expanded in on_each(partial(planner.plan, width, best), round_seeds):
             if plan is not None and (best is None or len(plan) < best) and options.allows(len(plan)):

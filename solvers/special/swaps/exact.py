@@ -117,7 +117,7 @@ def _usable_cuts(problem: MoveProblem) -> list[Cut]:
 
 def _fits(problem: MoveProblem) -> bool:
     problem = merge_classes(problem)
-    if len(problem.moves) > MOST_SWAPS or not swap_sums(problem):
+    if not problem.has_plain_moves or len(problem.moves) > MOST_SWAPS or not swap_sums(problem):
         return False
     if max(map(abs, problem.tiles)) * problem.shape.size >= MOST_SUM:
         return False
@@ -125,7 +125,7 @@ def _fits(problem: MoveProblem) -> bool:
     return cuts[0].modulus < MOST_SUM if cuts else not problem.target
 
 
-FITS = Need(_fits, "it needs few swaps, rules that are sums, and cuts or no target to be guided by")
+FITS = Need(_fits, "it needs few plain swaps, rules that are sums, and cuts or no target to be guided by")
 
 
 def _prepare(problem: MoveProblem, cores: int) -> plans.FindExactly:
