@@ -31,10 +31,11 @@ class Listing(Count):
 
 @dataclass(frozen=True, kw_only=True)
 class Census(Result):
-    """`distances[d]` boards need d moves. `board` is one of the hardest, and `cost` its distance."""
+    """`distances[d]` boards lie at d, in `unit`. `board` is one of the hardest, and `cost` its distance."""
 
     distances: list[int] | None = None
     unreachable: int | None = None
+    unit: Literal["moves", "cost"] = "moves"
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -33,6 +33,7 @@ def census(problem: Problem, search: Search) -> Census:
         status="solved",
         distances=distances,
         unreachable=total - sum(distances),
+        unit="cost" if problem.costs else "moves",
         board=hardest,
         cost=len(distances) - 1 if distances else None,
         backend=DIRECT,

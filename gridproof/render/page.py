@@ -107,7 +107,7 @@ def _fill_steps(scene: Scene) -> dict[str, Any]:
     kinds = [
         {
             "name": f"{scene.problem.shape.name(cell)} = {tile}",
-            "cycle": [cell],
+            "cycles": [[cell]],
             "old": _shown(start[cell]),
             "new": str(tile),
         }
@@ -117,15 +117,24 @@ def _fill_steps(scene: Scene) -> dict[str, Any]:
 
 
 def _move_steps(scene: Scene, problem: MoveProblem) -> dict[str, Any]:
-    """Each kind of move once, and the plan as places in that list."""
+    """Each kind of move once, the plan as places in that list, and any costs."""
     plan = scene.result.moves or []
     labels = dict(zip(plan, scene.labels))
     kinds = []
     for name, label in labels.items():
         move = problem.allowed[name]
-        kinds.append({"name": text.printable(label), "cycle": move.cells, "step": move.step})
+        kinds.append({"name": text.printable(label), "cycles": move.cycles, "step": move.step})
     places = {name: place for place, name in enumerate(labels)}
-    return {"kinds": kinds, "plan": [places[name] for name in plan]}
+    return {"kinds": kinds, "plan": [places[name] for name in plan], "costs": scene.cost_notes}
+
+
+def _always(problem: Problem) -> list[dict[str, Any]]:
+    """Each rule of `always` as it was written. The plan was replayed, so only the start can break one."""
+    if not isinstance(problem, MoveProblem):
+        return []
+    broken = {condition.rule for condition in problem.always if not condition.holds(problem.start)}
+    rules = dict.fromkeys(condition.rule for condition in problem.always)
+    return [{"text": text.printable(rule), "holdsAtStart": rule not in broken} for rule in rules]
 
 
 def _target(problem: Problem) -> list[str | None] | None:
@@ -163,6 +172,7 @@ def _data(scene: Scene) -> dict[str, Any]:
         "start": [_shown(tile) for tile in flatten(scene.start)],
         "target": _target(problem),
         "rules": _rules(problem),
+        "always": _always(problem),
         "histories": _histories(scene),
         "lines": _lines(scene),
         **steps,

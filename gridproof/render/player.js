@@ -2,7 +2,7 @@
 
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
-const { height, width, kinds, plan } = data;
+const { height, width, kinds, plan, costs = [] } = data;
 const STATES = ["open", "holds", "broken"];
 const MOST_LISTED = 120; // moves
 
@@ -44,7 +44,7 @@ function fitBoard() {
 const hues = new Map();
 const kindsOfTile = [...new Set(data.target ?? [])].filter((tile) => tile !== null);
 if (2 * kindsOfTile.length <= tiles.length) {
-  const named = { R: 5, O: 30, Y: 55, G: 130, B: 215, P: 285 };
+  const named = { R: 5, O: 30, Y: 55, G: 130, B: 215, P: 285, W: null }; // white has no hue
   const areColours = kindsOfTile.every((tile) => Object.hasOwn(named, tile));
   kindsOfTile.forEach((tile, at) => hues.set(tile, areColours ? named[tile] : (360 * at) / kindsOfTile.length));
 } else {
@@ -52,14 +52,15 @@ if (2 * kindsOfTile.length <= tiles.length) {
 }
 
 function drawBoard() {
-  const moved = new Set(step ? kinds[plan[step - 1]].cycle : []);
+  const moved = new Set(step ? kinds[plan[step - 1]].cycles.flat() : []);
   cells.forEach((element, cell) => {
     const tile = tiles[cell];
+    const hue = hues.get(tile) ?? null;
     const isGiven = data.isFill && tile !== null && tile === data.start[cell];
     const isLast = moved.has(cell) && !(data.isFill && step === plan.length);
     element.textContent = element.title = tile ?? "";
     element.className = `tile${isGiven ? " given" : ""}${isLast ? " moved" : ""}`;
-    element.style.background = hues.has(tile) ? `hsl(${hues.get(tile)} 70% var(--light))` : "";
+    element.style.background = hue === null ? "" : `hsl(${hue} 70% var(--light))`;
   });
   data.lines.forEach((line, at) => {
     const isFull = line.cells.every((cell) => tiles[cell] !== null);
@@ -69,19 +70,23 @@ function drawBoard() {
   });
 }
 
-function slide({ cycle, step: amount = 0 }, direction) {
+function slide({ cycles, step: amount = 0 }, direction) {
   if (!amount || matchMedia("(prefers-reduced-motion: reduce)").matches) return;
   const turn = amount * direction;
   const place = (cell) => [cell % width, Math.floor(cell / width)];
   const way = (from, to) => place(from).map((at, axis) => at - place(to)[axis]);
-  const isLine = cycle.length > 2 && cycle.every((cell, at) => cell === cycle[0] + at * (cycle[1] - cycle[0]));
-  cycle.forEach((cell, at) => {
-    // The tile that a shift wraps round comes in over the edge, with the others.
-    const from = cycle[modulo(at - turn, cycle.length)];
-    const [x, y] = isLine ? way(cycle[0], cycle[1]).map((unit) => unit * turn) : way(from, cell);
-    const transform = [`translate(calc(${x} * var(--across)), calc(${y} * var(--cell)))`, "none"];
-    cells[cell].animate({ transform }, { duration: Math.min(260, pause()), easing: "ease-out" });
-  });
+  for (const cycle of cycles.filter(({ length }) => length > 1)) {
+    const stride = way(cycle[0], cycle[1]);
+    const isStraight = cycle.slice(1).every((cell, at) => `${way(cycle[at], cell)}` === `${stride}`);
+    const isLine = cycle.length > 2 && isStraight;
+    cycle.forEach((cell, at) => {
+      // The tile that a shift wraps round comes in over the edge, with the others.
+      const from = cycle[modulo(at - turn, cycle.length)];
+      const [x, y] = isLine ? stride.map((unit) => unit * turn) : way(from, cell);
+      const transform = [`translate(calc(${x} * var(--across)), calc(${y} * var(--cell)))`, "none"];
+      cells[cell].animate({ transform }, { duration: Math.min(260, pause()), easing: "ease-out" });
+    });
+  }
 }
 
 // The rules
@@ -129,7 +134,18 @@ function targetView() {
   };
 }
 
-const views = [...(data.target ? [targetView()] : []), ...data.rules.map(ruleView)];
+function alwaysView({ text, holdsAtStart }) {
+  const item = add(byId("rules"), "li");
+  add(item, "code", text);
+  const remark = add(item, "span", "", "faint");
+  return () => {
+    const holds = holdsAtStart || step > 0;
+    item.className = holds ? "holds" : "open";
+    remark.textContent = holds ? "holds after every move" : "not asked of the start";
+  };
+}
+
+const views = [...(data.target ? [targetView()] : []), ...data.rules.map(ruleView), ...data.always.map(alwaysView)];
 
 // The player
 
@@ -138,11 +154,19 @@ const pause = () => Math.max(16, Math.min(700, 30000 / plan.length));
 
 function apply(kind, direction) {
   if (data.isFill) {
-    tiles[kind.cycle[0]] = direction > 0 ? kind.new : kind.old;
+    tiles[kind.cycles[0][0]] = direction > 0 ? kind.new : kind.old;
     return;
   }
-  const before = kind.cycle.map((cell) => tiles[cell]);
-  kind.cycle.forEach((cell, at) => (tiles[cell] = before[modulo(at - kind.step * direction, before.length)]));
+  for (const cycle of kind.cycles) {
+    const before = cycle.map((cell) => tiles[cell]);
+    cycle.forEach((cell, at) => (tiles[cell] = before[modulo(at - kind.step * direction, cycle.length)]));
+  }
+}
+
+function lastMove() {
+  if (step === 0) return "the start";
+  const { name } = kinds[plan[step - 1]];
+  return costs.length ? `${name} (${costs[step - 1]})` : name;
 }
 
 function drawPlan() {
@@ -168,7 +192,7 @@ function go(wanted) {
   views.forEach((update) => update());
   drawPlan();
   byId("slider").value = step;
-  byId("caption").textContent = `Step ${step} of ${plan.length}: ${step ? kinds[plan[step - 1]].name : "the start"}`;
+  byId("caption").textContent = `Step ${step} of ${plan.length}: ${lastMove()}`;
   for (const id of ["first", "back"]) byId(id).setAttribute("aria-disabled", step === 0);
   for (const id of ["next", "last"]) byId(id).setAttribute("aria-disabled", step === plan.length);
   if (step === plan.length) stop();

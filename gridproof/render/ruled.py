@@ -70,7 +70,9 @@ class BoardStyle:
         if any(column_totals):
             gap = Text("   " if is_ruled else " ")
             parts.append(Text.assemble("  ", gap.join(self._padded(column_totals, cell_width))))
-        return Block(Group(*parts), max(body.width, caption.cell_len))
+        if frame.note:
+            parts.append(Text(frame.note))
+        return Block(Group(*parts), max(body.width, caption.cell_len, len(frame.note)))
 
     @property
     def _box(self) -> box.Box:

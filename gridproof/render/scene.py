@@ -1,8 +1,9 @@
 """What every drawing of an answer shows, be it in a terminal, in SVG or on a page."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import accumulate
 from math import prod
 
 from gridproof.models import regions
@@ -31,13 +32,14 @@ class Total:
 
 @dataclass(frozen=True)
 class Frame:
-    """One board. `marked` cells are givens or moved tiles, as `mark` says."""
+    """One board. `marked` cells are givens or moved tiles, as `mark` says. `note` goes below it."""
 
     rows: Rows
     caption: str = ""
     mark: str = "moved"
     marked: frozenset[int] = frozenset()
     totals: dict[Place, Total] = field(default_factory=dict)
+    note: str = ""
 
     @property
     def shape(self) -> Shape:
@@ -117,6 +119,25 @@ class Scene:
             return ["The tiles are text, not numbers, so 10 is ordered before 2."]
         return []
 
+    @property
+    def has_costs(self) -> bool:
+        """Whether a plan's cost is something other than its length."""
+        return isinstance(self.problem, MoveProblem) and bool(self.problem.costs)
+
+    @cached_property
+    def cost_notes(self) -> list[str]:
+        """The cost of each move of the plan, with the total so far. Empty unless moves have costs."""
+        if not self.has_costs:
+            return []
+        assert isinstance(self.problem, MoveProblem)
+        board = list(self.problem.start)
+        costs = []
+        for name in self.result.moves or ():
+            move = self.problem.allowed[name]
+            costs.append(self.problem.cost_of_move(move, board))
+            move.play(board)
+        return [f"cost {cost}, total {total}" for cost, total in zip(costs, accumulate(costs))]
+
     def frame(self, board: Sequence[int], caption: str, mark: str, marked: Sequence[int]) -> Frame:
         """A full board, with its totals worked out."""
         totals = {
@@ -154,4 +175,5 @@ class Scene:
         yield self._opening()
         moves = self.result.moves or []
         for number, (name, label, board) in enumerate(zip(moves, self.labels, steps(self.problem, moves)), 1):
-            yield self.frame(board, f"{number}. {label}", "moved", self.problem.allowed[name].cells)
+            frame = self.frame(board, f"{number}. {label}", "moved", self.problem.allowed[name].cells)
+            yield replace(frame, note=self.cost_notes[number - 1]) if self.has_costs else frame

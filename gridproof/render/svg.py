@@ -110,7 +110,7 @@ def _totals(frame: Frame, cell_width: float, top: float) -> list[str]:
 
 
 def _board(frame: Frame) -> _Drawing:
-    """One board, with its caption and its totals."""
+    """One board, with its caption, its totals and its note."""
     height, width = frame.shape.height, frame.shape.width
     labels = ["" if tile is None else clipped(str(tile), 24) for tile in flatten(frame.rows)]
     below = [total.text for (row, column), total in frame.totals.items() if row == height and column < width]
@@ -125,7 +125,12 @@ def _board(frame: Frame) -> _Drawing:
     right_margin = max((8 + _SMALL_SCALE * _length(total.text) for total in frame.totals.values()), default=0)
     bottom_margin = _LINE if frame.totals else 0
     whole_width = max(width * cell_width + right_margin, _SMALL_SCALE * _length(frame.caption))
-    return _Drawing(elements, whole_width, top + height * _CELL + bottom_margin)
+    whole_height = top + height * _CELL + bottom_margin
+    if frame.note:
+        elements.append(_text(1, whole_height + 15, frame.note, 13))
+        whole_width = max(whole_width, _SMALL_SCALE * _length(frame.note))
+        whole_height += _LINE
+    return _Drawing(elements, whole_width, whole_height)
 
 
 def _in_rows(frames: Sequence[Frame]) -> _Drawing:
@@ -212,14 +217,16 @@ def census(result: Census) -> str | None:
         return None
     most = max(result.distances)
     elements = []
-    for distance, count in enumerate(result.distances):
-        y = _LINE * distance
+    bars = [(distance, count) for distance, count in enumerate(result.distances) if count]  # costs leave gaps
+    for at, (distance, count) in enumerate(bars):
+        y = _LINE * at
         length = max(1, _LONGEST_BAR * count / most)
         elements += [
             _text(24, y + 14, distance, 13, anchor="end"),
             _box(32, y + 2, length, _LINE - 4, _BAR),
             _text(38 + round(length), y + 14, f"{count:,}", 12, _FAINT),
         ]
-    chart = _Drawing(elements, 40 + _LONGEST_BAR + _length(f"{most:,}"), _LINE * len(result.distances))
+    chart = _Drawing(elements, 40 + _LONGEST_BAR + _length(f"{most:,}"), _LINE * len(bars))
     notes = [f"{counted(result.unreachable, 'board')} cannot be solved."] if result.unreachable else []
-    return _document("Boards by the fewest moves that solve them", chart, notes)
+    measure = "least cost that solves" if result.unit == "cost" else "fewest moves that solve"
+    return _document(f"Boards by the {measure} them", chart, notes)

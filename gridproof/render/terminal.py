@@ -4,7 +4,7 @@ Users' text goes in as `Text`, so nothing in it is taken for markup.
 """
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import Literal, TextIO
 
 from rich import box
@@ -100,7 +100,7 @@ class Terminal:
                 yield self._row_of_boards(row) + "\n"
                 row = []
             if board is None:
-                yield text.printable(f"{frame.caption}\n{spaced(frame.rows)}".lstrip("\n"))
+                yield text.printable("\n".join(filter(None, [frame.caption, spaced(frame.rows), frame.note])))
             else:
                 row.append(board)
         if row:
@@ -119,12 +119,15 @@ class Terminal:
         if last.marked and self._drawn(last):
             yield self.rendered(Text.assemble(("key: ", "dim"), self._style.tile(last.mark, last.mark)))
         if result.moves is not None:
-            yield self._plan(len(result.moves), scene.labels)
+            yield self._plan(scene)
         elif result.cost is not None:
             yield self.rendered(Text(f"cost {result.cost}", "bold"))
 
-    def _plan(self, length: int, labels: Sequence[str]) -> str:
-        heading = counted(length, "move")
+    def _plan(self, scene: Scene) -> str:
+        labels = scene.labels
+        heading = counted(len(labels), "move")
+        if scene.has_costs:
+            heading += f", cost {scene.result.cost}"
         if labels:
             heading += ": "
         listed = " ".join(labels[:_MOST_MOVES])
@@ -138,17 +141,19 @@ class Terminal:
         most = max(distances)
         room = self.console.width - 14 - len(f"{most:,}")  # beside the two columns of numbers
         longest = max(1, min(_LONGEST_BAR, room))
-        columns = [Column("moves", justify="right"), Column("boards", justify="right"), Column()]
+        columns = [Column(result.unit, justify="right"), Column("boards", justify="right"), Column()]
         chart = Table(*columns, box=None, header_style="bold")
         for distance, boards in enumerate(distances):
+            if not boards:  # costs can leave gaps
+                continue
             length = max(longest * boards / most, _SHORTEST_BAR)
             chart.add_row(str(distance), f"{boards:,}", self._bar(length, longest))
         if result.unreachable:
             chart.add_row("never", f"{result.unreachable:,}", style="dim")
         yield self.rendered(chart)
         if result.board:
-            caption = f"one of the hardest, at {counted(result.cost or 0, 'move')}"
-            yield from self.grids([result.board], caption)
+            hardest = f"cost {result.cost}" if result.unit == "cost" else counted(result.cost or 0, "move")
+            yield from self.grids([result.board], f"one of the hardest, at {hardest}")
 
     def _bar(self, length: float, longest: int) -> RenderableType:
         if self._style.has_unicode:

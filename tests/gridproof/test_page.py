@@ -95,6 +95,23 @@ def plays_shifts(page):
     assert page.tiles == list(map(str, range(1, 145))) and "not proved optimal" in page.texts("#evidence")[0]
 
 
+def plays_cycles_with_costs(page):
+    keys = {"moves": "flip", "target": "sorted", "move_cost": "moved[0]", "always": ["cells[0] != 8"]}
+    board = [[4, 3, 2, 5], [1, 6, 7, 8]]
+    result = page.show(gridproof.solve, gridproof.Puzzle(**keys), board)
+    assert len(result.moves) > 1 and page.texts("code") == keys["always"]
+    cells, total = oracle.flat(board), 0
+    for name in result.moves:
+        trips = oracle.moves(keys, 2, 4)[name]
+        [(_, cost, cells)] = oracle.steps(keys, cells, {name: trips}, board)
+        total += cost
+        page.press(Keys.RIGHT)
+        assert page.tiles == list(map(str, cells)) and len(page.texts(".moved")) == len(trips)
+        assert page.texts("#caption")[0].endswith(f"{name} (cost {cost}, total {total})")
+    page.press(Keys.HOME)
+    assert page.tiles == list(map(str, oracle.flat(board)))
+
+
 def fills_a_board(page):
     page.show(gridproof.solve, "magic", EXAMPLES / "magic.txt")
     assert (page.tiles, page.texts(".given")) == (list("816357492"), list("13749"))
@@ -121,6 +138,7 @@ def keeps_text_as_text(page):
 def test_the_page(page, tmp_path):
     steps_through_a_plan(page, tmp_path)
     plays_shifts(page)
+    plays_cycles_with_costs(page)
     fills_a_board(page)
     keeps_text_as_text(page)
     assert page.browser.get_log("browser") == []
