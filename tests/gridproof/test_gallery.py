@@ -1,5 +1,9 @@
 """Each preset on its example board. The answers are published ones, or follow by hand from the givens."""
 
+import tomllib
+from collections import Counter
+from itertools import takewhile
+
 import pytest
 
 import gridproof
@@ -24,6 +28,9 @@ COSTS = {
     "swapgame": 4,  # CSES 1670
     "loopover": 3,  # Kattis, Rubik's Revenge
     "8puzzle": 31,  # Reinefeld, 1993: one of the two hardest boards
+    "15puzzle": 7,  # these three are checked by the oracle below
+    "twiddle": 4,
+    "pocket-cube": 4,
 }
 TOO_SLOW = {("8puzzle", "cpsat"), ("8puzzle", "sat")}
 
@@ -63,6 +70,32 @@ def test_optima(name, backend):
 def test_published_counts(name, size, count, classes):
     assert gridproof.count(name, size=size).count == count
     assert gridproof.count(name, size=size, up_to_symmetry=True).count == classes
+
+
+def as_rows(text):
+    return [[int(tile) if tile.isdigit() else tile for tile in line.split()] for line in text.splitlines()]
+
+
+def keys_of(name):
+    keys = tomllib.loads(gridproof.puzzles()[name])
+    return keys if keys["target"] == "sorted" else keys | {"target": as_rows(keys["target"])}
+
+
+@pytest.mark.parametrize("name", ["15puzzle", "twiddle", "pocket-cube"])
+def test_optima_by_brute_force(name):
+    board = as_rows((EXAMPLES / f"{name}.txt").read_text())
+    assert oracle.nearest_goals(keys_of(name), board)[0] == COSTS[name]
+
+
+def test_the_positions_of_the_pocket_cube_by_quarter_turns():
+    keys = keys_of("pocket-cube")
+    near = takewhile(lambda found: found[0] <= 5, oracle.cheapest(keys, keys["target"]))
+    assert list(Counter(turns for turns, _ in near).values()) == [1, 6, 27, 120, 534, 2256]  # as published
+
+
+def test_a_cube_that_is_held_another_way_is_refused_and_not_called_impossible():
+    with pytest.raises(gridproof.InputError, match="not one for this puzzle"):
+        gridproof.solve("pocket-cube", [[colour] * 4 for colour in "WBRYGO"])
 
 
 def test_the_census_of_the_8_puzzle():
