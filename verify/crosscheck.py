@@ -13,6 +13,7 @@ Run = Callable[[Problem, Mapping[str, Result]], Result]
 """Solves a problem and replays the answer. It sees the results so far, only to know how far to search."""
 
 _MOST_DISAGREEMENTS = 20
+_MOST_TALLIED = 32_000  # the tally has an entry for every cost up to the greatest
 
 
 def disagreement(results: Mapping[str, Result]) -> str | None:
@@ -52,6 +53,12 @@ def _start_of(problem: Problem) -> Rows:
     return problem.shape.fold(problem.givens)
 
 
+def _by_cost(costs: Counter[int]) -> list[int] | None:
+    if not costs or max(costs) > _MOST_TALLIED:
+        return None
+    return [costs[cost] for cost in range(max(costs) + 1)]
+
+
 def compare(problems: Iterable[Problem], runs: Mapping[str, Run]) -> Crosscheck:
     """Solve each problem on every back end, and tally the results. It stops after many disagreements."""
     decided = Counter[str]()
@@ -85,7 +92,7 @@ def compare(problems: Iterable[Problem], runs: Mapping[str, Run]) -> Crosscheck:
         compared=compared,
         decided=dict(decided),
         statuses=dict(statuses),
-        distances=[costs[cost] for cost in range(max(costs) + 1)] if costs else None,
+        distances=_by_cost(costs),
         disagreements=disagreements,
         argued=argued,
     )

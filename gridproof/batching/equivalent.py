@@ -1,4 +1,4 @@
-"""Boards that differ only in tiles that nothing tells apart have the same plans (see classes@1).
+"""Boards that differ only in tiles that nothing tells apart have the same plans and costs (see classes@1).
 
 So in a batch the first of them is searched, and its plan is replayed on the others. Where swaps make every
 order of the tiles, an impossible board also speaks for all with as many tiles of each class.
@@ -9,6 +9,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import replace
 from functools import lru_cache
 
+from gridproof.models.errors import CheckFailed
 from gridproof.models.findings import Plan
 from gridproof.models.problem import MoveProblem
 from gridproof.models.reductions.classes import classifier
@@ -64,6 +65,8 @@ class EquivalentBoards:
         if classes in self._verdicts:
             optimum = self._verdicts[classes]
             answer = replayed(problem, DIRECT, Plan(tuple(optimum.moves or ())))
+            if answer.cost != optimum.cost:
+                raise CheckFailed(f"a plan costs {answer.cost}, but {optimum.cost} on an equivalent board")
             return replace(optimum, board=problem.rows(answer.board))
         if _stock(classes) in self._verdicts:
             return self._verdicts[_stock(classes)]

@@ -44,7 +44,7 @@ def _replay(problem: Problem, entry: Entry, notation: str | None) -> None:
             plan = [name for move in plan for name in read_shift(move, notation, by_one=False)]
         if problem.rows(check_plan(problem, plan)) != entry.board:
             raise Rejected("its moves do not lead to its board")
-        cost = len(plan)
+        cost = problem.cost_of_plan(plan)
     if cost != entry.cost:
         raise Rejected(f"it states the cost {entry.cost}, but its answer costs {cost}")
 

@@ -1,6 +1,7 @@
 """Solvable boards of a move puzzle: random ones, scrambles, and ones at a given distance."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from random import Random
@@ -65,7 +66,20 @@ class Scrambler:
             return None
         return [board for board in orderings(self._classes.start) if self._classes.is_goal(board)]
 
+    @cached_property
+    def _with_always_as_rules(self) -> "Scrambler":
+        conditions = self._problem.conditions + self._problem.always
+        return Scrambler(replace(self._problem, conditions=conditions, always=()), self._random)
+
     def _goal(self, search: Search) -> list[int]:
+        """One that meets `always` too, if there is such a one, as no move can end on any other."""
+        goal = self._any_goal(search)
+        if self._problem.broken_always(goal):
+            with suppress(NoBoard):
+                return self._with_always_as_rules._any_goal(search)
+        return goal
+
+    def _any_goal(self, search: Search) -> list[int]:
         problem = self._problem
         if not problem.conditions:
             return laid_on_target(problem, self._random)
@@ -126,12 +140,21 @@ class Scrambler:
         if self._ranks is None:
             self._ranks, most = search.call("census", ranks_at, merged, distance, search.options)
             if not self._ranks:
-                hardest = f"the hardest takes {counted(most, 'move')}" if most >= 0 else "none can be solved"
+                hardest = self._about_hardest(most)
                 raise NoBoard(f"no {problem.shape} board of these tiles is at distance {distance}; {hardest}")
         return self._with_real_tiles(ordering_at(self._random.choice(self._ranks), merged.start))
 
+    def _about_hardest(self, most: int) -> str:
+        if most < 0:
+            return "none can be solved"
+        return (
+            f"the hardest costs {most}"
+            if self._problem.costs
+            else f"the hardest takes {counted(most, 'move')}"
+        )
+
     def _climbed(self, search: Search, distance: int) -> list[int]:
-        """A step back adds at most one to the distance, so walking what is missing never overshoots."""
+        """A step back adds at most its cost to the distance, so walking what is missing never overshoots."""
         board = self._goal(search)
         reached = stalls = 0
         while reached < distance:
@@ -139,7 +162,12 @@ class Scrambler:
                 board = self._goal(search)
                 reached = stalls = 0
             farther = board.copy()
-            walk_back(self._problem, farther, distance - reached, self._random)
+            missing = distance - reached
+            plan = walk_back(self._problem, farther, min(missing, _MOST_STEPS), self._random, budget=missing)
+            is_stuck = not plan and not self._problem.has_plain_moves  # as when each move costs too much
+            if is_stuck and not search.overdue:
+                stalls = _STALLS_BEFORE_RESTART
+                continue
             result = search.settle(self._starting(farther))
             if result.status != "optimal" or result.cost is None or search.overdue:
                 raise Unfinished(

@@ -20,7 +20,7 @@ from gridproof.solving.search import DEFAULT_SECONDS, Search
 from gridproof.verify.crosscheck import compare
 from gridproof.verify.results import Crosscheck, Result
 
-_HOPELESS_HORIZON = 6
+_HOPELESS_HORIZON = 6  # moves, whatever they cost
 _HOPELESS_EFFORT = 400_000
 
 
@@ -60,13 +60,14 @@ def _run(
 
 
 def _problems(instance: Instance, search: Search, random: int | None, every: bool) -> Iterable[Problem]:
+    grounder = Grounder(instance.puzzle)
     if every:
-        boards = samples.all_boards(instance.problem)
+        boards = samples.all_boards(instance.problem, grounder.names_start)
     elif random:
         boards = islice(samples.random_boards(instance.problem, search), random)
     else:
         return [instance.problem]
-    return map(Grounder(instance.puzzle), boards)
+    return map(grounder, boards)
 
 
 def _reporting(problems: Iterable[Problem], progress: Progress, total: int | None) -> Iterator[Problem]:

@@ -65,12 +65,15 @@ def _require_few(count: int) -> None:
         raise InputError(f"there are more than {_MOST_BOARDS:,} boards to try; use --random N")
 
 
-def all_boards(problem: Problem) -> Iterator[Rows]:
-    """One board for each arrangement of the tile classes; for a fill, every choice of its givens."""
+def all_boards(problem: Problem, names_start: bool = False) -> Iterator[Rows]:
+    """One board for each arrangement of the tile classes; for a fill, every choice of its givens.
+
+    Where a rule names `start`, each board has classes of its own, so no tiles are merged.
+    """
     if isinstance(problem, FillProblem):
         yield from _all_givens(problem)
         return
-    merged = merge_classes(problem).start
+    merged = problem.start if names_start else merge_classes(problem).start
     _require_few(count_orderings(merged))
     yield from (problem.rows(real_tiles(leaders, merged, problem.start)) for leaders in orderings(merged))
 
