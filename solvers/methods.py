@@ -77,7 +77,7 @@ METHODS = [
         at_once=breadth_first.TINY,
     ),
     Method(DIRECT, OPTIMUM, shift_search.solve, [*_BY_LENGTH, shift_search.FITS], reduces=True),
-    Method(DIRECT, OPTIMUM, swap_search.solve, [*_BY_LENGTH, swap_search.FITS], reduces=True),
+    Method(DIRECT, OPTIMUM, swap_search.solve, [*_PLANNABLE, swap_search.FITS], reduces=True),
     Method(DIRECT, OPTIMUM, _solve_any_moves, _BY_LENGTH),
     Method(DIRECT, OPTIMUM, _solve_any_costs, _PLANNABLE, at_once=breadth_first.TINY),
     Method(DIRECT, LIST, plans.list_answers, _BY_LENGTH),

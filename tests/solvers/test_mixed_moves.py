@@ -2,6 +2,7 @@
 
 from collections import Counter
 from itertools import permutations
+from random import Random
 
 import pytest
 
@@ -13,6 +14,7 @@ from gridproof.solvers.method import Yields
 from gridproof.solvers.options import Meter, Options
 from gridproof.solvers.search import census
 from gridproof.solvers.search.plans import DepthFirst
+from gridproof.solvers.special.swaps import exact as swap_search
 from tests import oracle
 from tests.drawing import seeds
 from tests.mixed import mixed_puzzle
@@ -150,3 +152,27 @@ def test_the_cheapest_plan_may_be_longer_than_the_shortest():
 def test_bad_moves_are_named(keys, words):
     with pytest.raises(gridproof.InputError, match=words):
         gridproof.solve(gridproof.Puzzle(**keys, target="sorted"), "2 1\n3 4")
+
+
+@pytest.mark.parametrize("seed", seeds(3))
+def test_the_compiled_search_for_cheap_swaps(seed, monkeypatch):
+    """The brief search that comes first is cut short, so that the kernel must find the optimum."""
+    monkeypatch.setattr(swap_search, "_BRIEF_EFFORT", 1)
+    random, longer = Random(seed), 0
+    for _ in range(15):
+        tiles = random.sample(range(1, 10), 6)
+        goal = random.sample(tiles, 6)
+        rules = [f"sum(cols[{at}]) % 4 == {(goal[at] + goal[at + 3]) % 4}" for at in range(3)]
+        rules.append(f"sum(rows[0]) % 4 == {sum(goal[:3]) % 4}")
+        keys = {
+            "moves": "swap",
+            "rules": rules,
+            "move_cost": random.choice(["a * b", "a", "abs(a - b) ** 2"]),
+        }
+        board = [tiles[:3], tiles[3:]]
+        problem = ground(keys, board)
+        assert swap_search.FITS.holds(problem)
+        result = solve_here("direct", problem)
+        assert (result.status, result.cost) == ("optimal", oracle.nearest_goals(keys, board)[0]), keys
+        longer += len(result.moves) > oracle.nearest_goals({"moves": "swap", "rules": rules}, board)[0]
+    assert longer >= 1

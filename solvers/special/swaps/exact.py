@@ -2,24 +2,39 @@
 
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from itertools import product
 
 from gridproof.models.findings import Finding
-from gridproof.models.moves import Move
+from gridproof.models.moves import FIRST_MOVED, Move
 from gridproof.models.problem import MoveProblem
 from gridproof.models.reductions.classes import merge_classes
 from gridproof.models.reductions.cuts import Cut, find_cuts
+from gridproof.models.rules.bounds import bounds
+from gridproof.models.structure.costs import least_cost
 from gridproof.models.structure.linear import CONSTANT, MOST_SUM, swap_sums
 from gridproof.runtime import kernels
 from gridproof.runtime.kernels import zeros
 from gridproof.solvers.needs import Need
-from gridproof.solvers.options import Meter, Options
-from gridproof.solvers.search import depth_first, plans
+from gridproof.solvers.options import Meter, Options, OutOfEffort
+from gridproof.solvers.search import cheapest, depth_first, plans
+from gridproof.solvers.search.drivers import cheapen
 from gridproof.solvers.special.sums import counter
 from gridproof.solvers.special.swaps import exact_kernel as kernel
-from gridproof.solvers.special.swaps.exact_kernel import FRAME, MOST_SWAPS, MOVE, WORDS, WRONG
+from gridproof.solvers.special.swaps.exact_kernel import (
+    FORBIDDEN,
+    FRAME,
+    MOST_SWAPS,
+    MOVE,
+    SURPLUS,
+    WORDS,
+    WRONG,
+)
 
 _MOST_CUTS = 62  # so that a set of them fits a word
+_MOST_COST = 2**40
+_BRIEF_EFFORT = 1000
 _NODES_AT_ONCE = 300_000
 
 _search = kernels.Compiled(depth_first.search_of(kernel.TREE), "the search for fewest swaps")
@@ -34,7 +49,7 @@ def _swap_table(moves: Sequence[Move], cuts: Sequence[Cut]) -> "array[int]":
     crossed = {swap: number for number, cut in enumerate(cuts) for swap in cut.crossing}
     table = array("q")
     for swap, move in enumerate(moves):
-        first, second = move.cells
+        first, second = sorted(move.cells)  # as a cost sees them
         if swap in crossed:
             sign = 1 if first in cuts[crossed[swap]].cells else -1
             table.extend((first, second, crossed[swap], sign))
@@ -53,6 +68,16 @@ def _touching(moves: Sequence[Move]) -> "array[int]":
     return masks
 
 
+def _surcharge(problem: MoveProblem, first: int, second: int) -> int:
+    """What it costs, beyond the least, to swap these tiles. Equal ones need never be swapped."""
+    if first == second or not problem.may_swap(first, second):
+        return FORBIDDEN
+    move = problem.moves[0]
+    board = [second] * problem.shape.size
+    board[min(move.cells)] = first
+    return problem.cost_of_move(move, board) - least_cost(problem)
+
+
 def _tables(problem: MoveProblem, cuts: Sequence[Cut]) -> kernel.Tables:
     sums = array("q")
     terms = array("q")
@@ -66,7 +91,7 @@ def _tables(problem: MoveProblem, cuts: Sequence[Cut]) -> kernel.Tables:
     return kernel.Tables(
         modulus,
         residues=array("q", [tile % modulus if modulus else tile for tile in tiles]),
-        swappable=array("b", [a != b and problem.may_swap(a, b) for a, b in product(tiles, repeat=2)]),
+        surcharges=array("q", [_surcharge(problem, a, b) for a, b in product(tiles, repeat=2)]),
         swaps=_swap_table(problem.moves, cuts),
         touching=_touching(problem.moves),
         values=array("q", tiles),
@@ -86,10 +111,11 @@ class SwapSearch:
         self._board = array("h", map(problem.tiles.index, problem.start))
         self._errors = array("q", [cut.error(problem.start) for cut in cuts] + [0])
 
-    def _path(self, length: int) -> kernel.Path:
+    def _path(self, length: int, surplus: int) -> kernel.Path:
         frames = zeros("q", FRAME * (length + 1))
         frames[:WORDS] = _mask(range(len(self._problem.moves)))  # at first, every swap is awake
         frames[WRONG] = len(self._errors) - self._errors.count(0)
+        frames[SURPLUS] = surplus
         return kernel.Path(
             board=self._board[:],
             errors=self._errors[:],
@@ -98,11 +124,13 @@ class SwapSearch:
             waiting=zeros("q", WORDS),
         )
 
-    def find(self, length: int, meter: Meter) -> tuple[str, ...] | None:
-        """A plan of exactly this length, which must be a lower bound, and at least 1."""
+    def find(self, length: int, meter: Meter, most_cost: int | None = None) -> tuple[str, ...] | None:
+        """A plan of exactly this length, which is at least 1. No shorter plan may be within `most_cost`."""
         problem = self._problem
+        surplus = FORBIDDEN - 1 if most_cost is None else most_cost - length * least_cost(problem)
         walks = [
-            depth_first.start(self._path(length), length, 1, part, self._cores) for part in range(self._cores)
+            depth_first.start(self._path(length, surplus), length, 1, part, self._cores)
+            for part in range(self._cores)
         ]
         for path in depth_first.Walks(self._search, walks).finds(meter, _NODES_AT_ONCE):
             if problem.is_goal([problem.tiles[at] for at in path.board]):
@@ -115,9 +143,21 @@ def _usable_cuts(problem: MoveProblem) -> list[Cut]:
     return [cut for cut in cuts if cut.modulus == cuts[0].modulus][:_MOST_CUTS]
 
 
+def _have_one_price_list(problem: MoveProblem) -> bool:
+    """Whether what a swap costs depends only on its tiles, and sums of such costs fit a word."""
+    if not problem.costs:
+        return True
+    if len(problem.costs) > 1 or not all(move.is_swap for move in problem.allowed.values()):
+        return False
+    _, most = bounds(problem.costs[0], [problem.tiles] * (FIRST_MOVED + 2))
+    return most < _MOST_COST
+
+
 def _fits(problem: MoveProblem) -> bool:
     problem = merge_classes(problem)
-    if not problem.has_plain_moves or len(problem.moves) > MOST_SWAPS or not swap_sums(problem):
+    if problem.always or not problem.is_guarded_by_pairs or not _have_one_price_list(problem):
+        return False
+    if len(problem.moves) > MOST_SWAPS or not swap_sums(problem):
         return False
     if max(map(abs, problem.tiles)) * problem.shape.size >= MOST_SUM:
         return False
@@ -125,13 +165,39 @@ def _fits(problem: MoveProblem) -> bool:
     return cuts[0].modulus < MOST_SUM if cuts else not problem.target
 
 
-FITS = Need(_fits, "it needs few plain swaps, rules that are sums, and cuts or no target to be guided by")
+FITS = Need(_fits, "it needs few swaps, all on the same terms, rules that are sums, and cuts or no target")
 
 
 def _prepare(problem: MoveProblem, cores: int) -> plans.FindExactly:
     return SwapSearch(problem, cores).find
 
 
+def _cheapest(problem: MoveProblem, options: Options) -> Iterator[Finding]:
+    """A brief A*, as only that can show that no plan exists, and then a search of each length in turn."""
+    brief = replace(options, effort=min(options.effort or _BRIEF_EFFORT, _BRIEF_EFFORT))
+    with suppress(OutOfEffort):
+        yield from cheapest.solve(problem, brief, counter.find_fill)
+        return
+
+    problem = merge_classes(problem)
+    search = SwapSearch(problem, options.cores)
+    meter = Meter(options.effort)
+    length = 1  # the limit on the cost only falls, so a length that has failed once need not be tried again
+
+    def find_plan(_: MoveProblem, horizon: int, most_cost: int | None, __: Options) -> tuple[str, ...] | None:
+        nonlocal length
+        while length <= horizon:
+            plan = search.find(length, meter, most_cost)
+            if plan is not None:
+                return plan
+            length += 1
+        return None
+
+    yield from cheapen(problem, options, find_plan, counter.find_fill)
+
+
 def solve(problem: MoveProblem, options: Options) -> Iterator[Finding]:
-    """Bounds, and then a shortest plan."""
+    """Bounds and plans, until they meet."""
+    if problem.costs:
+        return _cheapest(problem, options)
     return plans.solve(problem, options, counter.find_fill, _prepare)

@@ -6,6 +6,8 @@ it is not worth trying again until one of its cells changes. A set of swaps is a
 With no move to spare, every swap must put a cut right. Most such nodes are dropped by a relaxation in which
 cells collect residues and lose none: even there, some cut is never put right.
 
+Where swaps have costs, a swap is tried only if it leaves the least cost for each of those still to come.
+
 The tests in these loops go either way at random, so the hottest are arithmetic on conditions, not branches.
 """
 
@@ -16,6 +18,7 @@ from gridproof.solvers.search.depth_first import NO_CHILD, Tree
 
 WORDS = 4
 MOST_SWAPS = 64 * WORDS
+FORBIDDEN = 2**62  # more than any surplus
 MOST_MODULUS = 31  # for the relaxation, which keeps a set of residues in half a word
 
 # Each depth has a frame, with these places.
@@ -25,7 +28,8 @@ MENDING = SPARE + WORDS  # and of those that mend one
 WRONG = MENDING + WORDS  # how many cuts are wrong
 MOVE = WRONG + 1  # the swap by which the path goes down
 ERROR = MOVE + 1  # the error of its cut before it
-FRAME = ERROR + 1
+SURPLUS = ERROR + 1  # how much the swaps to come may cost in all, beyond the least cost of each
+FRAME = SURPLUS + 1
 
 # The places of a swap in `Tables.swaps`. Its cut's error gains SIGN times its second tile less its first.
 FIRST, SECOND, CUT, SIGN, SWAP = range(5)
@@ -38,7 +42,7 @@ class Tables(NamedTuple):
 
     modulus: int  # of every cut, or 0
     residues: Ints  # by class
-    swappable: Ints  # by two classes
+    surcharges: Ints  # by two classes: what their swap costs beyond the least, or FORBIDDEN
     swaps: Ints
     touching: Ints  # by swap: the mask of the others that share a cell with it
     values: Ints  # by class
@@ -65,6 +69,10 @@ def _error_after(tables: Tables, path: Path, swap: Ints) -> int:
     flow = tables.residues[path.board[swap[SECOND]]] - tables.residues[path.board[swap[FIRST]]]
     error = path.errors[swap[CUT]] + swap[SIGN] * flow
     return error + tables.modulus * ((error < 0) - (error >= tables.modulus))  # a remainder, without dividing
+
+
+def _surcharge(tables: Tables, path: Path, swap: Ints) -> int:
+    return tables.surcharges[path.board[swap[FIRST]] * len(tables.values) + path.board[swap[SECOND]]]
 
 
 def _plus(residues: int, amount: int, modulus: int) -> int:
@@ -130,8 +138,8 @@ def _expand(tables: Tables, path: Path, depth: int, left: int) -> None:
             awake ^= bit
             swap = tables.swaps[SWAP * (64 * word + _lowest(bit)) :]
             more_wrong = (_error_after(tables, path, swap) != 0) - (path.errors[swap[CUT]] != 0)
-            pair = path.board[swap[FIRST]] * len(tables.values) + path.board[swap[SECOND]]
-            is_open = tables.swappable[pair] & (frame[WRONG] + more_wrong < left)
+            is_affordable = _surcharge(tables, path, swap) <= frame[SURPLUS]
+            is_open = is_affordable & (frame[WRONG] + more_wrong < left)
             spare |= bit * (is_open & (more_wrong >= 0))
             mending |= bit * (is_open & (more_wrong < 0))
         frame[AWAKE + word] = spare | mending
@@ -166,6 +174,7 @@ def _enter(tables: Tables, path: Path, depth: int, move: int) -> None:
     below = frame[FRAME:]
     swap = tables.swaps[SWAP * move :]
     error = _error_after(tables, path, swap)
+    below[SURPLUS] = frame[SURPLUS] - _surcharge(tables, path, swap)
     frame[MOVE] = move
     frame[ERROR] = path.errors[swap[CUT]]
     path.errors[swap[CUT]] = error
