@@ -49,8 +49,10 @@ _solve_any_costs = partial(cheapest.solve, find_fill=counter.find_fill)
 METHODS = [
     Method(CPSAT, OPTIMUM, cpsat.solve),
     Method(CPSAT, LIST, cpsat.list_answers),
+    Method(CPSAT, Yields.PLANS, cpsat.list_plans, [MOVES]),
     Method(SAT, OPTIMUM, sat.solve),
     Method(SAT, LIST, sat.list_answers),
+    Method(SAT, Yields.PLANS, sat.list_plans, [MOVES]),
     # Fills
     Method(CONSTRUCTIVE, ANSWERS, squares.solve, [FILL, squares.EMPTY_SQUARE], at_once=FILL),
     Method(LOCAL, ANSWERS, local.solve, [FILL, DISTINCT, local.EQUALITIES], reduces=True),

@@ -113,7 +113,7 @@ def crosscheck(puzzle: str, board: Path | None, as_json: bool, **options: Any) -
     type=click.Choice(["dimacs", "cpsat"]),
     help="The model.  [default: that of --backend, else dimacs]",
 )
-@click.option("--max-cost", type=int, metavar="K", help="Ask for a fill that costs at most this.")
+@click.option("--max-cost", type=int, metavar="K", help="Ask for a fill or a plan that costs at most this.")
 @shared_options
 def export(puzzle: str, board: Path | None, output: Path | None, as_json: bool, **options: Any) -> Exit:
     """Write the model as DIMACS CNF or as CP-SAT text.

@@ -9,6 +9,7 @@ from gridproof.models.errors import CheckFailed, InputError
 from gridproof.models.findings import Bound, Claim
 from gridproof.models.problem import MoveProblem, Problem
 from gridproof.models.reductions import arguments, classes
+from gridproof.models.structure.costs import horizon_for
 from gridproof.solvers.options import Options, OutOfEffort
 from gridproof.solving.search import Search, Unfinished
 from gridproof.verify.certificate import Certificate, pack, unpack
@@ -17,7 +18,7 @@ from gridproof.verify.evidence.exhaustion import TooLarge
 from gridproof.verify.replay import Rejected
 from gridproof.verify.results import CHECKABLE, Evidence, Result, Verification
 
-_LONG_PLAN = 10  # from here on, a small space is sooner searched than refuted
+_LONG_HORIZON = 10  # from so many moves on, a small space is sooner searched than refuted
 
 
 class _NoEvidence(Exception):
@@ -59,7 +60,7 @@ def _prove(
 
 
 def _kinds_to_try(problem: Problem, claim: Certificate) -> list[Evidence]:
-    if isinstance(problem, MoveProblem) and (claim.cost or 0) >= _LONG_PLAN:
+    if isinstance(problem, MoveProblem) and horizon_for(problem, claim.cost or 0) >= _LONG_HORIZON:
         return sorted(CHECKABLE, key=lambda kind: kind == "refutation")
     return list(CHECKABLE)
 

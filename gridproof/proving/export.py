@@ -1,8 +1,9 @@
 """The model that a back end would solve, for other solvers to read."""
 
-from gridproof.models.cnf.recipe import choose_recipe, encode
+from gridproof.models.cnf.recipe import choose_recipe, encode, plan_recipe
 from gridproof.models.errors import InputError, counted, suggest
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
+from gridproof.models.structure.costs import horizon_for
 from gridproof.solvers import cpsat
 from gridproof.solvers.methods import CPSAT
 from gridproof.solving.search import Search, Unfinished
@@ -12,44 +13,62 @@ _HORIZON_SECONDS = 5  # for finding the optimum, unless a limit is given
 
 
 def export(problem: Problem, search: Search, to: str | None = None, max_cost: int | None = None) -> str:
-    """The model's text. A move puzzle's horizon is `max_moves`, or else its optimum."""
+    """The model's text. A plan keeps to `max_moves` and `max_cost`, or with neither to the optimum."""
     to = to or ("cpsat" if search.backend == CPSAT else "dimacs")
     if to not in FORMATS:
         raise InputError(f"unknown model format {to!r}; {suggest(str(to), FORMATS)}")
-    if max_cost is not None and not (isinstance(problem, FillProblem) and problem.cost):
-        raise InputError("--max-cost is for a fill puzzle with 'minimize'; for moves, use --max-moves")
-    limit = _horizon(problem, search) if isinstance(problem, MoveProblem) else max_cost
+    limit = _cost_limit(problem, search, max_cost)
+    max_moves = search.options.max_moves if isinstance(problem, MoveProblem) else None
     if to == "dimacs":
-        return _dimacs(problem, limit, search.options.plain)
-    if isinstance(problem, FillProblem) and limit is not None:
-        problem = problem.costing_at_most(limit)
+        return _dimacs(problem, limit, max_moves, search.options.plain)
     try:
-        return search.call(CPSAT, cpsat.export, problem, limit or 0, search.options.plain)
+        return search.call(CPSAT, cpsat.export, problem, limit, max_moves, search.options.plain)
     except Unfinished as stop:
         raise InputError(f"the model could not be built: {stop}") from None
 
 
-def _horizon(problem: MoveProblem, search: Search) -> int:
-    if search.options.max_moves is not None:
-        return search.options.max_moves
+def _cost_limit(problem: Problem, search: Search, max_cost: int | None) -> int | None:
+    if isinstance(problem, FillProblem):
+        if max_cost is not None and not problem.cost:
+            raise InputError("--max-cost is for a move puzzle, or for a fill puzzle with 'minimize'")
+        return max_cost
+    if max_cost is not None and max_cost < 0:
+        raise InputError(f"--max-cost is {max_cost}, but no plan costs less than 0")
+    if max_cost is None and search.options.max_moves is None:
+        return _optimum(problem, search)
+    return max_cost
+
+
+def _optimum(problem: MoveProblem, search: Search) -> int:
     if not search.has_limit:
         search = search.within(_HORIZON_SECONDS)
     result = search.settle(problem)
     if result.status != "optimal" or result.cost is None:
-        raise InputError("the model needs a horizon, and no optimum was found to give one; pass --max-moves")
+        flags = "--max-cost or --max-moves" if problem.costs else "--max-moves"
+        raise InputError(f"the model needs a horizon, and no optimum was found to give one; pass {flags}")
     return result.cost
 
 
-def _dimacs(problem: Problem, limit: int | None, plain: bool) -> str:
-    recipe = choose_recipe(problem, limit, plain)
+def _question(problem: Problem, limit: int | None, max_moves: int | None) -> str:
+    if isinstance(problem, FillProblem):
+        return "a fill" if limit is None else f"a fill of cost at most {limit}"
+    moves = counted(horizon_for(problem, limit, max_moves), "move")
+    if limit is None or not problem.costs:
+        return f"a plan of at most {moves}"
+    if max_moves is None:
+        return f"a plan of cost at most {limit}"
+    return f"a plan of at most {moves} and of cost at most {limit}"
+
+
+def _dimacs(problem: Problem, limit: int | None, max_moves: int | None, plain: bool) -> str:
     if isinstance(problem, MoveProblem):
-        question = f"a plan of at most {counted(limit or 0, 'move')}"
+        recipe = plan_recipe(problem, limit, plain)
     else:
-        question = "a fill" if limit is None else f"a fill of cost at most {limit}"
+        recipe = choose_recipe(problem, limit, plain)
     comments = [
-        f"Satisfiable exactly if this {problem.shape} puzzle has {question}.",
+        f"Satisfiable exactly if this {problem.shape} puzzle has {_question(problem, limit, max_moves)}.",
         f"Recipe: {' '.join(recipe)}",
     ]
     if "classes@1" in recipe:
         comments.append("Tiles that nothing tells apart stand as the least of them.")
-    return "".join(encode(problem, limit, recipe).formula.dimacs(comments))
+    return "".join(encode(problem, limit, recipe, max_moves=max_moves).formula.dimacs(comments))

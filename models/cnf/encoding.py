@@ -57,11 +57,15 @@ class Tracks:
 
 @dataclass
 class Encoding:
-    """A formula that is satisfiable if the problem has an answer of cost at most `limit` (None: any cost)."""
+    """A formula that is satisfiable if the problem has an answer of cost at most `limit` (None: any cost).
+
+    With `max_moves`, that holds only for plans of at most so many moves. So a certificate never has one.
+    """
 
     problem: Problem
     limit: int | None
     formula: Formula
+    max_moves: int | None = None
     final: RuleEncoder | None = None  # reads rules on the finished board
     played: list[list[Literal]] = field(default_factory=list)  # by step or wave, and by move
     timeline: Timeline | None = None  # only where a step plays one move
@@ -106,6 +110,10 @@ class Encoding:
                 yield cell[_value(cell, true)]
             else:
                 yield from (bit if bit in true else -bit for _, bit in cell.terms)
+
+    def playing(self, true: Container[Literal]) -> Iterator[Literal]:
+        """The true literals that spell the plan."""
+        return (playing for step in self.played for playing in step if playing in true)
 
     def plan(self, true: Container[Literal]) -> tuple[str, ...]:
         """The names of the moves that a model plays, in order."""

@@ -1,7 +1,8 @@
-"""The steps of the bounded planning encoding: is there a plan of at most `limit` moves?
+"""The steps of the bounded planning encoding: is there a plan that costs at most `limit`?
 
-There is a layer of cells for each step. Each step plays exactly one move or idles, and idle steps come
-last, so a shorter plan fits too. The reductions are argued in `gridproof.models.reductions`.
+There is a layer of cells for each move that the limit could pay for. Each step plays exactly one move or
+idles, and idle steps come last, so a shorter plan fits too. The reductions speak of steps, whatever those
+cost, and are argued in `gridproof.models.reductions`.
 """
 
 from collections import defaultdict
@@ -18,6 +19,7 @@ from gridproof.models.reductions.cuts import wrong_cuts
 from gridproof.models.reductions.distance import Distance, find_distance
 from gridproof.models.reductions.order import members, move_order
 from gridproof.models.reductions.parity import length_parity
+from gridproof.models.structure.costs import horizon_for
 
 
 def classes_1(encoding: Encoding) -> None:
@@ -28,7 +30,9 @@ def classes_1(encoding: Encoding) -> None:
 
 def horizon_of(encoding: Encoding) -> int:
     """How many steps the plan has. No plan fits a negative horizon, so that makes the formula false."""
-    horizon = encoding.cost_limit("a claim about the cost: a horizon cannot show that no plan exists")
+    if encoding.max_moves is None:
+        encoding.cost_limit("a claim about the cost: a horizon cannot show that no plan exists")
+    horizon = horizon_for(encoding.move_problem(), encoding.limit, encoding.max_moves)
     if horizon < 0:
         encoding.formula.add(FALSE)
     return horizon
@@ -67,8 +71,8 @@ def layers_1(encoding: Encoding) -> None:
 
 
 def require_guard(formula: Formula, problem: MoveProblem, board: list[Table], played: list[Literal]) -> None:
-    """If there is a guard, a swap of a tile needs a partner that the guard allows in the other cell."""
-    if not problem.guards:
+    """Under a guard on pairs, a swapped tile needs a partner that it allows. `guards@1` states others."""
+    if not problem.guards or not problem.is_guarded_by_pairs:
         return
     for move, playing in zip(problem.moves, played):
         for here, there in move.trips:

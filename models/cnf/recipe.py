@@ -6,7 +6,7 @@ So a refutation of any recipe's formula is sound, whichever steps the recipe lea
 
 from collections.abc import Callable, Sequence
 
-from gridproof.models.cnf import arc_steps, board_steps, plan_steps, track_steps, wave_steps
+from gridproof.models.cnf import arc_steps, board_steps, plan_steps, term_steps, track_steps, wave_steps
 from gridproof.models.cnf.encoding import Encoding, StepRefused
 from gridproof.models.cnf.formula import MAX_CLAUSES, Formula
 from gridproof.models.errors import clipped
@@ -22,6 +22,7 @@ from gridproof.models.reductions import (
     totals,
     waves,
 )
+from gridproof.models.structure.terms import has_fixed_costs
 
 Step = Callable[[Encoding], None]
 
@@ -43,15 +44,23 @@ STEPS: dict[str, Step] = {
     "rules@1": board_steps.rules_1,
     "target@1": board_steps.target_1,
     "cost@1": board_steps.cost_1,
+    term_steps.GUARDS: term_steps.guards_1,
+    term_steps.ALWAYS: term_steps.always_1,
+    term_steps.COSTS: term_steps.costs_1,
     **REDUCTIONS,
 }
 
 
 def encode(
-    problem: Problem, limit: int | None, recipe: Sequence[str], most_clauses: int = MAX_CLAUSES
+    problem: Problem,
+    limit: int | None,
+    recipe: Sequence[str],
+    most_clauses: int = MAX_CLAUSES,
+    *,
+    max_moves: int | None = None,
 ) -> Encoding:
     """Run the recipe's steps in order. A step that is unknown, repeated or unsound here is refused."""
-    encoding = Encoding(problem, limit, Formula(most_clauses))
+    encoding = Encoding(problem, limit, Formula(most_clauses), max_moves)
     for name in recipe:
         if name not in STEPS:
             raise StepRefused(f"the step {clipped(name)!r} is unknown; it may come from a later gridproof")
@@ -74,19 +83,33 @@ def choose_recipe(
     """
     if isinstance(problem, FillProblem):
         return _fill_recipe(problem, limit, plain)
+    if limit is not None:
+        return plan_recipe(problem, limit, plain, listing)
     merged = problem if plain or listing else classes.merge_classes(problem)
     merging = [] if merged is problem else [classes.NAME]
-    if limit is None:
-        return [*merging, arrangement.NAME, *_fill_recipe(arrangement.arrangement(merged), None, plain)]
+    return [*merging, arrangement.NAME, *_fill_recipe(arrangement.arrangement(merged), None, plain)]
+
+
+def plan_recipe(problem: MoveProblem, limit: int | None, plain: bool, listing: bool = False) -> list[str]:
+    """The steps that ask for a plan. With no limit on its cost, `encode` needs one on its length."""
+    costs = [term_steps.COSTS] if problem.costs and limit is not None else []
     if plain:
-        return _layers(problem)
+        return [*_layers(problem), *costs]
     if listing:
-        return [*_layers(problem), *_plan_reductions(problem)]
+        return [*_layers(problem), *costs, *_plan_reductions(problem)]
+    merged = classes.merge_classes(problem)
+    merging = [] if merged is problem else [classes.NAME]
     if not merged.target and waves.find_waves(merged):
         return [*merging, waves.NAME, "rules@1"]
-    if track_steps.has_tracks(merged):
-        return [*merging, track_steps.NAME, *_plan_reductions(merged), arcs.NAME]
-    return [*merging, *_layers(merged), *_plan_reductions(merged)]
+    needs_boards = problem.is_restricted or not has_fixed_costs(problem)
+    if not needs_boards and track_steps.has_tracks(merged):
+        return [*merging, track_steps.NAME, *costs, *_plan_reductions(merged), arcs.NAME]
+    return [*merging, *_layers(merged), *costs, *_plan_reductions(merged)]
+
+
+def every_plan_recipe(problem: MoveProblem, limit: int, plain: bool) -> list[str]:
+    """Steps that keep every plan within the limit. Of those for a listing, only `order@1` drops any."""
+    return [step for step in plan_recipe(problem, limit, plain, listing=True) if step != order.NAME]
 
 
 def _fill_recipe(problem: FillProblem, limit: int | None, plain: bool) -> list[str]:
@@ -99,8 +122,12 @@ def _fill_recipe(problem: FillProblem, limit: int | None, plain: bool) -> list[s
 
 
 def _layers(problem: MoveProblem) -> list[str]:
-    """The steps that state any move puzzle, with no reduction."""
+    """The steps that state any move puzzle but for its costs, with no reduction."""
     recipe = ["layers@1"]
+    if not problem.is_guarded_by_pairs:
+        recipe.append(term_steps.GUARDS)
+    if problem.always:
+        recipe.append(term_steps.ALWAYS)
     if problem.conditions:
         recipe.append("rules@1")
     if problem.target:

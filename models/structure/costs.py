@@ -94,6 +94,15 @@ def least_cost(problem: MoveProblem) -> int:
     return max(1, min((least.cost for _, least in _least_by_move(problem)), default=1))
 
 
+def horizon_for(problem: MoveProblem, limit: int | None, max_moves: int | None = None) -> int:
+    """The most moves in a plan with these limits on its cost and on its length, of which one may be None."""
+    if limit is None:
+        assert max_moves is not None
+        return max_moves
+    affordable = limit // least_cost(problem)
+    return affordable if max_moves is None else min(affordable, max_moves)
+
+
 def require_positive_costs(problem: MoveProblem) -> None:
     """Refuse a puzzle in which a move might cost less than 1, as no search could then be bounded."""
     for move, least in _least_by_move(problem):

@@ -6,7 +6,7 @@ The table of methods names these functions in every process, so each imports the
 from collections.abc import Iterator
 
 from gridproof.models.findings import Finding
-from gridproof.models.problem import Problem
+from gridproof.models.problem import MoveProblem, Problem
 from gridproof.solvers.options import Options
 
 
@@ -23,14 +23,21 @@ def solve(problem: Problem, options: Options) -> Iterator[Finding]:
 
 
 def list_answers(problem: Problem, options: Options) -> Iterator[Finding]:
-    """Every fill, or a plan to each final board within `options.max_moves`."""
+    """Every fill, or a plan to each final board within the cost `options.optimum`."""
     from gridproof.solvers.cpsat import solving
 
     return solving.list_answers(problem, options)
 
 
-def export(problem: Problem, horizon: int, plain: bool) -> str:
-    """The model as a text protocol buffer."""
+def list_plans(problem: MoveProblem, options: Options) -> Iterator[Finding]:
+    """Every plan of the cost `options.optimum`, which must be the least."""
     from gridproof.solvers.cpsat import solving
 
-    return solving.export(problem, horizon, plain)
+    return solving.list_plans(problem, options)
+
+
+def export(problem: Problem, limit: int | None, max_moves: int | None, plain: bool) -> str:
+    """The model as a text protocol buffer. A move puzzle needs a limit on the cost, on the moves, or both."""
+    from gridproof.solvers.cpsat import solving
+
+    return solving.export(problem, limit, max_moves, plain)

@@ -40,6 +40,7 @@ class Layers:
         self.count_links(horizon * sum(len(move.cells) for move in problem.moves))
         self.boards: list[list[_Holds]] = [[{tile: self.model.new_constant(1)} for tile in problem.start]]
         self.played: list[list[IntVar]] = []
+        self._board_read: list[_Holds] | None = None
 
     def count_links(self, links: int) -> None:
         """Reckon the size of a part before it is built. Raises Unsupported if the model grows too large."""
@@ -67,13 +68,13 @@ class Layers:
         self.boards.append(board)
 
     def _limit_swaps(self, played: list[IntVar]) -> None:
-        """A swap must pass the guard. And by `order`, it need never trade equal tiles."""
+        """A swap must pass a guard on pairs. And by `order`, it need never trade equal tiles."""
         board = self.boards[-1]
         for move, playing in zip(self.problem.moves, played):
             if not move.is_swap:
                 continue
             here, there = (board[cell] for cell in move.cells)
-            if self.problem.guards:
+            if self.problem.guards and self.problem.is_guarded_by_pairs:
                 self._require_guard(playing, here, there)
             if not self._plain:
                 for tile in here.keys() & there.keys():
@@ -134,19 +135,28 @@ class Layers:
         elif second is not None:
             self.model.add_bool_or([~condition, ~second])
 
+    def read_last_board(self) -> bool:
+        """Let `rules` read trees on the latest board. False if a cell has no tile, and so no plan fits."""
+        last = self.boards[-1]
+        if not all(last):
+            return False
+        if self._board_read is not last:
+            self._board_read = last
+            self.rules.forget_cells()
+            for cell, holds in enumerate(last):
+                tiles = tuple(holds)
+                value = self.rules.add_cell(cell, tiles, self.problem.shape.name(cell))
+                self.model.add(value == LinearExpr.weighted_sum(list(holds.values()), tiles))
+        return True
+
     def require_goal(self) -> None:
         """The last board matches the target and meets the conditions."""
         problem = self.problem
         last = self.boards[-1]
         for cell, tile in problem.wanted:
             self.require_value(last[cell], tile)
-        # A cell that can hold no tile has no value for the conditions to read, and already leaves no plan.
-        if not problem.conditions or not all(last):
+        if not problem.conditions or not self.read_last_board():
             return
-        for cell, holds in enumerate(last):
-            tiles = tuple(holds)
-            value = self.rules.add_cell(cell, tiles, problem.shape.name(cell))
-            self.model.add(value == LinearExpr.weighted_sum(list(holds.values()), tiles))
         conditions = list(problem.conditions)
         if not self._plain:
             conditions += totals.implied_conditions(problem)

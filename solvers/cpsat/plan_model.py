@@ -1,7 +1,7 @@
-"""The time-expanded model: is there a plan of at most `horizon` moves?
+"""The time-expanded model: is there a plan of at most `horizon` moves that costs at most `limit`?
 
 A step plays one move or idles, and idle steps come last, so every shorter plan fits too. The reductions
-`order`, `cuts` and `arcs` add constraints that some shortest plan meets. Each has its argument in
+`order`, `cuts` and `arcs` add constraints that some cheapest plan meets. Each has its argument in
 `gridproof.models.reductions`.
 """
 
@@ -12,34 +12,92 @@ from ortools.sat.python.cp_model import IntVar, LinearExpr
 from gridproof.models import regions
 from gridproof.models.problem import MoveProblem
 from gridproof.models.reductions import arcs, cuts, order
+from gridproof.models.structure.costs import least_cost
+from gridproof.models.structure.terms import costs_on_board, guards_on_board, has_fixed_costs
 from gridproof.solvers.cpsat.layers import Layers
 
 _TILES_PER_SHIFT = 2  # across the ends of an arc: one goes in, and one comes out
 
 
 class PlanModel(Layers):
-    """Layers with at most one move a step."""
+    """Layers with at most one move a step. With `every_plan`, no reduction drops a cheapest plan.
 
-    def __init__(self, problem: MoveProblem, horizon: int, plain: bool) -> None:
+    `limit` is for moves that have costs. Where they have none, the horizon is the limit.
+    """
+
+    def __init__(
+        self,
+        problem: MoveProblem,
+        horizon: int,
+        plain: bool,
+        limit: int | None = None,
+        every_plan: bool = False,
+    ) -> None:
         super().__init__(problem, horizon, plain)
-        self._add_steps(horizon)
+        self._limit = limit if problem.costs else None
+        self._idle: list[IntVar] = []
+        self._surplus: IntVar | int = 0  # what the moves so far cost beyond the least cost of each
+        for step in range(1, horizon + 1):
+            self._add_step(step)
+        self._limit_cost()
         self.require_goal()
         if not plain:
-            self._order_moves()
+            if not every_plan:
+                self._order_moves()
             self._cross_cuts()
             self._cross_arcs()
 
-    def _add_steps(self, horizon: int) -> None:
+    def _add_step(self, step: int) -> None:
         model = self.model
-        was_idle = None
-        for step in range(1, horizon + 1):
-            played = [model.new_bool_var(f"step {step} plays {move.name}") for move in self.problem.moves]
-            idle = model.new_bool_var(f"step {step} idles")
-            model.add_exactly_one([*played, idle])
-            if was_idle is not None:
-                model.add_implication(was_idle, idle)
-            self.add_layer(played)
-            was_idle = idle
+        played = [model.new_bool_var(f"step {step} plays {move.name}") for move in self.problem.moves]
+        idle = model.new_bool_var(f"step {step} idles")
+        model.add_exactly_one([*played, idle])
+        if self._idle:
+            model.add_implication(self._idle[-1], idle)
+        self._idle.append(idle)
+        self._require_guards(played)
+        self._add_surplus(played, idle)
+        self.add_layer(played)
+        self._require_always(idle)
+
+    def _require_guards(self, played: list[IntVar]) -> None:
+        """A move is played only if its guard holds. The layers see to a guard on pairs."""
+        if self.problem.is_guarded_by_pairs or not self.read_last_board():
+            return
+        for guard, playing in zip(guards_on_board(self.problem), played):
+            self.model.add(self.rules.variable(guard) == 1).only_enforce_if(playing)
+
+    def _require_always(self, idle: IntVar) -> None:
+        """An idle step is exempt, since its board may still be the start."""
+        if not self.problem.always or not self.read_last_board():
+            return
+        for condition in self.problem.always:
+            self.model.add(self.rules.variable(condition.test) == 1).only_enforce_if(~idle)
+
+    def _add_surplus(self, played: list[IntVar], idle: IntVar) -> None:
+        """Keep a running total, so that what is learnt of a board holds however it was reached."""
+        if self._limit is None:
+            return
+        if not has_fixed_costs(self.problem) and not self.read_last_board():
+            return
+        model = self.model
+        least = least_cost(self.problem)
+        step = len(self._idle)
+        added = self.rules.new_integer((0, self._limit), f"the surplus of step {step}")
+        model.add(added == 0).only_enforce_if(idle)
+        for cost, playing in zip(costs_on_board(self.problem), played):
+            model.add(added + least == self.rules.linear(cost)).only_enforce_if(playing)
+        total = self.rules.new_integer((0, self._limit), f"the surplus up to step {step}")
+        model.add(total == self._surplus + added)
+        self._surplus = total
+
+    def _limit_cost(self) -> None:
+        """A plan of n moves costs n times the least cost, and its surplus."""
+        if self._limit is None:
+            return
+        least = least_cost(self.problem)
+        for step, idle in enumerate(self._idle, 1):
+            self.model.add(self._surplus <= self._limit - step * least).only_enforce_if(~idle)
 
     def _order_moves(self) -> None:
         """No move is followed by one that it blocks."""

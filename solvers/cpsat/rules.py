@@ -69,15 +69,21 @@ class RuleModel:
         if magnitude > _MOST_MAGNITUDE:
             raise Unsupported("its numbers can pass the 62 bits that CP-SAT works in")
 
-    def _new_integer(self, bounds: Interval, name: str = "") -> IntVar:
+    def new_integer(self, bounds: Interval, name: str = "") -> IntVar:
+        """A variable within these bounds. Raises Unsupported if CP-SAT cannot hold them."""
         self._admit(_magnitude(bounds))
         return self.model.new_int_var(*bounds, name)
+
+    def forget_cells(self) -> None:
+        """Turn to another board. What is already stated stays, and later trees read the cells added next."""
+        self._variables.clear()
+        self._bounds.clear()
 
     def add_cell(self, cell: int, domain: values.Values, name: str) -> IntVar:
         """The variable of a cell that may hold these values, of which there must be at least one."""
         node = tree.Cell(cell)
         self._bounds[node] = domain[0], domain[-1]
-        self._variables[node] = self._new_integer(self._bounds[node], name)
+        self._variables[node] = self.new_integer(self._bounds[node], name)
         self.require(tree.Member(node, domain))
         return self._variables[node]
 
@@ -105,7 +111,7 @@ class RuleModel:
             result = self._variables[node] = self.model.new_bool_var("")
             self._define_test(result, node)
         else:
-            result = self._variables[node] = self._new_integer(self.bounds(node))
+            result = self._variables[node] = self.new_integer(self.bounds(node))
             self._define_number(result, node)
         return result
 
@@ -135,7 +141,7 @@ class RuleModel:
         bounds = self.bounds(first)
         for item in middle:
             bounds = multiply(bounds, self.bounds(item))
-            partial = self._new_integer(bounds)
+            partial = self.new_integer(bounds)
             self.model.add_multiplication_equality(partial, [so_far, self.variable(item)])
             so_far = partial
         self.model.add_multiplication_equality(result, [so_far, self.variable(last)])

@@ -8,6 +8,7 @@ from gridproof.models.findings import NO_FILL, Bound, Complete, Fill, Finding, G
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
 from gridproof.models.reductions.classes import merge_classes
 from gridproof.models.reductions.waves import find_waves
+from gridproof.models.structure.costs import horizon_for
 from gridproof.solvers.cpsat.fill_model import FillModel
 from gridproof.solvers.cpsat.layers import Layers
 from gridproof.solvers.cpsat.plan_model import PlanModel
@@ -20,7 +21,7 @@ from gridproof.solvers.cpsat.search import (
 )
 from gridproof.solvers.cpsat.wave_model import WaveModel
 from gridproof.solvers.options import Options, OutOfEffort
-from gridproof.solvers.search.drivers import deepen
+from gridproof.solvers.search.drivers import cheapen, deepen
 
 _DISAGREEMENT = GaveUp("two searches by CP-SAT disagree on the least cost, so neither is believed")
 
@@ -32,20 +33,27 @@ def _find_fill(problem: FillProblem, options: Options) -> tuple[int, ...] | None
     return one_solution(fill.rules, options, fill.board, fill.style)
 
 
-def _plan_model(problem: MoveProblem, horizon: int, plain: bool) -> Layers:
+def _plan_model(problem: MoveProblem, limit: int | None, max_moves: int | None, plain: bool) -> Layers:
     """The model in waves where the goal is rules alone and waves apply, and else one move a step."""
+    horizon = horizon_for(problem, limit, max_moves)
     if plain:
-        return PlanModel(problem, horizon, plain=True)
+        return PlanModel(problem, horizon, plain=True, limit=limit)
     merged = merge_classes(problem)
     waves = None if merged.target else find_waves(merged)
     if waves:
         return WaveModel(merged, horizon, waves)
-    return PlanModel(merged, horizon, plain=False)
+    return PlanModel(merged, horizon, plain=False, limit=limit)
+
+
+def _find_cheap_plan(
+    problem: MoveProblem, horizon: int, limit: int | None, options: Options
+) -> tuple[str, ...] | None:
+    plan = _plan_model(problem, limit, horizon, options.plain)
+    return one_solution(plan.rules, options, plan.moves, Style.LIGHT)
 
 
 def _find_plan(problem: MoveProblem, horizon: int, options: Options) -> tuple[str, ...] | None:
-    plan = _plan_model(problem, horizon, options.plain)
-    return one_solution(plan.rules, options, plan.moves, Style.LIGHT)
+    return _find_cheap_plan(problem, horizon, None, options)
 
 
 def _cheapest_fill(problem: FillProblem, options: Options) -> Iterator[Finding]:
@@ -77,7 +85,9 @@ def _cheapest_fill(problem: FillProblem, options: Options) -> Iterator[Finding]:
 
 def solve(problem: Problem, options: Options) -> Iterator[Finding]:
     """Answers and bounds, until they meet."""
-    if isinstance(problem, MoveProblem):
+    if isinstance(problem, MoveProblem) and problem.costs:
+        yield from cheapen(problem, options, _find_cheap_plan, _find_fill)
+    elif isinstance(problem, MoveProblem):
         yield from deepen(problem, options, options.lower_bound, _find_plan, _find_fill)
     elif problem.cost is not None:
         yield from _cheapest_fill(problem, options)
@@ -92,13 +102,22 @@ def list_answers(problem: Problem, options: Options) -> Iterator[Finding]:
         fill = FillModel(replace(problem, cost=None), options.plain)
         yield from map(Fill, all_solutions(fill.rules, options, fill.board))
     else:
-        plan = PlanModel(problem, options.optimum, options.plain)
+        plan = PlanModel(problem, horizon_for(problem, options.optimum), options.plain, options.optimum)
         yield from map(Plan, all_solutions(plan.rules, options, plan.moves))
     yield Complete()
 
 
-def export(problem: Problem, horizon: int, plain: bool) -> str:
+def list_plans(problem: MoveProblem, options: Options) -> Iterator[Finding]:
+    """Every optimal plan. The moves decide every other variable, so each plan is one solution."""
+    horizon = horizon_for(problem, options.optimum)
+    plan = PlanModel(problem, horizon, options.plain, options.optimum, every_plan=True)
+    yield from map(Plan, all_solutions(plan.rules, options, plan.moves))
+    yield Complete()
+
+
+def export(problem: Problem, limit: int | None, max_moves: int | None, plain: bool) -> str:
     """The model as a text protocol buffer."""
     if isinstance(problem, FillProblem):
-        return str(FillModel(problem, plain).model.proto)
-    return str(_plan_model(problem, horizon, plain).model.proto)
+        fill = problem if limit is None else problem.costing_at_most(limit)
+        return str(FillModel(fill, plain).model.proto)
+    return str(_plan_model(problem, limit, max_moves, plain).model.proto)

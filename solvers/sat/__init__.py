@@ -6,7 +6,7 @@ The table of methods names these functions in every process, so each imports the
 from collections.abc import Iterator
 
 from gridproof.models.findings import Finding
-from gridproof.models.problem import Problem
+from gridproof.models.problem import MoveProblem, Problem
 from gridproof.solvers.options import Options
 
 
@@ -23,7 +23,14 @@ def solve(problem: Problem, options: Options) -> Iterator[Finding]:
 
 
 def list_answers(problem: Problem, options: Options) -> Iterator[Finding]:
-    """Every fill, or a plan to each final board within `options.max_moves`."""
+    """Every fill, or a plan to each final board within the cost `options.optimum`."""
     from gridproof.solvers.sat import solving
 
     return solving.list_answers(problem, options)
+
+
+def list_plans(problem: MoveProblem, options: Options) -> Iterator[Finding]:
+    """Every plan of the cost `options.optimum`, which must be the least."""
+    from gridproof.solvers.sat import solving
+
+    return solving.list_plans(problem, options)

@@ -1,20 +1,20 @@
 """Put formulas to CaDiCaL, and turn its models into findings and its refutations into proofs.
 
 Each question gets a formula of its own: is there a fill within this cost, or a plan within this horizon? To
-list answers, each model is ruled out by a clause that denies its finished board, until none is left.
+list answers, each model is ruled out by a clause that denies its board or its plan, until none is left.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from pysat.solvers import Solver
 
 from gridproof.models.cnf.encoding import Encoding
-from gridproof.models.cnf.formula import Formula
-from gridproof.models.cnf.recipe import choose_recipe, encode
+from gridproof.models.cnf.formula import FALSE, Formula, Literal
+from gridproof.models.cnf.recipe import choose_recipe, encode, every_plan_recipe, plan_recipe
 from gridproof.models.findings import Complete, Fill, Finding, Plan
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
 from gridproof.solvers.options import Options, OutOfEffort
-from gridproof.solvers.search.drivers import deepen, descend
+from gridproof.solvers.search.drivers import cheapen, deepen, descend
 
 _EMPTY_CLAUSE = "0"  # as a line of a DRAT proof
 
@@ -45,13 +45,18 @@ def _true_literals(solver: Solver, formula: Formula) -> set[int]:
     return set(model) | {-variable for variable in unused}
 
 
-def _models(encoding: Encoding, options: Options) -> Iterator[set[int]]:
-    """The true literals of one model for each finished board."""
+def _models(
+    encoding: Encoding,
+    options: Options,
+    spelling: Callable[[Encoding, set[int]], Iterator[Literal]] = Encoding.deciding,
+) -> Iterator[set[int]]:
+    """The true literals of one model for each answer. `spelling` gives the literals that make an answer."""
     with _load(encoding.formula, options) as solver:
         while _is_satisfiable(solver, options):
             true = _true_literals(solver, encoding.formula)
             yield true
-            solver.add_clause([-literal for literal in encoding.deciding(true)])
+            denial = [-literal for literal in spelling(encoding, true)]
+            solver.add_clause(denial or [FALSE])
 
 
 def _fills(problem: FillProblem, options: Options) -> Iterator[tuple[int, ...]]:
@@ -63,15 +68,23 @@ def _find_fill(problem: FillProblem, options: Options) -> tuple[int, ...] | None
     return next(_fills(problem, options), None)
 
 
-def _find_plan(problem: MoveProblem, horizon: int, options: Options) -> tuple[str, ...] | None:
-    encoding = encode(problem, horizon, choose_recipe(problem, horizon, options.plain))
+def _find_cheap_plan(
+    problem: MoveProblem, horizon: int, limit: int | None, options: Options
+) -> tuple[str, ...] | None:
+    encoding = encode(problem, limit, plan_recipe(problem, limit, options.plain), max_moves=horizon)
     return next(map(encoding.plan, _models(encoding, options)), None)
+
+
+def _find_plan(problem: MoveProblem, horizon: int, options: Options) -> tuple[str, ...] | None:
+    return _find_cheap_plan(problem, horizon, None, options)
 
 
 def solve(problem: Problem, options: Options) -> Iterator[Finding]:
     """Answers and bounds, until they meet."""
     if isinstance(problem, FillProblem):
         yield from descend(problem, options, _find_fill)
+    elif problem.costs:
+        yield from cheapen(problem, options, _find_cheap_plan, _find_fill)
     else:
         yield from deepen(problem, options, options.lower_bound, _find_plan, _find_fill)
 
@@ -84,6 +97,14 @@ def list_answers(problem: Problem, options: Options) -> Iterator[Finding]:
         recipe = choose_recipe(problem, options.optimum, options.plain, listing=True)
         encoding = encode(problem, options.optimum, recipe)
         yield from (Plan(encoding.plan(true)) for true in _models(encoding, options))
+    yield Complete()
+
+
+def list_plans(problem: MoveProblem, options: Options) -> Iterator[Finding]:
+    """Every optimal plan. None begins with another, so to deny the moves of one rules out no other."""
+    recipe = every_plan_recipe(problem, options.optimum, options.plain)
+    encoding = encode(problem, options.optimum, recipe)
+    yield from (Plan(encoding.plan(true)) for true in _models(encoding, options, Encoding.playing))
     yield Complete()
 
 

@@ -95,6 +95,7 @@ def cheapen(
     """
     least = least_cost(problem)
     horizon = length_bound(problem, using=()).cost if options.plain else length_bound(problem).cost
+    bound = horizon * least
     best = None
     for failures in count():
         if (
@@ -107,7 +108,7 @@ def cheapen(
         if best is None and not options.allows(horizon):
             yield beyond_horizon(options)
             return
-        while True:
+        while best is None or best > bound:
             plan = find_plan(problem, horizon, None if best is None else best - 1, options)
             if plan is None:
                 break
@@ -116,11 +117,11 @@ def cheapen(
                 return
             best = problem.cost_of_plan(plan)
             yield Plan(plan)
-        beyond = (horizon + 1) * least
-        if best is not None and best <= beyond:
+        bound = (horizon + 1) * least
+        if best is not None and best <= bound:
             yield Bound(best)
             return
-        yield Bound(beyond)
+        yield Bound(bound)
         horizon = horizon + 1 if best is None else _longer_horizon(horizon, (best - 1) // least, options)
 
 

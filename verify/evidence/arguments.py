@@ -40,7 +40,7 @@ def _check_obstacle(obstacle: Impossible | None, certificate: Certificate) -> st
 
 
 def check_bound(problem: Problem, limit: int | None, certificate: Certificate) -> str:
-    """The checker of `bound`: a counting obstacle, or a lower bound on the length of a plan."""
+    """The checker of `bound`: a counting obstacle, or a lower bound on the cost of a plan."""
     if limit is None:
         return _check_obstacle(by_counting(problem), certificate)
     if not isinstance(problem, MoveProblem):

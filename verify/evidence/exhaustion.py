@@ -1,10 +1,12 @@
 """`exhaustion`: the checker searches the whole space itself, as plainly as it can be done.
 
-A move puzzle is searched breadth first, and a fill by backtracking. Neither shares code with the solvers.
+A move puzzle is searched by Dijkstra's algorithm, which is breadth first where every move costs 1, and a fill
+by backtracking. Neither shares code with the solvers.
 """
 
 from collections import defaultdict
 from collections.abc import Iterator
+from heapq import heappop, heappush
 
 from gridproof.models import values
 from gridproof.models.errors import counted
@@ -22,6 +24,8 @@ MOST_TRIES = 5_000_000
 _BOARD_OVERHEAD = 10  # what storing a board takes beside its cells, counted in cells
 _LONGEST_PREFIX = 99
 
+_Board = tuple[int, ...]
+
 
 class TooLarge(Rejected):
     """The checker will not search so far, which says nothing against the claim."""
@@ -30,37 +34,41 @@ class TooLarge(Rejected):
         return "the space is too large to search by exhaustion"
 
 
-def _neighbours(problem: MoveProblem, board: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
-    """The boards that lie one move from this one."""
+def _neighbours(problem: MoveProblem, board: _Board) -> Iterator[tuple[_Board, int]]:
+    """The boards that lie one move from this one, each with the cost of that move."""
     for move in problem.allowed.values():
-        if problem.may_play(move, board):
-            cells = list(board)
-            move.play(cells)
-            yield tuple(cells)
+        after = problem.after(move, board)
+        if after is not None:
+            yield after, problem.cost_of_move(move, board)
 
 
 def _search_moves(problem: MoveProblem, limit: int | None) -> str:
-    """Visit every board within `limit` moves of the start, and raise Rejected if one is a goal."""
-    seen = {problem.start}
-    layer = [problem.start]
-    depth = tries = 0
-    while layer and (limit is None or depth <= limit):
+    """Visit every board that costs at most `limit` to reach, and raise Rejected if one is a goal."""
+    least = {problem.start: 0}  # the least cost of each board, so far
+    waiting = {0: [problem.start]}  # by cost
+    costs = [0]  # a heap of the keys of `waiting`
+    tries = 0
+    while costs and (limit is None or costs[0] <= limit):
+        cost = heappop(costs)
+        layer = [board for board in waiting.pop(cost) if least[board] == cost]
         if any(map(problem.is_goal, layer)):
-            raise Rejected(f"a goal lies {counted(depth, 'move')} from the start")
-        if depth == limit:
+            way = f"at a cost of {cost}" if problem.costs else counted(cost, "move")
+            raise Rejected(f"a goal lies {way} from the start")
+        if cost == limit:
             break
-        next_layer = []
         for board in layer:
             tries += len(problem.allowed)
-            if len(seen) * (len(board) + _BOARD_OVERHEAD) > MOST_CELLS_STORED or tries > 4 * MOST_TRIES:
+            if len(least) * (len(board) + _BOARD_OVERHEAD) > MOST_CELLS_STORED or tries > 4 * MOST_TRIES:
                 raise TooLarge
-            for neighbour in _neighbours(problem, board):
-                if neighbour not in seen:
-                    seen.add(neighbour)
-                    next_layer.append(neighbour)
-        layer = next_layer
-        depth += 1
-    return f"the moves reach only {counted(len(seen), 'board')}, and none is a goal"
+            for neighbour, price in _neighbours(problem, board):
+                total = cost + price
+                is_cheaper = neighbour not in least or total < least[neighbour]
+                if is_cheaper and (limit is None or total <= limit):
+                    least[neighbour] = total
+                    if total not in waiting:
+                        heappush(costs, total)
+                    waiting.setdefault(total, []).append(neighbour)
+    return f"the moves reach only {counted(len(least), 'board')}, and none is a goal"
 
 
 def _last_cell(node: tree.Node) -> int:

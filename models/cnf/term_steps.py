@@ -1,0 +1,152 @@
+"""The steps that state the terms on which moves are played: guards, `always` and costs.
+
+Each says only what is true of every plan within the limit, so it can stand beside any reduction. To leave one
+out only lets more plans through. An idle step costs nothing, and asks nothing of its board.
+"""
+
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+
+from gridproof.models.cnf.encoding import Encoding, Timeline, need
+from gridproof.models.cnf.formula import TRUE, Formula, Literal
+from gridproof.models.cnf.numbers import Arithmetic, Number, Table, constant
+from gridproof.models.cnf.rules import RuleEncoder
+from gridproof.models.problem import MoveProblem
+from gridproof.models.structure.costs import least_cost
+from gridproof.models.structure.terms import costs_on_board, guards_on_board, has_fixed_costs
+
+GUARDS = "guards@1"
+ALWAYS = "always@1"
+COSTS = "costs@1"
+
+_MOST_UNARY_CLAUSES = 1_000_000  # past this, costs are added up in bits
+
+_AtLeast = Mapping[int, Literal]
+"""By amount, in rising order: a literal that is forced true if a number is at least that."""
+
+
+def _layered(encoding: Encoding) -> tuple[MoveProblem, Timeline]:
+    problem, timeline = encoding.planned()
+    need(timeline.boards, "the board after each step")
+    return problem, timeline
+
+
+def guards_1(encoding: Encoding) -> None:
+    """A step plays a move only if its guard holds on the board before."""
+    problem, timeline = _layered(encoding)
+    need(problem.guards, "a guard")
+    formula = encoding.formula
+    for step, (board, played) in enumerate(zip(timeline.boards, timeline.played), 1):
+        formula.about(f"the guards of step {step}")
+        formula.expect(len(played))
+        reader = RuleEncoder(formula, board)
+        for guard, playing in zip(guards_on_board(problem), played):
+            formula.add(-playing, reader.holds(guard))
+
+
+def always_1(encoding: Encoding) -> None:
+    """Unless a step idles, the board after it meets every condition of `always`."""
+    problem, timeline = _layered(encoding)
+    need(problem.always, "rules that always hold")
+    formula = encoding.formula
+    for step, (board, idle) in enumerate(zip(timeline.boards[1:], timeline.idle), 1):
+        formula.about(f"what holds after step {step}")
+        formula.expect(len(problem.always))
+        reader = RuleEncoder(formula, board)
+        for condition in problem.always:
+            formula.add(idle, reader.holds(condition.test))
+
+
+def costs_1(encoding: Encoding) -> None:
+    """The moves that are played cost no more than the limit together."""
+    problem, timeline = encoding.planned()
+    need(problem.costs, "a cost of moves")
+    limit = encoding.cost_limit()
+    formula = encoding.formula
+    costs = _costs_by_step(encoding)
+    tables = [[cost for cost in of_step if isinstance(cost, dict)] for of_step in costs]
+    amounts = {amount for of_step in tables for table in of_step for amount in table}
+    formula.about("the cost of the plan")
+    if tables == costs and len(costs) * limit * len(amounts) <= _MOST_UNARY_CLAUSES:
+        _limit_in_unary(formula, timeline, tables, least_cost(problem), limit)
+    else:
+        _limit_in_bits(formula, timeline, costs, limit)
+
+
+def _costs_by_step(encoding: Encoding) -> list[list[Number]]:
+    """What each move would cost at each step. Fixed costs need no boards, so they go with tracks too."""
+    problem, timeline = encoding.planned()
+    if not has_fixed_costs(problem):
+        _layered(encoding)
+    costs = []
+    for step in range(len(timeline.played)):
+        encoding.formula.about(f"the costs of step {step + 1}")
+        reader = RuleEncoder(encoding.formula, timeline.boards[step] if timeline.boards else ())
+        costs.append([reader.number(cost) for cost in costs_on_board(problem)])
+    return costs
+
+
+def _limit_in_bits(
+    formula: Formula, timeline: Timeline, costs: Sequence[Sequence[Number]], limit: int
+) -> None:
+    """Each step pays at least what its move costs, and the payments add up to at most the limit."""
+    arithmetic = Arithmetic(formula)
+    payments: list[tuple[int, Number]] = []
+    for step, (played, of_step) in enumerate(zip(timeline.played, costs), 1):
+        payment = arithmetic.fresh(f"what step {step} pays", 0, limit)
+        for playing, cost in zip(played, of_step):
+            formula.add(-playing, arithmetic.at_most(cost, payment))
+        payments.append((1, payment))
+    formula.add(arithmetic.at_most(arithmetic.total(payments), constant(limit)))
+
+
+def _limit_in_unary(
+    formula: Formula, timeline: Timeline, costs: Sequence[Sequence[Table]], least: int, limit: int
+) -> None:
+    """Add up each move's *surplus* over the least cost. For n moves, it is at most limit - n × least."""
+    total: _AtLeast = {0: TRUE}
+    for step, (played, of_step) in enumerate(zip(timeline.played, costs), 1):
+        surplus = _surplus(formula, played, of_step, least, step)
+        total = _add_surplus(formula, total, surplus, limit - step * least, step)
+    for step, idle in enumerate(timeline.idle, 1):
+        too_much = [is_reached for amount, is_reached in total.items() if amount > limit - step * least]
+        if too_much:
+            formula.add(idle, -too_much[0])
+
+
+def _at_least(formula: Formula, amounts: set[int], meaning: str) -> dict[int, Literal]:
+    """A literal for each of these positive amounts, which implies those for the lesser ones."""
+    literals = {amount: formula.new(f"{meaning} is at least {amount}") for amount in sorted(amounts)}
+    for lesser, greater in pairwise(literals.values()):
+        formula.add(-greater, lesser)
+    return literals
+
+
+def _surplus(
+    formula: Formula, played: Sequence[Literal], costs: Sequence[Table], least: int, step: int
+) -> _AtLeast:
+    """By how much the move of this step costs more than the least."""
+    formula.expect(sum(map(len, costs)))
+    amounts = {cost - least for table in costs for cost in table if cost > least}
+    surplus = _at_least(formula, amounts, f"the surplus of step {step}")
+    for playing, table in zip(played, costs):
+        for cost, is_cost in table.items():
+            if cost > least:
+                formula.add(-playing, -is_cost, surplus[cost - least])
+    return surplus
+
+
+def _add_surplus(formula: Formula, total: _AtLeast, surplus: _AtLeast, spare: int, step: int) -> _AtLeast:
+    """The total after one more step. One with a surplus does not idle, so the sum must fit in `spare`."""
+    formula.expect(len(total) * (len(surplus) + 2))
+    sums = {before + added for before in total for added in surplus if before + added <= spare}
+    after = _at_least(formula, (sums | total.keys()) - {0}, f"the surplus up to step {step}")
+    for before, was_reached in total.items():
+        if before:
+            formula.add(-was_reached, after[before])
+        for added, is_added in surplus.items():
+            if before + added > spare:
+                formula.add(-was_reached, -is_added)
+                break  # a greater surplus implies this one
+            formula.add(-was_reached, -is_added, after[before + added])
+    return {0: TRUE, **after}
