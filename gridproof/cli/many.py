@@ -108,6 +108,7 @@ def batch(puzzle: str, inputs: tuple[Path, ...], output: Path | None, as_json: b
         note(f"warning: {totals.first_warning} ({counted(totals.warned, 'result')} with a warning)")
     if totals.first_error:
         more = totals.statuses["error"] - 1
-        note(f"error: {totals.first_error}" + (f" (and {more:,} more)" if more else ""))
+        reason, _, _ = totals.first_error.partition("\n    ")  # the results quote a faulty rule in full
+        note(f"error: {reason}" + (f" (and {more:,} more)" if more else ""))
         return Exit.CHECK_FAILED if totals.has_failed_check else Exit.BAD_INPUT
     return Exit.UNKNOWN if totals.statuses["unknown"] else Exit.ANSWER
