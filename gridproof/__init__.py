@@ -18,28 +18,32 @@ if TYPE_CHECKING:
 
     from gridproof.api.batching import batch
     from gridproof.api.generating import generate
+    from gridproof.api.playing import apply
     from gridproof.api.proving import check, crosscheck, export, prove, verify
     from gridproof.api.solving import census, count, puzzles, solve
     from gridproof.api.solving import list as list  # not in __all__, so that `import *` spares the built-in
     from gridproof.io.puzzles import load
     from gridproof.models.errors import CheckFailed, InputError
     from gridproof.models.puzzle import Puzzle
-    from gridproof.results import Census, Count, Entry, Generated, Judgement, Listing
+    from gridproof.results import Applied, Census, Count, Entry, Generated, Improved, Judgement, Listing
     from gridproof.verify.results import Crosscheck, Result, Verification
 
 __all__ = [
+    "Applied",
     "Census",
     "CheckFailed",
     "Count",
     "Crosscheck",
     "Entry",
     "Generated",
+    "Improved",
     "InputError",
     "Judgement",
     "Listing",
     "Puzzle",
     "Result",
     "Verification",
+    "apply",
     "batch",
     "census",
     "check",
@@ -57,12 +61,13 @@ __all__ = [
 _EXPORTS = {
     "api.batching": ["batch"],
     "api.generating": ["generate"],
+    "api.playing": ["apply"],
     "api.proving": ["check", "crosscheck", "export", "prove", "verify"],
     "api.solving": ["census", "count", "list", "puzzles", "solve"],
     "io.puzzles": ["load"],
     "models.errors": ["CheckFailed", "InputError"],
     "models.puzzle": ["Puzzle"],
-    "results": ["Census", "Count", "Entry", "Generated", "Judgement", "Listing"],
+    "results": ["Applied", "Census", "Count", "Entry", "Generated", "Improved", "Judgement", "Listing"],
     "verify.results": ["Crosscheck", "Result", "Verification"],
 }
 

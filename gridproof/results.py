@@ -2,10 +2,26 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 from gridproof.models.shape import Tile
 from gridproof.verify.results import Grid, Report, Result, Status
+
+
+@dataclass(frozen=True, kw_only=True)
+class Improved(Result):
+    """An answer that began as the user's own plan. `moves_saved` is negative if it is longer."""
+
+    moves_saved: int
+    cost_saved: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Applied(Result):
+    """A plan that was played. `reaches_goal` is about the board at its end, even if `board` is its start."""
+
+    status: Literal["applied", "invalid", "unknown"]  # type: ignore[assignment]
+    reaches_goal: bool | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -13,20 +29,25 @@ class Count(Result):
     """`count` is None if time ran out, and `complete` is false if time or a limit ended the count.
 
     `counted` says what the answers are, and `symmetries` names those by which answers were taken as one.
+    `unit` says whether the `cost` of a move puzzle is a number of moves.
     """
 
     count: int | None = None
     complete: bool = False
-    counted: Literal["fills", "final boards"] | None = None
+    counted: Literal["fills", "final boards", "plans"] | None = None
     symmetries: list[str] | None = None
+    unit: Literal["moves", "cost"] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
 class Listing(Count):
-    boards: list[Grid] = field(default_factory=list)
+    """The `boards`, or the `plans` if those were asked for. Iterating over it gives the same."""
 
-    def __iter__(self) -> Iterator[Grid]:
-        return iter(self.boards)
+    boards: list[Grid] = field(default_factory=list)
+    plans: list[list[str]] | None = None
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.boards if self.plans is None else self.plans)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -10,7 +10,7 @@ from gridproof.io.files import read_text
 from gridproof.io.notation import read_shift, require_notation
 from gridproof.io.puzzles import PuzzleLike, load
 from gridproof.models.errors import InputError, suggest
-from gridproof.models.kinds import CELL
+from gridproof.models.kinds import CELL, Description
 from gridproof.models.puzzle import Puzzle
 from gridproof.models.rules.parser import parse
 
@@ -22,7 +22,7 @@ def _as_list(value: Any) -> list[Any]:
     return list(value) if isinstance(value, list | tuple) else [value]
 
 
-def _forbidden(given: Mapping[str, Any], moves: object) -> list[Any]:
+def _forbidden(given: Mapping[str, Any], moves: Description | None) -> list[Any]:
     """The moves and cells that the options forbid, under our own names. No notation renames a cell."""
     notation = given.get("notation")
     require_notation(notation, moves)
@@ -51,7 +51,7 @@ def _require_used(params: Mapping[str, Any], base: Puzzle, changed: Puzzle) -> N
 
 
 def overridden(puzzle: PuzzleLike, keywords: PuzzleKeywords) -> Puzzle:
-    """Load the puzzle. Rules, `always`, `forbid` and parameters are added to its own, and the rest replace."""
+    """Load the puzzle. Rules, `always`, `forbid` and parameters are added to its own; the rest replace."""
     base = load(puzzle)
     given: dict[str, Any] = {key: value for key, value in keywords.items() if value is not None}
     replaced = ("size", "values", "minimize", "moves", "inverses", "guard", "move_cost", "target")

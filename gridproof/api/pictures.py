@@ -1,6 +1,7 @@
 """The pictures of a result: `html`, `svg`, and the drawing that Jupyter asks for."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -14,9 +15,10 @@ from gridproof.render import svg
 from gridproof.render.page import MAX_CELLS, page
 from gridproof.render.scene import Scene
 from gridproof.solving.metric import with_metric
-from gridproof.verify.results import Report, Result
+from gridproof.verify.results import Grid, Report, Result
 
 R = TypeVar("R", bound=Report)
+AnyResult = TypeVar("AnyResult", bound=Result)
 
 _MOST_CELLS_IN_NOTEBOOK = 2500
 
@@ -78,10 +80,16 @@ class Pictures:
             _write(self.html, page(scene))
         self.write_svg(lambda: svg.answer(scene))
 
-    def present(self, instance: Instance, result: Result, notation: str | None = None) -> Result:
-        """Write the pictures, and return the result for the caller: in their notation, and drawable."""
+    def present(
+        self, instance: Instance, result: AnyResult, notation: str | None = None, board: Grid | None = None
+    ) -> AnyResult:
+        """Write the pictures, and return the result for the caller: in their notation, and drawable.
+
+        The caller gets `board`, if one is given, in place of the board at which the pictures end.
+        """
         result = with_metric(result, instance)
         scene = scene_of(instance, result, notation)
         self.write_answer(scene)
         observer().answered(instance, scene)
+        result = replace(result, board=board or result.board)
         return drawable(in_notation(result, notation), lambda: for_notebook(scene))

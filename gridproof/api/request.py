@@ -28,11 +28,15 @@ _LONGEST_LIMIT = 1e9  # seconds, in place of infinity
 
 
 def require_inputs_spared(
-    outputs: Iterable[Path | None], puzzle: PuzzleLike, board: BoardLike | None, options: Keywords
+    outputs: Iterable[Path | None],
+    puzzle: PuzzleLike,
+    board: BoardLike | None,
+    options: Keywords,
+    plan: object = None,
 ) -> None:
     """Refuse outputs that would overwrite each other, or a file that the request reads."""
     is_file = isinstance(puzzle, str) and os.path.isfile(puzzle)
-    require_apart(outputs, [Path(str(puzzle)) if is_file else puzzle, board, options.get("target")])
+    require_apart(outputs, [Path(str(puzzle)) if is_file else puzzle, board, options.get("target"), plan])
 
 
 def start_search(keywords: Keywords) -> Search:

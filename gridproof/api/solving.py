@@ -4,19 +4,22 @@ import builtins
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import Unpack
+from typing import Any, Unpack
 
 from gridproof.api.keywords import AnswerKeywords, Keywords, whole_number
 from gridproof.api.pictures import Pictures, drawable
 from gridproof.api.request import begin, require_inputs_spared, unknown_if_late
 from gridproof.io.instances import BoardLike, PathLike
+from gridproof.io.plans import PlanLike
 from gridproof.io.puzzles import PuzzleLike
 from gridproof.models.errors import InputError
+from gridproof.models.problem import FillProblem
 from gridproof.models.puzzle import presets
 from gridproof.render import svg as drawings
 from gridproof.results import Census, Count, Listing
 from gridproof.solving.metric import with_metric
-from gridproof.verify.results import Grid, Result
+from gridproof.solving.playing import move_problem
+from gridproof.verify.results import Result
 
 
 @unknown_if_late(Result)
@@ -26,21 +29,27 @@ def solve(
     *,
     unique: bool = False,
     least: bool = False,
+    from_plan: PlanLike | None = None,
     html: PathLike | None = None,
     svg: PathLike | None = None,
     **options: Unpack[AnswerKeywords],
 ) -> Result:
     """One checked answer. `unique` asks whether it is the only one, and `least` for the least fill.
 
-    For a move puzzle, `unique` is about the final board of the shortest plans, and not about the plan.
+    For a move puzzle, `unique` is about the final board of the optimal plans, and not about the plan.
+    `from_plan` is a plan of the caller's own to improve on, and the result is then an `Improved`.
     """
+    from gridproof.solving.solve import improve
     from gridproof.solving.solve import solve as find_answer
 
     pictures = Pictures(html, svg)
-    require_inputs_spared(pictures.paths, puzzle, board, options)
+    require_inputs_spared(pictures.paths, puzzle, board, options, from_plan)
     instance, search = begin(puzzle, board, options, AnswerKeywords)
     pictures.require_room(instance)
-    result = find_answer(instance, search, unique, least)
+    if from_plan is None:
+        result = find_answer(instance, search, unique, least)
+    else:
+        result = improve(instance, search, from_plan, options.get("notation"), unique, least)
     return pictures.present(instance, result, options.get("notation"))
 
 
@@ -50,18 +59,29 @@ def count(
     board: BoardLike | None = None,
     *,
     up_to_symmetry: bool = False,
+    plans: bool = False,
     limit: int | None = None,
-    each: Callable[[Grid], object] | None = None,
+    each: Callable[[Any], object] | None = None,
     scheduler: str | None = None,
-    **options: Unpack[Keywords],
+    **options: Unpack[AnswerKeywords],
 ) -> Count:
     """How many fills there are, or final boards of optimal plans. `each` is given them as they are found.
 
-    `up_to_symmetry` uses the rotations and reflections that turn every answer into an answer.
+    `up_to_symmetry` uses the rotations and reflections that turn every answer into an answer. With `plans`,
+    the optimal plans themselves are counted, and `each` is given lists of names.
     """
-    instance, search = begin(puzzle, board, options)
+    if plans and up_to_symmetry:
+        raise InputError("--plans cannot go with --up-to-symmetry: a turned plan solves another board")
+    if plans and scheduler is not None:
+        raise InputError("a cluster counts only fills, so --plans cannot go with a scheduler")
+    instance, search = begin(puzzle, board, options, AnswerKeywords)
     limit = whole_number("the limit", limit, 1)
-    if scheduler is None:
+    if plans:
+        from gridproof.counting import listing
+
+        problem = move_problem(instance, "--plans")
+        result = listing.count_plans(problem, search, limit, each, options.get("notation"))
+    elif scheduler is None:
         from gridproof.counting import listing
 
         result = listing.count(instance.problem, search, up_to_symmetry, limit, each)
@@ -71,7 +91,13 @@ def count(
         from gridproof.counting import parts
 
         result = parts.count(instance.problem, search, up_to_symmetry, limit, scheduler)
-    result = replace(result, counted="fills" if instance.puzzle.is_fill else "final boards")
+    if isinstance(instance.problem, FillProblem):
+        return replace(result, counted="fills")
+    result = replace(
+        result,
+        counted="plans" if plans else "final boards",
+        unit="cost" if instance.problem.costs else "moves",
+    )
     return with_metric(result, instance)
 
 
@@ -80,13 +106,18 @@ def list(
     board: BoardLike | None = None,
     *,
     up_to_symmetry: bool = False,
+    plans: bool = False,
     limit: int | None = None,
-    **options: Unpack[Keywords],
+    **options: Unpack[AnswerKeywords],
 ) -> Listing:
-    """The boards that `count` counts."""
-    boards: builtins.list[Grid] = []
-    counted = count(puzzle, board, up_to_symmetry=up_to_symmetry, limit=limit, each=boards.append, **options)
-    return drawable(Listing(**counted.to_dict(), boards=boards), partial(drawings.first_boards, boards))
+    """The boards, or the plans, that `count` counts."""
+    found: builtins.list[Any] = []
+    counted = count(
+        puzzle, board, up_to_symmetry=up_to_symmetry, plans=plans, limit=limit, each=found.append, **options
+    )
+    if plans:
+        return Listing(**counted.to_dict(), plans=found)
+    return drawable(Listing(**counted.to_dict(), boards=found), partial(drawings.first_boards, found))
 
 
 @unknown_if_late(Census)

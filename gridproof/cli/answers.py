@@ -7,12 +7,14 @@ from itertools import chain
 from gridproof.api.observer import observed_by
 from gridproof.cli.observer import CommandObserver
 from gridproof.cli.output import note, report, show
-from gridproof.io.instances import Instance
+from gridproof.io.instances import Instance, InstanceReader
+from gridproof.io.writing import written
 from gridproof.models.errors import InputError
 from gridproof.models.problem import MoveProblem
 from gridproof.render import text
 from gridproof.render.scene import Scene
-from gridproof.verify.results import Result
+from gridproof.results import Applied
+from gridproof.verify.results import Grid, Result
 
 
 class AnswerPrinter(CommandObserver):
@@ -45,7 +47,14 @@ class AnswerPrinter(CommandObserver):
             return text.each_step(scene.result, scene.labels, scene.problem)
         return ()
 
+    def _board(self, rows: Grid) -> str:
+        """As text that reads back, with or without the size that this command had."""
+        puzzle = self._instance.puzzle
+        return written(rows, [InstanceReader(each).read for each in (puzzle, puzzle.replace(size=None))])
+
     def _plain(self, result: Result) -> Iterable[str]:
+        if isinstance(result, Applied) and result.board:
+            return chain([self._board(result.board)], self._steps())
         answer = text.answer(result, self._instance.problem, self._instance.reading, self._output)
         return chain([answer], self._steps())
 

@@ -28,7 +28,7 @@ class _Commands(click.Group):
 @click.group(
     cls=_Commands,
     commands=[
-        *(solving.solve, solving.count, solving.list_boards, solving.census),
+        *(solving.solve, solving.apply, solving.count, solving.list_boards, solving.census),
         *(proving.prove, proving.verify, proving.check, proving.crosscheck, proving.export),
         *(many.generate, many.batch, solving.puzzles),
     ],

@@ -1,6 +1,7 @@
 """The arguments and options that commands share. Each becomes the keyword that the verbs take."""
 
 import json
+import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
@@ -32,6 +33,7 @@ unique_option = click.option(
     help="Say whether the fill, or the final board of the optimal plans, is the only one.",
 )
 least_option = click.option("--least", is_flag=True, help="Give the lexicographically least fill.")
+steps_option = click.option("--steps", is_flag=True, help="Show the board after each move.")
 html_option = click.option("--html", type=FILE, metavar="FILE", help="Write a page that plays the answer.")
 svg_option = click.option("--svg", type=FILE, metavar="FILE", help="Write a picture.")
 scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Send the work to this Dask cluster.")
@@ -56,6 +58,13 @@ def _as_moves(context: click.Context, option: click.Parameter, lists: Sequence[s
 
 def _as_kinds(context: click.Context, option: click.Parameter, kinds: str | None) -> list[str] | None:
     return None if kinds is None else kinds.replace(",", " ").split() or [kinds]
+
+
+def as_plan(context: click.Context, option: click.Parameter, plan: str | None) -> str | Path | None:
+    """MOVES is the name of a file if there is such a file, and else the moves themselves."""
+    if plan == "-" or (plan and os.path.exists(plan)):
+        return Path(plan)
+    return plan
 
 
 def _as_target(context: click.Context, option: click.Parameter, target: str | None) -> str | Path | None:
@@ -99,9 +108,7 @@ _SHARED = [
         shell_complete=_complete_kind,
         help=f"One of {', '.join(KINDS)}; or several, as in shift,swap.",
     ),
-    click.option(
-        "--inverses", is_flag=True, default=None, help="Give each move F of a table its inverse F'."
-    ),
+    click.option("--inverses", is_flag=True, default=None, help="Give each move F of a table an inverse F'."),
     click.option(
         "--guard", metavar="TEXT", help="A condition on a move, in moved, move, and for two tiles a and b."
     ),

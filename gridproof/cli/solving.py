@@ -8,10 +8,13 @@ from typing import Any
 
 import click
 
+from gridproof.api import playing
 from gridproof.api import solving as api
 from gridproof.cli import live
 from gridproof.cli.answers import AnswerPrinter
+from gridproof.cli.observer import STANDARD_STREAM
 from gridproof.cli.options import (
+    as_plan,
     complete_preset,
     html_option,
     json_option,
@@ -20,6 +23,7 @@ from gridproof.cli.options import (
     puzzle_and_board,
     scheduler_option,
     shared_options,
+    steps_option,
     svg_option,
     unique_option,
 )
@@ -28,10 +32,8 @@ from gridproof.io.writing import spaced
 from gridproof.models.errors import InputError, clipped, suggest
 from gridproof.models.puzzle import from_toml
 from gridproof.render import text
-from gridproof.results import Count
-from gridproof.verify.results import Grid, Result
-
-_OPENING = '{"boards": ['
+from gridproof.results import Count, Improved
+from gridproof.verify.results import Result
 
 _by_symmetry = click.option(
     "--up-to-symmetry",
@@ -40,13 +42,26 @@ _by_symmetry = click.option(
     "Tiles are never relabelled.",
 )
 _limit = click.option("--limit", type=int, metavar="N", help="Stop after this many.")
+_plans = click.option("--plans", is_flag=True, help="The optimal plans themselves, not their final boards.")
+
+
+def _require_one_input(board: Path | None, plan: str | Path | None) -> None:
+    if board == plan == STANDARD_STREAM:
+        raise InputError("BOARD and MOVES cannot both be standard input")
 
 
 @click.command(epilog="Example: gridproof solve sansu examples/sansu.txt --backend sat")
 @puzzle_and_board
 @unique_option
 @least_option
-@click.option("--steps", is_flag=True, help="Show the board after each move.")
+@click.option(
+    "--from",
+    "from_plan",
+    callback=as_plan,
+    metavar="MOVES",
+    help="Improve on this plan, as text or a file. The answer never costs more.",
+)
+@steps_option
 @click.option(
     "--output",
     type=click.Choice(["contest", "editorial", "grid"]),
@@ -63,6 +78,7 @@ def solve(
 
     PUZZLE is a preset or a .toml file. BOARD is a file, or - for standard input.
     """
+    _require_one_input(board, options["from_plan"])
     printer = AnswerPrinter(as_json, output, steps)
     with printer.watching():
         result = api.solve(puzzle, board, **options)
@@ -72,6 +88,8 @@ def solve(
         _show_uniqueness(result)
     if has_uniqueness:
         remark(text.uniqueness_remark(result))
+    if isinstance(result, Improved):
+        note(text.savings(result))
     code = conclude(result)
     return Exit.UNKNOWN if has_uniqueness and result.unique is None else code
 
@@ -85,16 +103,41 @@ def _show_uniqueness(result: Result) -> None:
         show(lambda: lines)
 
 
+@click.command(epilog='Example: gridproof apply shiftit --size 3 --plan "R1 D2"')
+@puzzle_and_board
+@click.option(
+    "--plan", required=True, callback=as_plan, metavar="MOVES", help="The moves, as text or a file."
+)
+@click.option("--inverse", is_flag=True, help="Give the board from which the plan leads to this one.")
+@steps_option
+@html_option
+@svg_option
+@notation_option
+@shared_options
+def apply(puzzle: str, board: Path | None, steps: bool, as_json: bool, **options: Any) -> Exit:
+    """Play moves on a board, and print the board after them.
+
+    With --size and no BOARD, it starts from the goal. A move that is not allowed exits with 1.
+    """
+    _require_one_input(board, options["plan"])
+    printer = AnswerPrinter(as_json, has_steps=steps)
+    with printer.watching():
+        result = playing.apply(puzzle, board, **options)
+    printer.print(result)
+    return conclude(result)
+
+
 @click.command(epilog="Example: gridproof count magic --size 3 --up-to-symmetry")
 @puzzle_and_board
 @_by_symmetry
+@_plans
 @_limit
 @scheduler_option
 @shared_options
 def count(puzzle: str, board: Path | None, as_json: bool, **options: Any) -> Exit:
     """Count the fills, or the final boards of optimal plans.
 
-    For a move puzzle this is not the number of plans, since several may reach one board.
+    For a move puzzle several plans may reach one board, and --plans counts those instead.
     """
     result = api.count(puzzle, board, **options)
     report(result, as_json, text.count(result))
@@ -102,19 +145,23 @@ def count(puzzle: str, board: Path | None, as_json: bool, **options: Any) -> Exi
     return conclude(result)
 
 
-class _BoardPrinter:
-    """Prints boards as they are found. In JSON they open an object, which ends with the count."""
+class _ListPrinter:
+    """Prints boards or plans as they are found. In JSON they open an object, which ends with the count."""
 
-    def __init__(self, as_json: bool) -> None:
+    def __init__(self, as_json: bool, has_plans: bool) -> None:
         self._as_json = as_json
+        self._has_plans = has_plans
+        self._opening = '{"boards": [], "plans": [' if has_plans else '{"boards": ['
         self._has_begun = False
 
-    def add(self, rows: Grid) -> None:
+    def add(self, found: list[Any]) -> None:
         if self._as_json:
-            before = ", " if self._has_begun else _OPENING
-            write(before + json.dumps(rows), nl=False)
+            before = ", " if self._has_begun else self._opening
+            write(before + json.dumps(found), nl=False)
+        elif self._has_plans:
+            say(" ".join(found))
         else:
-            show(lambda: [self._gap() + spaced(rows)], lambda terminal: terminal.grids([rows]))
+            show(lambda: [self._gap() + spaced(found)], lambda terminal: terminal.grids([found]))
         self._has_begun = True
 
     def _gap(self) -> str:
@@ -122,8 +169,9 @@ class _BoardPrinter:
 
     def finish(self, result: Count) -> None:
         if self._as_json:
-            before = "" if self._has_begun else _OPENING
-            write(f"{before}], {json.dumps(result.to_dict()).removeprefix('{')}")
+            before = "" if self._has_begun else self._opening
+            rest = result.to_dict() if self._has_plans else {**result.to_dict(), "plans": None}
+            write(f"{before}], {json.dumps(rest).removeprefix('{')}")
         elif result.count is None:
             say(self._gap() + text.no_answer(result))
         else:
@@ -133,11 +181,16 @@ class _BoardPrinter:
 @click.command("list", epilog="Example: gridproof list magic --size 4 --limit 3")
 @puzzle_and_board
 @_by_symmetry
+@_plans
 @_limit
+@notation_option
 @shared_options
 def list_boards(puzzle: str, board: Path | None, as_json: bool, **options: Any) -> Exit:
-    """Print the fills, or the final boards of optimal plans, as they are found."""
-    printer = _BoardPrinter(as_json)
+    """Print the fills, or the final boards of optimal plans, as they are found.
+
+    With --plans it prints the optimal plans, one on each line.
+    """
+    printer = _ListPrinter(as_json, options["plans"])
     # The live line would erase a line of JSON that is still being written.
     with live.line.cleared() if as_json and sys.stdout.isatty() else nullcontext():
         result = api.count(puzzle, board, each=printer.add, **options)

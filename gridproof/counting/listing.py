@@ -1,13 +1,15 @@
-"""`count` and `list`: every fill, or every final board of an optimal plan."""
+"""`count` and `list`: every fill, every final board of an optimal plan, or every such plan."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from itertools import islice
 
 from gridproof.counting import symmetry
 from gridproof.counting.tally import can_tally, tally
+from gridproof.io.notation import names_in_notation
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
 from gridproof.results import Count
-from gridproof.solving.answers import Answers
+from gridproof.solving.answers import Answers, Plans
 from gridproof.solving.search import Search, Unfinished
 from gridproof.verify.results import Grid
 
@@ -65,7 +67,29 @@ def count(
                 each(problem.rows(board))
     except Unfinished as stop:
         answers.reason = str(stop)
+    result = _summed_up(answers, search, total, limit)
+    return replace(result, symmetries=classes.symmetries) if result.count else result
 
+
+def count_plans(
+    problem: MoveProblem,
+    search: Search,
+    limit: int | None = None,
+    each: Callable[[list[str]], object] | None = None,
+    notation: str | None = None,
+) -> Count:
+    """How many optimal plans there are, up to `limit`. `each` is given every plan as it is found."""
+    plans = Plans(problem, search)
+    total = 0
+    for plan in islice(plans, limit):
+        total += 1
+        search.progress.found = total
+        if each:
+            each(names_in_notation(plan, notation))
+    return _summed_up(plans, search, total, limit)
+
+
+def _summed_up(answers: Answers | Plans, search: Search, total: int, limit: int | None) -> Count:
     seconds = search.clock.elapsed()
     if not answers.is_complete and total != limit:
         reason = f"{answers.reason}, with {total:,} found"
@@ -83,7 +107,6 @@ def count(
         cost=answers.optimum.cost if answers.optimum else None,
         backend=answers.backend,
         by_argument=answers.by_argument,
-        symmetries=classes.symmetries if total else None,
         reason=None if total else answers.reason,
         seconds=seconds,
     )

@@ -35,11 +35,11 @@ _DENIAL = re.compile(
 
 @dataclass(frozen=True)
 class Claim:
-    """What an answer says, and the notes of what was left out of it."""
+    """What an answer says, and the notes of what was left out of it. `cost` is the number that opens it."""
 
     board: list[Tile | None] | None = None
     moves: list[str] | None = None
-    count: int | None = None
+    cost: int | None = None
     notes: tuple[Note, ...] = ()
 
     @property
@@ -119,21 +119,24 @@ def _shifts(text: str, problem: MoveProblem, notation: str) -> Claim:
         if names[0] not in problem.allowed:
             raise InputError(f"move {number}, {clipped(word)!r}, is not an allowed move")
         moves += map(sys.intern, names)
+    if problem.costs:
+        return Claim(moves=moves, cost=count, notes=notes)
     if count not in (None, len(words), len(moves)):
         raise InputError(f"it announces {counted(count or 0, 'move')}, and lists {len(moves)}")
-    return Claim(moves=moves, count=len(moves), notes=notes)
+    return Claim(moves=moves, cost=len(moves), notes=notes)
 
 
-def _after_count(text: str) -> tuple[int, str]:
-    """The number of moves, and the text after it, whose lines keep their numbers."""
+def _after_count(text: str, problem: MoveProblem) -> tuple[int, str]:
+    """The number of moves or their cost, and the text after it, whose lines keep their numbers."""
     head = _COUNT.match(text)
     count = as_integer(head[1].strip('"')) if head else None
     if head is None or count is None or count < 0:
-        raise InputError("it must begin with the number of moves")
+        raise InputError(f"it must begin with the {'total cost' if problem.costs else 'number'} of moves")
     return count, "\n" * text.count("\n", 0, head.end()) + text[head.end() :]
 
 
-def _move_names(text: str, problem: MoveProblem) -> tuple[list[str], tuple[Note, ...]]:
+def move_names(text: str, problem: MoveProblem) -> tuple[list[str], tuple[Note, ...]]:
+    """The words that should name moves, and a note of each comment among them."""
     if all(
         found[0] in problem.allowed for found in _NAME.finditer(text)
     ):  # a move's own name may hold any mark
@@ -154,15 +157,15 @@ def _final_board(text: str, start: Reading) -> Claim:
 
 def _plan(text: str, with_marks: str, problem: MoveProblem, start: Reading) -> Claim:
     """The count, and then the moves or the final board. For a board, the reader judges the marks itself."""
-    count, rest = _after_count(text)
-    names, notes = _move_names(rest, problem)
+    count, rest = _after_count(text, problem)
+    names, notes = move_names(rest, problem)
     has_only_comments = not names and bool(notes)
     are_moves = not names or names[0] in problem.allowed or _SWAP.fullmatch(names[0])
     if problem.answers_with_board and (not are_moves or has_only_comments or (not names and rest.strip())):
-        return replace(_final_board(_after_count(with_marks)[1], start), count=count)
-    if len(names) != count:
+        return replace(_final_board(_after_count(with_marks, problem)[1], start), cost=count)
+    if len(names) != count and not problem.costs:
         raise InputError(f"it announces {counted(count, 'move')}, and lists {len(names)}")
-    return Claim(moves=names, count=count, notes=notes)
+    return Claim(moves=names, cost=count, notes=notes)
 
 
 def _impossible(text: str) -> Claim:
@@ -209,6 +212,8 @@ def _of_json(text: str, problem: Problem, start: Reading, notation: str | None) 
     if not has_moves:
         plan = f"{keys.get('cost')}\n{json.dumps({'board': board})}"
     claim = _of_text(plan, problem, start, notation)
+    if "cost" not in keys:
+        claim = replace(claim, cost=None)
     return replace(claim, board=_board(board, start).board) if has_moves and board is not None else claim
 
 

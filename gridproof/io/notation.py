@@ -1,15 +1,18 @@
 """Other people's ways to write a shift. gridproof's own is that of Codeforces: `R2`, with lines from 1."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import TypeVar
 
 from gridproof.models.errors import InputError, clipped, suggest
+from gridproof.models.kinds import Description, kinds_of
 from gridproof.verify.results import Result
 
 AnyResult = TypeVar("AnyResult", bound=Result)
 
 NOTATIONS = ("codeforces", "codewars", "loopover")
+SHIFT_KINDS = ("shift", "shift-any")
 
 _EXAMPLES = {"codeforces": "R1 or U3", "codewars": "R0 or U2", "loopover": "1R0 or -1C2"}
 _FIRST_LINE = {"codeforces": 1, "codewars": 0, "loopover": 0}
@@ -20,14 +23,17 @@ _LETTERED = re.compile(r"(?i)([LRUD])([0-9]{1,6})(?:x([1-9][0-9]{0,2}))?")
 _SIGNED = re.compile(r"(?i)([-+−]?)([1-9][0-9]{0,2})([RC])([0-9]{1,6})")
 
 
-def require_notation(notation: str | None, moves: object) -> None:
+def require_notation(notation: str | None, moves: Description | None) -> None:
     """Refuse a notation that is unknown, or that is asked of a puzzle whose `moves` are not shifts."""
     if notation is None:
         return
     if notation not in NOTATIONS:
         raise InputError(f"unknown notation {clipped(repr(notation))}; {suggest(str(notation), NOTATIONS)}")
-    if moves not in ("shift", "shift-any"):
-        raise InputError("a notation says how shifts are written, and this puzzle's moves are not shifts")
+    kinds = kinds_of(moves)
+    if not kinds or any(kind not in SHIFT_KINDS for kind in kinds):
+        raise InputError(
+            "a notation says how shifts are written, and this puzzle's moves are not shifts alone"
+        )
 
 
 def _lettered(letter: str, line: int, amount: int) -> str:
@@ -52,11 +58,16 @@ def _written(name: str, notation: str) -> str:
     return f"{sign}{amount}{axis}{line}"
 
 
+def names_in_notation(names: Iterable[str], notation: str | None) -> list[str]:
+    """Our names of moves, written in the notation."""
+    return [name if notation is None else _written(name, notation) for name in names]
+
+
 def in_notation(result: AnyResult, notation: str | None) -> AnyResult:
     """The result with its moves written in the notation."""
     if notation is None or result.moves is None:
         return result
-    return replace(result, moves=[_written(name, notation) for name in result.moves])
+    return replace(result, moves=names_in_notation(result.moves, notation))
 
 
 def _split_signed(parts: re.Match[str]) -> tuple[str, int, int]:

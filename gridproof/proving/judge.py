@@ -64,9 +64,10 @@ def _read(instance: Instance, answer: BoardLike, notation: str | None) -> Claim:
 
 
 def _judge(problem: Problem, search: Search, claim: Claim, require_optimal: bool) -> Judgement:
-    if claim.count is not None and not search.options.allows(claim.count):
+    length = claim.cost if claim.moves is None else len(claim.moves)
+    if length is not None and not search.options.allows(length):
         raise Rejected(
-            f"it takes {counted(claim.count, 'move')}, and at most {search.options.max_moves} are allowed"
+            f"it takes {counted(length, 'move')}, and at most {search.options.max_moves} are allowed"
         )
     search = search.with_options(max_moves=None)
     if claim.is_impossible:
@@ -107,7 +108,10 @@ def _replay(problem: Problem, search: Search, claim: Claim) -> Answer:
         final = check_plan(problem, claim.moves)
         if claim.board and problem.codes([claim.board]) != final:
             raise Rejected("its moves do not lead to its board")
-        return Answer("the answer", final, len(claim.moves))
+        cost = problem.cost_of_plan(claim.moves)
+        if claim.cost not in (None, cost):
+            raise Rejected(f"it announces a cost of {claim.cost}, and its moves cost {cost}")
+        return Answer("the answer", final, cost)
     board = problem.codes([claim.board or ()])
     if isinstance(problem, FillProblem):
         check_fill(problem, board)
@@ -116,8 +120,8 @@ def _replay(problem: Problem, search: Search, claim: Claim) -> Answer:
     if lost:
         raise Rejected(f"the final board has lost a tile {problem.tile(lost[0])}")
     check_goal(problem, board)
-    _require_reachable(replace(problem, conditions=(), target=board), search, claim.count or 0)
-    return Answer("the answer", board, claim.count)
+    _require_reachable(replace(problem, conditions=(), target=board), search, claim.cost or 0)
+    return Answer("the answer", board, claim.cost)
 
 
 def _require_reachable(problem: MoveProblem, search: Search, count: int) -> None:

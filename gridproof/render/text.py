@@ -7,7 +7,7 @@ from gridproof.io.writing import final_board, spaced
 from gridproof.models.errors import counted, listed
 from gridproof.models.problem import MoveProblem, Problem
 from gridproof.models.shape import Rows
-from gridproof.results import Census, Count, Judgement
+from gridproof.results import Applied, Census, Count, Improved, Judgement
 from gridproof.verify.replay import steps
 from gridproof.verify.results import Crosscheck, Result
 
@@ -75,15 +75,22 @@ def uniqueness(result: Result) -> str:
 def each_step(result: Result, labels: Sequence[str], problem: MoveProblem) -> Iterator[str]:
     """The start, and then each move with the board after it."""
     yield f"\nstart\n{spaced(problem.rows(problem.start))}"
-    for number, (name, after) in enumerate(zip(labels, steps(problem, result.moves or [])), 1):
-        yield f"\n{number}. {name}\n{spaced(problem.rows(after))}"
+    names = result.moves or []
+    board = problem.start
+    for number, (name, label, after) in enumerate(zip(names, labels, steps(problem, names)), 1):
+        cost = f" (cost {problem.cost_of_move(problem.allowed[name], board)})" if problem.costs else ""
+        yield f"\n{number}. {label}{cost}\n{spaced(problem.rows(after))}"
+        board = after
 
 
 def claim(result: Result, names_metric: bool = True) -> str:
     """What the result says, in a few words, such as `optimal, 5 moves, by bound`."""
     parts: list[str] = [result.status]
-    if result.cost is not None:
-        parts.append(counted(result.cost, "move") if result.moves is not None else f"cost {result.cost}")
+    length = None if result.moves is None else len(result.moves)
+    if result.cost not in (None, length):
+        parts.append(f"cost {result.cost}")
+    if result.cost is not None and length is not None:
+        parts.append(counted(length, "move"))
     if result.status != "optimal" and result.lower_bound is not None:
         parts.append(f"lower bound {result.lower_bound}")
     if names_metric and result.metric and len(parts) > 1:
@@ -93,10 +100,16 @@ def claim(result: Result, names_metric: bool = True) -> str:
     return ", ".join(parts)
 
 
+def _ending(result: Applied) -> str:
+    return "the plan ends at a goal" if result.reaches_goal else "the plan does not end at a goal"
+
+
 def evidence(result: Result) -> str:
     """Why the claim is to be believed, in full sentences."""
     if result.board is None or result.status == "unknown":
         return f"{result.status.capitalize()}: {result.reason}. {_GROUNDS.get(result.evidence, '')}".strip()
+    if isinstance(result, Applied):
+        return f"Each move is allowed, and {_ending(result)}."
     replayed = "The answer was replayed against the rules."
     if result.status == "optimal":
         return f"{replayed} No answer is better. {_GROUNDS[result.evidence]}"
@@ -108,7 +121,23 @@ def summary(result: Result) -> str:
     claimed = result.status if isinstance(result, Count | Census) else claim(result)
     how = ["no search" if result.by_argument else result.backend, f"{result.seconds:.2f} s"]
     line = f"{claimed} ({', '.join(filter(None, how))})"
+    if isinstance(result, Applied) and result.board:
+        return f"{line}: {_ending(result)}"
     return f"{line}: {result.reason}" if result.status == "solved" and result.reason else line
+
+
+def savings(result: Improved) -> str:
+    """How the answer compares with the plan that the user gave."""
+    length = len(result.moves or ())
+    lengths = f"from {length + result.moves_saved:,} to {length:,}"
+    if result.moves_saved < 0:
+        moves = f"added {counted(-result.moves_saved, 'move')}, {lengths}"
+    else:
+        moves = f"saved {counted(result.moves_saved, 'move')}, {lengths}"
+    cost = result.cost or 0
+    if (cost, result.cost_saved) == (length, result.moves_saved):
+        return moves
+    return f"saved {result.cost_saved} in cost, from {cost + result.cost_saved} to {cost}; {moves}"
 
 
 def metric_remark(result: Result) -> Iterator[str]:
@@ -119,9 +148,14 @@ def metric_remark(result: Result) -> Iterator[str]:
 
 def count_remarks(result: Count) -> Iterator[str]:
     """What was counted, where the number alone could mislead."""
+    length = counted(result.cost or 0, "move") + (f" in {result.metric}" if result.metric else "")
+    best = f"the shortest plans ({length})"
+    if result.unit == "cost":
+        best = f"the cheapest plans (cost {result.cost})"
     if result.counted == "final boards" and result.count:
-        length = counted(result.cost or 0, "move") + (f" in {result.metric}" if result.metric else "")
-        yield f"these are the final boards of the shortest plans ({length}); several plans may reach each"
+        yield f"these are the final boards of {best}; several plans may reach each"
+    if result.counted == "plans" and result.count:
+        yield f"these are {best}; the same moves in another order are another plan"
     if result.symmetries:
         yield f"answers count as one under {listed(result.symmetries)}"
     elif result.symmetries is not None:
@@ -131,7 +165,8 @@ def count_remarks(result: Count) -> Iterator[str]:
 def uniqueness_remark(result: Result) -> Iterator[str]:
     """What it is that is unique or not, where there are plans."""
     if result.moves is not None:
-        yield "uniqueness is of the final board of the shortest plans; several plans may reach one board"
+        best = "shortest" if result.cost == len(result.moves) else "cheapest"
+        yield f"uniqueness is of the final board of the {best} plans; several plans may reach one board"
 
 
 def crosscheck_remark(report: Crosscheck) -> Iterator[str]:

@@ -1,75 +1,69 @@
 """Every answer of a problem, one at a time, held against what each back end claims of its list."""
 
+from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
+from itertools import product
+from typing import Generic, TypeVar
 
 from gridproof.models.errors import CheckFailed
 from gridproof.models.findings import Complete, Fill, GaveUp, Impossible, Plan
+from gridproof.models.moves import effect_of
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
 from gridproof.models.structure.goal import only_goal
 from gridproof.solvers.method import Yields
 from gridproof.solving.search import Search
-from gridproof.verify.ledger import replayed
+from gridproof.verify.ledger import Answer, replayed
 from gridproof.verify.results import Result
 
 Board = tuple[int, ...]
+Names = tuple[str, ...]
+Item = TypeVar("Item", Board, Names)
 
 
-class Answers:
-    """The distinct finished boards, each replayed, as they are found; and then whether those were all.
+class _Listing(ABC, Generic[Item]):
+    """Distinct items as they are found; and then whether those were all."""
 
-    A fill's cost plays no part. A move puzzle is solved first, unless its `optimum` is given. A caller that
-    needs only a few boards passes `most`, and the methods then stop by themselves.
-    """
-
-    def __init__(
-        self, problem: Problem, search: Search, most: int | None = None, optimum: Result | None = None
-    ) -> None:
-        self._problem = problem
+    def __init__(self, search: Search, most: int | None = None, optimum: Result | None = None) -> None:
         self._search = search
         self._most = most
-        self._listed_by: dict[str, set[Board]] = defaultdict(set)  # two back ends may list at once
+        self._listed_by: dict[str, set[Item]] = defaultdict(set)  # two back ends may list at once
         self.optimum = optimum
         self.is_complete = False
         self.backend: str | None = None
         self.by_argument: bool | None = False  # whether it took no search to show that there are none
         self.reason: str | None = None  # why there are none, or why the list was cut short
 
-    def __iter__(self) -> Iterator[Board]:
-        if isinstance(self._problem, FillProblem):
-            return self._listed(replace(self._problem, cost=None), self._search)
-        return self._final_boards(self._problem)
+    @abstractmethod
+    def _item(self, answer: Answer) -> Item:
+        """What makes two answers the same."""
 
-    def _final_boards(self, problem: MoveProblem) -> Iterator[Board]:
+    def _at_optimum(self, problem: MoveProblem) -> Search | None:
+        """The search for the plans of least cost, or None if that cost is not to be had."""
         self.optimum = self.optimum or self._search.settle(problem)
         self.backend = self.optimum.backend
         self.by_argument = self.optimum.by_argument
         self.reason = self.optimum.reason
         if self.optimum.status != "optimal":
             self.is_complete = self.optimum.status == "impossible"
-            return
-        goal = only_goal(problem)
-        if goal:
-            self.is_complete = True
-            yield goal
-        else:
-            yield from self._listed(problem, self._search.with_options(optimum=self.optimum.cost))
+            return None
+        return self._search.with_options(optimum=self.optimum.cost, max_moves=None)
 
-    def _listed(self, problem: Problem, search: Search) -> Iterator[Board]:
-        with closing(search.findings(problem, Yields.LIST, self._most)) as findings:
+    def _listed(self, problem: Problem, search: Search, wanted: Yields) -> Iterator[Item]:
+        with closing(search.findings(problem, wanted, self._most)) as findings:
             for backend, finding in findings:
                 self.backend = backend
                 match finding:
                     case Fill() | Plan():
-                        board = self._checked(problem, backend, finding)
-                        is_new = not any(board in boards for boards in self._listed_by.values())
-                        self._listed_by[backend].add(board)
+                        item = self._item(self._checked(problem, backend, finding))
+                        is_new = not any(item in items for items in self._listed_by.values())
+                        self._listed_by[backend].add(item)
                         if is_new:
-                            yield board
+                            yield item
                     case Complete() | Impossible():
-                        self._require_none_missed(backend)
+                        self._require_none_missed(problem, backend)
                         self.is_complete = True
                         self.by_argument = isinstance(finding, Impossible) and finding.is_argued
                         self.reason = finding.reason if isinstance(finding, Impossible) else None
@@ -78,14 +72,91 @@ class Answers:
                         self.reason = reason
         self.reason = search.overdue or self.reason
 
-    def _checked(self, problem: Problem, backend: str, finding: Fill | Plan) -> Board:
+    def _checked(self, problem: Problem, backend: str, finding: Fill | Plan) -> Answer:
         answer = replayed(problem, backend, finding)
         if self.optimum and answer.cost != self.optimum.cost:
-            raise CheckFailed(f"{backend} lists a plan whose length is not the optimum")
+            raise CheckFailed(f"{backend} lists a plan whose cost is not the optimum")
+        return answer
+
+    def _require_none_missed(self, problem: Problem, backend: str) -> None:
+        """A complete list has all that the others have listed, and the answer that showed the optimum."""
+        known = set[Item]().union(*self._listed_by.values())
+        if self.optimum:
+            known.add(self._item(replayed(problem, backend, Plan(tuple(self.optimum.moves or ())))))
+        if known - self._listed_by[backend]:
+            raise CheckFailed(f"{backend} calls its list complete, and has missed an answer")
+
+
+class Answers(_Listing[Board]):
+    """The distinct finished boards, each replayed.
+
+    A fill's cost plays no part. A move puzzle is solved first, unless its `optimum` is given. A caller that
+    needs only a few boards passes `most`, and the methods then stop by themselves.
+    """
+
+    def __init__(
+        self, problem: Problem, search: Search, most: int | None = None, optimum: Result | None = None
+    ) -> None:
+        super().__init__(search, most, optimum)
+        self._problem = problem
+
+    def _item(self, answer: Answer) -> Board:
         return answer.board
 
-    def _require_none_missed(self, backend: str) -> None:
-        own = self._listed_by[backend]
-        has_missed_the_optimum = self.optimum is not None and not own
-        if has_missed_the_optimum or any(boards - own for boards in self._listed_by.values()):
-            raise CheckFailed(f"{backend} calls its list complete, and has missed an answer")
+    def __iter__(self) -> Iterator[Board]:
+        if isinstance(self._problem, FillProblem):
+            return self._listed(replace(self._problem, cost=None), self._search, Yields.LIST)
+        return self._final_boards(self._problem)
+
+    def _final_boards(self, problem: MoveProblem) -> Iterator[Board]:
+        search = self._at_optimum(problem)
+        if search is None:
+            return
+        goal = only_goal(problem)
+        if goal:
+            self.is_complete = True
+            yield goal
+        else:
+            yield from self._listed(problem, search, Yields.LIST)
+
+
+def _synonyms(problem: MoveProblem) -> dict[str, Sequence[str]]:
+    """For each allowed name, all the names of its effect."""
+    by_effect: dict[Hashable, list[str]] = defaultdict(list)
+    for name, move in problem.allowed.items():
+        by_effect[effect_of(move)].append(name)
+    return {name: names for names in by_effect.values() for name in names}
+
+
+class Plans(_Listing[Names]):
+    """The optimal plans, each replayed. The methods try one name of each effect, and here it gets them all.
+
+    With costs, optimal plans may differ in length. Those that are longer than is allowed are left out.
+    """
+
+    def __init__(self, problem: MoveProblem, search: Search) -> None:
+        super().__init__(search)
+        self._problem = problem
+        self._synonyms = _synonyms(problem)
+
+    def _item(self, answer: Answer) -> Names:
+        return tuple(self._synonyms[name][0] for name in answer.moves or ())
+
+    def __iter__(self) -> Iterator[Names]:
+        search = self._at_optimum(self._problem)
+        if search is None:
+            return
+        if search.options.optimum == 0:
+            self.is_complete = True
+            yield ()
+            return
+        for plan in self._listed(self._problem, search, Yields.PLANS):
+            if not self._search.options.allows(len(plan)):
+                continue
+            for names in product(*(self._synonyms[name] for name in plan)):
+                if search.overdue:  # one plan may have very many spellings
+                    self.reason = search.overdue
+                    return
+                if names != plan:
+                    self._checked(self._problem, str(self.backend), Plan(names))
+                yield names

@@ -15,16 +15,18 @@ _FEWEST_SLIDING_TILES = 4  # with fewer, a guard may single one tile out by chan
 
 def _metric(instance: Instance) -> Metric | None:
     problem = instance.problem
+    if not isinstance(problem, MoveProblem) or problem.costs:
+        return None
     match instance.puzzle.moves:
         case "shift":
             return "STM"
         case "shift-any":
             return "MTM"
-        case "swap" if isinstance(problem, MoveProblem) and len(problem.tiles) >= _FEWEST_SLIDING_TILES:
+        case "swap" if len(problem.tiles) >= _FEWEST_SLIDING_TILES:
             return None if find_hole(problem) is None else "STM"
     return None
 
 
 def with_metric(result: AnyResult, instance: Instance) -> AnyResult:
-    """The result with its `metric`, if the puzzle shifts lines or slides tiles into a hole."""
+    """The result with its `metric`, if the puzzle only shifts lines or slides tiles, at 1 a move."""
     return replace(result, metric=_metric(instance))

@@ -3,13 +3,21 @@
 from dataclasses import replace
 
 from gridproof.io.instances import Instance
+from gridproof.io.notation import SHIFT_KINDS
+from gridproof.io.plans import PlanLike, read_plan
+from gridproof.models import deadline
 from gridproof.models.errors import InputError
-from gridproof.models.problem import FillProblem
+from gridproof.models.problem import FillProblem, MoveProblem
 from gridproof.models.puzzle import Puzzle
+from gridproof.results import Improved
 from gridproof.solvers.portfolio import AUTO
+from gridproof.solving import shorten
+from gridproof.solving.playing import move_problem
 from gridproof.solving.search import Search
 from gridproof.solving.ties import least_fill, with_uniqueness
 from gridproof.solving.why_not import why_not
+from gridproof.verify.ledger import Answer
+from gridproof.verify.replay import Rejected
 from gridproof.verify.results import Result
 
 _CONTEST_SECONDS = 1.3  # so that the whole process keeps within the two seconds of Shift It
@@ -23,12 +31,14 @@ def require_fill_for_least(puzzle: Puzzle, least: bool) -> None:
         raise InputError("--least asks for the least fill, and this is a move puzzle")
 
 
-def solve(instance: Instance, search: Search, unique: bool = False, least: bool = False) -> Result:
+def solve(
+    instance: Instance, search: Search, unique: bool = False, least: bool = False, known: Answer | None = None
+) -> Result:
     """The best answer found. `unique` asks whether it is the only one, and `least` for the least fill."""
     require_fill_for_least(instance.puzzle, least)
     problem = instance.problem
-    result = None if unique else _in_contest_time(instance, search)
-    result = result or search.settle(problem)
+    result = None if unique else _in_contest_time(instance, search, known)
+    result = result or search.settle(problem, known=known)
     if result.status == "impossible" and result.evidence == "solver":
         result = replace(result, reason=why_not(problem, search.aside("finding the reason")) or result.reason)
     if result.board is not None and least and isinstance(problem, FillProblem):
@@ -38,11 +48,44 @@ def solve(instance: Instance, search: Search, unique: bool = False, least: bool 
     return replace(result, seconds=search.clock.elapsed())
 
 
-def _in_contest_time(instance: Instance, search: Search) -> Result | None:
+def improve(
+    instance: Instance,
+    search: Search,
+    plan: PlanLike,
+    notation: str | None = None,
+    unique: bool = False,
+    least: bool = False,
+) -> Improved:
+    """As `solve`, but starting from the user's own plan, than which the answer is never dearer."""
+    problem = move_problem(instance, "--from")
+    require_fill_for_least(instance.puzzle, least)
+    try:
+        with deadline.kept_by(search.clock):  # so that waiting for a piped plan does not count
+            moves = read_plan(plan, problem, notation)
+        given = shorten.as_answer(problem, search, moves)
+    except Rejected as fault:
+        raise InputError(f"--from: the plan does not solve this board: {fault}") from None
+    search.progress.best = given.cost
+    result = solve(instance, search, unique, known=shorten.shortened(problem, search, given))
+    return Improved(
+        **result.to_dict(),
+        moves_saved=len(moves) - len(result.moves or ()),
+        cost_saved=(given.cost or 0) - (result.cost or 0),
+    )
+
+
+def _is_shift_it(instance: Instance) -> bool:
+    """Whether it is the contest's puzzle: shifts to a target, with no rule, guard or cost."""
+    problem = instance.problem
+    if not isinstance(problem, MoveProblem) or instance.puzzle.moves not in SHIFT_KINDS:
+        return False
+    return problem.has_plain_moves and not problem.conditions
+
+
+def _in_contest_time(instance: Instance, search: Search, known: Answer | None) -> Result | None:
     """For Shift It with no limit given: the best plan of about a second, if there is one by then."""
-    is_shift_it = instance.puzzle.moves in ("shift", "shift-any") and not instance.problem.conditions
-    if not is_shift_it or search.backend != AUTO or search.has_limit:
+    if not _is_shift_it(instance) or search.backend != AUTO or search.has_limit:
         return None
     seconds = min(instance.problem.shape.size / _CELLS_A_SECOND, _MOST_CONTEST_SECONDS)
-    result = search.within(max(seconds, _CONTEST_SECONDS)).settle(instance.problem)
+    result = search.within(max(seconds, _CONTEST_SECONDS)).settle(instance.problem, known=known)
     return None if result.status == "unknown" else result

@@ -1,0 +1,59 @@
+"""The verb that plays a given plan."""
+
+from dataclasses import replace
+from typing import Unpack
+
+from gridproof.api.keywords import AnswerKeywords, require_known
+from gridproof.api.overrides import overridden
+from gridproof.api.pictures import Pictures
+from gridproof.api.request import begin, require_inputs_spared, unknown_if_late
+from gridproof.io.instances import BoardLike, PathLike
+from gridproof.io.plans import PlanLike, read_plan
+from gridproof.io.puzzles import PuzzleLike, load
+from gridproof.models.errors import InputError, counted
+from gridproof.results import Applied
+from gridproof.solving import playing
+from gridproof.verify.replay import Rejected
+
+
+@unknown_if_late(Applied)
+def apply(
+    puzzle: PuzzleLike,
+    board: BoardLike | None = None,
+    *,
+    plan: PlanLike,
+    inverse: bool = False,
+    html: PathLike | None = None,
+    svg: PathLike | None = None,
+    **options: Unpack[AnswerKeywords],
+) -> Applied:
+    """The board after the plan, or with `inverse` the board from which the plan leads to this one.
+
+    With a size and no board, the board is the goal. A move that is not allowed gives the status `invalid`.
+    """
+    require_known(options, AnswerKeywords)
+    pictures = Pictures(html, svg)
+    require_inputs_spared(pictures.paths, puzzle, board, options, plan)
+    loaded = load(puzzle)
+    if overridden(loaded, options).is_fill:
+        raise InputError("apply plays moves, and this is a fill puzzle, which has none")
+    has_only_a_size = options.get("size") is not None or (loaded.size is not None and loaded.board is None)
+    is_from_goal = board is None and has_only_a_size
+    instance, search = begin(loaded, board, options, AnswerKeywords, needs_board=not is_from_goal)
+    pictures.require_room(instance)
+    if is_from_goal:
+        instance = playing.at_goal(instance)
+    notation = options.get("notation")
+    try:
+        moves = read_plan(plan, playing.move_problem(instance, "apply"), notation)
+        if not search.options.allows(len(moves)):
+            most = search.options.max_moves
+            raise Rejected(f"it takes {counted(len(moves), 'move')}, and at most {most} are allowed")
+        if inverse:
+            instance = playing.before(instance, moves)
+        result = playing.played(instance, moves)
+    except Rejected as fault:
+        return Applied(status="invalid", reason=str(fault), seconds=search.clock.elapsed())
+    result = replace(result, seconds=search.clock.elapsed())
+    start = instance.problem.rows(playing.move_problem(instance, "apply").start)
+    return pictures.present(instance, result, notation, board=start if inverse else None)
