@@ -44,7 +44,7 @@ class AnswerPrinter(CommandObserver):
     def _steps(self) -> Iterable[str]:
         scene = self._scene
         if self._has_steps and scene.result.board and isinstance(scene.problem, MoveProblem):
-            return text.each_step(scene.result, scene.labels, scene.problem)
+            return text.each_step(scene, scene.problem)
         return ()
 
     def _board(self, rows: Grid) -> str:

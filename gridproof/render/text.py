@@ -1,12 +1,13 @@
 """Results as plain text. Answers are in the contest formats, which `check` reads back."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from gridproof.io.boards import Reading
 from gridproof.io.writing import final_board, spaced
 from gridproof.models.errors import counted, listed
 from gridproof.models.problem import MoveProblem, Problem
 from gridproof.models.shape import Rows
+from gridproof.render.scene import Scene
 from gridproof.results import Applied, Census, Count, Improved, Judgement
 from gridproof.verify.replay import steps
 from gridproof.verify.results import Crosscheck, Result
@@ -72,15 +73,12 @@ def uniqueness(result: Result) -> str:
     return "unique" if result.unique else f"unknown: {result.reason}"
 
 
-def each_step(result: Result, labels: Sequence[str], problem: MoveProblem) -> Iterator[str]:
-    """The start, and then each move with the board after it."""
+def each_step(scene: Scene, problem: MoveProblem) -> Iterator[str]:
+    """The start, and then each move with any cost and the board after it."""
     yield f"\nstart\n{spaced(problem.rows(problem.start))}"
-    names = result.moves or []
-    board = problem.start
-    for number, (name, label, after) in enumerate(zip(names, labels, steps(problem, names)), 1):
-        cost = f" (cost {problem.cost_of_move(problem.allowed[name], board)})" if problem.costs else ""
+    for number, (label, after) in enumerate(zip(scene.labels, steps(problem, scene.result.moves or [])), 1):
+        cost = f" ({scene.cost_notes[number - 1]})" if scene.has_costs else ""
         yield f"\n{number}. {label}{cost}\n{spaced(problem.rows(after))}"
-        board = after
 
 
 def claim(result: Result, names_metric: bool = True) -> str:

@@ -196,7 +196,7 @@ def shortened(problem: MoveProblem, search: Search, given: Answer) -> Answer:
     seconds = search.clock.remaining() * _SHARE_OF_TIME if search.has_limit else _SECONDS_WITH_NO_LIMIT
     brief = search.aside().within(seconds)
     shortener = _Shortener(problem, brief, given)
-    with suppress(deadline.OutOfTime), deadline.kept_by(search.clock):
+    with suppress(deadline.OutOfTime), deadline.kept_by(brief.clock):
         shortener.cancel_and_merge()
     with suppress(Unsupported):
         for length in _STRETCH_LENGTHS:
