@@ -1,5 +1,7 @@
 """Tiny random move puzzles that mix kinds, cycles, guards, costs, `always` and forbidden cells."""
 
+from collections import Counter
+from functools import cache
 from random import Random
 
 from gridproof.models.shape import Shape
@@ -19,6 +21,7 @@ KINDS = [
     "flip",
 ]
 SHAPES = [(1, 3), (1, 4), (2, 2), (2, 2), (2, 2), (4, 1), (1, 5), (2, 3), (2, 3), (3, 2)]
+FEATURES = ("cycles", "guard", "move_cost", "always")
 
 
 def _table(random, cells):
@@ -115,3 +118,32 @@ def mixed_puzzle(seed):
         optimum, _ = oracle.nearest_goals(keys, board)
         if seed % 6 == 0 or (optimum or 0) >= 2:
             return keys, board, optimum
+
+
+def features_of(keys, board):
+    """The puzzle's keys, and "cycles" if one of its moves has several."""
+
+    def is_one_cycle(trips):
+        moving = [cell for cell in trips if trips[cell] != cell]
+        cycle = moving[:1]
+        while cycle and trips[cycle[-1]] != cycle[0]:
+            cycle.append(trips[cycle[-1]])
+        return len(cycle) == len(moving)
+
+    allowed = oracle.moves(keys, len(board), len(board[0]))
+    return set(keys) if all(map(is_one_cycle, allowed.values())) else {*keys, "cycles"}
+
+
+@cache
+def with_each_feature(each, dearest):
+    """Solvable puzzles, drawn until so many have each feature. Few have a move of several cycles."""
+    draws, seen = [], Counter()
+    seed = 0
+    while min(seen[feature] for feature in FEATURES) < each:
+        wanted = {feature for feature in FEATURES if seen[feature] < each}
+        keys, board, optimum = mixed_puzzle(seed)
+        seed += 1
+        if optimum and optimum <= dearest and wanted & features_of(keys, board):
+            draws.append((keys, board, optimum))
+            seen.update(features_of(keys, board))
+    return draws

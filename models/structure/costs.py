@@ -1,6 +1,7 @@
 """The least that a move can cost, whichever of the board's tiles it finds on its cells.
 
-That must be at least 1. It turns a bound on the length of a plan into one on its cost, and back.
+That must be at least 1. It turns a bound on the length of a plan into one on its cost, and back. The
+horizon of a certificate's formula follows from it, so a release must not change what it gives for a puzzle.
 """
 
 from collections import Counter
