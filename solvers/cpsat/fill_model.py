@@ -62,8 +62,8 @@ class FillModel:
         if not plain:
             self._require(implied_conditions(problem))
         if problem.cost is not None:
-            self._cost = self.rules.variable(problem.with_givens(problem.cost))
-            self.model.minimize(self._cost)
+            # As a sum and not one variable, so that the search by cores can take it apart.
+            self.model.minimize(self.rules.linear(problem.with_givens(problem.cost)))
         self.style = Style.DIVING if self._suits_diving() else Style.FINDING
         if self.style is Style.DIVING:
             self._add_diving_strategy()
@@ -94,10 +94,6 @@ class FillModel:
     def _add_diving_strategy(self) -> None:
         blanks = [variable for variable, given in zip(self._cells, self._problem.givens) if given is None]
         self.model.add_decision_strategy(blanks, cp_model.CHOOSE_MIN_DOMAIN_SIZE, cp_model.SELECT_RANDOM_HALF)
-
-    def require_cost_below(self, cost: int) -> None:
-        """Keep only the fills that are cheaper than this."""
-        self.model.add(self._cost < cost)
 
     def board(self, solution: Solution) -> tuple[int, ...]:
         """The fill that a solution stands for."""

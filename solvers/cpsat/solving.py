@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from math import inf
 
 from gridproof.models.findings import NO_FILL, Bound, Complete, Fill, Finding, GaveUp, Plan
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
@@ -49,30 +50,32 @@ def _find_plan(problem: MoveProblem, horizon: int, options: Options) -> tuple[st
 
 
 def _cheapest_fill(problem: FillProblem, options: Options) -> Iterator[Finding]:
-    """One search finds a cheap fill. A second, whose claims are believed, seeks a cheaper one."""
+    """One search finds cheap fills. A second, whose claims are believed, starts afresh for the bounds.
+
+    Telling it to beat the first one's cost made its proofs far slower.
+    """
     fill = FillModel(problem, options.plain)
-    least = None
-    is_claimed_least = False
+    least = inf
+    claimed = -inf  # the first search's word that no fill is cheaper than this
     with suppress(OutOfEffort):
         for board in cheap_solutions(fill.rules, options, fill.board):
-            least = problem.cost_of(board)
+            least = problem.cost_of(board) or 0
             yield Fill(board)
-        is_claimed_least = True
+        claimed = least
 
-    if least is not None:
-        fill.require_cost_below(least)
-    is_disputed = False
+    proved = None
     for found in improving_solutions(fill.rules, options, fill.board):
         if not isinstance(found, int):
-            is_disputed = is_claimed_least
-            least = problem.cost_of(found)
-            yield Fill(found)
-        elif not is_claimed_least:  # or else it might meet a fill that is in dispute
-            yield Bound(found if least is None else min(found, least))  # dearer fills have left the model
-    if is_disputed:
+            proved = problem.cost_of(found) or 0
+            if proved < least:
+                least = proved
+                yield Fill(found)
+        elif found >= claimed:  # a lower one might meet a fill that is in dispute
+            yield Bound(found)
+    if least < claimed:
         yield _DISAGREEMENT
     else:
-        yield NO_FILL if least is None else Bound(least)
+        yield NO_FILL if proved is None else Bound(proved)
 
 
 def solve(problem: Problem, options: Options) -> Iterator[Finding]:
