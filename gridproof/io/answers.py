@@ -27,9 +27,11 @@ _COUNT = re.compile(r"[\s,;|]*([^\s,;|]+)[,;|]*")
 _BARE_COUNT = re.compile(r"\s*[0-9]+[ \t\r]*\n")
 _SWAP = re.compile(r"(?i)r\d+c\d+-r\d+c\d+")
 _DENIAL = re.compile(
-    r"(?i)^\W*(?:(?:answer|output|result)\W+)?(?:no|nope|none|false|wrong|fail(?:ed|ure)?|unknown|-1)\W*$"
+    r"(?i)(?:^|:|^\W*(?:answer|output|result))\W*"
+    r"(?:no|nope|none|false|wrong|invalid|fail(?:ed|ure)?|unknown|-1)\W*$"
+    r"|(?-i:\bNO\b(?!\.? ?\d))"
     r"|\b(?:impossible|infeasible|unsat(?:isfiable)?|unsolvable)\b"
-    r"|\b(?:not (?:possible|solvable)|no (?:solution|answer)s?)\b"
+    r"|\b(?:not (?:possible|solvable)|no (?:solutions?|answers?|such))\b"
 )
 
 

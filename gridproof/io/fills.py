@@ -16,6 +16,7 @@ from gridproof.models.shape import Shape, Tile
 
 FORMATS = ("grid", "triples", "contest")
 
+_USUAL_BLANK = -1  # in published Latin squares
 _CONTEST = Shape(3, 3)
 _CONTEST_CELLS: dict[tuple[int, ...], tuple[int, ...]] = {(1, 2, 2): (1, 3, 5, 6, 7), (1, 2, 1): (1, 3, 5, 7)}
 """The cells that the contest gives, by how many numbers its lines have."""
@@ -109,6 +110,8 @@ class FillReader:
 
         rows = [[self._tile(line, field) for field in line.fields] for line in grid.lines]
         notes = grid.notes
+        if any(_USUAL_BLANK in row for row in rows):
+            notes += self._about_usual_blank(grid.lines, rows)
         has_zeros = any(0 in row for row in rows)
         if has_zeros and not values.contains(self.allowed(Shape.of(rows)), 0):
             notes += self._about_zeros(grid.lines, rows)
@@ -116,10 +119,21 @@ class FillReader:
         return Reading(rows, is_packed=grid.lines[0].separator == "", notes=notes)
 
     def _is_blank(self, field: str) -> bool:
-        return field == self.blank or is_blank(field)
+        """A blank that is a number may be written in any way, as -1.0 for -1."""
+        if field == self.blank or is_blank(field):
+            return True
+        number = as_integer(self.blank) if self.blank else None
+        return number is not None and as_integer(field) == number
 
     def _tile(self, line: Line, field: str) -> int | None:
         return None if self._is_blank(field) else as_number(line, field, " or a blank")
+
+    def _about_usual_blank(self, lines: list[Line], rows: list[list[Tile | None]]) -> tuple[Note, ...]:
+        if values.contains(self.allowed(Shape.of(rows)), _USUAL_BLANK):
+            return ()
+        line = next(line for line, row in zip(lines, rows) if _USUAL_BLANK in row)
+        message = f"read {_USUAL_BLANK} as a given; if it is a blank, say so with --blank {_USUAL_BLANK}"
+        return (Note(line.number, message, Doubt.SLIGHT),)
 
     def _about_zeros(self, lines: list[Line], rows: list[list[Tile | None]]) -> tuple[Note, ...]:
         """Zero is a blank where it is no value. But beside other blanks, it may be meant as a given."""
@@ -129,11 +143,8 @@ class FillReader:
         if self.blank is not None and (is_blank_used or as_integer(self.blank) is not None):
             raise line.error(f"0 is neither an allowed value nor the blank {self.blank!r}; {advice}")
         if any(None in row for row in rows):
-            return (
-                Note(
-                    line.number, f"read 0 as a blank, beside blanks of another kind; {advice}", Doubt.SLIGHT
-                ),
-            )
+            message = f"read 0 as a blank, beside blanks of another kind; {advice}"
+            return (Note(line.number, message, Doubt.SLIGHT),)
         return ()
 
     def _grids(self, table: Proposal, expected: Expected) -> Iterator[Proposal]:

@@ -1,16 +1,18 @@
-"""Find the boards in a text that holds several: one to a line, under titles, or between gaps or rulers."""
+"""Find the boards in a text of several: one to a line, under titles, between gaps or rulers, or stacked."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from gridproof.io.reader.fields import is_ruler
-from gridproof.io.reader.words import has_word, is_capitalised, is_marked
+from gridproof.io.reader.words import as_integer, has_word, is_capitalised, is_marked
 from gridproof.models.shape import Shape
 
 _TITLE = "title"
 _GAP = "gap"
 _HEAD = 1 << 15  # characters, from which it is told how the boards are set apart
 _SAMPLE = 9  # boards
+_LEAST_CELLS = 4
+_SLIP_SHARE = 1 / 8  # of a board's text, that a slip may add or take away
 _LEAST_IN_A_LINE = 9  # tiles, unless a size is given
 
 ShapeOf = Callable[[str], Shape | None]
@@ -56,8 +58,25 @@ def _pieces(lines: Iterable[str], dividers: set[str] | None) -> Iterator[Piece]:
             rows.append(line)
         elif kind == _TITLE or titles:
             titles.append(line if kind == _TITLE else "")
-    if titles or rows:  # a title with no board is kept, so that it is reported
+    if titles or rows:
         yield Piece(first, "\n".join(titles + rows))
+
+
+def _with_closing_words(pieces: Iterable[Piece]) -> Iterator[Piece]:
+    """Words after the last board go with it. A title such as 'Grid 50' lacks its board, and is a fault."""
+    last = None
+    for piece in pieces:
+        lines = piece.text.strip().split("\n")
+        are_words = all(_divider(line) in (_TITLE, _GAP) for line in lines)
+        if last and are_words and not lines[-1].rstrip(": \r")[-1:].isdigit():
+            gap = "\n" * (piece.line - last.line - last.text.count("\n"))
+            last = Piece(last.line, last.text + gap + piece.text)
+            continue
+        if last:
+            yield last
+        last = piece
+    if last:
+        yield last
 
 
 def _ways_to_divide(lines: Sequence[str]) -> Iterator[set[str] | None]:
@@ -67,28 +86,73 @@ def _ways_to_divide(lines: Sequence[str]) -> Iterator[set[str] | None]:
     yield None
 
 
-def _are_boards(pieces: Sequence[Piece], count: int, shape_of: ShapeOf, size: Shape | None) -> bool:
-    """Whether most of these first pieces are boards, rather than rows or bands of one with a slip."""
-    shapes = []
-    for piece in pieces:
+def _stacked(lines: Sequence[str]) -> list[Piece]:
+    """The lines cut into squares, each perhaps under a size line, if that leaves none over."""
+    used = [(number, line) for number, line in enumerate(lines, 1) if line.strip()]
+    if len(used) < 2:
+        return []
+    top, row = (line.split(",") if "," in line else line.split() for _, line in used[:2])
+    width = len(row[0]) if len(row) == 1 else len(row)
+    height = width + 1 if top in ([str(width)], [str(width)] * 2) else width
+    if width < 2 or len(used) % height:
+        return []
+    blocks = [used[at : at + height] for at in range(0, len(used), height)]
+    return [Piece(block[0][0], "\n".join(line for _, line in block)) for block in blocks]
+
+
+def _is_board(piece: Piece, shape: Shape, count: int) -> bool:
+    """Whether it is one of so many boards, rather than a row or a band of one with a slip."""
+    text = piece.text.strip()
+    is_spaced = any(mark in text for mark in " \t,;")
+    makes_a_square = abs(count - shape.size) <= 1 and (is_spaced or shape.size == _LEAST_IN_A_LINE)
+    may_be_a_row = "\n" not in text and (shape.size < _LEAST_IN_A_LINE or makes_a_square)
+    is_titled = _divider(text.partition("\n")[0]) == _TITLE
+    return not may_be_a_row and (shape.is_square or is_titled)
+
+
+def _is_as_long(text: str, other: str) -> bool:
+    """Whether it has as many lines, and but for a slip as many characters."""
+    return text.count("\n") == other.count("\n") and abs(len(text) - len(other)) <= len(other) * _SLIP_SHARE
+
+
+def _are_boards(pieces: Sequence[Piece], shape_of: ShapeOf, size: Shape | None) -> bool:
+    """Whether most of the first pieces are boards. A faulty one counts if it is as long as a sound one."""
+    sample = pieces[:_SAMPLE]
+    sound = []
+    faulty = []
+    for piece in sample:
         shape = shape_of(piece.text)
-        if shape is None or shape.size < 4:
-            continue
-        is_one_line = "\n" not in piece.text.strip()
-        is_spaced = any(mark in piece.text.strip() for mark in " \t,;")
-        makes_a_square = abs(count - shape.size) <= 1 and (is_spaced or shape.size == _LEAST_IN_A_LINE)
-        may_be_a_row = is_one_line and (shape.size < _LEAST_IN_A_LINE or makes_a_square)
-        is_titled = _divider(piece.text.partition("\n")[0]) == _TITLE
-        if size or (not may_be_a_row and (shape.is_square or is_titled)):
-            shapes.append(shape)
-    return len(shapes) > 1 and 2 * len(shapes) > len(pieces)
+        if shape is None:
+            faulty.append(piece.text)
+        elif shape.size >= _LEAST_CELLS and (size or _is_board(piece, shape, len(pieces))):
+            sound.append(piece.text)
+    slipped = [text for text in faulty if any(_is_as_long(text, other) for other in sound)]
+    count = len(sound) + len(slipped)
+    return count > 1 and 2 * count > len(sample)
+
+
+def _split(
+    lines: Sequence[str], shape_of: ShapeOf, size: Shape | None, is_counted: bool
+) -> Iterator[Piece] | None:
+    head = "\n".join(lines)[:_HEAD].split("\n")
+    for dividers in _ways_to_divide(head):
+        pieces = list(_pieces(head, dividers))
+        if len(pieces) > 1 and _are_boards(pieces, shape_of, size):
+            return _with_closing_words(_pieces(lines, dividers))
+
+    # With nothing between the boards and no count, a fault may as well be in one tall board.
+    pieces = _stacked(lines)
+    if len(pieces) < 2 or not _are_boards(pieces, shape_of, size):
+        return None
+    return iter(pieces) if is_counted or all(shape_of(piece.text) for piece in pieces[:_SAMPLE]) else None
 
 
 def split_boards(text: str, shape_of: ShapeOf, size: Shape | None) -> Iterator[Piece] | None:
-    """The boards of a text that is not one board, or None if it holds no two."""
-    head = text[:_HEAD].split("\n")
-    for dividers in _ways_to_divide(head):
-        pieces = list(_pieces(head, dividers))
-        if len(pieces) > 1 and _are_boards(pieces[:_SAMPLE], len(pieces), shape_of, size):
-            return _pieces(text.split("\n"), dividers)
-    return None
+    """The boards of a text that is not one board, or None if it holds no two. Their number may come first."""
+    lines = text.split("\n")
+    count = as_integer(lines[0].strip())
+    if count is not None and 1 < count < len(lines):
+        pieces = list(_split(["", *lines[1:]], shape_of, size, is_counted=True) or ())
+        if len(pieces) == count:
+            return iter(pieces)
+    return _split(lines, shape_of, size, is_counted=False)

@@ -35,6 +35,10 @@ LAYOUTS = {
     "gaps": lambda boards: "\r\n".join(joined(board, " ") for board in boards),
     "gaps and size lines": lambda boards: "\n".join(f"4\n{joined(board, ' ')}" for board in boards),
     "rulers": lambda boards: "========\n".join(map(packed, boards)),
+    "stacked": lambda boards: "".join(map(packed, boards)),
+    "counted": lambda boards: "3\n" + "".join(f"4\n{joined(board, ' ')}" for board in boards),
+    "counted, between gaps": lambda boards: "3\n\n" + "\n".join(joined(board, " ") for board in boards),
+    "with closing words": lambda boards: "\n".join(map(packed, boards)) + "\n# from a book\n",
     "drawn, between gaps": lambda boards: "\n".join(map(FORMS["ascii"], boards)),
     "drawn, between rulers": lambda boards: "=====\n".join(map(FORMS["ascii"], boards)),
     "csv": lambda boards: "\n".join(map(FORMS["csv"], boards)),
@@ -56,6 +60,24 @@ def test_a_faulty_board_costs_only_itself(tmp_path):
     entries = gridproof.batch("latin", path, workers=1)
     assert [entry.status for entry in entries] == ["solved", "error", "solved"]
     assert entries[1].reason.startswith(f"{path}:6, line 2") and "left out 'Grid 03'" in entries[2].warning
+
+
+@pytest.mark.parametrize("layout", ["titles", "a board a line", "gaps"])
+def test_one_of_two_boards_may_be_faulty(layout, tmp_path):
+    path = tmp_path / "boards.txt"
+    path.write_text(LAYOUTS[layout](BOARDS[:2]).replace("2", "z", 1))
+    assert [entry.status for entry in gridproof.batch("latin", path, workers=1)] == ["error", "solved"]
+
+
+def test_a_last_title_without_its_board_is_reported(tmp_path):
+    path = tmp_path / "boards.txt"
+    path.write_text(LAYOUTS["titles"](BOARDS) + "Grid 04\n")
+    assert [entry.status for entry in gridproof.batch("latin", path, workers=1)][2:] == ["solved", "error"]
+
+
+def test_a_tall_board_with_a_slip_is_not_cut_into_squares():
+    with pytest.raises(InputError, match="line 6: it has 1 tile"):
+        gridproof.solve("swapgame", "1 2\n3 4\n5 6\n7 8\n9 10\n11")
 
 
 def test_as_many_lines_as_each_has_cells_are_not_one_large_board(tmp_path):

@@ -71,7 +71,18 @@ def test_a_json_answer_must_agree_with_itself():
 
 
 @pytest.mark.parametrize(
-    "denial", ["NO", "No solution", "UNSAT", "Answer: none", "impossible", "-1", "# unsolvable"]
+    "denial",
+    [
+        "NO",
+        "No solution",
+        "UNSAT",
+        "Answer: none",
+        "impossible",
+        "-1",
+        "# unsolvable",
+        "Case #1: no",
+        "NO WAY",
+    ],
 )
 @pytest.mark.parametrize("layout", ["{denial}\n{answer}", "{answer}\n{denial}"])
 def test_an_answer_that_denies_itself_is_invalid(denial, layout):

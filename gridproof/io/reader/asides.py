@@ -42,6 +42,8 @@ def _equally_wide(lines: Sequence[Line]) -> list[Line]:
     candidates = [
         line for line in lines if any(line.fields) and not line.is_ruler and not is_marked(line.text)
     ]
+    if any(not has_word(line.text) and not stated_size(line) for line in candidates):
+        candidates = [line for line in candidates if not _looks_like_title(line)]
     by_width = defaultdict(list)
     for line in candidates or lines:
         characters = len(line.fields[0]) if len(line.fields) == 1 else 0
@@ -79,6 +81,7 @@ class _Rows:
         self.is_barred = self.typical[0].separator == "|"
         self.width = len(self.cells(self.typical[0]))
         self.tiles = {cell for line in self.typical for cell in self.cells(line)}
+        self.longest_tile = max(map(len, self.tiles), default=0)
         self.styles = set(map(self._style, self.tiles))
         if len(self.typical) > 2:  # then a lone word may be a slip, and says nothing of the tiles
             self.styles -= self._styles_of_lone_words()
@@ -123,7 +126,7 @@ class _Rows:
             return True
         if len(cells) != self.width - 1 or len(strangers) != 1 or alike == 0:
             return False
-        return len(strangers[0]) <= 2 * max(map(len, self.tiles)) and not is_capitalised(strangers[0])
+        return len(strangers[0]) <= 2 * self.longest_tile and not is_capitalised(strangers[0])
 
     def is_prose(self, line: Line) -> bool:
         """Whether it is a comment, mostly words, or capitalised, and has words of a kind that no tile is."""
@@ -187,6 +190,8 @@ def _of_words(line: Line, rows: _Rows, expected: Expected) -> _Choices:
         return _Choices(named[0], True, going(Doubt.REAL), kept_note=named[1])
     is_padded_title = opens_as_title and " " in line.fields[0] and not any(line.fields[1:])
     is_name = words[-1] == "=" and "=" not in rows.tiles
+    if is_padded_title and expected.has_blanks and excess == 0:  # or a row of blanks with words in a cell
+        return _Choices(line, True, going(Doubt.NONE), is_odd=True)
     if is_padded_title or is_name or (is_prose and not is_near and words[-1].endswith(SENTENCE_ENDS)):
         return _Choices(None, True, going(Doubt.NONE))
     if is_near and not (opens_as_title or (is_comment and rows.strangers(line))):
@@ -200,11 +205,15 @@ def _of_words(line: Line, rows: _Rows, expected: Expected) -> _Choices:
     if opens_as_title or (is_comment and (is_prose or excess > 0)):
         is_heading = is_comment and (not may_be_tiles or any(map(is_capitalised, words)))
         may_stay = excess == 0 and not is_heading
+        is_short = max(map(len, words)) <= rows.longest_tile
+        if is_heading and may_be_tiles and excess == 0 and is_short:  # as '# Aa Bb' is above 'CC DD EE'
+            return _Choices(line, True, going(Doubt.REAL), is_odd=True)
         return _Choices(line if may_stay else None, True, going(Doubt.NONE), is_odd=True)
     if may_be_tiles:
         kept = Note(line.number, f"read {clipped(line.text.strip())!r} as a row of tiles", Doubt.SLIGHT, "")
         return _Choices(line, True, going(Doubt.REAL), kept_note=kept if is_prose else None)
-    if is_prose and excess > 0:
+    is_caption = rows.styles == {_NUMBER} and len(words) == 2 and any(map(str.islower, words))  # 'order 30'
+    if (is_caption and excess > 1) or (is_prose and excess > 0):
         return _Choices(None, True, going(Doubt.NONE))
     return _Choices(line, True, going(Doubt.SLIGHT))
 

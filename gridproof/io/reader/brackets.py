@@ -32,9 +32,9 @@ _CLOSING = re.compile(r"[])}][\s,;]{0,9}$")
 _COMMENT = re.compile(r"\s*(?:#+|//|%+)(?P<text>(?:\s.*)?)")
 _ASSIGNMENT = re.compile(r"\s*(?:\w+\s*=\s*[-\w.]+\s*;\s*)+")
 _NUMPY_NOISE = re.compile(r"\b(?:np|numpy)\.\w+\(([^()\[\]]*)\)|\bdtype=[\w.<'\"]+|\bshape=\([\d, ]*\)")
-_INDEX_SETS = re.compile(r"\barray2d\(\s*[^,()\[]{1,40},[^,()\[]{1,40},\s*")
 _TOKEN = re.compile(r""""(?:[^"\\\n]|\\.)*"|'[^'\n]*'|[\w.]{1,40}\(|[][(){};\n]|[^][(){};,\s]+|,(?=\s*,)""")
-_NOTHING = ("null", "None", "nan", "NaN", ",")
+_CODE = re.compile(r"[\"']|[\[(]\[|= ?\[")
+_NOTHING = ("null", "None", "nan", "NaN", "<>", ",")
 _DEEPEST = 9
 
 
@@ -148,7 +148,7 @@ def _is_aside(line: str) -> bool:
     """Words, even with brackets: '[Puzzle 3]', '(from a book, page 4)' or 'solve(b)'."""
     is_closed = sum(map(line.count, "[({")) == sum(map(line.count, "])}"))
     bare = re.sub(r"array|np\.\w+|dtype.*|^.*=|^[^][(){}]*:(?=\s*\[)", "", line[:200])
-    return is_closed and has_word(bare) and not re.search(r"[\"']|\[\[|\(\[", line) and not _is_row(line)
+    return is_closed and has_word(bare) and not _CODE.search(line) and not _is_row(line)
 
 
 def _is_row(line: str) -> bool:
@@ -199,7 +199,6 @@ def _as_code(text: str) -> str:
 
 def bracketed(lines: Sequence[str], expected: Expected) -> Proposal | None:
     """The table in brackets, if the text has one. Around it there may be only words and a size line."""
-    lines = [_INDEX_SETS.sub("array(", line) for line in lines]
     found = _span(lines)
     if found is None:
         return None

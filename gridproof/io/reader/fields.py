@@ -10,7 +10,8 @@ from gridproof.io.reader.words import has_word, is_marked, looks_like_title, may
 
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
 _WORD = re.compile(rf"{_QUOTED.pattern}(?!\S)|(\S+)")
-_RULER = re.compile(r"[-=+|:_~*#\s\u2500-\u257f¯‾]+")
+_CORNER = r"[.'](?=---)|(?<=---)[.']"
+_RULER = re.compile(rf"(?:[-=+|:_~*#\s\u2500-\u257f¯‾]|{_CORNER})++")
 _STROKE = re.compile(r"---|===|___|~~~|\*\*\*|###|[\u2500-\u257f¯‾]|-\+|\+-|-:|:-")
 _EMPHASIS = re.compile(r"(\*\*?|__?|`)([^*_`]*\w[^*_`]*|\.)\1|`(.)`|\\([*_])")
 _NUMBERS_WITH_COMMAS = re.compile(r"\s*[-\d.]++([,;]) ?(?:[-\d.]++\1 ?)*+[-\d.]*\s*")

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 from math import isqrt
@@ -14,13 +14,18 @@ from gridproof.models.shape import MAX_SIDE, Shape
 
 _SIZE = re.compile(r"(?i)(?:n ?= ?)?([1-9][0-9]{0,8})(?: ?[ x×] ?([1-9][0-9]{0,8}))?")
 _CHARACTER = re.compile(".(?:[\u0300-\u036f\ufe0f\u20e3\U0001f3fb-\U0001f3ff]|\u200d.)*")  # with its accents
-_BOX = re.compile(r"0\d+|.*\d.*[._?*x-].*|[._?*x].*\d.*")  # digits and blanks that are not one number
+_BOX = re.compile(r"0\d+|.*\d.*[._?*xX-].*|[._?*xX].*\d.*")  # digits and blanks that are not one number
 _LEAST_FLAT_BOARD = 9  # tiles, in a line that is more likely a board than a row
 
 
 def is_square_number(count: int) -> bool:
     """Whether so many tiles make a square board."""
     return isqrt(count) ** 2 == count
+
+
+def _commonest(lengths: Iterable[int]) -> int:
+    [(length, _)] = Counter(lengths).most_common(1)
+    return length
 
 
 def stated_size(line: Line) -> tuple[int, int] | None:
@@ -67,6 +72,18 @@ def _column_shape(fields: list[str], expected: Expected) -> Shape | None:
     return Shape(isqrt(count), isqrt(count))
 
 
+def _with_column_noted(table: Proposal) -> Proposal:
+    """Sixteen lines such as '12' are rows of digits, but the user may have meant a number a line."""
+    fields = [line.fields[0] for line in table.lines]
+    count = len(fields)
+    is_tall = count > 1 and len(fields[0]) <= count // 2
+    if not (is_tall and is_square_number(count) and all(map(str.isdigit, fields))):
+        return table
+    side = isqrt(count)
+    message = f"read each digit as a tile; for a number a line, pass --size {side}x{side}"
+    return table.keeping(table.lines, Note(table.lines[0].number, message, Doubt.SLIGHT, ""))
+
+
 def _unpacked(table: Proposal) -> Proposal:
     """Each character as a tile. In '1-2-3' the dashes are none, if that leaves a square."""
     rows = [_CHARACTER.findall(line.fields[0]) for line in table.lines]
@@ -81,20 +98,20 @@ def _unpacked(table: Proposal) -> Proposal:
 
 def _is_in_boxes(lines: list[Line], expected: Expected) -> bool:
     """'53. .7. ...' is nine cells of a Sudoku."""
-    if not expected.has_blanks or len(lines[0].fields[0]) < 2:
+    if not expected.has_blanks or _commonest(len(line.fields[0]) for line in lines) < 2:
         return False
     fields = [field for line in lines for field in line.fields]
-    if len(set(map(len, fields))) > 1:
+    [(_, as_long)] = Counter(map(len, fields)).most_common(1)
+    if as_long < len(fields) - 1:  # one box may have a slip
         return False
-    width = len("".join(lines[0].fields))
+    width = _commonest(len("".join(line.fields)) for line in lines)
     if expected.size:
         return (len(lines), width) == (expected.size.height, expected.size.width)
     return len(lines) == width and any(map(_BOX.fullmatch, fields))
 
 
 def _require_rectangle(lines: list[Line], size: Shape | None) -> None:
-    [(usual, _)] = Counter(len(line.fields) for line in lines).most_common(1)
-    width = size.width if size else usual
+    width = size.width if size else _commonest(len(line.fields) for line in lines)
     for line in lines:
         if len(line.fields) != width:
             others = f"a {size} board has" if size else "other rows have"
@@ -133,7 +150,7 @@ def _laid_out(table: Proposal, expected: Expected) -> Proposal:
             rows = [row[0].holding([line.fields[0] for line in row]) for row in shape.fold(table.lines)]
             note = Note(rows[0].number, f"read the column of tiles as a {shape} board", Doubt.SLIGHT)
             return table.keeping(rows) if size else table.keeping(rows, note)
-        table = _unpacked(table)
+        table = _unpacked(table if size else _with_column_noted(table))
     elif _is_in_boxes(table.lines, expected):
         table = table.keeping([line.holding(list("".join(line.fields))) for line in table.lines])
 

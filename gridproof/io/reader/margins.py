@@ -31,6 +31,15 @@ def _note(line: Line, labels: Sequence[str], doubt: Doubt, subject: str = "label
     return Note.left_out(line.number, " ".join(labels), doubt, subject)
 
 
+def _ends_in_digit(field: str) -> bool:
+    return field[-1:].isdigit()
+
+
+def _is_pandas_head(labels: Sequence[str], below: Sequence[Line]) -> bool:
+    """pandas counts columns from 0. In a column with a blank it writes every tile as 8.0, but no label."""
+    return labels[0] == "0" and any(field.endswith(".0") for line in below for field in line.fields)
+
+
 def _without_first_fields(lines: Sequence[Line]) -> list[Line]:
     return [line.holding(line.fields[1:]) for line in lines]
 
@@ -46,6 +55,7 @@ def _without_one_run(
     are_unlike_but_for_a_slip = not are_numbers and lettered == 1 and (is_set_off or len(labels[0]) > 1)
     name = labels[0].rstrip("01:")  # as in col1
     are_named = has_word(name) and not any(tile.startswith(name) for tile in tiles)
+    are_alone_numbered = not are_numbers and len(labels[0]) > 1 and not any(map(_ends_in_digit, tiles))
     if are_named or (are_unlike and (is_set_off or len(labels[0]) > 1)):
         yield table.keeping(rest, _note(table.lines[0], labels, Doubt.NONE))
         return
@@ -53,7 +63,7 @@ def _without_one_run(
     is_csv_from_zero = labels[0] == "0" and table.lines[0].separator != " "  # as pandas writes
     do_recur = 2 * len(tiles.intersection(labels)) > len(labels)
     is_index = is_csv_from_zero and (do_recur or expected.has_blanks or expected.size)
-    if are_unlike or are_unlike_but_for_a_slip or is_set_off or is_index:
+    if are_unlike or are_unlike_but_for_a_slip or are_alone_numbered or is_set_off or is_index:
         doubt = Doubt.REAL if all(map(expected.is_tile, labels)) else Doubt.NONE
         yield table.keeping(rest, _note(table.lines[0], labels, doubt))
 
@@ -65,7 +75,7 @@ def _without_both_runs(table: Proposal, inside: list[Line], expected: Expected) 
     doubt = Doubt.NONE
     if all(label.isdigit() for label in labels):
         doubt = Doubt.SLIGHT
-        if head.fields[0] == "" and expected.has_blanks:
+        if head.fields[0] == "" and expected.has_blanks and not _is_pandas_head(labels, inside):
             doubt = Doubt.REAL
             yield replace(table, is_odd=True)
     yield table.keeping(inside, _note(head, labels, doubt))
@@ -85,6 +95,8 @@ def without_labels(table: Proposal, expected: Expected) -> Iterator[Proposal]:
         yield from _without_both_runs(table, _without_first_fields(rest), expected)
     elif len(head.fields) not in widths:
         yield table
+    elif is_run(head.fields) and head.separator != " " and _is_pandas_head(head.fields, rest):
+        yield table.keeping(rest, _note(head, head.fields, Doubt.SLIGHT))
     elif is_run(head.fields):
         yield from _without_one_run(table, head.fields, rest, head.is_set_off, expected)
     elif is_run(stub):

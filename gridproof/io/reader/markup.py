@@ -34,9 +34,10 @@ _NAMED_LABEL = re.compile(
 )
 _ITEM_MARK = re.compile(r"(?m)^[ \t]*(?:(?P<number>\d{1,3})[.):]|•|[-*+](?= +(?:\[|\w+ ?[,;])))[ \t]+")
 _BARE_POINT = re.compile(r"\d\.(?!\d)")  # as numpy ends a whole float
-_REMARK = re.compile(
-    r'(?m)(?:[ \t](?:#|//|<-+) (?![,;])(?=\S{0,9} ?[^\W\d_]{2})|(?<=[],])[ \t]+(?:#|//) )[^"|\n]*$'
-)
+_MARK_BEFORE_WORDS = r"[ \t](?:#|//|<-+) (?![,;])(?=\S{0,9} ?[^\W\d_]{2})"
+_MARK_AFTER_CODE = r"(?<=[],])[ \t]+(?:#|//) "
+_GAP_AFTER_SUDOKU = r"[ \t,;](?<=^[0-9.]{81}.)(?=.*\w)"  # collections add a name, a rating or the solution
+_REMARK = re.compile(rf'(?m)(?:{_MARK_BEFORE_WORDS}|{_MARK_AFTER_CODE}|{_GAP_AFTER_SUDOKU})[^"|\n]*$')
 
 
 class Draft(NamedTuple):
@@ -89,6 +90,11 @@ def _without_latex(text: str) -> str:
     if "&" not in text or not ("\\begin{" in text or re.search(r"\\\\[ \t]*\n", text)):
         return text
     return _LATEX_BREAK.sub("\n", _LATEX.sub("", text)).replace("&", ",")
+
+
+def _with_plain_bars(text: str) -> str:
+    """Simple Sudoku draws its bars as exclamation marks."""
+    return text.replace("!", "|") if "\n---!---!---\n" in text else text
 
 
 def _out_of_string(text: str) -> str:
@@ -190,7 +196,7 @@ def _follows_a_row(remark: re.Match[str]) -> bool:
 
 def drafts(text: str, expected: Expected) -> Iterator[Draft]:
     """The text without its markup. There are two drafts where remarks might be tiles; the last has none."""
-    text = unfenced(_without_html(straightened(text)))
+    text = unfenced(_without_html(_with_plain_bars(straightened(text))))
     draft = _without_prompts(_UNDERLINE_OR_CONTINUATION.sub("", text))
     draft = draft._replace(text=_without_latex(_out_of_string(draft.text)))
     draft = _without_labels(_NAMED_LABEL, draft)

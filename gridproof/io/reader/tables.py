@@ -12,6 +12,7 @@ from gridproof.io.reader.asides import without_asides
 from gridproof.io.reader.brackets import are_lines, bracketed
 from gridproof.io.reader.fields import split_fields
 from gridproof.io.reader.markup import Draft, drafts, straightened, unfenced
+from gridproof.io.reader.minizinc import without_minizinc
 from gridproof.io.reader.proposals import MOST_FIELDS, TOO_LARGE, Expected, Line, Note, Proposal
 from gridproof.io.reader.words import may_be_aside
 from gridproof.models.errors import InputError, clipped
@@ -80,7 +81,7 @@ def _of_text(text: str, expected: Expected) -> Iterator[Proposal]:
     if pasted:
         yield from (_noting(pasted, table) for table in _of_json_object(pasted.text, expected))
         return
-    for draft in drafts(text, expected):
+    for draft in map(without_minizinc, drafts(text, expected)):
         lines = draft.text.split("\n")
         in_brackets = bracketed(lines, expected) if any(mark in draft.text for mark in "[({") else None
         proposals = [in_brackets] if in_brackets else without_asides(split_fields(lines, expected), expected)
