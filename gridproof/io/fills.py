@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from math import sqrt
 from typing import Any
 
 from gridproof.io.boards import Reading, as_number, require_plain_numbers
@@ -109,6 +110,7 @@ class FillReader:
             return Reading(rows, is_contest=grid.format == "contest", notes=grid.notes)
 
         rows = [[self._tile(line, field) for field in line.fields] for line in grid.lines]
+        self._require_no_broken_square(Shape.of(rows), grid.lines[0])
         notes = grid.notes
         if any(_USUAL_BLANK in row for row in rows):
             notes += self._about_usual_blank(grid.lines, rows)
@@ -127,6 +129,14 @@ class FillReader:
 
     def _tile(self, line: Line, field: str) -> int | None:
         return None if self._is_blank(field) else as_number(line, field, " or a blank")
+
+    def _require_no_broken_square(self, shape: Shape, first: Line) -> None:
+        """A square in one line, less a cell, is a long row. The rules would refuse that less plainly."""
+        side = round(sqrt(shape.size))
+        square = Shape(side, side)
+        is_flat = min(shape.height, shape.width) == 1 and shape.size != square.size
+        if is_flat and not self.takes_shape(shape) and self.takes_shape(square):
+            raise first.error(f"it has {shape.size} cells in a line, but a {square} board has {square.size}")
 
     def _about_usual_blank(self, lines: list[Line], rows: list[list[Tile | None]]) -> tuple[Note, ...]:
         if values.contains(self.allowed(Shape.of(rows)), _USUAL_BLANK):

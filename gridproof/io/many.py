@@ -68,7 +68,7 @@ def _with_closing_words(pieces: Iterable[Piece]) -> Iterator[Piece]:
     for piece in pieces:
         lines = piece.text.strip().split("\n")
         are_words = all(_divider(line) in (_TITLE, _GAP) for line in lines)
-        if last and are_words and not lines[-1].rstrip(": \r")[-1:].isdigit():
+        if last and are_words and not lines[-1].rstrip(": ")[-1:].isdigit():
             gap = "\n" * (piece.line - last.line - last.text.count("\n"))
             last = Piece(last.line, last.text + gap + piece.text)
             continue
@@ -149,7 +149,7 @@ def _split(
 
 def split_boards(text: str, shape_of: ShapeOf, size: Shape | None) -> Iterator[Piece] | None:
     """The boards of a text that is not one board, or None if it holds no two. Their number may come first."""
-    lines = text.split("\n")
+    lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
     count = as_integer(lines[0].strip())
     if count is not None and 1 < count < len(lines):
         pieces = list(_split(["", *lines[1:]], shape_of, size, is_counted=True) or ())

@@ -35,6 +35,8 @@ LAYOUTS = {
     "gaps": lambda boards: "\r\n".join(joined(board, " ") for board in boards),
     "gaps and size lines": lambda boards: "\n".join(f"4\n{joined(board, ' ')}" for board in boards),
     "rulers": lambda boards: "========\n".join(map(packed, boards)),
+    "old line ends": lambda boards: "\n".join(map(packed, boards)).replace("\n", "\r"),
+    "comments": lambda boards: "".join(f"% {at}\n{packed(board)}" for at, board in enumerate(boards)),
     "stacked": lambda boards: "".join(map(packed, boards)),
     "counted": lambda boards: "3\n" + "".join(f"4\n{joined(board, ' ')}" for board in boards),
     "counted, between gaps": lambda boards: "3\n\n" + "\n".join(joined(board, " ") for board in boards),

@@ -65,6 +65,8 @@ def test_an_array_has_the_shape_that_it_states(text, board):
     "puzzle, text, words",
     [
         ("latin", "n = 3;\ns = array2d(1..n, 1..n, [1,0,0,0]);", "line 2: the array is 3x3, but has 4 tiles"),
+        ("latin", "s = array2d(3..1, 3..1, [1, 2, z, 1]);", "'z' is not an integer"),
+        ("sudoku", SUDOKU[1:].replace(".", "0"), "line 1: it has 80 cells in a line, but a 9x9 board has 81"),
         ("latin", "s = [| 1,0\n | %,2 |];", "'%' is not an integer"),
         ("latin", "Not sure,,,\n,1,,\n,,,\n,,,", "line 1: 'Not sure' is not an integer"),
         ("latin", "1,,,\n,,,\n,,,\nNot sure,,,", "line 4: 'Not sure' is not an integer"),

@@ -29,7 +29,7 @@ def _length(index_set: str, parameters: dict[str, str]) -> int | None:
     low, _, high = (parameters.get(part.strip(), part.strip()) for part in index_set.partition(".."))
     if not all(bound.isdecimal() and len(bound) < 10 for bound in (low, high)):
         return None
-    return int(high) - int(low) + 1
+    return max(0, int(high) - int(low) + 1)
 
 
 def _in_rows(call: re.Match[str], parameters: dict[str, str]) -> str:

@@ -27,7 +27,7 @@ _SCIENTIFIC = re.compile(r"[-+]?[0-9](?:\.(?P<decimals>[0-9]{1,20}))?[eE]\+(?P<e
 _BLANK = re.compile(r"|([._?*xX·□-])\1{0,2}|None|null|nan|NaN|NA|<NA>")
 _BLANK_WORD = re.compile(r"\b(?:NA|(?i:xxx?|nan|none|null))\b")
 _TWO_LETTERS = re.compile(r"[^\W\d_]{2}")
-_COMMENT_MARKS = ("#", "//", "<!--", "$ ", "> ")
+_COMMENT_MARKS = ("#", "//", "<!--", "% ", "$ ", "> ")
 
 
 def as_integer(field: str) -> int | None:
