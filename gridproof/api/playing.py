@@ -3,14 +3,13 @@
 from dataclasses import replace
 from typing import Unpack
 
-from gridproof.api.keywords import AnswerKeywords, require_known
-from gridproof.api.overrides import overridden
+from gridproof.api.keywords import AnswerKeywords
 from gridproof.api.pictures import Pictures
 from gridproof.api.request import begin, require_inputs_spared, unknown_if_late
 from gridproof.io.instances import BoardLike, PathLike
 from gridproof.io.plans import PlanLike, read_plan
-from gridproof.io.puzzles import PuzzleLike, load
-from gridproof.models.errors import InputError, counted
+from gridproof.io.puzzles import PuzzleLike
+from gridproof.models.errors import counted
 from gridproof.results import Applied
 from gridproof.solving import playing
 from gridproof.verify.replay import Rejected
@@ -31,15 +30,10 @@ def apply(
 
     With a size and no board, the board is the goal. A move that is not allowed gives the status `invalid`.
     """
-    require_known(options, AnswerKeywords)
     pictures = Pictures(html, svg)
     require_inputs_spared(pictures.paths, puzzle, board, options, plan)
-    loaded = load(puzzle)
-    if overridden(loaded, options).is_fill:
-        raise InputError("apply plays moves, and this is a fill puzzle, which has none")
-    has_only_a_size = options.get("size") is not None or (loaded.size is not None and loaded.board is None)
-    is_from_goal = board is None and has_only_a_size
-    instance, search = begin(loaded, board, options, AnswerKeywords, needs_board=not is_from_goal)
+    is_from_goal = board is None and options.get("size") is not None
+    instance, search = begin(puzzle, board, options, AnswerKeywords, needs_board=not is_from_goal)
     pictures.require_room(instance)
     if is_from_goal:
         instance = playing.at_goal(instance)

@@ -45,7 +45,7 @@ def test_json_has_the_attributes_of_the_result(cli):
         (["list", "magic", MAGIC], 0, "8 1 6\n3 5 7\n4 9 2\n"),
         (["census", "swapgame", "--size", "1x3"], 0, "0 1\n1 2\n2 2\n3 1\nhardest\n3 2 1\n"),
         (["crosscheck", "sansu", SANSU], 0, "agree: 1 board"),
-        (["puzzles"], 0, "8puzzle "),
+        (["puzzles"], 0, "15puzzle "),
     ],
 )
 def test_answers_and_exit_codes(words, code, text, cli):
@@ -66,7 +66,7 @@ def test_answers_and_exit_codes(words, code, text, cli):
         (["solve", "sansu", SANSU, "--workers", "0"], "workers must be"),
         (["solve", "sansu", SANSU, "--least"], "move puzzle"),
         (["solve", "sansu", SANSU, "--backend", "constructive"], "cannot take"),
-        (["solve", "shiftit", SHIFT, "--guard", "a < b"], "not a swap"),
+        (["solve", "shiftit", SHIFT, "--guard", "a < b"], "a move of two cells"),
         (["solve", "magic", "--size", "2x3"], "this board is 2x3"),
         (["solve", "magic", "--size", "100000"], "past the limit"),
         (["solve", "magic", "--nonsense"], "No such option"),

@@ -1,6 +1,5 @@
 """Both models against Dijkstra's algorithm, on puzzles that mix cycles, guards, costs and `always`."""
 
-
 import pytest
 from ortools.sat.python import cp_model
 from pysat.formula import CNF
