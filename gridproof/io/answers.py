@@ -162,7 +162,8 @@ def _plan(text: str, with_marks: str, problem: MoveProblem, start: Reading) -> C
     count, rest = _after_count(text, problem)
     names, notes = move_names(rest, problem)
     has_only_comments = not names and bool(notes)
-    are_moves = not names or names[0] in problem.allowed or _SWAP.fullmatch(names[0])
+    are_tiles = len(names) == problem.shape.size and set(names) <= set(problem.labels)
+    are_moves = not are_tiles and (not names or names[0] in problem.allowed or _SWAP.fullmatch(names[0]))
     if problem.answers_with_board and (not are_moves or has_only_comments or (not names and rest.strip())):
         return replace(_final_board(_after_count(with_marks, problem)[1], start), cost=count)
     if len(names) != count and not problem.costs:

@@ -205,3 +205,7 @@ def test_check_accepts_what_solve_prints(flags, cli):
         0,
         "optimal: cost 3\n",
     )  # the tiles have six steps to go
+
+
+def test_tiles_may_be_named_like_swaps():
+    assert gridproof.check("swapgame", "z r1c1-r1c2", "1\nr1c1-r1c2 z", size="1x2").verdict == "optimal"
