@@ -5,13 +5,16 @@ out only lets more plans through. An idle step costs nothing, and asks nothing o
 """
 
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
+from itertools import pairwise, product
+from math import prod
 
 from gridproof.models.cnf.encoding import Encoding, Timeline, need
 from gridproof.models.cnf.formula import TRUE, Formula, Literal
 from gridproof.models.cnf.numbers import Arithmetic, Number, Table, constant
 from gridproof.models.cnf.rules import RuleEncoder
 from gridproof.models.problem import MoveProblem
+from gridproof.models.rules import tree
+from gridproof.models.rules.evaluate import evaluator
 from gridproof.models.structure.costs import least_cost
 from gridproof.models.structure.terms import costs_on_board, guards_on_board, has_fixed_costs
 
@@ -20,7 +23,10 @@ ALWAYS = "always@1"
 COSTS = "costs@1"
 
 _MOST_UNARY_CLAUSES = 1_000_000  # past this, costs are added up in bits
+_MOST_CASES = 400  # choices of tiles for which a cost is worked out one by one
 
+_Cases = Sequence[tuple[int, tuple[Literal, ...]]]
+"""Each value that a cost may have, with literals that together give it that value."""
 _AtLeast = Mapping[int, Literal]
 """By amount, in rising order: a literal that is forced true if a number is at least that."""
 
@@ -62,28 +68,58 @@ def costs_1(encoding: Encoding) -> None:
     problem, timeline = encoding.planned()
     need(problem.costs, "a cost of moves")
     limit = encoding.cost_limit()
-    formula = encoding.formula
-    costs = _costs_by_step(encoding)
-    tables = [[cost for cost in of_step if isinstance(cost, dict)] for of_step in costs]
-    amounts = {amount for of_step in tables for table in of_step for amount in table}
-    formula.about("the cost of the plan")
-    if tables == costs and len(costs) * limit * len(amounts) <= _MOST_UNARY_CLAUSES:
-        _limit_in_unary(formula, timeline, tables, least_cost(problem), limit)
-    else:
-        _limit_in_bits(formula, timeline, costs, limit)
-
-
-def _costs_by_step(encoding: Encoding) -> list[list[Number]]:
-    """What each move would cost at each step. Fixed costs need no boards, so they go with tracks too."""
-    problem, timeline = encoding.planned()
-    if not has_fixed_costs(problem):
+    if not has_fixed_costs(problem):  # fixed costs need no boards, so they go with tracks too
         _layered(encoding)
-    costs = []
-    for step in range(len(timeline.played)):
-        encoding.formula.about(f"the costs of step {step + 1}")
-        reader = RuleEncoder(encoding.formula, timeline.boards[step] if timeline.boards else ())
-        costs.append([reader.number(cost) for cost in costs_on_board(problem)])
-    return costs
+    formula = encoding.formula
+    formula.about("the cost of the plan")
+    boards = timeline.boards[:-1] or [[] for _ in timeline.played]
+    readers = [RuleEncoder(formula, board) for board in boards]
+    costs = costs_on_board(problem)
+    cases = _cases_by_step(readers, boards, costs, limit)
+    if cases is None:
+        _limit_in_bits(formula, timeline, [list(map(reader.number, costs)) for reader in readers], limit)
+    else:
+        _limit_in_unary(formula, timeline, cases, least_cost(problem), limit)
+
+
+def _cases_by_step(
+    readers: Sequence[RuleEncoder], boards: Sequence[Sequence[Table]], costs: Sequence[tree.Node], limit: int
+) -> list[list[_Cases]] | None:
+    """What each move could cost at each step. None if the costs are too many to count in unary."""
+    by_step = []
+    amounts: set[int] = set()
+    count = 0
+    for reader, board in zip(readers, boards):
+        by_move = []
+        for cost in costs:
+            cases = _cases(reader, board, cost)
+            if cases is None:
+                return None
+            count += len(cases)
+            reader.formula.expect(count)
+            amounts.update(amount for amount, _ in cases)
+            by_move.append(cases)
+        if len(readers) * limit * len(amounts) > _MOST_UNARY_CLAUSES:
+            return None
+        by_step.append(by_move)
+    return by_step
+
+
+def _cases(reader: RuleEncoder, board: Sequence[Table], cost: tree.Node) -> _Cases | None:
+    """A cost of few tiles is worked out for each choice of them, with no gates. None if it has bits."""
+    cells = sorted(tree.cells_of(cost))
+    tables = [board[cell] for cell in cells]
+    if prod(map(len, tables)) > _MOST_CASES:
+        number = reader.number(cost)
+        return [(amount, (holds,)) for amount, holds in number.items()] if isinstance(number, dict) else None
+    value = evaluator(cost)
+    laid_out = [0] * len(board)
+    cases = []
+    for tiles in product(*tables):
+        for cell, tile in zip(cells, tiles):
+            laid_out[cell] = tile
+        cases.append((int(value(laid_out)), tuple(table[tile] for table, tile in zip(tables, tiles))))
+    return cases
 
 
 def _limit_in_bits(
@@ -101,7 +137,7 @@ def _limit_in_bits(
 
 
 def _limit_in_unary(
-    formula: Formula, timeline: Timeline, costs: Sequence[Sequence[Table]], least: int, limit: int
+    formula: Formula, timeline: Timeline, costs: Sequence[Sequence[_Cases]], least: int, limit: int
 ) -> None:
     """Add up each move's *surplus* over the least cost. For n moves, it is at most limit - n × least."""
     total: _AtLeast = {0: TRUE}
@@ -123,16 +159,16 @@ def _at_least(formula: Formula, amounts: set[int], meaning: str) -> dict[int, Li
 
 
 def _surplus(
-    formula: Formula, played: Sequence[Literal], costs: Sequence[Table], least: int, step: int
+    formula: Formula, played: Sequence[Literal], costs: Sequence[_Cases], least: int, step: int
 ) -> _AtLeast:
     """By how much the move of this step costs more than the least."""
     formula.expect(sum(map(len, costs)))
-    amounts = {cost - least for table in costs for cost in table if cost > least}
+    amounts = {cost - least for cases in costs for cost, _ in cases if cost > least}
     surplus = _at_least(formula, amounts, f"the surplus of step {step}")
-    for playing, table in zip(played, costs):
-        for cost, is_cost in table.items():
+    for playing, cases in zip(played, costs):
+        for cost, literals in cases:
             if cost > least:
-                formula.add(-playing, -is_cost, surplus[cost - least])
+                formula.add(-playing, *(-literal for literal in literals), surplus[cost - least])
     return surplus
 
 

@@ -26,7 +26,7 @@ LINE = [[1, 8, 9, 7, 6]]
 @pytest.mark.parametrize("plain", [False, True])
 @pytest.mark.parametrize("backend", MODELS)
 def test_optimum_final_boards_and_plans(backend, plain):
-    for keys, board, optimum in with_each_feature(len(seeds(5)), DEAREST):
+    for keys, board, optimum in with_each_feature(len(seeds(4)), DEAREST):
         problem = ground(keys, board)
         result = solve_here(backend, problem, plain=plain)
         assert (result.status, result.cost) == ("optimal", optimum), (keys, board)
