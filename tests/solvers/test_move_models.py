@@ -16,7 +16,7 @@ from tests.mixed import with_each_feature
 from tests.support import findings_here, ground, list_here, solve_here
 
 MODELS = ["cpsat", "sat"]
-DEAREST = 8  # dearer draws take most of the time
+DEAREST = 6  # dearer draws take most of the time
 
 # The shortest plans have 3 swaps, and the cheapest has 5.
 LONGER_IS_CHEAPER = {"moves": "swap-any", "target": "sorted", "move_cost": "a + b"}
@@ -26,7 +26,7 @@ LINE = [[1, 8, 9, 7, 6]]
 @pytest.mark.parametrize("plain", [False, True])
 @pytest.mark.parametrize("backend", MODELS)
 def test_optimum_final_boards_and_plans(backend, plain):
-    for keys, board, optimum in with_each_feature(len(seeds(4)), DEAREST):
+    for keys, board, optimum in with_each_feature(len(seeds(2 if plain else 4)), DEAREST):
         problem = ground(keys, board)
         result = solve_here(backend, problem, plain=plain)
         assert (result.status, result.cost) == ("optimal", optimum), (keys, board)

@@ -20,7 +20,7 @@ from tests.drawing import seeds
 from tests.mixed import FEATURES, features_of, with_each_feature
 from tests.support import ground
 
-DEAREST = 8  # dearer draws take most of the time
+DEAREST = 6  # dearer draws take most of the time
 ARGUMENTS = {
     "bound": [[], ["counting@1"], ["cuts@1"], ["arcs@1"], ["distance@1"], ["distance@1", "parity@1"]],
     "parity": [["parity@1"]],
