@@ -91,6 +91,11 @@ class Grounder:
         """Whether any expression names `start`, so that each board needs trees of its own."""
         return any("start" in source.names() for source in self._sources)
 
+    @property
+    def always_names_start(self) -> bool:
+        """Whether the moves that can be played on a board depend on where the plan began."""
+        return any("start" in source.names() for source in self._sources.always)
+
     @cached_property
     def _quoted(self) -> set[str]:
         return {text for source in self._sources for text in source.strings()}

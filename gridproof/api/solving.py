@@ -13,6 +13,7 @@ from gridproof.io.instances import BoardLike, PathLike
 from gridproof.io.plans import PlanLike
 from gridproof.io.puzzles import PuzzleLike
 from gridproof.models.errors import InputError
+from gridproof.models.grounding import Grounder
 from gridproof.models.problem import FillProblem
 from gridproof.models.puzzle import presets
 from gridproof.render import svg as drawings
@@ -134,6 +135,8 @@ def census(
     pictures = Pictures(svg=svg)
     require_inputs_spared(pictures.paths, puzzle, board, options)
     instance, search = begin(puzzle, board, options, needs_board=False)
+    if Grounder(instance.puzzle).always_names_start:
+        raise InputError("a census cannot be taken if `always` names `start`, which differs for each board")
     result = with_metric(take_census(instance.problem, search), instance)
     draw = partial(drawings.census, result)
     pictures.write_svg(draw)

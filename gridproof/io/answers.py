@@ -157,6 +157,13 @@ def _final_board(text: str, start: Reading) -> Claim:
     return claim
 
 
+def _shows_board(words: list[str], problem: MoveProblem) -> bool:
+    """Whether the words are the puzzle's tiles, in any order, and none is the name of a move."""
+    if len(words) != problem.shape.size or any(word in problem.allowed for word in words):
+        return False
+    return sorted(words) == sorted(str(problem.tile(code)) for code in problem.start)
+
+
 def _plan(text: str, with_marks: str, problem: MoveProblem, start: Reading) -> Claim:
     """The count, and then the moves or the final board. For a board, the reader judges the marks itself."""
     count, rest = _after_count(text, problem)
@@ -166,6 +173,8 @@ def _plan(text: str, with_marks: str, problem: MoveProblem, start: Reading) -> C
     are_moves = not are_tiles and (not names or names[0] in problem.allowed or _SWAP.fullmatch(names[0]))
     if problem.answers_with_board and (not are_moves or has_only_comments or (not names and rest.strip())):
         return replace(_final_board(_after_count(with_marks, problem)[1], start), cost=count)
+    if not problem.has_plain_moves and _shows_board(names, problem):
+        raise InputError("it shows a board, but an answer to this puzzle lists its moves by name")
     if len(names) != count and not problem.costs:
         raise InputError(f"it announces {counted(count, 'move')}, and lists {len(names)}")
     return Claim(moves=names, cost=count, notes=notes)

@@ -140,7 +140,10 @@ def word_of(operand: Operand) -> str | None:
 
 def _code_of(text: Text) -> Node:
     if text.code is None:
-        raise Mistake(f"{text.word!r} is no tile of this board; a move's name is tested with ==, != or in")
+        raise Mistake(
+            f"{text.word!r} stands for a move's name here, which is compared only with quoted text, "
+            "by ==, != or in"
+        )
     return text.code
 
 

@@ -98,3 +98,18 @@ def test_a_picture_gives_each_cost_and_the_total():
 def test_a_chart_of_costs_leaves_out_the_gaps():
     drawn = texts(gridproof.census(gridproof.Puzzle(**WEIGHTED), [[1, 2]])._repr_svg_())
     assert drawn == ["Boards by the least cost that solves them", "0", "1", "3", "1"]
+
+
+def test_there_is_no_census_if_always_names_start():
+    puzzle = gridproof.Puzzle(moves="swap", target="sorted", always=["cells[0] == start[0]"])
+    with pytest.raises(gridproof.InputError, match="`always` names `start`"):
+        gridproof.census(puzzle, size="2x2")
+
+
+@pytest.mark.parametrize(
+    "keys", [WEIGHTED, {"moves": "swap", "target": "sorted", "always": ["cells[0] < 4"]}]
+)
+def test_an_answer_that_shows_only_its_board_is_told_to_list_its_moves(keys):
+    judgement = gridproof.check(gridproof.Puzzle(**keys), [[2, 1], [3, 4]], "3\n1 2\n3 4\n")
+    assert judgement.verdict == "invalid"
+    assert "lists its moves" in judgement.reason
