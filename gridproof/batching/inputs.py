@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any, BinaryIO, NamedTuple
 
-from gridproof.io.files import MAX_BYTES, decode, describe, real_path, require_no_file_name
+from gridproof.io.files import MAX_BYTES, as_text, describe, real_path, require_no_file_name
 from gridproof.io.instances import InstanceReader
 from gridproof.models.errors import InputError, clipped
 from gridproof.results import Generated
@@ -97,16 +97,6 @@ def _of_text(text: str, name: str, reader: InstanceReader) -> Iterator[Item]:
         yield from (Item(f"{name}:{piece.line}", piece.text) for piece in pieces)
 
 
-def _whole_text(file: IO[bytes], name: str) -> str:
-    data = file.read(MAX_BYTES + 1)
-    if len(data) > MAX_BYTES:
-        raise InputError(f"{name}: it is past the limit of {MAX_BYTES >> 20} MB; JSON Lines may be longer")
-    try:
-        return decode(data)
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from None
-
-
 def _read_file(file: BinaryIO, name: str, reader: InstanceReader) -> Iterator[Item]:
     """The boards of a JSON array, of JSON Lines, or of plain text."""
     file.seek(0)
@@ -116,11 +106,11 @@ def _read_file(file: BinaryIO, name: str, reader: InstanceReader) -> Iterator[It
     head = head_bytes.decode(encoding, "ignore").replace("\r", "\n")
     is_array_of_objects = re.match(r'\s*\[\s*\{\s*"', head)
     if is_array_of_objects:
-        yield from _json_array(_whole_text(file, name), name)
+        yield from _json_array(as_text(file.read(MAX_BYTES + 1), name), name)
     elif _is_json_lines(name, head, is_head_cut=len(head_bytes) == _HEAD_BYTES):
         yield from _json_lines(io.TextIOWrapper(file, encoding, errors="replace"), name)
     else:
-        yield from _of_text(_whole_text(file, name), name, reader)
+        yield from _of_text(as_text(file.read(MAX_BYTES + 1), name), name, reader)
 
 
 def _of_file(source: Path | int, name: str, reader: InstanceReader) -> Iterator[Item]:

@@ -49,6 +49,11 @@ def read_text(path: Path, name: str | None = None) -> str:
                     data = file.read(MAX_BYTES + 1)
     except OSError as error:
         raise Unreadable(f"cannot read {name}: {error.strerror}") from None
+    return as_text(data, name)
+
+
+def as_text(data: bytes, name: str) -> str:
+    """The text of what was read from a file, which may be one byte past the limit."""
     if len(data) > MAX_BYTES:
         raise Unreadable(f"{name}: it is past the limit of {MAX_BYTES >> 20} MB")
     try:
