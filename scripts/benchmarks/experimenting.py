@@ -3,9 +3,10 @@
 import json
 from argparse import Namespace
 from functools import partial
+from statistics import median
 
 import gridproof
-from benchmarks.harness import Figures, benchmark, count_exits, run, spread, timed
+from benchmarks.harness import Figures, benchmark, count_exits, run, shuffled, spread, timed, timed_each
 from gridproof.models.grounding import ground_puzzle
 
 _TOO_LARGE = [
@@ -32,6 +33,20 @@ def census(options: Namespace) -> Figures:
     distances = json.loads(done.output)["distances"]
     found = f"{sum(distances):,} boards, at most {len(distances) - 1} moves"
     yield "4×4 colour Loopover", f"{found}; {done.seconds:.0f} s, {done.megabytes:.0f} MB"
+
+
+@benchmark
+def costs(options: Namespace) -> Figures:
+    """Sansu with a cost for each swap. An n×n board is modulo n."""
+    for side, count in (3, 20), (4, 10):
+        for cost in "abs(a - b)", "a + b":
+            solve = partial(gridproof.solve, "sansu", params={"modulus": side}, move_cost=cost)
+            boards = [shuffled(side, seed, first=1) for seed in range(count)]
+            timed_each(solve, boards)  # compiles, if need be
+            results, seconds = timed_each(solve, boards)
+            proved = sum(result.status == "optimal" for result in results)
+            times = f"median {median(seconds):.3f} s, worst {max(seconds):.2f} s"
+            yield f"{count} of {side}×{side}, cost `{cost}`", f"{proved} proved optimal; {times}"
 
 
 @benchmark
