@@ -1,18 +1,18 @@
 """The keys of a puzzle file, each with the function that checks its value and freezes it."""
 
 import keyword
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from itertools import chain
 from typing import Any
 
 from gridproof.models.errors import InputError, clipped, suggest
 from gridproof.models.kinds import KINDS, Description
 from gridproof.models.rules.operands import MAX_BITS
-from gridproof.models.rules.scope import BUILT_IN
 from gridproof.models.shape import Rows, Shape
 
 MAX_ENTRIES = 200_000  # of a list of texts, or of a table
 MAX_ITEMS = 1_000_000  # of all the lists of parameters, or of a file
-_MAX_CHARACTERS = 4_000_000  # of a list of texts
+_MAX_CHARACTERS = 4_000_000  # of a list of texts, or of all parameters
 _MAX_LIST_DEPTH = 10
 
 
@@ -62,9 +62,17 @@ def _size(key: str, value: Any) -> str:
 
 
 def _values(key: str, value: Any) -> str:
-    """An expression for the allowed values. A range or a list of integers is written as one."""
+    """An expression for the allowed values. A range, or a list of integers or of texts, is written as one."""
     value = _without_numpy(value)
-    return repr(value) if isinstance(value, range) or _is_list(value, int) else _text(key, value)
+    if isinstance(value, range) or _is_list(value, int) or _is_list(value, str):
+        return repr(value)
+    return _text(key, value)
+
+
+def _mark(key: str, value: Any) -> str:
+    is_word = isinstance(value, str) and value.isprintable() and value.split() == [value]
+    _need(key, value, is_word, 'a mark in quotes, such as "#"')
+    return str(value)
 
 
 def _board(key: str, value: Any) -> str | Rows:
@@ -94,7 +102,7 @@ def _cycles(name: str, entry: Any) -> Any:
         f"move {name!r}",
         entry,
         is_several,
-        'cells like ["r1c1", "r1c2"], or a list of such cycles' + _stray_key_hint(name),
+        'cells like ["r1c1", "r1c2"], or a list of such cycles' + stray_key_hint(name),
     )
     return tuple(map(tuple, entry))
 
@@ -120,21 +128,49 @@ def _expression(key: str, value: Any) -> str:
     return str(value) if type(value) is int else _text(key, value)
 
 
-def _stray_key_hint(name: str) -> str:
+def stray_key_hint(name: str) -> str:
     """TOML puts a key that is written below a [table] line into that table, which is easy to miss."""
     return f" (if {name} is meant as a key, move it above the [table] line)" if name in READERS else ""
 
 
 def _parameter(name: str, value: Any, depth: int = 0) -> Any:
-    """An integer, or nested lists of integers as tuples."""
+    """An integer, a text, or lists and tables of such. Lists become tuples, in which None is a blank."""
     value = _without_numpy(value)
-    if _is_list(value) and depth < _MAX_LIST_DEPTH:
+    if isinstance(value, list | tuple | Mapping) and depth == _MAX_LIST_DEPTH:
+        raise InputError(f"parameter {name!r} nests deeper than the limit of {_MAX_LIST_DEPTH}")
+    if isinstance(value, list | tuple):
         return tuple(_parameter(name, item, depth + 1) for item in value)
+    if isinstance(value, Mapping):
+        return _table(name, value, depth)
     if isinstance(value, int) and value.bit_length() > MAX_BITS:
         raise InputError(f"parameter {name!r} is past the limit of {MAX_BITS:,} bits")
-    expected = "an integer or a list of them" + _stray_key_hint(name)
-    _need(f"parameter {name!r}", value, isinstance(value, int), expected)
+    is_known = isinstance(value, int | str) or (value is None and depth > 0)
+    _need(f"parameter {name!r}", value, is_known, "an integer, a text, a list or a table")
     return value
+
+
+def _table(name: str, value: Mapping[Any, Any], depth: int) -> dict[str, Any]:
+    """A file's keys are always texts, so Python's integers become texts too."""
+    table = {}
+    for key, item in value.items():
+        _need(f"a key of parameter {name!r}", key, isinstance(key, str) or type(key) is int, "a text")
+        if str(key) in table:
+            raise InputError(f"parameter {name!r} has the key {clipped(str(key))!r} twice")
+        table[str(key)] = _parameter(name, item, depth + 1)
+    return table
+
+
+def texts_in(value: Any) -> Iterator[str]:
+    """Every text in a parameter's value, the keys of its tables included."""
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, Mapping):
+        yield from value
+        yield from texts_in(tuple(value.values()))
+    elif isinstance(value, tuple):
+        for item in value:
+            if not isinstance(item, int):
+                yield from texts_in(item)
 
 
 def _need_parameter_names(key: str, value: Any) -> None:
@@ -142,18 +178,21 @@ def _need_parameter_names(key: str, value: Any) -> None:
     _require_few(key, len(value))
     for name in value:
         is_identifier = isinstance(name, str) and name.isidentifier() and not keyword.iskeyword(name)
-        is_free = is_identifier and name not in BUILT_IN
-        _need("a parameter's name", name, is_free, "a word that rules do not use")
+        _need("a parameter's name", name, is_identifier, "one word of letters, digits and _, and no keyword")
 
 
 def _require_few_items(key: str, level: list[Any]) -> None:
-    """Count the items of nested lists a level at a time, each before it is laid out."""
-    count = 0
-    for _ in range(_MAX_LIST_DEPTH):
-        lists = [item for item in map(_without_numpy, level) if isinstance(item, list | tuple)]
-        count += sum(map(len, lists))
-        _require_few(key, count, MAX_ITEMS, "items")
-        level = [item for items in lists for item in items]
+    """Count the items of nested lists and tables a level at a time, each before it is laid out."""
+    items = characters = 0
+    for _ in range(_MAX_LIST_DEPTH + 1):
+        level = list(map(_without_numpy, level))
+        characters += sum(len(item) for item in level if isinstance(item, str))
+        _require_few(key, characters, _MAX_CHARACTERS, "characters")
+        lists = [item for item in level if isinstance(item, list | tuple)]
+        tables = [item for item in level if isinstance(item, Mapping)]
+        items += sum(map(len, lists)) + sum(map(len, tables))
+        _require_few(key, items, MAX_ITEMS, "items")
+        level = [*chain(*lists, *tables), *chain.from_iterable(table.values() for table in tables)]
 
 
 def _params(key: str, value: Any) -> dict[str, Any]:
@@ -167,13 +206,15 @@ def _defaults(key: str, value: Any) -> dict[str, str]:
     _need_parameter_names(key, value)
     for name in value:
         if name in READERS:
-            raise InputError(f"{key}: {name} is no name for a parameter{_stray_key_hint(name)}")
+            raise InputError(f"{key}: {name} is no name for a parameter{stray_key_hint(name)}")
     return {name: _text(f"the default of {name}", item) for name, item in value.items()}
 
 
 READERS: dict[str, Callable[[str, Any], Any]] = {
     "description": _text,
+    "holes": _mark,
     "minimize": _text,
+    "maximize": _text,
     "guard": _text,
     "rules": _texts,
     "require": _texts,

@@ -27,16 +27,15 @@ def _swaps(shape: Shape, pairs: Iterable[Sequence[int]]) -> Iterator[Move]:
 def _near_swaps(shape: Shape, offsets: Sequence[tuple[int, int]], wrap: bool = False) -> Iterator[Move]:
     """The swaps of cells that lie one of the (down, across) offsets apart."""
     pairs = set()
-    for cell in range(shape.size):
+    for cell, (row, column) in enumerate(shape.places):
         deadline.spend(len(offsets))
         for down, across in offsets:
-            row = cell // shape.width + down
-            column = cell % shape.width + across
-            is_on_board = row < shape.height and 0 <= column < shape.width
-            if is_on_board or wrap:
-                other = (row % shape.height) * shape.width + column % shape.width
-                if other != cell:
-                    pairs.add((min(cell, other), max(cell, other)))
+            if wrap:
+                other = shape.at((row + down) % shape.height, (column + across) % shape.width)
+            else:
+                other = shape.at(row + down, column + across)
+            if other is not None and other != cell:
+                pairs.add((min(cell, other), max(cell, other)))
     return _swaps(shape, sorted(pairs))
 
 
@@ -45,7 +44,9 @@ def _shifts(shape: Shape, any_amount: bool) -> Iterator[Move]:
     directions = [("R", "L", regions.rows(shape), 1), ("D", "U", regions.cols(shape), shape.width)]
     for forth, back, lines, stride in directions:
         for number, line in enumerate(lines, 1):
-            cells = slice(line[0], line[-1] + 1, stride)
+            if not line:
+                continue
+            cells = None if shape.holes else slice(line[0], line[-1] + 1, stride)
             # A line of one cell still has its two moves, though they change nothing.
             longest = max(len(line) - 1, 1) if any_amount else 1
             for amount in range(1, longest + 1):
@@ -55,12 +56,13 @@ def _shifts(shape: Shape, any_amount: bool) -> Iterator[Move]:
 
 
 def _turns(shape: Shape) -> Iterator[Move]:
-    """The quarter turns of each 2×2 block, named by its top left cell."""
-    for row in range(shape.height - 1):
-        for corner in range(row * shape.width, (row + 1) * shape.width - 1):
-            clockwise = (corner, corner + 1, corner + shape.width + 1, corner + shape.width)
-            yield Move(f"cw-{shape.name(corner)}", (clockwise,), 1)
-            yield Move(f"ccw-{shape.name(corner)}", (clockwise,), -1)
+    """The quarter turns of each 2×2 block that has no hole, named by its top left cell."""
+    for block in regions.windows(shape, 2, 2, wrap=False):
+        if len(block) == 4:
+            top_left, top_right, bottom_left, bottom_right = block
+            clockwise = (top_left, top_right, bottom_right, bottom_left)
+            yield Move(f"cw-{shape.name(top_left)}", (clockwise,), 1)
+            yield Move(f"ccw-{shape.name(top_left)}", (clockwise,), -1)
 
 
 def _flips(shape: Shape) -> Iterator[Move]:
@@ -102,6 +104,12 @@ def _cycle(shape: Shape, name: str, cells: Sequence[str]) -> regions.Region:
     return cycle
 
 
+def _names_a_hole(shape: Shape, name: str, cycles: Sequence[Sequence[str]]) -> bool:
+    rectangle = shape.rectangle
+    squares = [square for cycle in cycles for square in _cycle(rectangle, name, cycle)]
+    return not shape.holes.isdisjoint(map(rectangle.place, squares))
+
+
 def _disjoint(cycles: Sequence[regions.Region]) -> tuple[regions.Region, ...]:
     """Cycles that share no cell, and do what these do when they are played in order."""
     origin = {cell: cell for cycle in cycles for cell in cycle}  # of the tile that is now in each cell
@@ -123,9 +131,14 @@ def _disjoint(cycles: Sequence[regions.Region]) -> tuple[regions.Region, ...]:
 
 
 def _of_table(shape: Shape, table: Mapping[str, Cycles], inverses: bool) -> Iterator[Move]:
-    """The moves that the puzzle defines by naming their cells, each before its inverse."""
+    """The moves that the puzzle defines by naming their cells, each before its inverse.
+
+    A move that names a hole is left out, as a swap with a hole is.
+    """
     for name, entry in table.items():
         written = [cycle for cycle in entry if not isinstance(cycle, str)] or [list(map(str, entry))]
+        if shape.holes and _names_a_hole(shape, name, written):
+            continue
         cycles = _disjoint([_cycle(shape, name, cycle) for cycle in written])
         yield Move(name, cycles)
         if not inverses:
@@ -184,11 +197,13 @@ def allowed_moves(
 ) -> dict[str, Move]:
     """The moves that a plan may name. `forbid` holds names of moves, and cells that no move may touch."""
     moves = _all_moves(shape, description, inverses)
+    # To forbid a move that a hole has already ruled out is no mistake.
+    known = _all_moves(shape.rectangle, description, inverses) if shape.holes and forbid else moves
     names = set()
     cells = set()
     for word in forbid:
-        name = word if word in moves else usual_name(word)
-        if name in moves:
+        name = word if word in known else usual_name(word)
+        if name in known:
             names.add(name)
         elif CELL.fullmatch(word):
             cells.add(_forbidden_cell(shape, word))
@@ -200,8 +215,8 @@ def allowed_moves(
     return {name: move for name, move in moves.items() if name not in names}
 
 
-def _forbidden_cell(shape: Shape, name: str) -> int:
+def _forbidden_cell(shape: Shape, name: str) -> int | None:
     try:
-        return shape.cell(name)
+        return shape.at(*shape.place_named(name))
     except InputError as error:
         raise InputError(f"forbid: {error}") from None

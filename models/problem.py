@@ -9,13 +9,15 @@ from dataclasses import dataclass, fields, replace
 from functools import cached_property, lru_cache
 from typing import Any
 
+from gridproof.models.errors import listed
 from gridproof.models.kinds import usual_name
 from gridproof.models.moves import FIRST_MOVED, Move, cost_for, distinct_moves, passes
+from gridproof.models.regions import Region
 from gridproof.models.rules import build, tree
 from gridproof.models.rules.evaluate import Board, Evaluator, evaluator
 from gridproof.models.rules.show import RulePrinter
 from gridproof.models.shape import Shape, Tile
-from gridproof.models.values import Values, between
+from gridproof.models.values import Values, between, describe
 
 _FLIP = re.compile(r"flip-[rc][0-9]+")  # which is a swap on a line of two or three cells
 
@@ -39,11 +41,12 @@ class Condition:
 
 @dataclass(frozen=True, kw_only=True)
 class _Problem:
-    """What fill problems and move problems share."""
+    """What fill problems and move problems share. `partitions` are the regions that pictures outline."""
 
     shape: Shape
     conditions: tuple[Condition, ...]
     labels: tuple[str, ...] = ()
+    partitions: tuple[tuple[Region, ...], ...] = ()
 
     def __getstate__(self) -> dict[str, Any]:
         """Leave out what is cached, as `Condition` does."""
@@ -79,7 +82,7 @@ class _Problem:
                 return places.get(tile, -1)
             return tile or 0
 
-        return tuple(code_of(tile) for row in rows for tile in row)
+        return tuple(map(code_of, self.shape.unfold(rows)))
 
     def rows(self, board: Board) -> list[list[Tile]]:
         """A board of codes as people see it."""
@@ -88,16 +91,25 @@ class _Problem:
 
 @dataclass(frozen=True, kw_only=True)
 class FillProblem(_Problem):
-    """Give each cell one of the values, so that the conditions hold and any cost is least."""
+    """Give each cell one of the values, so that the conditions hold and any cost is least.
+
+    Where the puzzle `maximizes`, the cost is minus its value. So every search and every proof minimizes.
+    """
 
     values: Values
     givens: tuple[int | None, ...]
     cost: tree.Node | None = None
+    maximizes: bool = False
 
     @cached_property
     def domains(self) -> list[Values]:
         """What each cell may hold: nothing, where its given is not an allowed value."""
         return [self.values if given is None else between(self.values, given, given) for given in self.givens]
+
+    @property
+    def described_values(self) -> str:
+        """The values in a few words, for a message."""
+        return listed([self.labels[code] for code in self.values]) if self.labels else describe(self.values)
 
     @cached_property
     def cost_of(self) -> Callable[[Board], int | None]:

@@ -1,5 +1,6 @@
 """A puzzle as its author wrote it: the keys of a puzzle file, checked but not yet tied to a board."""
 
+import re
 import tomllib
 from collections.abc import Mapping, Sequence
 from copy import copy
@@ -8,12 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from gridproof.models.errors import InputError, clipped, suggest
-from gridproof.models.keys import READERS
+from gridproof.models.keys import READERS, stray_key_hint, texts_in
 from gridproof.models.kinds import Description
 from gridproof.models.shape import Rows
 
 _PRESETS = Path(__file__).parent / "presets"
-_FILL_KEYS = ("values", "minimize")
+_FILL_KEYS = ("values", "minimize", "maximize")
 _MOVE_KEYS = ("inverses", "guard", "move_cost", "always", "require", "forbid", "target")
 
 
@@ -25,9 +26,11 @@ class Puzzle:
     size: str | None = None
     usual_size: str | None = None
     board: str | Rows | None = None
+    holes: str | None = None
     rules: Sequence[str] = ()
     values: str | None = None
     minimize: str | None = None
+    maximize: str | None = None
     keep_givens: bool = True
     moves: Description | None = None
     inverses: bool = False
@@ -54,7 +57,15 @@ class Puzzle:
                 object.__setattr__(self, key, _default_of(key))
             else:
                 object.__setattr__(self, key, READERS[key](key, value))
+        self._check_strays()
         self._check_kind()
+
+    def _check_strays(self) -> None:
+        """A parameter that has a key's name, and that nothing uses, was most likely meant as the key."""
+        for name in self.params.keys() & READERS.keys():
+            is_used = any(re.search(rf"\b{name}\b", text) for text in self.expressions)
+            if not is_used and any(texts_in(self.params[name])):
+                raise InputError(f"no rule uses the parameter {name!r}{stray_key_hint(name)}")
 
     def _check_kind(self) -> None:
         """Refuse a puzzle that is of neither kind, or that has a key of the other kind."""
@@ -70,6 +81,14 @@ class Puzzle:
                 misplaced.append("keep_givens")
         if misplaced:
             raise InputError(f"{misplaced[0]!r} belongs to {other} puzzles, and this is a {kind} puzzle")
+        if self.minimize and self.maximize:
+            raise InputError("a puzzle can have 'minimize' or 'maximize', but not both")
+
+    @property
+    def expressions(self) -> list[str]:
+        """The text of every rule and other expression."""
+        single = [self.values, self.minimize, self.maximize, self.guard, self.move_cost]
+        return [*self.rules, *self.require, *self.always, *filter(None, single), *self.defaults.values()]
 
     @property
     def is_fill(self) -> bool:

@@ -1,14 +1,14 @@
 """Ground the terms on which each move is played: its guard and its cost."""
 
-from collections.abc import Callable, Container, Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import replace
 
 from gridproof.models.errors import clipped
 from gridproof.models.moves import FIRST_MOVED, Move
-from gridproof.models.rules import tree
-from gridproof.models.rules.ground import ground
+from gridproof.models.rules import build, tree
+from gridproof.models.rules.ground import ground, ground_test
 from gridproof.models.rules.limits import TreeLimits
-from gridproof.models.rules.operands import Operand, Text, as_node, as_test
+from gridproof.models.rules.operands import Operand, Text, as_node
 from gridproof.models.rules.parser import Source
 from gridproof.models.rules.scope import Scope
 
@@ -18,9 +18,9 @@ _UNIT_COST = tree.Const(1)
 class Terms:
     """Grounds guards and costs. `scope` does not see the board, and a parameter hides `move` and `moved`."""
 
-    def __init__(self, scope: Scope, parameters: Container[str], has_text: bool, limits: TreeLimits) -> None:
+    def __init__(self, scope: Scope, has_text: bool, limits: TreeLimits) -> None:
         self._scope = scope
-        self._parameters = parameters
+        self._parameters = scope.parameters
         self._has_text = has_text
         self._limits = limits
 
@@ -30,14 +30,26 @@ class Terms:
     def _names(self, move: Move, is_named: bool) -> dict[str, Operand]:
         names: dict[str, Operand] = {"moved": [self._tile(FIRST_MOVED + at) for at in range(len(move.cells))]}
         if is_named:
-            names["move"] = Text(None, move.name)
+            names["move"] = self._scope.context.text(move.name)
         names = {name: operand for name, operand in names.items() if name not in self._parameters}
         if len(move.cells) == 2:
             names.update(a=self._tile(0), b=self._tile(1))
         return names
 
+    def _guard(self, source: Source, scope: Scope) -> tree.Node:
+        return ground_test(source, scope, self._limits.admit)
+
+    def _cost(self, source: Source, scope: Scope) -> tree.Node:
+        """Where Python would raise an error, the cost is 0, for which the puzzle is then refused."""
+
+        def finish(operand: Operand) -> tree.Node:
+            cost = as_node(scope.context.not_none(operand))
+            return self._limits.admit(build.choice(scope.context.take_needs(0), cost, tree.Const(0)))
+
+        return ground(source, scope, finish)
+
     def _trees(
-        self, source: Source, moves: Mapping[str, Move], read: Callable[[Operand], tree.Node]
+        self, source: Source, moves: Mapping[str, Move], tree_of: Callable[[Source, Scope], tree.Node]
     ) -> dict[str, tree.Node]:
         """The tree of each move. Unless it names `move`, it is grounded once for all moves of a size."""
         is_named = "move" in source.names() and "move" not in self._parameters
@@ -50,7 +62,7 @@ class Terms:
             if kind not in by_kind:
                 where = source.where if is_of_pairs else f"{source.where}, for the move {clipped(name)}"
                 scope = self._scope.having(self._names(move, is_named))
-                node = ground(replace(source, where=where), scope, lambda it: self._limits.admit(read(it)))
+                node = tree_of(replace(source, where=where), scope)
                 by_kind[kind] = shared.setdefault(node, node)
             trees[name] = by_kind[kind]
         return trees
@@ -59,8 +71,8 @@ class Terms:
         self, moves: Mapping[str, Move], guard: Source | None, cost: Source | None
     ) -> Mapping[str, Move]:
         """The moves, each with its guard and its cost. Where every cost is 1, none has any."""
-        guards = self._trees(guard, moves, as_test) if guard else {}
-        costs = self._trees(cost, moves, as_node) if cost else {}
+        guards = self._trees(guard, moves, self._guard) if guard else {}
+        costs = self._trees(cost, moves, self._cost) if cost else {}
         if all(node == _UNIT_COST for node in costs.values()):
             costs = {}
         if not guards and not costs:

@@ -6,7 +6,6 @@ from gridproof.models.errors import InputError
 from gridproof.models.grounding import ground_puzzle
 from gridproof.models.problem import FillProblem, Problem
 from gridproof.models.puzzle import Puzzle
-from gridproof.models.shape import flatten
 from gridproof.verify.certificate import Certificate
 from gridproof.verify.evidence import arguments, exhaustion, refutation
 from gridproof.verify.replay import Rejected, check_fill, check_plan
@@ -25,7 +24,9 @@ def _replay(problem: Problem, certificate: Certificate) -> int | None:
     if certificate.board is None:
         raise Rejected("it holds no final board")
     if isinstance(problem, FillProblem):
-        board = tuple(tile for tile in flatten(certificate.board) if isinstance(tile, int))
+        if list(map(len, certificate.board)) != [problem.shape.width] * problem.shape.height:
+            raise Rejected(f"its board is not {problem.shape}")
+        board = problem.codes(certificate.board)
         check_fill(problem, board)
         cost = problem.cost_of(board)
         has_right_moves = certificate.moves is None

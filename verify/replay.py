@@ -18,11 +18,14 @@ def check_fill(problem: FillProblem, board: Sequence[int]) -> None:
     if len(board) != problem.shape.size:
         raise Rejected(f"the board has {len(board)} cells, not {problem.shape.size}")
     for cell, (tile, given) in enumerate(zip(board, problem.givens)):
-        if given is not None and tile != given:
-            raise Rejected(f"{problem.shape.name(cell)} is {tile}, but {given} is given there")
-        if not values.contains(problem.values, tile):
-            allowed = values.describe(problem.values)
-            raise Rejected(f"{problem.shape.name(cell)} is {tile}, but the values are {allowed}")
+        is_changed = given is not None and tile != given
+        if is_changed or not values.contains(problem.values, tile):
+            shown = "no value of the puzzle" if problem.labels and tile < 0 else problem.tile(tile)
+            if given is not None and is_changed:
+                cause = f"{problem.tile(given)} is given there"
+            else:
+                cause = f"the values are {problem.described_values}"
+            raise Rejected(f"{problem.shape.name(cell)} is {shown}, but {cause}")
     fault = describe_fault(problem, board)
     if fault:
         raise Rejected(fault)

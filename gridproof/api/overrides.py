@@ -41,10 +41,7 @@ def _require_used(params: Mapping[str, Any], base: Puzzle, changed: Puzzle) -> N
     new_names = [name for name in params if name not in old_names]
     if not new_names:
         return
-    texts = [*changed.rules, *changed.require, changed.values, changed.minimize, changed.guard]
-    texts += [*changed.always, changed.move_cost]
-    texts += changed.defaults.values()
-    used = {name for text in texts if text for name in parse("rule", text).names()}
+    used = {name for text in changed.expressions for name in parse("rule", text).names()}
     for name in new_names:
         if name not in used:
             raise InputError(f"no rule uses a parameter {name!r}; {suggest(name, old_names)}")

@@ -10,22 +10,11 @@ from gridproof.models.rules import build, tree
 from gridproof.models.shape import Shape
 from gridproof.solving.search import Search, Unfinished
 
-_TOP_TO_BOTTOM = "the top-bottom mirror"
-_NAMES = (  # in the order of `symmetries`, after the identity
-    "the left-right mirror",
-    _TOP_TO_BOTTOM,
-    "the half turn",
-    "the mirror in the main diagonal",
-    "the quarter turn clockwise",
-    "the quarter turn anticlockwise",
-    "the mirror in the other diagonal",
-)
-
 
 def names(shape: Shape, group: Collection[Region]) -> list[str]:
     """What the group's symmetries are called, leaving out the identity."""
-    known = [_TOP_TO_BOTTOM] if shape.width == 1 else _NAMES
-    return [name for name, order in zip(known, symmetries(shape)[1:]) if order in group]
+    _, *others = symmetries(shape).items()
+    return [name for order, name in others if order in group]
 
 
 def image(board: Sequence[int], order: Region) -> tuple[int, ...]:
@@ -54,9 +43,15 @@ def _form(node: tree.Node) -> object:
             return frozenset(Counter(zip(weights, parts)).items()), constant
         case tree.Quotient(_, detail) | tree.Remainder(_, detail) | tree.Member(_, detail):
             return type(node), parts[0], detail
-        case tree.If() | tree.AtMost():
-            return type(node), *parts
-    return type(node), frozenset(Counter(parts).items())
+        case tree.Ranked(_, rank):
+            return type(node), frozenset(Counter(parts).items()), rank
+        case tree.Product() | tree.Max() | tree.Equal() | tree.Distinct() | tree.AllOf() | tree.AnyOf():
+            return type(node), frozenset(Counter(parts).items())
+        case tree.Connected(_, edges) if len(set(parts)) == len(parts):
+            return type(node), frozenset(parts), frozenset(frozenset([parts[a], parts[b]]) for a, b in edges)
+        case tree.Connected(_, detail) | tree.Runs(_, detail):
+            return type(node), *parts, detail
+    return type(node), *parts
 
 
 def _preserves(order: Region, problem: FillProblem, search: Search) -> bool:

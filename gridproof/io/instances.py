@@ -21,7 +21,7 @@ from gridproof.models.grounding import Grounder, ground_puzzle
 from gridproof.models.problem import MoveProblem, Problem
 from gridproof.models.puzzle import Puzzle
 from gridproof.models.shape import Rows, Shape, Tile, flatten
-from gridproof.models.structure.moves import find_hole
+from gridproof.models.structure.moves import find_gap
 from gridproof.results import Generated
 
 _SEVERAL = "it holds several boards; use batch to solve each, or give --size if it is one board"
@@ -195,7 +195,7 @@ class InstanceReader:
                 problem = ground_puzzle(self.puzzle.replace(target="sorted"), board)
                 assert isinstance(problem, MoveProblem)
                 can_move = any(problem.may_swap(tile, other) for other in problem.tiles)
-                if can_move and find_hole(problem) == tile:
+                if can_move and find_gap(problem) == tile:
                     return tile
         return None
 

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from gridproof.io.instances import Instance
 from gridproof.models.problem import MoveProblem
-from gridproof.models.structure.moves import find_hole
+from gridproof.models.structure.moves import find_gap
 from gridproof.verify.results import Metric, Result
 
 AnyResult = TypeVar("AnyResult", bound=Result)
@@ -23,7 +23,7 @@ def _metric(instance: Instance) -> Metric | None:
         case "shift-any":
             return "MTM"
         case "swap" if len(problem.tiles) >= _FEWEST_SLIDING_TILES:
-            return None if find_hole(problem) is None else "STM"
+            return None if find_gap(problem) is None else "STM"
     return None
 
 

@@ -48,7 +48,7 @@ def _another_by_chance(problem: FillProblem, search: Search, result: Result) -> 
     if not finds_only_answers(result.backend) or problem.cost is not None:
         return None
     board = problem.codes(result.board or [])
-    for order in symmetries(problem.shape)[1:]:
+    for order in list(symmetries(problem.shape))[1:]:
         image = [board[cell] for cell in order]
         with suppress(Rejected):
             check_fill(problem, image)

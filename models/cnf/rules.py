@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import reduce
 from itertools import combinations
 
+from gridproof.models.cnf import lists, pieces
 from gridproof.models.cnf.formula import Formula, Literal
 from gridproof.models.cnf.numbers import Arithmetic, Binary, Number, Table, constant, ends, flag
 from gridproof.models.primes import is_prime, primes_between
@@ -19,6 +20,7 @@ class RuleEncoder:
         self.cells = cells
         self.arithmetic = Arithmetic(formula)
         self._known: dict[tree.Node, Number] = {}
+        self._sorted: dict[tuple[tree.Node, ...], list[Number]] = {}
 
     def require(self, test: tree.Node) -> None:
         """Add clauses that hold just when the test does."""
@@ -80,6 +82,14 @@ class RuleEncoder:
                 return arithmetic.total_modulo(*self._parts(item), divisor)
             case tree.Max(items):
                 return reduce(arithmetic.greater, map(self.number, items))
+            case tree.Element(index, items):
+                return lists.element(arithmetic, self.number(index), list(map(self.number, items)))
+            case tree.Find(items, value):
+                return lists.find(arithmetic, list(map(self.number, items)), self.number(value))
+            case tree.Ranked(items, rank):
+                if items not in self._sorted:
+                    self._sorted[items] = lists.in_order(arithmetic, list(map(self.number, items)))
+                return self._sorted[items][rank]
         assert isinstance(node, tree.If)
         return arithmetic.choice(self.holds(node.test), self.number(node.then), self.number(node.otherwise))
 
@@ -110,3 +120,7 @@ class RuleEncoder:
                 return formula.all_of([self.holds(item) for item in items])
             case tree.AnyOf(items):
                 return formula.any_of([self.holds(item) for item in items])
+            case tree.Runs(items, lengths):
+                return lists.has_runs(formula, [self.holds(item) for item in items], lengths)
+            case tree.Connected(items, edges):
+                return pieces.is_one_piece(formula, [self.holds(item) for item in items], edges)

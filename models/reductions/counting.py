@@ -54,8 +54,8 @@ def _missing_tile(problem: MoveProblem) -> str | None:
 def _missing_value(problem: FillProblem) -> str | None:
     for cell, given in enumerate(problem.givens):
         if not problem.domains[cell]:
-            allowed = values.describe(problem.values)
-            return f"{given} is given at {problem.shape.name(cell)}, but the values are {allowed}"
+            clash = f"{problem.tile(given or 0)} is given at {problem.shape.name(cell)}"
+            return f"{clash}, but the values are {problem.described_values}"
     for condition in problem.conditions:
         if isinstance(condition.test, tree.Distinct):
             cells = [item.index for item in condition.test.items if isinstance(item, tree.Cell)]
@@ -74,7 +74,9 @@ def _why_cells_cannot_differ(problem: FillProblem, cells: list[int]) -> str | No
             continue
         first = first_cell_with.setdefault(given, cell)
         if first != cell:
-            return f"{given} is given twice, at {name(first)} and {name(cell)}, which must differ"
+            return (
+                f"{problem.tile(given)} is given twice, at {name(first)} and {name(cell)}, which must differ"
+            )
     available = values.size(problem.values)
     if len(cells) > available:
         return f"{len(cells)} cells must differ, and they share {counted(available, 'value')}"

@@ -4,7 +4,7 @@ Argument. Look only at which row each tile is in. A move takes each tile at most
 at most `reach` tiles hop at once. Each tile needs at least the hops to the nearest row with a cell that may
 hold it. So the plan has at least (total hops) / reach moves that change rows; likewise for columns. The two
 counts add up if no move changes both, and otherwise the greater holds. On a shift puzzle this is the torus
-distance. A hole (see `find_hole`) is left out, so a sliding puzzle gets the Manhattan distance.
+distance. A gap (see `find_gap`) is left out, so a sliding puzzle gets the Manhattan distance.
 
 Side condition: the puzzle has a target.
 """
@@ -18,7 +18,7 @@ from gridproof.models.problem import MoveProblem
 from gridproof.models.rules.evaluate import Board
 from gridproof.models.structure import fact
 from gridproof.models.structure.goal import possible_ends
-from gridproof.models.structure.moves import find_hole
+from gridproof.models.structure.moves import find_gap
 
 NAME = "distance@1"
 
@@ -76,7 +76,7 @@ def _hops_to(ends: frozenset[int], sources: Mapping[int, set[int]], lines: int) 
     return hops
 
 
-def _axis(problem: MoveProblem, line_of: list[int], hole: int | None) -> Axis:
+def _axis(problem: MoveProblem, line_of: list[int], gap: int | None) -> Axis:
     sources: dict[int, set[int]] = defaultdict(set)  # by line: the lines that are one hop before it
     movers = set()
     most_hopping = 1
@@ -90,14 +90,14 @@ def _axis(problem: MoveProblem, line_of: list[int], hole: int | None) -> Axis:
         for start, end in trips:
             sources[end].add(start)
 
-    lines = line_of[-1] + 1
+    lines = max(line_of) + 1
     hops_by_ends: dict[frozenset[int], list[int]] = {}
     hops = {}
     for tile, ends in possible_ends(problem, line_of):
         if ends not in hops_by_ends:
             hops_by_ends[ends] = _hops_to(ends, sources, lines)
-        hops[tile] = [0] * lines if tile == hole else hops_by_ends[ends]
-    reach = most_hopping if hole is None else 1  # a swap with the hole moves one other tile
+        hops[tile] = [0] * lines if tile == gap else hops_by_ends[ends]
+    reach = most_hopping if gap is None else 1  # a swap with the gap moves one other tile
     return Axis(line_of, hops, reach, frozenset(movers))
 
 
@@ -106,9 +106,8 @@ def find_distance(problem: MoveProblem) -> Distance | None:
     """None if the puzzle has no target."""
     if problem.target is None:
         return None
-    cells = range(problem.shape.size)
-    width = problem.shape.width
-    hole = find_hole(problem)
-    rows = _axis(problem, [cell // width for cell in cells], hole)
-    cols = _axis(problem, [cell % width for cell in cells], hole)
+    places = problem.shape.places
+    gap = find_gap(problem)
+    rows = _axis(problem, [row for row, _ in places], gap)
+    cols = _axis(problem, [column for _, column in places], gap)
     return Distance(rows, cols, adds=rows.movers.isdisjoint(cols.movers))

@@ -3,7 +3,7 @@
 Argument. A tile never leaves its orbit, the cells that moves connect. An orbit that only one cycle moves
 keeps its cyclic order. With distinct tiles and a single goal board, the plan is one known permutation:
 even moves cannot make an odd one, and if every move is odd, its parity is that of the plan's length. If
-every swap takes a hole between the two colours of a chequered board, the hole's colours give that parity too.
+every swap takes a gap between the two colours of a chequered board, the gap's colours give that parity too.
 
 Side condition: the puzzle has a target; for the permutation, distinct tiles and at most one `?`.
 """
@@ -16,7 +16,7 @@ from gridproof.models.orderings import is_odd
 from gridproof.models.problem import MoveProblem
 from gridproof.models.structure import fact
 from gridproof.models.structure.goal import only_goal
-from gridproof.models.structure.moves import Orbit, find_hole, find_orbits
+from gridproof.models.structure.moves import Orbit, find_gap, find_orbits
 
 NAME = "parity@1"
 
@@ -64,27 +64,27 @@ def _wrong_cyclic_order(problem: MoveProblem, target: Sequence[int | None], orbi
     return "a single line only rotates, and no rotation of it meets the target"
 
 
-def _hole_obstacle(problem: MoveProblem, goal_is_odd: bool) -> str | None:
-    """The hole's colours and the permutation disagree on the parity of the plan's length."""
+def _gap_obstacle(problem: MoveProblem, goal_is_odd: bool) -> str | None:
+    """The gap's colours and the permutation disagree on the parity of the plan's length."""
 
     def colour(cell: int) -> int:
-        row, column = divmod(cell, problem.shape.width)
+        row, column = problem.shape.place(cell)
         return (row + column) % 2
 
-    hole = find_hole(problem)
+    gap = find_gap(problem)
     goal = only_goal(problem)
-    if hole is None or goal is None:
+    if gap is None or goal is None:
         return None
     a_swap_keeps_colour = any(len(set(map(colour, move.cells))) == 1 for move in problem.moves)
     if a_swap_keeps_colour:
         return None
-    hole_changes_colour = colour(problem.start.index(hole)) != colour(goal.index(hole))
-    if hole_changes_colour == goal_is_odd:
+    gap_changes_colour = colour(problem.start.index(gap)) != colour(goal.index(gap))
+    if gap_changes_colour == goal_is_odd:
         return None
-    for_hole, for_board = ("even", "odd") if goal_is_odd else ("odd", "even")
+    for_gap, for_board = ("even", "odd") if goal_is_odd else ("odd", "even")
     return (
-        f"parity: the tile {problem.tile(hole)} needs an {for_hole} number of swaps to reach "
-        f"its place, and the board as a whole an {for_board} number"
+        f"parity: the tile {problem.tile(gap)} needs an {for_gap} number of swaps to reach "
+        f"its place, and the board as a wgap an {for_board} number"
     )
 
 
@@ -102,4 +102,4 @@ def parity_obstacle(problem: MoveProblem) -> str | None:
         return None
     if goal_is_odd and not any(move.is_odd for move in problem.moves):
         return "parity: every move is an even permutation, and the board is an odd permutation of the target"
-    return _hole_obstacle(problem, goal_is_odd)
+    return _gap_obstacle(problem, goal_is_odd)

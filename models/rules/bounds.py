@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from gridproof.models.frontier import Frontier
 from gridproof.models.primes import is_prime
 from gridproof.models.rules import tree
 from gridproof.models.values import Values, between, size
@@ -51,6 +52,12 @@ def combine(node: tree.Node, parts: Sequence[Interval]) -> Interval:
             return 1 - highs[0], 1 - lows[0]
         case tree.If():
             return _choice(*parts)
+        case tree.Element():
+            return _element(parts[0], parts[1:])
+        case tree.Find():
+            return _find(parts[:-1], parts[-1])
+        case tree.Ranked(_, rank):
+            return sorted(lows)[rank], sorted(highs)[rank]
     surely, possibly = _decide(node, lows, highs)
     return int(surely), int(possibly)
 
@@ -71,8 +78,44 @@ def _choice(test: Interval, then: Interval, otherwise: Interval) -> Interval:
     return min(then[0], otherwise[0]), max(then[1], otherwise[1])
 
 
+def _element(index: Interval, items: Sequence[Interval]) -> Interval:
+    first, last = (max(0, min(end, len(items) - 1)) for end in index)
+    lows, highs = zip(*items[first : last + 1])
+    return min(lows), max(highs)
+
+
+def _find(items: Sequence[Interval], value: Interval) -> Interval:
+    """The first item that may equal the value, and the first that must."""
+    low, high = value
+    may = (index for index, item in enumerate(items) if item[0] <= high and low <= item[1])
+    must = (index for index, item in enumerate(items) if item == value and low == high)
+    return next(may, len(items)), next(must, len(items))
+
+
+def _may_have_runs(lengths: Sequence[int], lows: list[int], highs: list[int]) -> bool:
+    """Whether the runs can be laid over flags that may hold, so as to cover all that must."""
+    count = len(lows)
+    starts = {0}  # where the next run may start, if nothing is skipped
+    for length in lengths:
+        for start in range(count):
+            if start in starts and not lows[start]:
+                starts.add(start + 1)
+        fitting = [start for start in starts if sum(highs[start : start + length]) == length]
+        ends = [start + length for start in fitting]
+        starts = {end + 1 for end in ends if end == count or not lows[end]}
+    return any(not any(lows[start:]) for start in starts)
+
+
+def _may_be_connected(graph: tree.Connected, lows: list[int], highs: list[int]) -> bool:
+    """Whether the items that must hold are joined through items that may."""
+    beside = tree.adjacency(graph)
+    needed = [item for item, holds in enumerate(lows) if holds]
+    piece = Frontier(needed[:1], lambda item: [other for other in beside[item] if highs[other]])
+    return set(piece).issuperset(needed)
+
+
 def _decide(test: tree.Node, lows: list[int], highs: list[int]) -> tuple[bool, bool]:
-    """Whether a comparison surely holds, and whether it possibly does."""
+    """Whether a test surely holds, and whether it possibly does."""
     match test:
         case tree.Equal():
             return min(lows) == max(highs), max(lows) <= min(highs)
@@ -85,6 +128,12 @@ def _decide(test: tree.Node, lows: list[int], highs: list[int]) -> tuple[bool, b
         case tree.Member(_, values):
             inside = size(between(values, lows[0], highs[0]))
             return inside == highs[0] - lows[0] + 1, inside > 0
+        case tree.Runs(_, lengths):
+            possibly = _may_have_runs(lengths, lows, highs)
+            return possibly and lows == highs, possibly
+        case tree.Connected():
+            possibly = _may_be_connected(test, lows, highs)
+            return possibly and lows == highs, possibly
     assert isinstance(test, tree.Prime)
     if lows == highs:
         holds = is_prime(lows[0])

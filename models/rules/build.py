@@ -1,10 +1,11 @@
 """Constructors for the rule tree that fold constants and keep it in normal form."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from math import prod
 
 from gridproof.models import values
 from gridproof.models.primes import is_prime
+from gridproof.models.rules.evaluate import evaluate
 from gridproof.models.rules.tree import (
     FALSE,
     TRUE,
@@ -12,9 +13,12 @@ from gridproof.models.rules.tree import (
     AnyOf,
     AtMost,
     Cell,
+    Connected,
     Const,
     Distinct,
+    Element,
     Equal,
+    Find,
     If,
     Max,
     Member,
@@ -23,7 +27,9 @@ from gridproof.models.rules.tree import (
     Prime,
     Product,
     Quotient,
+    Ranked,
     Remainder,
+    Runs,
     Sum,
     Test,
     children,
@@ -151,6 +157,44 @@ def choice(test: Node, then: Node, otherwise: Node) -> Node:
     return If(truth(test), then, otherwise)
 
 
+def _folded(node: Node) -> Node:
+    """The node's value, if all its children are constants, and else the node."""
+    is_constant = all(isinstance(child, Const) for child in children(node))
+    return Const(evaluate(node, ())) if is_constant else node
+
+
+def element(index: Node, items: Sequence[Node]) -> Node:
+    """One of one or more items. An index past either end picks the item at that end."""
+    if isinstance(index, Const):
+        return items[max(0, min(index.value, len(items) - 1))]
+    is_one_item = all(item is items[0] or (isinstance(item, Const) and item == items[0]) for item in items)
+    return items[0] if is_one_item else Element(index, tuple(items))
+
+
+def find(items: Sequence[Node], value: Node) -> Node:
+    """The index of the first item that equals the value, or the number of items if none does."""
+    return _folded(Find(tuple(items), value)) if items else Const(0)
+
+
+def ranked(items: Sequence[Node], rank: int) -> Node:
+    """`sorted(items)[rank]`."""
+    return _folded(Ranked(tuple(items), rank)) if len(items) > 1 else items[0]
+
+
+def runs(flags: Iterable[Node], lengths: Sequence[int]) -> Node:
+    """The test that the runs of flags that hold have just these lengths."""
+    tests = tuple(map(truth, flags))
+    room_needed = sum(lengths) + len(lengths) - 1
+    if min(lengths, default=1) < 1 or room_needed > len(tests):
+        return FALSE
+    return _folded(Runs(tests, tuple(lengths)))
+
+
+def connected(flags: Iterable[Node], edges: Sequence[tuple[int, ...]]) -> Node:
+    """The test that the flags that hold form at most one piece of the graph."""
+    return _folded(Connected(tuple(map(truth, flags)), tuple(edges)))
+
+
 def equal(items: Iterable[Node]) -> Node:
     """The test that all the items are equal."""
     constants, rest = _split(items)
@@ -205,6 +249,11 @@ def negation(item: Node) -> Node:
     return Not(test)
 
 
+def implication(premise: Node, conclusion: Node) -> Node:
+    """The test that the conclusion holds wherever the premise does."""
+    return any_of([negation(premise), conclusion])
+
+
 def all_of(items: Iterable[Node]) -> Node:
     """The test that every item is true."""
     constants, rest = _split(map(truth, items))
@@ -229,6 +278,8 @@ _FROM_CHILDREN: dict[type, Callable[[list[Node]], Node]] = {
     Product: product,
     Max: greatest,
     If: lambda parts: choice(*parts),
+    Element: lambda parts: element(parts[0], parts[1:]),
+    Find: lambda parts: find(parts[:-1], parts[-1]),
     Equal: equal,
     Distinct: distinct,
     AtMost: lambda parts: at_most(*parts),
@@ -255,4 +306,10 @@ def substitute(node: Node, replacement: Callable[[int], Node]) -> Node:
             return remainder(parts[0], node.divisor)
         case Member():
             return member(parts[0], node.values)
+        case Ranked():
+            return ranked(parts, node.rank)
+        case Runs():
+            return runs(parts, node.lengths)
+        case Connected():
+            return connected(parts, node.edges)
     return _FROM_CHILDREN[type(node)](parts)

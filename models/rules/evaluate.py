@@ -1,9 +1,11 @@
 """The plain reading of a rule: its value on a finished board. Every answer is judged by this one."""
 
 from collections.abc import Callable, Sequence
+from itertools import groupby
 from math import prod
 from operator import itemgetter, mul
 
+from gridproof.models.frontier import Frontier
 from gridproof.models.primes import is_prime
 from gridproof.models.rules import tree
 from gridproof.models.values import contains
@@ -19,6 +21,24 @@ def _gatherer(items: Sequence[tree.Node]) -> Callable[[Board], Sequence[int]]:
         return itemgetter(*cells)
     parts = [evaluator(item) for item in items]
     return lambda board: [part(board) for part in parts]
+
+
+def _element(index: int, items: Sequence[Evaluator], board: Board) -> int:
+    return items[max(0, min(index, len(items) - 1))](board)
+
+
+def _find(items: Sequence[int], value: int) -> int:
+    return items.index(value) if value in items else len(items)
+
+
+def _runs(flags: Sequence[int]) -> tuple[int, ...]:
+    return tuple(len(list(run)) for holds, run in groupby(flags) if holds)
+
+
+def _is_one_piece(flags: Sequence[int], beside: Sequence[Sequence[int]]) -> bool:
+    chosen = [item for item, holds in enumerate(flags) if holds]
+    piece = Frontier(chosen[:1], lambda item: [other for other in beside[item] if flags[other]])
+    return len(list(piece)) == len(chosen)
 
 
 def evaluator(node: tree.Node) -> Evaluator:
@@ -46,6 +66,24 @@ def evaluator(node: tree.Node) -> Evaluator:
         case tree.If():
             test, then, otherwise = map(evaluator, tree.children(node))
             return lambda board: then(board) if test(board) else otherwise(board)
+        case tree.Element(index, items):
+            inner = evaluator(index)
+            parts = [evaluator(item) for item in items]
+            return lambda board: _element(inner(board), parts, board)
+        case tree.Find(items, sought):
+            gather = _gatherer(items)
+            inner = evaluator(sought)
+            return lambda board: _find(gather(board), inner(board))
+        case tree.Ranked(items, rank):
+            gather = _gatherer(items)
+            return lambda board: sorted(gather(board))[rank]
+        case tree.Runs(items, lengths):
+            gather = _gatherer(items)
+            return lambda board: _runs(gather(board)) == lengths
+        case tree.Connected(items):
+            gather = _gatherer(items)
+            beside = tree.adjacency(node)
+            return lambda board: _is_one_piece(gather(board), beside)
         case tree.Equal(items):
             gather = _gatherer(items)
             return lambda board: len(set(gather(board))) <= 1

@@ -51,5 +51,7 @@ class TreeLimits:
         if isinstance(node, tree.Sum):
             total_weight = sum(map(abs, node.weights)) + abs(node.constant)
             most_bits += total_weight.bit_length()
+        if isinstance(node, tree.Find):
+            most_bits = len(node.items).bit_length()
         known[id(node)] = 1 + sum(counts), 1 + max(depths), most_bits
         return known[id(node)]

@@ -1,22 +1,21 @@
-"""What an expression can stand for while it is grounded, and the budget that grounding spends.
+"""What an expression can stand for while it is grounded.
 
-An operand is an int, None (a blank in `start`), a rule tree, a Text, or a list, tuple, range or Filtered
-of operands.
+An operand is an int, None (a blank or a hole), a rule tree, a Text, a Maybe, or a list, tuple, range, Table
+or Filtered of operands.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from gridproof.models import deadline, values
+from gridproof.models import values
+from gridproof.models.errors import clipped
 from gridproof.models.rules import build
-from gridproof.models.rules.tree import TRUE, Const, Node
+from gridproof.models.rules.tree import FALSE, TRUE, Const, Node
 
 Operand = Any
 Guarded = tuple[Node, Operand]  # an item of a list, after the test that says whether it is there
 
-MAX_WORK = 2_000_000
-WORK_PER_CELL = 20
 MAX_BITS = 4096
 
 _LIST_TYPES = (list, tuple, range)
@@ -26,55 +25,64 @@ class Mistake(Exception):
     """What is wrong with the expression in hand. The grounder adds the place."""
 
 
+class NoSuchItem(Mistake):
+    """Python would raise IndexError here. It is a mistake only if every board gets this far."""
+
+
 @dataclass(frozen=True, slots=True)
 class Text:
-    """A tile that is not a number. It is coded by its rank, so it compares but does no arithmetic."""
+    """A tile or a parameter that is not a number. It is coded by its rank, so that codes compare alike."""
 
-    code: Node | None  # None for a text that can be no tile, such as the name of a move
+    code: Node | None  # None for a text that the puzzle spells nowhere, such as the name of a move
     word: str | None = None  # the text itself, where it does not depend on the board
 
 
 @dataclass(frozen=True, slots=True)
+class Maybe:
+    """The item where the test holds, and None on other boards."""
+
+    test: Node
+    item: Operand
+
+
+class Table(list[Text]):
+    """A map from texts. As in Python, it is also the list of its keys."""
+
+    def __init__(self, keys: Sequence[Text], entries: Mapping[str, Operand]) -> None:
+        super().__init__(keys)
+        self.entries = entries
+
+
 class Filtered:
-    """A comprehension whose `if` depends on the board: each item counts only where its test holds."""
+    """A list whose length depends on the board: each item counts only where its test holds.
 
-    items: list[Guarded]
-
-
-class Budget:
-    """The work that grounding may still do, at about one unit for each item made or visited.
-
-    Work is charged before it is done, so that a refusal comes before the time or the memory is spent.
+    If it `is_packed`, the items that count always come first.
     """
 
-    def __init__(self, cells: int) -> None:
-        self.left = self._limit = MAX_WORK + WORK_PER_CELL * cells
+    def __init__(self, items: list[Guarded], is_packed: bool = False) -> None:
+        self._items = items
+        self.is_packed = is_packed
 
-    def spend(self, units: int) -> None:
-        """Charge for some work, and refuse the rule if the budget does not cover it."""
-        self.left -= units
-        if self.left < 0:
-            raise Mistake(f"the rules grow past the limit of {self._limit:,} items on this board")
-        deadline.spend(units)
+    @property
+    def items(self) -> list[Guarded]:
+        return self._items
 
-    def sequence(self, operand: Operand) -> Sequence[Operand]:
-        """The operand, which must be a list of known length. Each item is charged for."""
-        check_list(operand)
-        items: Sequence[Operand] = operand
-        self.spend(length(items))
-        return items
 
-    def guarded(self, operand: Operand) -> list[Guarded]:
-        """The items of any list, filtered or not, each with its test. Each item is charged for."""
-        if isinstance(operand, Filtered):
-            self.spend(4 * len(operand.items))
-            return operand.items
-        return [(TRUE, item) for item in self.sequence(operand)]
+def as_list(items: list[Guarded], is_packed: bool = False) -> Operand:
+    """A plain list if every item is always there, and else a Filtered."""
+    if all(present is TRUE or present == TRUE for present, _ in items):
+        return [item for _, item in items]
+    return Filtered(items, is_packed)
 
 
 def is_list(operand: Operand) -> bool:
     """Whether the operand is a list of known length, which a Filtered is not."""
     return isinstance(operand, _LIST_TYPES)
+
+
+def is_any_list(operand: Operand) -> bool:
+    """Whether the operand is a list, filtered or not."""
+    return is_list(operand) or isinstance(operand, Filtered)
 
 
 def check_list(operand: Operand) -> None:
@@ -92,11 +100,17 @@ def length(items: Sequence[Operand]) -> int:
 
 def describe_kind(operand: Operand) -> str:
     """What the operand is, in words that can follow 'not' in a message."""
-    if operand is None:
-        return "a blank; skip blanks with 'if s is not None'"
+    if operand is None or isinstance(operand, Maybe):
+        return "a blank or a hole; skip those with 'if x is not None'"
     if isinstance(operand, Text):
-        return "text"
+        return "text" if operand.word is None else f"the text {_described(operand.word)}"
     return "a number" if isinstance(operand, int | Node) else "a list"
+
+
+def _described(word: str) -> str:
+    """A word of digits is seldom meant as text, and the likeliest cause is worth naming."""
+    quoted = repr(clipped(word))
+    return f"{quoted} (in a map, one entry that is no number makes all text)" if word.isdigit() else quoted
 
 
 def check_bits(bits: int) -> None:
@@ -115,7 +129,7 @@ def as_node(operand: Operand) -> Node:
 
 
 def as_int(operand: Operand, role: str) -> int:
-    """The operand, which must be a constant. `role` names it in the message, as in 'an index'."""
+    """The operand, which must be a constant. `role` names it in the message, as in 'a divisor'."""
     node = as_node(operand)
     if not isinstance(node, Const):
         raise Mistake(f"{role} must be a constant, and this one depends on the board")
@@ -124,13 +138,22 @@ def as_int(operand: Operand, role: str) -> int:
 
 def as_test(operand: Operand) -> Node:
     """Python's truth, except of a list: that is nearly always a missing all() or any()."""
+    if isinstance(operand, int | Node):
+        return build.truth(as_node(operand))
     if operand is None:
-        return Const(0)
+        return FALSE
     if isinstance(operand, Text):
-        return Const(1)
-    if not isinstance(operand, int | Node):
-        raise Mistake("this is a list, where a condition is needed; did you mean all(...) or any(...)?")
-    return build.truth(as_node(operand))
+        return Const(int(operand.word != ""))
+    if isinstance(operand, Maybe):
+        return build.all_of([operand.test, as_test(operand.item)])
+    raise Mistake("this is a list, where a condition is needed; did you mean all(...) or any(...)?")
+
+
+def as_guarded(operand: Operand) -> Guarded:
+    """The test that the operand is not None, and what it is then."""
+    if isinstance(operand, Maybe):
+        return operand.test, operand.item
+    return (FALSE if operand is None else TRUE), operand
 
 
 def word_of(operand: Operand) -> str | None:
@@ -138,21 +161,32 @@ def word_of(operand: Operand) -> str | None:
     return operand.word if isinstance(operand, Text) else None
 
 
+def number_of(operand: Operand) -> int | None:
+    """The number that the operand is, if it is a constant one."""
+    if isinstance(operand, Const):
+        return operand.value
+    return int(operand) if isinstance(operand, int) else None
+
+
 def _code_of(text: Text) -> Node:
     if text.code is None:
-        raise Mistake(
-            f"{text.word!r} stands for a move's name here, which is compared only with quoted text, "
-            "by ==, != or in"
-        )
+        raise Mistake(f"{text.word!r} is neither a tile nor a quoted text, so only ==, != and in compare it")
     return text.code
 
 
 def comparable(operands: Sequence[Operand]) -> list[Node]:
     """Operands that are all numbers or all text, as trees."""
-    texts = [_code_of(operand) for operand in operands if isinstance(operand, Text)]
-    if texts and len(texts) < len(operands):
+    texts = [operand for operand in operands if isinstance(operand, Text)]
+    if not texts:
+        return [as_node(operand) for operand in operands]
+    if len(texts) == len(operands):
+        return [_code_of(text) for text in texts]
+    for operand in operands:
+        if not isinstance(operand, Text):
+            as_node(operand)  # which refuses a list or a blank
+    if any(text.word is None for text in texts):
         raise Mistake("this board's tiles are text, so compare them with text in quotes, such as '0'")
-    return texts or [as_node(operand) for operand in operands]
+    raise Mistake(f"{describe_kind(texts[0])} meets a number here; write numbers without quotes")
 
 
 def typed_like(model: Operand, node: Node) -> Operand:

@@ -19,6 +19,8 @@ _ARITHMETIC = (ast.Add, ast.Sub, ast.Mult, ast.FloorDiv, ast.Mod, ast.Pow, ast.U
 _LOGIC = (ast.Not, ast.boolop, ast.cmpop)
 _ALLOWED = _VALUES + _OPERATIONS + _PARTS + _ARITHMETIC + _LOGIC
 
+_NEED_BOUNDS = ("range", "min", "max", "sorted", "around", "where")
+_KEYWORD = re.compile("wrap|diagonal ?=|default|reverse ?=|strict")  # as in wrap=True, whose = is right
 _SPELLINGS = {"&&": "and", "||": "or", "≤": "<=", "≥": ">=", "≠": "!=", "−": "-"}
 _ADVICE: dict[type, str] = {
     ast.Div: "rules work on integers; use // for division",
@@ -56,6 +58,15 @@ class Source:
         constants = (node.value for node in ast.walk(self.root) if isinstance(node, ast.Constant))
         return {value for value in constants if isinstance(value, str)}
 
+    def looks_up(self) -> bool:
+        """Whether an index, a range or a filter in it might depend on the board, and so need bounds."""
+        deadline.spend(len(self.text))
+        for node in ast.walk(self.root):
+            is_index = isinstance(node, ast.Subscript) and not isinstance(node.slice, ast.Constant)
+            if is_index or (isinstance(node, ast.Name) and node.id in _NEED_BOUNDS):
+                return True
+        return False
+
     def names(self) -> set[str]:
         """Every name in the expression, those of loop variables included."""
         deadline.spend(len(self.text))
@@ -82,7 +93,7 @@ def _on_one_line(text: str) -> str:
 def _advice(text: str, error: SyntaxError) -> str:
     """What to tell the author of a rule that is not Python."""
     has_lone_equals = re.search(r"(?<![=!<>])=(?!=)", text)
-    if has_lone_equals and "wrap" not in text:  # windows(2, 2, wrap=True) has one rightly
+    if has_lone_equals and not _KEYWORD.search(text):
         return "= is not a comparison; did you mean ==?"
     for written, meant in _SPELLINGS.items():
         if written in text:

@@ -1,31 +1,23 @@
 """The names that a rule can use on one board."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import re
+from collections.abc import Iterable, Mapping
 from copy import copy
+from difflib import get_close_matches
 
-from gridproof.models import deadline, regions
-from gridproof.models.errors import suggest
+from gridproof.models.errors import InputError
+from gridproof.models.rules import board
+from gridproof.models.rules.context import Context
 from gridproof.models.rules.functions import FUNCTIONS
-from gridproof.models.rules.operands import Budget, Mistake, Operand, Text, as_int, word_of
-from gridproof.models.rules.tree import Cell, Const
+from gridproof.models.rules.operands import Mistake, Operand
 from gridproof.models.shape import Shape
 
-_REGIONS: dict[str, Callable[[Shape], list[regions.Region]]] = {
-    "grid": regions.rows,
-    "rows": regions.rows,
-    "cols": regions.cols,
-    "diagonals": regions.diagonals,
-    "broken_diagonals": regions.broken_diagonals,
-    "lines": regions.lines,
-    "neighbours": regions.neighbours,
-}
-_BOARD_NAMES = {*_REGIONS, "cells", "blocks", "windows"}
-BUILT_IN = {*_BOARD_NAMES, *FUNCTIONS, "height", "width", "n", "start"}
+_CELL = re.compile(r"r[0-9]+c[0-9]+")
 _ADVICE_ON_NAMES = {
     "set": "use distinct(...) or equal(...)",
     "columns": "did you mean 'cols'?",
     "board": "did you mean 'grid'?",
-    "list": "write a list in square brackets",
+    "tuple": "write a list in square brackets",
     "int": "a condition already counts as 0 or 1",
     "true": "did you mean True?",
     "false": "did you mean False?",
@@ -33,33 +25,27 @@ _ADVICE_ON_NAMES = {
 
 
 class Scope:
-    """What each name stands for on one board. A region is made only when a rule first names it.
+    """What each name stands for. A parameter hides a built-in name, and a region is made only when named.
 
-    `labels` lists, in order, every tile and quoted text of a board whose tiles are not numbers.
-    Where `sees_board` is false, as for `values` and `guard`, the cells and regions cannot be named.
+    Without `board_names`, as for `values` and `guard`, the cells and regions cannot be named.
     """
 
     def __init__(
-        self, shape: Shape, names: Mapping[str, Operand], labels: Sequence[str] = (), sees_board: bool = True
+        self,
+        shape: Shape,
+        context: Context,
+        parameters: Mapping[str, Operand],
+        board_names: board.BoardNames | None = None,
     ) -> None:
         self.shape = shape
-        self.sees_board = sees_board
-        self.budget = Budget(shape.size)
-        self._codes = {label: code for code, label in enumerate(labels)}
-        self._known: dict[str, Operand] = {"height": shape.height, "width": shape.width, **FUNCTIONS, **names}
-        if sees_board:
-            self._known.update(blocks=self._blocks, windows=self._windows)
-
-    def text(self, literal: str) -> Text:
-        """The tile that a quoted text stands for."""
-        if self._codes:
-            return Text(Const(self._codes[literal]), literal)
-        if word_of(self._known.get("move")) is None:
-            raise Mistake("this board's tiles are numbers, so write them without quotes")
-        return Text(None, literal)
+        self.context = context
+        self.parameters = parameters
+        self._board = board_names
+        self._known: dict[str, Operand] = {"height": shape.height, "width": shape.width}
+        self._known.update(FUNCTIONS, **parameters)
 
     def having(self, names: Mapping[str, Operand]) -> "Scope":
-        """This scope with further names. The two spend one budget."""
+        """This scope with further names. The two share their context."""
         wider = copy(self)
         wider._known = {**self._known, **names}
         return wider
@@ -75,44 +61,31 @@ class Scope:
             if not self.shape.is_square:
                 raise Mistake(f"n is the side of a square, and this board is {self.shape}")
             return self.shape.height
-        if name in BUILT_IN and not self.sees_board:
-            raise Mistake(f"{name} cannot be named here, where the board is out of sight")
-        if name == "cells":
-            return [Text(Cell(cell)) if self._codes else Cell(cell) for cell in range(self.shape.size)]
-        if name in _REGIONS:
-            return self._tiles(_REGIONS[name](self.shape))
+        if name in board.NAMES or name == "start" or _CELL.fullmatch(name):
+            return self._on_board(name)
         if name in ("a", "b") and "moved" in self._known:
             raise Mistake(f"{name} is only for a move of two cells, which is a swap; for any move, use moved")
-        advice = _ADVICE_ON_NAMES.get(name) or suggest(name, {*self._names(), *local_names})
-        raise Mistake(f"unknown name {name!r}; {advice}")
+        raise Mistake(f"unknown name {name!r}; {self._advice(name, local_names)}")
 
-    def _names(self) -> set[str]:
-        names = {*self._known, "n"}
-        return names | _BOARD_NAMES if self.sees_board else names
+    def _on_board(self, name: str) -> Operand:
+        if self._board is None:
+            raise Mistake(f"{name} cannot be named here, where the board is out of sight")
+        if name in board.NAMES:
+            return self._board.named(name)
+        try:
+            return self._board.cells[self.shape.cell(name)]
+        except InputError as error:
+            raise Mistake(str(error)) from None
 
-    def _tiles(self, found: list[regions.Region]) -> list[list[Operand]]:
-        """The regions, with the operand of each cell in place of its number."""
-        cells = self.lookup("cells", ())
-        deadline.spend(sum(map(len, found)))
-        return [[cells[cell] for cell in region] for region in found]
-
-    def _box_sides(self, height: Operand, width: Operand) -> tuple[int, int]:
-        sides = as_int(height, "a height"), as_int(width, "a width")
-        if min(sides) < 1:
-            raise Mistake("the height and the width must be at least 1")
-        return sides
-
-    # A rule may pass h, w and wrap as keywords, so those names are part of the language.
-
-    def _blocks(self, budget: Budget, h: Operand, w: Operand) -> Operand:
-        height, width = self._box_sides(h, w)
-        if self.shape.height % height or self.shape.width % width:
-            raise Mistake(f"blocks of {height}x{width} do not tile a {self.shape} board")
-        budget.spend(4 * self.shape.size)
-        return self._tiles(regions.blocks(self.shape, height, width))
-
-    def _windows(self, budget: Budget, h: Operand, w: Operand, wrap: Operand = False) -> Operand:
-        height, width = self._box_sides(h, w)
-        budget.spend((3 + height * width) * self.shape.size)
-        wraps = bool(as_int(wrap, "wrap"))
-        return self._tiles(regions.windows(self.shape, height, width, wraps))
+    def _advice(self, name: str, local_names: Iterable[str]) -> str:
+        """The name may be a slip, or a parameter that this run has left out."""
+        if name in _ADVICE_ON_NAMES:
+            return _ADVICE_ON_NAMES[name]
+        known = {*self._known, "n", *local_names, *(board.NAMES if self._board else ())}
+        as_parameter = f"give it under [params] in an instance, or with --set {name[:100]}=..."
+        for spelling in name[:100], name[:100].lower():
+            for near in get_close_matches(spelling, sorted(known), n=1, cutoff=0.8):
+                return f"did you mean {near!r}?"
+        for near in get_close_matches(name[:100], sorted(known), n=1):
+            return f"did you mean {near!r}? If it is a parameter, {as_parameter}"
+        return f"if it is a parameter, {as_parameter}"

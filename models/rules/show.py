@@ -41,8 +41,7 @@ class RulePrinter:
         """The cells by their corners, if they fill a rectangle."""
         if len(cells) < _SMALLEST_NAMED_BLOCK:
             return None
-        rows = {cell // self.shape.width for cell in cells}
-        columns = {cell % self.shape.width for cell in cells}
+        rows, columns = zip(*map(self.shape.place, cells))
         area = (max(rows) - min(rows) + 1) * (max(columns) - min(columns) + 1)
         if len(cells) != area:
             return None
@@ -89,9 +88,28 @@ class RulePrinter:
                 return self._joined(" and ", items)
             case tree.AnyOf(items):
                 return self._joined(" or ", items)
+            case tree.Element(index, items):
+                return f"[{self._joined(', ', items)}][{self(index)}]"
+            case tree.Find(items, value):
+                return f"the index of {self._side(value, items[0])} in {self._list(items)}"
+            case tree.Ranked(items, rank):
+                return f"sorted({self._list(items)})[{rank}]"
+            case tree.Runs(items, lengths):
+                return f"runs({self._flags(items)}) == {list(lengths)}"
+            case tree.Connected(items):
+                return f"connected({self._flags(items)})"
         function = type(node).__name__.lower()  # max, equal or distinct
         arguments = self.region(node.items) or self._joined(", ", node.items)
         return f"{function}({arguments})"
+
+    def _list(self, items: Sequence[tree.Node]) -> str:
+        return self.region(items) or f"[{self._joined(', ', items)}]"
+
+    def _flags(self, flags: Sequence[tree.Node]) -> str:
+        """Tests of the cells of a line are known by that line."""
+        cells = {cell for flag in flags for cell in tree.cells_of(flag)}
+        name = self.region([tree.Cell(cell) for cell in cells]) if len(cells) == len(flags) else None
+        return name or self._joined(", ", flags)
 
     def _operand(self, node: tree.Node) -> str:
         """The node in brackets, unless it is one word or one call."""

@@ -1,7 +1,9 @@
 """The grounded rule: a frozen tree over cells, with Python's arithmetic.
 
-Every node stands for an integer. A test stands for 0 or 1, and only tests stand under Not, AllOf and AnyOf
-or choose in If. The constructors in `build` keep that so.
+Every node stands for an integer. A test stands for 0 or 1, and only tests stand under Not, AllOf, AnyOf,
+Runs and Connected, or choose in If. The constructors in `build` keep that so.
+
+Every node has a value on every board. Where Python would raise an error, grounding adds a test of its own.
 """
 
 from collections.abc import Iterable, Iterator
@@ -66,6 +68,33 @@ class If:
 
 
 @dataclass(frozen=True, slots=True)
+class Element:
+    """`items[index]`. An index past either end picks the item at that end."""
+
+    index: "Node"
+    items: tuple["Node", ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Find:
+    """The index of the first item that equals the value, or the number of items if none does."""
+
+    items: tuple["Node", ...]
+    value: "Node"
+
+    def __hash__(self) -> int:
+        return hash(self.value)  # the items are mostly the whole board, which is slow to hash
+
+
+@dataclass(frozen=True, slots=True)
+class Ranked:
+    """`sorted(items)[rank]`."""
+
+    items: tuple["Node", ...]
+    rank: int
+
+
+@dataclass(frozen=True, slots=True)
 class Equal:
     """All the items are equal."""
 
@@ -115,8 +144,24 @@ class AnyOf:
     items: tuple["Node", ...]
 
 
-Test = Equal | Distinct | AtMost | Member | Prime | Not | AllOf | AnyOf
-Node = Const | Cell | Sum | Product | Quotient | Remainder | Max | If | Test
+@dataclass(frozen=True, slots=True)
+class Runs:
+    """The runs of items that hold have just these lengths, in this order."""
+
+    items: tuple["Node", ...]
+    lengths: tuple[int, ...]  # positive
+
+
+@dataclass(frozen=True, slots=True)
+class Connected:
+    """The items that hold form at most one piece of a graph. An edge joins two items, by their indices."""
+
+    items: tuple["Node", ...]
+    edges: tuple[tuple[int, ...], ...]
+
+
+Test = Equal | Distinct | AtMost | Member | Prime | Not | AllOf | AnyOf | Runs | Connected
+Node = Const | Cell | Sum | Product | Quotient | Remainder | Max | If | Element | Find | Ranked | Test
 
 TRUE = Const(1)
 FALSE = Const(0)
@@ -133,20 +178,37 @@ def children(node: Node) -> tuple[Node, ...]:
             return node.left, node.right
         case If():
             return node.test, node.then, node.otherwise
+        case Element():
+            return node.index, *node.items
+        case Find():
+            return *node.items, node.value
     return node.items
+
+
+def adjacency(graph: Connected) -> list[list[int]]:
+    """For each item, the items that an edge joins it to."""
+    beside: list[list[int]] = [[] for _ in graph.items]
+    for a, b in graph.edges:
+        beside[a].append(b)
+        beside[b].append(a)
+    return beside
+
+
+def nodes_of(trees: Iterable[Node]) -> Iterator[Node]:
+    """Every node of these trees. One that they share comes once."""
+    seen = set()
+    waiting = list(trees)
+    while waiting:
+        node = waiting.pop()
+        if id(node) not in seen:
+            seen.add(id(node))
+            yield node
+            waiting += children(node)
 
 
 def cells_of(node: Node) -> set[int]:
     """The cells that the tree reads."""
-    cells = set()
-    waiting = [node]
-    while waiting:
-        node = waiting.pop()
-        if isinstance(node, Cell):
-            cells.add(node.index)
-        else:
-            waiting += children(node)
-    return cells
+    return {part.index for part in nodes_of([node]) if isinstance(part, Cell)}
 
 
 def is_within(nodes: Iterable[Node], most: int) -> bool:

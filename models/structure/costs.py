@@ -115,4 +115,8 @@ def require_positive_costs(problem: MoveProblem) -> None:
         places = sorted(_places_read(move.cost))
         tiles = listed([str(problem.tile(least.moved[place])) for place in places])
         when = f" on the tiles {tiles}" if tiles else ""
-        raise InputError(f"{subject} costs {least.cost}{when}, but a move must cost at least 1")
+        is_looked_up = (
+            least.cost == 0 and isinstance(move.cost, tree.If) and move.cost.otherwise == tree.FALSE
+        )
+        cause = " (an index out of range counts as 0)" if is_looked_up else ""
+        raise InputError(f"{subject} costs {least.cost}{when}{cause}, but a move must cost at least 1")

@@ -44,19 +44,19 @@ def find_orbits(problem: MoveProblem) -> tuple[Orbit, ...]:
 
 
 @fact
-def find_hole(problem: MoveProblem) -> int | None:
+def find_gap(problem: MoveProblem) -> int | None:
     """The tile, if there is one, that stands once on the board and that the guard needs in every swap."""
     if not problem.guards or len(problem.tiles) > _MOST_GUARDED_TILES:
         return None
     if not all(move.is_swap for move in problem.allowed.values()):
         return None
     stock = Counter(problem.start)
-    holes = {tile for tile in stock if stock[tile] == 1}
+    gaps = {tile for tile in stock if stock[tile] == 1}
     equal_pairs = [(tile, tile) for tile in stock if stock[tile] > 1]
     for pair in [*combinations(stock, 2), *equal_pairs]:
         if problem.may_swap(*pair):
-            holes &= set(pair)
-    return min(holes, default=None)
+            gaps &= set(pair)
+    return min(gaps, default=None)
 
 
 def swaps_make_every_order(problem: MoveProblem) -> bool:

@@ -104,10 +104,10 @@ class Shifts:
 
 @fact
 def find_shifts(problem: Problem) -> Shifts | None:
-    """None unless the puzzle is to reach a target by shifts, with no rule and nothing that stops a move."""
+    """None unless shifts are to reach a target, with no rule, no hole and nothing that stops a move."""
     if not isinstance(problem, MoveProblem) or problem.target is None or not problem.moves:
         return None
-    if problem.conditions or problem.is_restricted:
+    if problem.conditions or problem.is_restricted or problem.shape.holes:
         return None
     line_of: dict[object, int] = {
         (cells,): line for line, cells in enumerate(Shifts(problem.shape, {}).lines)

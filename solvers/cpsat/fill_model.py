@@ -14,7 +14,7 @@ from gridproof.models.problem import Condition, FillProblem
 from gridproof.models.reductions.totals import implied_conditions
 from gridproof.models.rules import build, tree
 from gridproof.models.structure.linear import linear_form
-from gridproof.models.structure.tiles import all_cells_differ
+from gridproof.models.structure.tiles import all_cells_differ, known_tiles
 from gridproof.solvers.cpsat.rules import RuleModel
 from gridproof.solvers.cpsat.search import Solution, Style
 
@@ -43,6 +43,15 @@ def _among_blanks(test: tree.Node, problem: FillProblem) -> tree.Node:
     return build.distinct(cell for cell in cells if problem.givens[cell.index] is None)
 
 
+def _seeks_places(problem: FillProblem) -> bool:
+    """Whether a rule asks where a value is, and the board holds each of some consecutive values once."""
+    is_consecutive = problem.values[-1] - problem.values[0] + 1 == problem.shape.size
+    if not is_consecutive or known_tiles(problem) is None:
+        return False
+    trees = [condition.test for condition in problem.conditions] + [problem.cost or tree.TRUE]
+    return any(isinstance(node, tree.Find) for node in tree.nodes_of(trees))
+
+
 class FillModel:
     """The model of one fill problem, and the `style` of search that suits it. A hint is a board to try."""
 
@@ -58,6 +67,9 @@ class FillModel:
             self.model.add_hint(variable, value)
         if not all(problem.domains):
             self.model.add_bool_or([])
+        if not plain and _seeks_places(problem):
+            cells = tuple(problem.with_givens(tree.Cell(cell)) for cell in range(problem.shape.size))
+            self.rules.add_inverse(cells, problem.values[0])
         self._require(problem.conditions)
         if not plain:
             self._require(implied_conditions(problem))

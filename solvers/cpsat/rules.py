@@ -16,6 +16,7 @@ from gridproof.models.errors import Unsupported
 from gridproof.models.primes import primes_between
 from gridproof.models.rules import build, tree
 from gridproof.models.rules.bounds import Interval, combine, multiply
+from gridproof.solvers.cpsat import structures
 
 _MOST_MAGNITUDE = 2**62 - 1
 _MOST_LISTED = 10_000  # values of a range with gaps; a longer one is stated by its ends and a remainder
@@ -131,8 +132,57 @@ class RuleModel:
             case tree.If(test, then, otherwise):
                 model.add(result == self.linear(then)).only_enforce_if(self.variable(test))
                 model.add(result == self.linear(otherwise)).only_enforce_if(~self.variable(test))
+            case tree.Element(index, items):
+                self._define_element(result, index, items)
+            case tree.Find(items, value):
+                self._define_find(result, items, value)
+            case tree.Ranked(items, rank):
+                # Only the item of this rank has so many items at or below it, and so many at or above.
+                at_or_below = build.total(tree.AtMost(item, node) for item in items)
+                at_or_above = build.total(tree.AtMost(node, item) for item in items)
+                model.add(self.linear(at_or_below) >= rank + 1)
+                model.add(self.linear(at_or_above) >= len(items) - rank)
             case _:
                 model.add(result == self.linear(node))
+
+    def _define_element(self, result: IntVar, index: tree.Node, items: tuple[tree.Node, ...]) -> None:
+        low, high = self.bounds(index)
+        if low < 0:
+            index = build.greatest([index, tree.Const(0)])
+        if high >= len(items):
+            index = build.least([index, tree.Const(len(items) - 1)])
+        self.model.add_element(self.variable(index), [self._affine(item) for item in items], result)
+
+    def _affine(self, node: tree.Node) -> IntVar | int:
+        if isinstance(node, tree.Const):
+            self._admit(abs(node.value))
+            return node.value
+        return self.variable(node)
+
+    def _define_find(self, result: IntVar, items: tuple[tree.Node, ...], value: tree.Node) -> None:
+        """The item at the index matches, and no earlier one does. One past the end always matches."""
+        matches = [self._literal(build.equal([item, value])) for item in items]
+        self.model.add_element(result, [*matches, 1], 1)
+        for index, match in enumerate(matches):
+            self.model.add(result <= index).only_enforce_if(match)
+
+    def add_inverse(self, items: tuple[tree.Node, ...], first: int) -> list[IntVar]:
+        """Require that the items are the numbers from `first` on, each once. Gives the index of each number.
+
+        A later `Find` among these items then needs no definition of its own.
+        """
+        indices = [self.new_integer((0, len(items) - 1)) for _ in items]
+        shifted = [self.variable(build.weighted([(1, item)], -first)) for item in items]
+        self.model.add_inverse(shifted, indices)
+        for value, index in enumerate(indices, first):
+            node = tree.Find(items, tree.Const(value))
+            self._variables[node] = index
+            self._bounds[node] = 0, len(items) - 1
+        return indices
+
+    def _literal(self, test: tree.Node) -> IntVar:
+        """The variable of a test, which may have folded to a constant."""
+        return self.model.new_constant(test.value) if isinstance(test, tree.Const) else self.variable(test)
 
     def _define_product(self, result: IntVar, items: tuple[tree.Node, ...]) -> None:
         """Two factors at a time, with a variable for each partial product."""
@@ -182,6 +232,11 @@ class RuleModel:
             model.add_linear_expression_in_domain(expression, domain.complement()).only_enforce_if(~result)
         elif isinstance(test, tree.Not):
             model.add(result + self.variable(test.item) == 1)
+        elif isinstance(test, tree.Runs):
+            structures.define_runs(model, result, list(map(self._literal, test.items)), test.lengths)
+        elif isinstance(test, tree.Connected):
+            flags = list(map(self._literal, test.items))
+            structures.define_connected(model, result, flags, tree.adjacency(test))
         elif isinstance(test, tree.AnyOf):
             parts = [self.variable(item) for item in test.items]
             model.add_bool_or(parts).only_enforce_if(result)

@@ -78,7 +78,6 @@ def test_a_mistake_shows_the_rule_a_caret_and_a_suggestion():
         ("distinct(cells[0], cells[1])", "distinct([a, b])"),
         ("cells[9] == 1", "indices count from 0"),
         ("grid[0, 1] == 1", "grid[0][1]"),
-        ("cells[cells[0]] == 1", "an index must be a constant"),
         ("1 % cells[0] == 1", "a divisor must be a constant"),
         ("cells[0] % 0 == 1", "divides by zero"),
         ("cells[0] == 1.5", "integers"),
@@ -198,7 +197,7 @@ def test_text_tiles_compare_by_code_point():
         ({"moves": "swap", "values": "range(3)"}, "'values' belongs to fill puzzles"),
         ({"values": "range(3)", "guard": "a == b"}, "'guard' belongs to move puzzles"),
         ({"values": "range(3)", "rules": [1]}, "rules must be a list of texts"),
-        ({"values": "range(3)", "params": {"rows": 1}}, "a parameter's name"),
+        ({"values": "range(3)", "params": {"for": 1}}, "a parameter's name"),
         ({"values": "range(3)", "size": "600x1"}, "past the limit"),
     ],
 )

@@ -40,6 +40,8 @@ def _candidates(shape: Shape) -> Iterator[Sequence[int]]:
     rows = list(range(shape.height))
     columns = list(range(shape.width))
     yield from regions.symmetries(shape)
+    if shape.holes:
+        return
     yield cells(_rolled(rows), columns)
     yield cells(rows, _rolled(columns))
     yield cells(_first_two_traded(rows), columns)

@@ -109,6 +109,7 @@ def _is_empty_square(problem: FillProblem) -> bool:
     """Whether it has no givens, holds each of its values once, and has an equality among its rules."""
     return (
         problem.shape.is_square
+        and not problem.shape.holes
         and problem.givens.count(None) == problem.shape.size == values.size(problem.values)
         and any(isinstance(condition.test, tree.Equal) for condition in problem.conditions)
         and all_cells_differ(problem)
