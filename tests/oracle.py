@@ -3,7 +3,7 @@
 import heapq
 import math
 from functools import cache
-from itertools import combinations, pairwise, permutations, product
+from itertools import combinations, groupby, pairwise, permutations, product
 
 
 def is_prime(number):
@@ -15,8 +15,9 @@ FUNCTIONS = {
     "is_prime": is_prime,
     "primes": lambda limit: [number for number in range(limit) if is_prime(number)],
     "distinct": lambda items: all(a != b for a, b in combinations(items, 2)),
-    "equal": lambda items: all(a == b for a, b in pairwise(items)),
-    "number": lambda digits: sum(digit * 10**place for place, digit in enumerate(digits[::-1])),
+    "equal": lambda items: all(a == b for a, b in pairwise(list(items))),
+    "number": lambda digits: sum(digit * 10**place for place, digit in enumerate(list(digits)[::-1])),
+    "runs": lambda flags: [len(run) for run in "".join("x" if flag else " " for flag in flags).split()],
 }
 
 
@@ -25,25 +26,82 @@ def _compiled(text):
     return compile(text, "<rule>", "eval")
 
 
-def value_of(text, cells, width, start=None):
-    rows = [list(cells[at : at + width]) for at in range(0, len(cells), width)]
-    cols = [list(col) for col in zip(*rows)]
-    slants = [[rows[i][i], rows[i][-1 - i]] for i in range(width)] if len(rows) == width else []
-    diagonals = [list(line) for line in zip(*slants)]
-    names = {
-        "cells": list(cells),
-        "grid": rows,
-        "rows": rows,
-        "cols": cols,
-        "diagonals": diagonals,
-        "lines": rows + cols + diagonals,
-        "neighbours": [pair for line in rows + cols for pair in pairwise(line)],
-        "height": len(rows),
-        "width": width,
-        "n": width,
-        "start": start,
-    }
-    return eval(_compiled(text), FUNCTIONS | names)
+def _is_one_piece(places):
+    pieces = []
+    for r, c in places:
+        touching = [piece for piece in pieces if (r - 1, c) in piece or (r, c - 1) in piece]
+        pieces = [piece for piece in pieces if piece not in touching] + [{(r, c)}.union(*touching)]
+    return len(pieces) <= 1
+
+
+class _Names(dict):
+    """What a rule can name on one board. Each name is worked out when a rule first asks for it."""
+
+    def __init__(self, cells, width, start, keys):
+        hole = keys.get("holes", object())
+        tiles = {divmod(at, width): tile for at, tile in enumerate(cells) if tile != hole}
+        super().__init__(FUNCTIONS, height=len(cells) // width, width=width, n=width)
+        self.update({f"r{r + 1}c{c + 1}": tile for (r, c), tile in tiles.items()})
+        self["start"] = start and [tile for tile in start if tile != hole]
+        self.update(keys.get("params", {}))
+        self.tiles = tiles
+
+    def _at(self, places):
+        return [self.tiles[place] for place in places if place in self.tiles]
+
+    def _stretches(self, lines):
+        pieces = [
+            list(piece) for line in lines for is_on, piece in groupby(line, self.tiles.__contains__) if is_on
+        ]
+        return [self._at(piece) for piece in sorted(pieces) if len(piece) > 1]
+
+    def _around(self, r, c, diagonal=False):
+        reach = (1, 2) if diagonal else (1,)
+        return self._at((y, x) for y, x in self.tiles if (y - r) ** 2 + (x - c) ** 2 in reach)
+
+    def _regions(self, labels):
+        own = {(r, c): labels[r][c] for r, c in self.tiles if labels[r][c] is not None}
+        return [(name, self._at(at for at in own if own[at] == name)) for name in dict.fromkeys(own.values())]
+
+    def __missing__(self, name):
+        height, width, tiles = self["height"], self["width"], self.tiles
+        rows = [[(r, c) for c in range(width)] for r in range(height)]
+        cols = [list(col) for col in zip(*rows)]
+        slants = [[(i, i), (i, width - 1 - i)] for i in range(width)] if height == width else []
+        pairs = [pair for line in rows + cols for pair in pairwise(line)]
+        makers = {
+            "cells": lambda: list(tiles.values()),
+            "positions": lambda: list(tiles),
+            "grid": lambda: [[tiles.get(place) for place in row] for row in rows],
+            "rows": lambda: list(map(self._at, rows)),
+            "cols": lambda: list(map(self._at, cols)),
+            "diagonals": lambda: list(map(self._at, zip(*slants))),
+            "lines": lambda: self["rows"] + self["cols"] + self["diagonals"],
+            "neighbours": lambda: [pair for pair in map(self._at, pairs) if len(pair) == 2],
+            "across": lambda: self._stretches(rows),
+            "down": lambda: self._stretches(cols),
+            "around": lambda: self._around,
+            "regions": lambda: self._regions,
+            "where": lambda: lambda value: min(place for place in tiles if tiles[place] == value),
+            "connected": lambda: (
+                lambda flags: _is_one_piece([at for at, flag in zip(tiles, list(flags)) if flag])
+            ),
+        }
+        self[name] = makers[name]()
+        return self[name]
+
+
+def value_of(text, cells, width, start=None, keys=None):
+    """`cells` are those of the whole rectangle. `keys` give the mark of a hole, and the parameters."""
+    return eval(_compiled(text), _Names(cells, width, start, keys or {}))
+
+
+def holds(text, cells, width, start=None, keys=None):
+    """A rule is false where Python finds no such item, key, or greatest of nothing."""
+    try:
+        return value_of(text, cells, width, start, keys)
+    except (LookupError, ValueError):
+        return False
 
 
 def flat(rows):
@@ -51,15 +109,58 @@ def flat(rows):
 
 
 def fills(keys, board):
-    """Every fill, with its cost."""
+    """Every fill, with its cost. One on which the cost has no value is no fill."""
     start, width = flat(board), len(board[0])
-    values = list(value_of(keys["values"], start, width))
+    values = list(value_of(keys["values"], start, width, keys=keys))
     keeps = keys.get("keep_givens", True)
-    choices = [[v for v in values if not keeps or given in (None, v)] for given in start]
+    choices = [
+        [given]
+        if given is not None and given == keys.get("holes")
+        else [v for v in values if not keeps or given in (None, v)]
+        for given in start
+    ]
+    objective = keys.get("minimize") or keys.get("maximize") or "None"
+    rules = [*keys["rules"], f"[{objective}]"]
     return {
-        cells: value_of(keys["minimize"], cells, width, start) if "minimize" in keys else None
+        cells: value_of(objective, cells, width, start, keys)
         for cells in product(*choices)
-        if all(value_of(rule, cells, width, start) for rule in keys["rules"])
+        if all(holds(rule, cells, width, start, keys) for rule in rules)
+    }
+
+
+def _passing_over(trips, holes):
+    """A shift by one, in which a tile goes on past each hole."""
+    onward = {}
+    for start in trips.keys() - holes:
+        onward[start] = trips[start]
+        while onward[start] in holes:
+            onward[start] = trips[onward[start]]
+    return onward
+
+
+def moves_on(keys, board):
+    """Like `moves`, on a board that may have holes. Shifts by more than one are not for such a board."""
+    height, width = len(board), len(board[0])
+    holes = {at for at, tile in enumerate(flat(board)) if tile is not None and tile == keys.get("holes")}
+    if not holes:
+        return moves(keys, height, width)
+    found = {}
+    for name, trips in moves({**keys, "forbid": ()}, height, width).items():
+        if name.startswith("flip"):
+            number = int(name[6:]) - 1
+            line = [at for at in range(height * width) if divmod(at, width)["rc".index(name[5])] == number]
+            line = [at for at in line if at not in holes]
+            found[name] = {start: end for start, end in zip(line, line[::-1]) if start != end}
+        elif name[0] in "LRUD":
+            found[name] = _passing_over(trips, holes)
+        elif holes.isdisjoint(trips):
+            found[name] = trips
+    forbidden = keys.get("forbid", ())
+    nailed = {at for at in range(height * width) if f"r{at // width + 1}c{at % width + 1}" in forbidden}
+    return {
+        name: trips
+        for name, trips in found.items()
+        if trips and name not in forbidden and nailed.isdisjoint(trips)
     }
 
 
@@ -125,12 +226,12 @@ def steps(keys, cells, allowed, board=None):
     """The name and cost of each move that can be played, and the cells after it. `always` needs `board`."""
     for name, trips in allowed.items():
         moved = [cells[cell] for cell in sorted(trips)]
-        scope = FUNCTIONS | {"moved": moved, "move": name}
+        scope = FUNCTIONS | {"moved": moved, "move": name} | keys.get("params", {})
         orders = [dict(zip("ab", order)) for order in permutations(moved)] if len(moved) == 2 else [{}]
         if "guard" in keys and not any(eval(_compiled(keys["guard"]), scope | order) for order in orders):
             continue
         after = played(cells, trips)
-        if all(value_of(rule, after, len(board[0]), flat(board)) for rule in keys.get("always", ())):
+        if all(holds(rule, after, len(board[0]), flat(board), keys) for rule in keys.get("always", ())):
             yield (
                 name,
                 eval(_compiled(keys["move_cost"]), scope | orders[0]) if "move_cost" in keys else 1,
@@ -144,15 +245,20 @@ def neighbours(keys, cells, allowed, board=None):
 
 def is_goal(keys, cells, board):
     target = keys.get("target", [])
-    wanted = sorted(flat(board)) if target == "sorted" else flat(target)
-    return all(want in (None, tile) for want, tile in zip(wanted, cells)) and all(
-        value_of(rule, cells, len(board[0]), flat(board)) for rule in keys.get("rules", [])
+    tiles = [tile for tile in cells if tile != keys.get("holes")]
+    is_met = (
+        tiles == sorted(tiles)
+        if target == "sorted"
+        else all(want in (None, tile) for want, tile in zip(flat(target), cells))
+    )
+    return is_met and all(
+        holds(rule, cells, len(board[0]), flat(board), keys) for rule in keys.get("rules", [])
     )
 
 
 def cheapest(keys, board, start=None):
     """Dijkstra's algorithm: each board that can be reached, after its least cost, cheapest first."""
-    allowed = moves(keys, len(board), len(board[0]))
+    allowed = moves_on(keys, board)
     queue, done = [(0, start or flat(board))], set()
     while queue:
         cost, cells = heapq.heappop(queue)
@@ -179,7 +285,7 @@ def nearest_goals(keys, board, start=None):
 def optimal_plans(keys, board):
     """Every cheapest plan, as a tuple of names. Each of its boards is reached at that board's least cost."""
     optimum, goals = nearest_goals(keys, board)
-    allowed, ways = moves(keys, len(board), len(board[0])), {(0, flat(board)): [()]}
+    allowed, ways = moves_on(keys, board), {(0, flat(board)): [()]}
     for cost, cells in cheapest(keys, board):
         if optimum is None or cost >= optimum:
             break
@@ -190,7 +296,7 @@ def optimal_plans(keys, board):
 
 def cost_of(keys, board, plan):
     """The cost of a plan that may be played and ends on a goal, and None for any other."""
-    allowed, cells, cost = moves(keys, len(board), len(board[0])), flat(board), 0
+    allowed, cells, cost = moves_on(keys, board), flat(board), 0
     for name in plan:
         step = next(steps(keys, cells, {name: allowed[name]}, board), None)
         if step is None:
@@ -200,7 +306,7 @@ def cost_of(keys, board, plan):
 
 
 def replay(keys, board, plan):
-    allowed, cells = moves(keys, len(board), len(board[0])), flat(board)
+    allowed, cells = moves_on(keys, board), flat(board)
     for name in plan:
         cells = played(cells, allowed[name])
     return cells
@@ -213,7 +319,7 @@ def solves(keys, board, plan):
 
 def boards_within(keys, board, length):
     """Every board that a plan of at most this length makes."""
-    allowed = moves(keys, len(board), len(board[0]))
+    allowed = moves_on(keys, board)
     seen = {flat(board)}
     front = set(seen)
     for _ in range(length):
