@@ -34,7 +34,7 @@ def test_neighbours_blocks_and_windows():
 
 
 def test_symmetries():
-    assert regions.symmetries(WIDE) == [
+    assert list(regions.symmetries(WIDE)) == [
         (0, 1, 2, 3, 4, 5),
         (2, 1, 0, 5, 4, 3),
         (3, 4, 5, 0, 1, 2),
