@@ -88,6 +88,10 @@ class _Problem:
         """A board of codes as people see it."""
         return self.shape.fold([self.tile(code) for code in board])
 
+    def rows_with_blanks(self, board: Sequence[int | None]) -> list[list[Tile | None]]:
+        """Like `rows`, for a board such as the givens, in which None is a blank."""
+        return self.shape.fold([None if code is None else self.tile(code) for code in board])
+
 
 @dataclass(frozen=True, kw_only=True)
 class FillProblem(_Problem):

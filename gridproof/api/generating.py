@@ -39,12 +39,15 @@ class Generation:
             count=whole_number("the count", count, 1, _MOST_BOARDS),
             scramble=whole_number("the scramble", options.get("scramble"), 0, _MOST_MOVES),
             distance=whole_number("the distance", options.get("distance"), 0, _MOST_MOVES),
+            from_givens=bool(options.get("from_givens")),
             tests=optional_path("tests", tests),
             notation=options.get("notation"),
         )
         search = start_search(options)
         with deadline.kept_by(search.clock):
             reader = reader_for(puzzle, options)
+            if board is None and order.from_givens and reader.puzzle.board is None:
+                raise InputError("--from-givens needs a BOARD, whose givens it drops")
             if board is None:
                 observer().implied_board()
             self.generator = Generator(read_template(reader, board, search), order, search)

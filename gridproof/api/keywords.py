@@ -20,7 +20,8 @@ class PuzzleKeywords(TypedDict, total=False):
     rules: Sequence[str] | None  # the same
     params: Mapping[str, Any] | None
     values: str | range | Sequence[int] | None
-    minimize: str | None
+    minimize: str | None  # replaces the puzzle's `maximize` too
+    maximize: str | None  # and the reverse
     moves: Description | None
     inverses: bool | None
     guard: str | None
@@ -55,6 +56,7 @@ class GenerateKeywords(AnswerKeywords, total=False):
 
     scramble: int | None
     distance: int | None
+    from_givens: bool | None
     svg: PathLike | None
 
 

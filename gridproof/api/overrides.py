@@ -51,8 +51,10 @@ def overridden(puzzle: PuzzleLike, keywords: PuzzleKeywords) -> Puzzle:
     """Load the puzzle. Rules, `always`, `forbid` and parameters are added to its own; the rest replace."""
     base = load(puzzle)
     given: dict[str, Any] = {key: value for key, value in keywords.items() if value is not None}
-    replaced = ("size", "values", "minimize", "moves", "inverses", "guard", "move_cost", "target")
+    replaced = ("size", "values", "moves", "inverses", "guard", "move_cost", "target")
     changes = {key: given[key] for key in replaced if key in given}
+    if "minimize" in given or "maximize" in given:  # either replaces both
+        changes |= {key: given.get(key) for key in ("minimize", "maximize")}
     if isinstance(changes.get("target"), os.PathLike):
         changes["target"] = read_text(Path(changes["target"]))
     params = given.get("params") or {}

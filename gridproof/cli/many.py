@@ -40,6 +40,7 @@ def _report_one(result: Generated, as_json: bool, as_text: Callable[[Rows], str]
 @puzzle_and_board
 @click.option("--scramble", type=int, metavar="K", help="Undo this many random moves from a goal.")
 @click.option("--distance", type=int, metavar="K", help="Make boards whose proved optimum is this.")
+@click.option("--from-givens", is_flag=True, help="Drop the givens of BOARD that uniqueness does not need.")
 @click.option("--count", type=int, metavar="N", help="Write this many, as JSON Lines for batch.")
 @click.option(
     "--tests", type=FOLDER, metavar="DIR", help="Write 01.in, 01.ans and so on; ten without --count."

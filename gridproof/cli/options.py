@@ -101,6 +101,7 @@ _SHARED = [
     ),
     click.option("--values", metavar="TEXT", help="The values that a cell may hold."),
     click.option("--minimize", metavar="TEXT", help="The cost of a fill."),
+    click.option("--maximize", metavar="TEXT", help="The value of a fill, to be made as great as it can."),
     click.option(
         "--moves",
         metavar="KINDS",

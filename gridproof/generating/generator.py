@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from random import Random
 
-from gridproof.generating.givens import NoBoard, answered, fewest_givens
+from gridproof.generating.givens import NoBoard, answered, fewest_givens, only_fill, random_fill
 from gridproof.generating.scrambles import Scrambler
 from gridproof.io.files import make_folder, write_whole
 from gridproof.io.instances import BoardLike, Instance, InstanceReader
@@ -37,6 +37,7 @@ class Order:
     count: int | None = None
     scramble: int | None = None
     distance: int | None = None
+    from_givens: bool = False
     tests: Path | None = None
     notation: str | None = None
 
@@ -69,13 +70,19 @@ def read_template(reader: InstanceReader, board: BoardLike | None, search: Searc
     return reader.any_instance(board)
 
 
-def _fills(
-    problem: FillProblem, keeps_givens: bool, random: Random, search: Search
-) -> list[list[Tile | None]]:
-    if keeps_givens:
-        return problem.shape.fold(fewest_givens(problem, search, random))
-    count = values.size(problem.values)  # a board to repair
-    return problem.shape.fold([problem.values[random.randrange(count)] for _ in problem.givens])
+def _new_fill(problem: FillProblem, random: Random, search: Search) -> list[list[Tile | None]]:
+    fill = random_fill(problem, search, random)
+    return problem.rows_with_blanks(fewest_givens(problem, fill, fill, search, random))
+
+
+def _thinned(problem: FillProblem, random: Random, search: Search) -> list[list[Tile | None]]:
+    fill = only_fill(problem, search)
+    return problem.rows_with_blanks(fewest_givens(problem, fill, problem.givens, search, random))
+
+
+def _to_repair(problem: FillProblem, random: Random, search: Search) -> list[list[Tile | None]]:
+    count = values.size(problem.values)
+    return problem.rows_with_blanks([problem.values[random.randrange(count)] for _ in problem.givens])
 
 
 class Generator:
@@ -100,6 +107,10 @@ class Generator:
         puzzle, order = self.template.puzzle, self._order
         if puzzle.is_fill and (order.scramble is not None or order.distance is not None):
             raise InputError("--scramble and --distance count moves, and this is a fill puzzle")
+        if order.from_givens and not puzzle.is_fill:
+            raise InputError("--from-givens drops givens, and this is a move puzzle, which has none")
+        if order.from_givens and not puzzle.keep_givens:
+            raise InputError("--from-givens drops givens, and with keep_givens = false a board has none")
         if self._search.options.max_moves is not None:
             raise InputError("generate takes no --max-moves; --scramble K gives boards that K moves solve")
         if self._reader.grounder.names_start and puzzle.keep_givens:
@@ -116,7 +127,9 @@ class Generator:
         problem, order = self.template.problem, self._order
         random = Random(self._search.options.seed)
         if isinstance(problem, FillProblem):
-            return partial(_fills, problem, self.template.puzzle.keep_givens, random)
+            if not self.template.puzzle.keep_givens:
+                return partial(_to_repair, problem, random)
+            return partial(_thinned if order.from_givens else _new_fill, problem, random)
         scrambler = Scrambler(problem, random)
         draw: Callable[[Search], list[int]] = scrambler.random
         if order.scramble is not None:

@@ -18,6 +18,7 @@ from gridproof.verify.results import Result
 _MOST_PINS = 20
 _TRIES_A_PIN = 6
 _EFFORT = 3000
+_NO_FILL = "the board has no fill; solve says which givens clash"
 
 
 class NoBoard(Exception):
@@ -74,15 +75,35 @@ def _is_only(problem: FillProblem, search: Search, fill: Sequence[int]) -> bool:
     return True
 
 
-def fewest_givens(problem: FillProblem, search: Search, random: Random) -> list[int | None]:
-    """Each given of a full board goes, in random order, unless a second fill then appears.
+def only_fill(problem: FillProblem, search: Search) -> list[int]:
+    """The one fill that the givens leave. Raises NoBoard if they leave none, or several."""
+    answers = Answers(problem, search, most=2)
+    boards = list(islice(answers, 2))
+    if len(boards) == 2:
+        first, second = boards
+        cell = next(cell for cell in range(problem.shape.size) if first[cell] != second[cell])
+        choices = " or ".join(str(problem.tile(code)) for code in sorted([first[cell], second[cell]]))
+        raise NoBoard(
+            f"the board has several fills ({problem.shape.name(cell)} can be {choices}), "
+            "and fewer givens cannot leave just one"
+        )
+    if not answers.is_complete:
+        raise Unfinished(answers.reason)
+    if not boards:
+        raise NoBoard(f"the board has no fill: {answers.reason}" if answers.by_argument else _NO_FILL)
+    return list(boards[0])
+
+
+def fewest_givens(
+    problem: FillProblem, fill: Sequence[int], givens: Sequence[int | None], search: Search, random: Random
+) -> list[int | None]:
+    """Of givens that leave only this fill, each goes, in random order, unless a second fill then appears.
 
     One that has to stay is still needed when others have gone. Trying many at once changes only the speed.
     """
-    fill = random_fill(problem, search, random)
-    givens: list[int | None] = list(fill)
-    untried = random.sample(range(len(fill)), len(fill))
-    stride = max(1, len(fill) // 4)  # how many to try at once
+    cells = [cell for cell, given in enumerate(givens) if given is not None]
+    untried = random.sample(cells, len(cells))
+    stride = max(1, len(cells) // 4)  # how many to try at once
     while untried:
         gone = set(untried[:stride])
         fewer = [None if cell in gone else given for cell, given in enumerate(givens)]
@@ -93,4 +114,4 @@ def fewest_givens(problem: FillProblem, search: Search, random: Random) -> list[
             del untried[0]
         else:
             stride //= 2
-    return givens
+    return list(givens)
