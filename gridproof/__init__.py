@@ -20,16 +20,27 @@ if TYPE_CHECKING:
     from gridproof.api.generating import generate
     from gridproof.api.playing import apply
     from gridproof.api.proving import check, crosscheck, export, prove, verify
-    from gridproof.api.solving import census, count, puzzles, solve
+    from gridproof.api.solving import candidates, census, count, puzzles, solve
     from gridproof.api.solving import list as list  # not in __all__, so that `import *` spares the built-in
     from gridproof.io.puzzles import load
     from gridproof.models.errors import CheckFailed, InputError
     from gridproof.models.puzzle import Puzzle
-    from gridproof.results import Applied, Census, Count, Entry, Generated, Improved, Judgement, Listing
+    from gridproof.results import (
+        Applied,
+        Candidates,
+        Census,
+        Count,
+        Entry,
+        Generated,
+        Improved,
+        Judgement,
+        Listing,
+    )
     from gridproof.verify.results import Crosscheck, Result, Verification
 
 __all__ = [
     "Applied",
+    "Candidates",
     "Census",
     "CheckFailed",
     "Count",
@@ -45,6 +56,7 @@ __all__ = [
     "Verification",
     "apply",
     "batch",
+    "candidates",
     "census",
     "check",
     "count",
@@ -63,11 +75,21 @@ _EXPORTS = {
     "api.generating": ["generate"],
     "api.playing": ["apply"],
     "api.proving": ["check", "crosscheck", "export", "prove", "verify"],
-    "api.solving": ["census", "count", "list", "puzzles", "solve"],
+    "api.solving": ["candidates", "census", "count", "list", "puzzles", "solve"],
     "io.puzzles": ["load"],
     "models.errors": ["CheckFailed", "InputError"],
     "models.puzzle": ["Puzzle"],
-    "results": ["Applied", "Census", "Count", "Entry", "Generated", "Improved", "Judgement", "Listing"],
+    "results": [
+        "Applied",
+        "Candidates",
+        "Census",
+        "Count",
+        "Entry",
+        "Generated",
+        "Improved",
+        "Judgement",
+        "Listing",
+    ],
     "verify.results": ["Crosscheck", "Result", "Verification"],
 }
 

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 class Progress:
     """Whatever is None is not known, or has no meaning for the request."""
 
-    best: int | None = None  # the least cost so far
+    best: int | None = None  # the best cost so far
     bound: int | None = None
+    maximizes: bool = False  # then the bound is an upper one
     found: int | None = None  # by a count
     done: int = 0  # of `total`
     total: int | None = None

@@ -1,6 +1,6 @@
 """What the verbs answer, beyond the verdicts of `gridproof.verify`. Each attribute is a key of the JSON."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -51,6 +51,18 @@ class Listing(Count):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Candidates(Result):
+    """For each cell, the sorted values that some fill gives it, and in a hole the mark.
+
+    `candidates` is None unless the status is `solved`. With `ignores_cost`, the puzzle has a cost, and fills
+    that are not the best count too.
+    """
+
+    candidates: Sequence[Sequence[list[Tile] | str]] | None = None
+    ignores_cost: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
 class Census(Result):
     """`distances[d]` boards lie at d, in `unit`. `board` is one of the hardest, and `cost` its distance."""
 
@@ -61,7 +73,7 @@ class Census(Result):
 
 @dataclass(frozen=True, kw_only=True)
 class Judgement(Result):
-    """The verdict on someone's answer. `cost` is theirs, and `gap` is how far it lies above `lower_bound`."""
+    """The verdict on someone's answer. `cost` is theirs, and `gap` is how far it lies from the bound."""
 
     verdict: Literal["invalid", "valid", "optimal", "unknown"]
     gap: int | None = None

@@ -47,6 +47,7 @@ class _Problem:
     conditions: tuple[Condition, ...]
     labels: tuple[str, ...] = ()
     partitions: tuple[tuple[Region, ...], ...] = ()
+    maximizes: bool = False
 
     def __getstate__(self) -> dict[str, Any]:
         """Leave out what is cached, as `Condition` does."""
@@ -68,6 +69,10 @@ class _Problem:
             if not condition.holds(board):
                 return condition
         return None
+
+    def signed(self, cost: int | None) -> int | None:
+        """A search's cost as a result states it, and the reverse. They differ if the puzzle `maximizes`."""
+        return -cost if self.maximizes and cost is not None else cost
 
     def tile(self, code: int) -> Tile:
         """The tile that a code stands for."""
@@ -103,7 +108,6 @@ class FillProblem(_Problem):
     values: Values
     givens: tuple[int | None, ...]
     cost: tree.Node | None = None
-    maximizes: bool = False
 
     @cached_property
     def domains(self) -> list[Values]:
@@ -132,7 +136,7 @@ class FillProblem(_Problem):
         """The question whether any fill is this cheap."""
         assert self.cost is not None
         is_cheap = build.at_most(self.cost, tree.Const(limit))
-        return replace(self, cost=None).requiring(is_cheap, "the cost")
+        return replace(self, cost=None, maximizes=False).requiring(is_cheap, "the cost")
 
     def with_givens(self, node: tree.Node) -> tree.Node:
         """The tree with the value of each given cell put in its place."""

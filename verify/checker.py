@@ -20,7 +20,7 @@ CHECKERS: dict[str | None, Callable[[Problem, int | None, Certificate], str]] = 
 
 
 def _replay(problem: Problem, certificate: Certificate) -> int | None:
-    """Raise Rejected unless the answer is valid and has the stated cost. Returns that cost."""
+    """Raise Rejected unless the answer is valid and has the stated cost. Returns the cost to minimize."""
     if certificate.board is None:
         raise Rejected("it holds no final board")
     if isinstance(problem, FillProblem):
@@ -37,8 +37,8 @@ def _replay(problem: Problem, certificate: Certificate) -> int | None:
         has_right_moves = certificate.moves is not None
     if problem.rows(board) != certificate.board or not has_right_moves:
         raise Rejected("its moves do not lead to its board")
-    if cost != certificate.cost:
-        raise Rejected(f"it states the cost {certificate.cost}, but its answer costs {cost}")
+    if problem.signed(cost) != certificate.cost:
+        raise Rejected(f"it states the cost {certificate.cost}, but its answer costs {problem.signed(cost)}")
     return cost
 
 
@@ -72,14 +72,17 @@ def establish(certificate: Certificate) -> Verification:
     puzzle = Puzzle(**certificate.puzzle)
     if puzzle.board is not None:
         raise InputError("its puzzle has a board of its own, beside the start")
-    reason = _check_claim(ground_puzzle(puzzle, certificate.start), certificate)
+    problem = ground_puzzle(puzzle, certificate.start)
+    reason = _check_claim(problem, certificate)
+    bound = certificate.cost if certificate.status == "optimal" else None
     return Verification(
         status=certificate.status,
         verified=True,
         board=certificate.board,
         moves=certificate.moves,
         cost=certificate.cost,
-        lower_bound=certificate.cost if certificate.status == "optimal" else None,
+        lower_bound=None if problem.maximizes else bound,
+        upper_bound=bound if problem.maximizes else None,
         evidence=certificate.evidence,
         reason=reason,
         puzzle=certificate.puzzle,

@@ -25,6 +25,8 @@ def disagreement(results: Mapping[str, Result]) -> str | None:
             return f"{claimant} says impossible, but {finder} has an answer"
         if claim.lower_bound is not None and found.cost is not None and found.cost < claim.lower_bound:
             return f"{claimant} says at least {claim.lower_bound}, but {finder} found cost {found.cost}"
+        if claim.upper_bound is not None and found.cost is not None and found.cost > claim.upper_bound:
+            return f"{claimant} says at most {claim.upper_bound}, but {finder} found cost {found.cost}"
     return None
 
 
@@ -50,7 +52,7 @@ def _run_all(problem: Problem, runs: Mapping[str, Run]) -> tuple[dict[str, Resul
 def _start_of(problem: Problem) -> Rows:
     if isinstance(problem, MoveProblem):
         return problem.rows(problem.start)
-    return problem.shape.fold(problem.givens)
+    return problem.rows_with_blanks(problem.givens)
 
 
 def _by_cost(costs: Counter[int]) -> list[int] | None:

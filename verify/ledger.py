@@ -2,7 +2,7 @@
 
 Each answer is replayed, and each claim is held against the answers. Only the ledger gives a status, and only
 it says what evidence a status has: a claim that names an argument is worked out again, and any other rests on
-the solver's word.
+the solver's word. Costs here are to be minimized, and only a result has the puzzle's own sign.
 """
 
 from dataclasses import dataclass
@@ -108,12 +108,14 @@ class Ledger:
     def result(self, overdue: str | None = None) -> Result:
         """The verdict as it stands. `overdue` is the reason to give if time ran out."""
         best = self.best
+        bound = self.problem.signed(self.bound.cost) if self.bound and not self.impossible else None
         return Result(
             status=self.status,
             board=self.problem.rows(best.board) if best else None,
             moves=list(best.moves) if best and best.moves is not None else None,
-            cost=best.cost if best else None,
-            lower_bound=self.bound.cost if self.bound and not self.impossible else None,
+            cost=self.problem.signed(best.cost) if best else None,
+            lower_bound=None if self.problem.maximizes else bound,
+            upper_bound=bound if self.problem.maximizes else None,
             evidence=self._evidence(),
             backend=best.backend if best else self._claimant,
             reason=self._reason(overdue),

@@ -33,8 +33,9 @@ class Report:
 
 @dataclass(frozen=True, kw_only=True)
 class Result(Report):
-    """An answer, or why there is none. `optimal` has a cost that is proved least, and `solved` has not.
+    """An answer, or why there is none. `optimal` has a cost that is proved best, and `solved` has not.
 
+    If the puzzle maximizes, `cost` is the value, and its bound is `upper_bound` instead of `lower_bound`.
     With `by_argument`, the verdict needed no search, and `backend` only says whose turn it was.
     """
 
@@ -43,6 +44,7 @@ class Result(Report):
     moves: list[str] | None = None
     cost: int | None = None
     lower_bound: int | None = None
+    upper_bound: int | None = None
     evidence: Evidence | None = None
     backend: str | None = None
     reason: str | None = None
@@ -51,6 +53,11 @@ class Result(Report):
     second: Grid | None = None
     by_argument: bool | None = None
     metric: Metric | None = None
+
+    @property
+    def bound(self) -> int | None:
+        """The cost that no answer betters: whichever of the two bounds there is."""
+        return self.lower_bound if self.upper_bound is None else self.upper_bound
 
 
 @dataclass(frozen=True, kw_only=True)

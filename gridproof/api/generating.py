@@ -13,6 +13,7 @@ from gridproof.io.files import require_no_file_name
 from gridproof.io.instances import BoardLike, PathLike
 from gridproof.io.puzzles import PuzzleLike
 from gridproof.models import deadline
+from gridproof.models.errors import InputError
 from gridproof.render import svg as drawings
 from gridproof.results import Generated
 

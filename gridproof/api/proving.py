@@ -22,6 +22,8 @@ from gridproof.runtime.clock import Clock
 from gridproof.solving.metric import with_metric
 from gridproof.verify.results import Crosscheck, Result, Verification
 
+_MOST_COST = 2**200
+
 
 @unknown_if_late(Result)
 def prove(
@@ -146,11 +148,13 @@ def export(
     *,
     to: str | None = None,
     max_cost: int | None = None,
+    min_value: int | None = None,
     **options: Unpack[Keywords],
 ) -> str:
     """The text of the model, `to` "dimacs" or "cpsat". Running out of time in grounding is a TimeoutError."""
     from gridproof.proving.export import export as build_model
 
     instance, search = begin(puzzle, board, options)
-    most_cost = whole_number("the most cost", max_cost, -(2**200), 2**200)
-    return build_model(instance.problem, search, to, most_cost)
+    most_cost = whole_number("the most cost", max_cost, -_MOST_COST, _MOST_COST)
+    least_value = whole_number("the least value", min_value, -_MOST_COST, _MOST_COST)
+    return build_model(instance.problem, search, to, most_cost, least_value)

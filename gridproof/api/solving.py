@@ -17,7 +17,7 @@ from gridproof.models.grounding import Grounder
 from gridproof.models.problem import FillProblem
 from gridproof.models.puzzle import presets
 from gridproof.render import svg as drawings
-from gridproof.results import Census, Count, Listing
+from gridproof.results import Candidates, Census, Count, Listing
 from gridproof.solving.metric import with_metric
 from gridproof.solving.playing import move_problem
 from gridproof.verify.results import Result
@@ -119,6 +119,15 @@ def list(
     if plans:
         return Listing(**counted.to_dict(), plans=found)
     return drawable(Listing(**counted.to_dict(), boards=found), partial(drawings.first_boards, found))
+
+
+@unknown_if_late(Candidates)
+def candidates(puzzle: PuzzleLike, board: BoardLike | None = None, **options: Unpack[Keywords]) -> Candidates:
+    """For each cell, the values that some fill gives it. As in `count`, a cost plays no part."""
+    from gridproof.solving.candidates import candidates as find_candidates
+
+    instance, search = begin(puzzle, board, options)
+    return find_candidates(instance.problem, search)
 
 
 @unknown_if_late(Census)

@@ -37,7 +37,7 @@ def _replay(problem: Problem, entry: Entry, notation: str | None) -> None:
         raise Rejected("it claims that there is no answer, and holds one")
     _check_rows(problem, entry.board)
     if isinstance(problem, FillProblem):
-        cost = problem.cost_of(problem.codes(entry.board))
+        cost = problem.signed(problem.cost_of(problem.codes(entry.board)))
     else:
         plan = entry.moves or []
         if notation:
@@ -50,10 +50,16 @@ def _replay(problem: Problem, entry: Entry, notation: str | None) -> None:
 
 
 def _check_claims(problem: Problem, entry: Entry) -> None:
-    if entry.status == "optimal" and (entry.cost is None or entry.lower_bound != entry.cost):
-        raise Rejected("it claims an optimum that its lower bound does not meet")
-    if entry.cost is not None and entry.lower_bound is not None and entry.lower_bound > entry.cost:
-        raise Rejected("its lower bound is above the cost of its answer")
+    side = "upper" if problem.maximizes else "lower"
+    if (entry.lower_bound if problem.maximizes else entry.upper_bound) is not None:
+        raise Rejected("its bound is on the wrong side")
+    cost = problem.signed(entry.cost)
+    bound = problem.signed(entry.bound)
+    if entry.status == "optimal" and (cost is None or bound != cost):
+        raise Rejected(f"it claims an optimum that its {side} bound does not meet")
+    if cost is not None and bound is not None and bound > cost:
+        beyond = "below" if problem.maximizes else "above"
+        raise Rejected(f"its {side} bound is {beyond} the cost of its answer")
     if entry.second is not None:
         _check_rows(problem, entry.second)
     has_another = entry.second not in (None, entry.board)

@@ -28,7 +28,14 @@ class _Commands(click.Group):
 @click.group(
     cls=_Commands,
     commands=[
-        *(solving.solve, solving.apply, solving.count, solving.list_boards, solving.census),
+        *(
+            solving.solve,
+            solving.apply,
+            solving.count,
+            solving.list_boards,
+            solving.candidates,
+            solving.census,
+        ),
         *(proving.prove, proving.verify, proving.check, proving.crosscheck, proving.export),
         *(many.generate, many.batch, solving.puzzles),
     ],

@@ -36,7 +36,8 @@ def describe(progress: Progress, seconds: float) -> str:
     elif progress.total is None and (progress.best, progress.bound) != (None, None):
         parts.append("no answer yet" if progress.best is None else f"best {progress.best:,}")
         if progress.bound is not None:
-            parts.append(f"lower bound {progress.bound:,}")
+            side = "upper" if progress.maximizes else "lower"
+            parts.append(f"{side} bound {progress.bound:,}")
     return f"{', '.join(parts) or 'working'}, {_duration(seconds)}"
 
 

@@ -114,6 +114,7 @@ def crosscheck(puzzle: str, board: Path | None, as_json: bool, **options: Any) -
     help="The model.  [default: that of --backend, else dimacs]",
 )
 @click.option("--max-cost", type=int, metavar="K", help="Ask for a fill or a plan that costs at most this.")
+@click.option("--min-value", type=int, metavar="K", help="With maximize: ask for a fill worth at least this.")
 @shared_options
 def export(puzzle: str, board: Path | None, output: Path | None, as_json: bool, **options: Any) -> Exit:
     """Write the model as DIMACS CNF or as CP-SAT text.

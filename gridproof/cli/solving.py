@@ -199,6 +199,20 @@ def list_boards(puzzle: str, board: Path | None, as_json: bool, **options: Any) 
     return conclude(result)
 
 
+@click.command(epilog="Example: gridproof candidates magic --size 3")
+@puzzle_and_board
+@shared_options
+def candidates(puzzle: str, board: Path | None, as_json: bool, **options: Any) -> Exit:
+    """Show the values that each cell has in some fill.
+
+    Every fill counts, whatever its cost.
+    """
+    result = api.candidates(puzzle, board, **options)
+    report(result, as_json, text.candidates(result))
+    remark(text.candidates_remark(result))
+    return conclude(result)
+
+
 @click.command(epilog="Example: gridproof census shiftit --size 3")
 @puzzle_and_board
 @svg_option

@@ -123,7 +123,8 @@ def _with_argument(problem: Problem, claim: Certificate, options: Options) -> Ce
 def _with_refutation(problem: Problem, claim: Certificate, options: Options) -> Certificate:
     from gridproof.solvers.sat.solving import refute
 
-    limit = None if claim.cost is None else claim.cost - 1
+    cost = problem.signed(claim.cost)
+    limit = None if cost is None else cost - 1
     is_arrangement = isinstance(problem, MoveProblem) and limit is None
     if is_arrangement and options.plain:
         raise _NoEvidence("with no reduction, a refutation covers only plans up to some length")

@@ -12,12 +12,18 @@ FORMATS = ("dimacs", "cpsat")
 _HORIZON_SECONDS = 5  # for finding the optimum, unless a limit is given
 
 
-def export(problem: Problem, search: Search, to: str | None = None, max_cost: int | None = None) -> str:
+def export(
+    problem: Problem,
+    search: Search,
+    to: str | None = None,
+    max_cost: int | None = None,
+    min_value: int | None = None,
+) -> str:
     """The model's text. A plan keeps to `max_moves` and `max_cost`, or with neither to the optimum."""
     to = to or ("cpsat" if search.backend == CPSAT else "dimacs")
     if to not in FORMATS:
         raise InputError(f"unknown model format {to!r}; {suggest(str(to), FORMATS)}")
-    limit = _cost_limit(problem, search, max_cost)
+    limit = _cost_limit(problem, search, max_cost, min_value)
     max_moves = search.options.max_moves if isinstance(problem, MoveProblem) else None
     if to == "dimacs":
         return _dimacs(problem, limit, max_moves, search.options.plain)
@@ -27,7 +33,13 @@ def export(problem: Problem, search: Search, to: str | None = None, max_cost: in
         raise InputError(f"the model could not be built: {stop}") from None
 
 
-def _cost_limit(problem: Problem, search: Search, max_cost: int | None) -> int | None:
+def _cost_limit(problem: Problem, search: Search, max_cost: int | None, min_value: int | None) -> int | None:
+    if problem.maximizes:
+        if max_cost is not None:
+            raise InputError("this puzzle maximizes, so its limit is --min-value, and not --max-cost")
+        return problem.signed(min_value)
+    if min_value is not None:
+        raise InputError("--min-value is for a fill puzzle with 'maximize'")
     if isinstance(problem, FillProblem):
         if max_cost is not None and not problem.cost:
             raise InputError("--max-cost is for a move puzzle, or for a fill puzzle with 'minimize'")
@@ -50,6 +62,8 @@ def _optimum(problem: MoveProblem, search: Search) -> int:
 
 
 def _question(problem: Problem, limit: int | None, max_moves: int | None) -> str:
+    if problem.maximizes and limit is not None:
+        return f"a fill of value at least {problem.signed(limit)}"
     if isinstance(problem, FillProblem):
         return "a fill" if limit is None else f"a fill of cost at most {limit}"
     moves = counted(horizon_for(problem, limit, max_moves), "move")

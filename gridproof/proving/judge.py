@@ -78,21 +78,30 @@ def _judge(problem: Problem, search: Search, claim: Claim, require_optimal: bool
         verdict="valid",
         board=problem.rows(answer.board),
         moves=claim.moves,
-        cost=answer.cost,
+        cost=problem.signed(answer.cost),
     )
-    if answer.cost is None:
+    if valid.cost is None:
         return valid
     if not search.has_limit and not require_optimal:
         search = search.within(_GAP_SECONDS)
     best = search.settle(problem, known=answer)
-    valid = replace(valid, lower_bound=best.lower_bound, evidence=best.evidence, backend=best.backend)
-    if best.lower_bound == answer.cost:
-        return replace(valid, status="optimal", verdict="optimal", gap=0)
-    if require_optimal and best.cost != answer.cost:
-        raise Rejected(f"it costs {answer.cost}, and an answer of cost {best.cost} exists")
+    valid = replace(
+        valid,
+        lower_bound=best.lower_bound,
+        upper_bound=best.upper_bound,
+        gap=None if best.bound is None else abs(valid.cost - best.bound),
+        evidence=best.evidence,
+        backend=best.backend,
+    )
+    if valid.gap == 0:
+        return replace(valid, status="optimal", verdict="optimal")
+    if require_optimal and best.cost != valid.cost:
+        if problem.maximizes:
+            raise Rejected(f"its value is {valid.cost}, and an answer of value {best.cost} exists")
+        raise Rejected(f"it costs {valid.cost}, and an answer of cost {best.cost} exists")
     if require_optimal:
         raise Unfinished(f"the answer is valid, but whether it is optimal is unknown: {best.reason}")
-    return replace(valid, gap=None if best.lower_bound is None else answer.cost - best.lower_bound)
+    return valid
 
 
 def _judge_impossible(result: Result) -> Judgement:

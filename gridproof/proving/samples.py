@@ -11,7 +11,7 @@ from gridproof.models.errors import InputError
 from gridproof.models.orderings import count_orderings, orderings
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
 from gridproof.models.reductions.classes import merge_classes, real_tiles
-from gridproof.models.shape import Rows, Shape, flatten
+from gridproof.models.shape import Rows, Shape
 from gridproof.models.structure.tiles import all_cells_differ
 from gridproof.solving.search import Search
 
@@ -49,15 +49,15 @@ def _random_fills(problem: FillProblem, search: Search, random: Random) -> Itera
         return problem.values[random.randrange(values.size(problem.values))]
 
     def other_cell() -> int | None:
-        is_repair = problem.cost is not None and not any(problem.givens)  # which starts from a full board
+        is_repair = problem.cost is not None and set(problem.givens) == {None}  # it starts from a full board
         return any_value() if is_repair else None
 
     while True:
-        fill = flatten(solved) if solved else [any_value() for _ in cells]
+        fill = list(problem.codes(solved)) if solved else [any_value() for _ in cells]
         kept = random.sample(cells, random.randint(len(cells) // 3, len(cells) * 2 // 3))
         if kept and random.random() < 0.5:
             fill[kept[0]] = any_value()
-        yield problem.shape.fold([fill[cell] if cell in kept else other_cell() for cell in cells])
+        yield problem.rows_with_blanks([fill[cell] if cell in kept else other_cell() for cell in cells])
 
 
 def _require_few(count: int) -> None:
@@ -92,4 +92,4 @@ def _all_givens(problem: FillProblem) -> Iterator[Rows]:
         choices = product(problem.values, repeat=len(cells))
     for tiles in choices:
         givens = dict(zip(cells, tiles))
-        yield problem.shape.fold([givens.get(cell) for cell in range(problem.shape.size)])
+        yield problem.rows_with_blanks([givens.get(cell) for cell in range(problem.shape.size)])

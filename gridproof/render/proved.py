@@ -35,13 +35,13 @@ def _target(puzzle: Mapping[str, Any], start: Rows) -> list[str]:
     if target is None:
         return []
     if target == "sorted":
-        tiles = [tile for tile in flatten(start) if tile is not None]
-        target = Shape.of(start).fold(sorted(tiles))
+        shape = Shape.of(start, puzzle.get("holes"))
+        target = shape.fold(sorted(tile for tile in shape.unfold(start) if tile is not None))
     return _board("target", target, blank="?")
 
 
 def _kind_of_tiles(puzzle: Mapping[str, Any], start: Rows) -> Iterator[str]:
-    if any(isinstance(tile, str) for tile in flatten(start)):
+    if any(isinstance(tile, str) and tile != puzzle.get("holes") for tile in flatten(start)):
         yield "tiles: text, not numbers"
         if puzzle.get("target") == "sorted":
             yield 'sorted: by Unicode code point, so "10" comes before "2", and "Z" before "a"'

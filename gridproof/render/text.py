@@ -1,14 +1,15 @@
 """Results as plain text. Answers are in the contest formats, which `check` reads back."""
 
 from collections.abc import Iterator
+from itertools import groupby
 
 from gridproof.io.boards import Reading
 from gridproof.io.writing import final_board, spaced
 from gridproof.models.errors import counted, listed
 from gridproof.models.problem import MoveProblem, Problem
-from gridproof.models.shape import Rows
+from gridproof.models.shape import Rows, Tile
 from gridproof.render.scene import Scene
-from gridproof.results import Applied, Census, Count, Improved, Judgement
+from gridproof.results import Applied, Candidates, Census, Count, Improved, Judgement
 from gridproof.verify.replay import steps
 from gridproof.verify.results import Crosscheck, Result
 
@@ -19,6 +20,8 @@ _GROUNDS: dict[str | None, str] = {
     "exhaustion": "A second search of the whole space confirms it.",
     "solver": "That rests on the solver's word; the prove command backs it with a certificate.",
 }
+
+_SHORTEST_SPAN = 5  # fewer numbers in a row are easier to read one by one
 
 METRICS = {
     "STM": "STM, the single-tile metric, in which each step of one place is a move",
@@ -81,6 +84,10 @@ def each_step(scene: Scene, problem: MoveProblem) -> Iterator[str]:
         yield f"\n{number}. {label}{cost}\n{spaced(problem.rows(after))}"
 
 
+def _bound_name(result: Result) -> str:
+    return "lower bound" if result.upper_bound is None else "upper bound"
+
+
 def claim(result: Result, names_metric: bool = True) -> str:
     """What the result says, in a few words, such as `optimal, 5 moves, by bound`."""
     parts: list[str] = [result.status]
@@ -89,8 +96,8 @@ def claim(result: Result, names_metric: bool = True) -> str:
         parts.append(f"cost {result.cost}")
     if result.cost is not None and length is not None:
         parts.append(counted(length, "move"))
-    if result.status != "optimal" and result.lower_bound is not None:
-        parts.append(f"lower bound {result.lower_bound}")
+    if result.status != "optimal" and result.bound is not None:
+        parts.append(f"{_bound_name(result)} {result.bound}")
     if names_metric and result.metric and len(parts) > 1:
         parts[1] += f" in {result.metric}"
     if result.evidence:
@@ -181,6 +188,35 @@ def count(result: Count) -> str:
     return str(result.count) if result.complete else f"at least {result.count}"
 
 
+def _choices(tiles: list[Tile] | str) -> str:
+    """The candidates of one cell, such as `1,3,5..9`, or the mark of a hole."""
+    if isinstance(tiles, str):
+        return tiles
+    numbers = [tile for tile in tiles if isinstance(tile, int)]
+    if not numbers:
+        return spaced([tiles], gap=",")
+    parts = []
+    for _, pairs in groupby(enumerate(numbers), key=lambda pair: pair[1] - pair[0]):
+        span = [str(number) for _, number in pairs]
+        parts += [f"{span[0]}..{span[-1]}"] if len(span) >= _SHORTEST_SPAN else span
+    return ",".join(parts)
+
+
+def candidates(result: Candidates) -> str:
+    """The candidates of each cell, in columns."""
+    if result.candidates is None:
+        return no_answer(result)
+    rows = [list(map(_choices, row)) for row in result.candidates]
+    widths = [max(map(len, column)) for column in zip(*rows)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+
+
+def candidates_remark(result: Candidates) -> Iterator[str]:
+    """Which fills count, where the puzzle would prefer some."""
+    if result.ignores_cost and result.candidates:
+        yield "these are the values of all fills, and not only of the best; a --rule can limit the cost"
+
+
 def census(result: Census) -> str:
     """A line for each distance with its number of boards, and then one of the hardest."""
     if result.distances is None:
@@ -203,8 +239,8 @@ def judgement(result: Judgement) -> str:
         return "valid: every rule holds"
     if result.verdict == "optimal" or result.gap is None:
         return f"{result.verdict}: cost {result.cost}"
-    measure = "the optimum" if result.evidence else "the lower bound"
-    return f"valid: cost {result.cost}, gap {result.gap} to {measure} of {result.lower_bound}"
+    measure = "the optimum" if result.evidence else f"the {_bound_name(result)}"
+    return f"valid: cost {result.cost}, gap {result.gap} to {measure} of {result.bound}"
 
 
 def crosscheck_verdict(report: Crosscheck) -> str:

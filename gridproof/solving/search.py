@@ -77,11 +77,12 @@ class Search:
     def settle(self, problem: Problem, any_answer: bool = False, known: Answer | None = None) -> Result:
         """Search until the problem is settled, or with `any_answer` until it has one, or time is up."""
         ledger = Ledger(problem, known)
+        self.progress.maximizes = problem.maximizes
         with closing(self.findings(problem, Yields.OPTIMUM)) as findings:
             for backend, finding in findings:
                 ledger.record(backend, finding)
-                self.progress.best = ledger.best.cost if ledger.best else None
-                self.progress.bound = ledger.bound.cost if ledger.bound else None
+                self.progress.best = problem.signed(ledger.best.cost) if ledger.best else None
+                self.progress.bound = problem.signed(ledger.bound.cost) if ledger.bound else None
                 if ledger.is_settled or (any_answer and ledger.best):
                     break
                 if self._is_beyond_horizon(ledger):

@@ -15,7 +15,7 @@ from gridproof.solving import shorten
 from gridproof.solving.playing import move_problem
 from gridproof.solving.search import Search
 from gridproof.solving.ties import least_fill, with_uniqueness
-from gridproof.solving.why_not import why_not
+from gridproof.solving.why_not import explained
 from gridproof.verify.ledger import Answer
 from gridproof.verify.replay import Rejected
 from gridproof.verify.results import Result
@@ -38,9 +38,7 @@ def solve(
     require_fill_for_least(instance.puzzle, least)
     problem = instance.problem
     result = None if unique else _in_contest_time(instance, search, known)
-    result = result or search.settle(problem, known=known)
-    if result.status == "impossible" and result.evidence == "solver":
-        result = replace(result, reason=why_not(problem, search.aside("finding the reason")) or result.reason)
+    result = explained(problem, search, result or search.settle(problem, known=known))
     if result.board is not None and least and isinstance(problem, FillProblem):
         result = least_fill(problem, search.aside("finding the least"), result)
     if result.board is not None and unique:

@@ -20,7 +20,8 @@ _CHANCE_SECONDS = 5
 
 
 def _among_the_best(problem: FillProblem, result: Result) -> FillProblem:
-    return problem if result.cost is None else problem.costing_at_most(result.cost)
+    cost = problem.signed(result.cost)
+    return problem if cost is None else problem.costing_at_most(cost)
 
 
 def least_fill(problem: FillProblem, search: Search, result: Result) -> Result:
@@ -32,7 +33,7 @@ def least_fill(problem: FillProblem, search: Search, result: Result) -> Result:
     for cell in range(problem.shape.size):
         if values.size(problem.domains[cell]) <= 1:
             continue
-        least = search.settle(replace(problem, cost=tree.Cell(cell)))
+        least = search.settle(replace(problem, cost=tree.Cell(cell), maximizes=False))
         if least.status == "impossible":
             raise CheckFailed(f"{least.backend} calls the puzzle impossible, but it has been solved")
         if least.status != "optimal":
@@ -64,7 +65,7 @@ def _another_by_chance(problem: FillProblem, search: Search, result: Result) -> 
 
 
 def with_uniqueness(problem: Problem, search: Search, result: Result) -> Result:
-    """The result with `unique` and `second`. Where there is a cost, only answers of least cost count."""
+    """The result with `unique` and `second`. Where there is a cost, only the best answers count."""
     if result.cost is not None and result.status != "optimal":
         return replace(result, reason=f"whether it is unique is unknown: {result.reason}")
     if isinstance(problem, FillProblem):

@@ -9,6 +9,7 @@ from gridproof.models.problem import Condition, FillProblem, MoveProblem, Proble
 from gridproof.models.reductions.arrangement import RULE, arrangement
 from gridproof.solvers.portfolio import AUTO
 from gridproof.solving.search import Search
+from gridproof.verify.results import Result
 
 _SECONDS = 5.0
 _SECONDS_A_TRIAL = 2.0
@@ -94,3 +95,10 @@ def why_not(problem: Problem, search: Search) -> str | None:
     core = shrink([], parts, trials.clash)
     doubt = "" if trials.all_decided else " (fewer of these may clash too)"
     return f"{subject} {_described(fill, core, rules)}{doubt}"
+
+
+def explained(problem: Problem, search: Search, result: Result) -> Result:
+    """The result with a better reason, if it is `impossible` on the solver's word alone."""
+    if result.status != "impossible" or result.evidence != "solver":
+        return result
+    return replace(result, reason=why_not(problem, search.aside("finding the reason")) or result.reason)
