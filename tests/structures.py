@@ -223,3 +223,28 @@ def structured_moves(seed):
         keys["move_cost"] = "sum([1, 3, 2, 1, 2][x] for x in moved)"
     laid = iter(tiles)
     return keys, [[tile or next(laid) for tile in row] for row in blanks]
+
+
+def path_fill(seed):
+    """Each value once, under rules on the steps between values, or rules that only look like such."""
+    random = Random(seed)
+    board = _blank_board(random, 5)
+    size, first = oracle.flat(board).count(None), random.choice([-1, 0, 1])
+    last = first + size - 1
+    near = random.choice(
+        [
+            "abs({a}[0] - {b}[0]) + abs({a}[1] - {b}[1]) == 1",
+            "max(abs({a}[0] - {b}[0]), abs({a}[1] - {b}[1])) == 1 and {a} != (0, 1)",
+            "({b}[1] - {a}[1]) % 3 == 1 or {b}[0] > {a}[0]",
+        ]
+    )
+    values = random.choice([range(first, last)] * 3 + [range(first, last + 1)] * 3 + [range(first + 1, last)])
+    places = ["where(k)", f"where({first} + (k + 1 - {first}) % {size})"]
+    random.shuffle(places)
+    rise, end = random.choice([(1, last), (1, last), (-1, first), (1, first), (2, last)])
+    forms = [
+        f"all({near.format(a=places[0], b=places[1])} for k in {values})",
+        f"all(grid[r][c] == {end} or grid[r][c] + {rise} in around(r, c) for r, c in positions)",
+    ]
+    rules = ["distinct(cells)", *random.sample(forms, random.choice([1, 1, 1, 2]))]
+    return {"values": str(range(first, last + 1)), "holes": HOLE, "rules": rules}, board

@@ -160,7 +160,7 @@ class BoardNames:
 
     def _where(self, context: Context, value: tree.Node) -> tuple[tree.Node, Operand]:
         shape = self._shape
-        context.spend(shape.size)
+        context.spend(3 * shape.size)
         cell = tree.Find(self._nodes, value)
         is_found = build.at_most(cell, tree.Const(shape.size - 1))
         return is_found, lookups.by_number(context, cell, 0, shape.size - 1, shape.place)

@@ -294,7 +294,11 @@ def substitute(node: Node, replacement: Callable[[int], Node]) -> Node:
     """The tree with each cell replaced, and folded again."""
     if isinstance(node, Cell):
         return replacement(node.index)
-    parts = [substitute(child, replacement) for child in children(node)]
+    return rebuilt(node, [substitute(child, replacement) for child in children(node)])
+
+
+def rebuilt(node: Node, parts: list[Node]) -> Node:
+    """A node like this one over other children, folded again."""
     match node:
         case Const():
             return node

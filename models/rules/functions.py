@@ -139,6 +139,7 @@ def _sorted(context: Context, items: Operand, *, reverse: Operand = False) -> Op
 
 def _sorted_lists(context: Context, lists: Sequence[Operand]) -> Operand:
     """A list's rank is how many others come before it. Of two that are equal, the earlier does."""
+    context.spend(40 * len(lists) ** 2)
     ranks = []
     for index, own in enumerate(lists):
         earlier = [compare(context, ast.LtE(), other, own) for other in lists[:index]]

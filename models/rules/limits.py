@@ -15,19 +15,24 @@ _MAX_VALUE_BITS = 3 * MAX_BITS  # Python refuses to print numbers much longer th
 _Size = tuple[int, int, int]  # the number of nodes, the depth, and the most bits that any value needs
 
 
+def _require_few(nodes: int) -> None:
+    if nodes > MAX_NODES:
+        raise Mistake(f"the rules grow past the limit of {MAX_NODES:,} terms on this board")
+
+
 class TreeLimits:
     """Holds the trees of one puzzle, together, to the limits. The largest tile has `cell_bits` bits."""
 
     def __init__(self, cell_bits: int) -> None:
         self._cell_size = (1, 1, cell_bits)
         self._nodes = 0
+        self._walked = 0  # which is at most the nodes, and tells sooner
 
     def admit(self, root: tree.Node) -> tree.Node:
         """Count one more tree and give it back, or raise Mistake if it passes a limit."""
         nodes, depth, bits = self._measure(root, {})
         self._nodes += nodes
-        if self._nodes > MAX_NODES:
-            raise Mistake(f"the rules grow past the limit of {MAX_NODES:,} terms on this board")
+        _require_few(self._nodes)
         if depth > MAX_DEPTH:
             raise Mistake(f"on this board the rule nests deeper than the limit of {MAX_DEPTH}")
         if bits > _MAX_VALUE_BITS:
@@ -45,6 +50,8 @@ class TreeLimits:
             return known[id(node)]
         # Most children are cells, and on a large board it pays to save the call for them.
         children = tree.children(node)
+        self._walked += len(children)
+        _require_few(self._walked)
         sizes = [cell_size if type(child) is tree.Cell else self._measure(child, known) for child in children]
         counts, depths, bits = zip(*sizes)
         most_bits = sum(bits) if isinstance(node, tree.Product) else max(bits)

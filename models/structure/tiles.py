@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from gridproof.models import values
-from gridproof.models.problem import MoveProblem, Problem
+from gridproof.models.problem import FillProblem, MoveProblem, Problem
 from gridproof.models.rules import tree
 from gridproof.models.structure import fact
 
@@ -25,3 +25,9 @@ def known_tiles(problem: Problem) -> Sequence[int] | None:
         return problem.start
     is_permutation = values.size(problem.values) == problem.shape.size and all_cells_differ(problem)
     return problem.values if is_permutation else None
+
+
+def holds_a_range(problem: FillProblem) -> bool:
+    """Whether every fill holds each of some consecutive values just once."""
+    is_consecutive = problem.values[-1] - problem.values[0] + 1 == problem.shape.size
+    return is_consecutive and known_tiles(problem) is not None

@@ -14,7 +14,9 @@ from gridproof.models.problem import Condition, FillProblem
 from gridproof.models.reductions.totals import implied_conditions
 from gridproof.models.rules import build, tree
 from gridproof.models.structure.linear import linear_form
-from gridproof.models.structure.tiles import all_cells_differ, known_tiles
+from gridproof.models.structure.path import find_path
+from gridproof.models.structure.tiles import all_cells_differ, holds_a_range
+from gridproof.solvers.cpsat import structures
 from gridproof.solvers.cpsat.rules import RuleModel
 from gridproof.solvers.cpsat.search import Solution, Style
 
@@ -43,12 +45,9 @@ def _among_blanks(test: tree.Node, problem: FillProblem) -> tree.Node:
     return build.distinct(cell for cell in cells if problem.givens[cell.index] is None)
 
 
-def _seeks_places(problem: FillProblem) -> bool:
-    """Whether a rule asks where a value is, and the board holds each of some consecutive values once."""
-    is_consecutive = problem.values[-1] - problem.values[0] + 1 == problem.shape.size
-    if not is_consecutive or known_tiles(problem) is None:
-        return False
-    trees = [condition.test for condition in problem.conditions] + [problem.cost or tree.TRUE]
+def _seeks_places(conditions: Iterable[Condition], cost: tree.Node | None) -> bool:
+    """Whether a rule or the cost asks where a value is."""
+    trees = [condition.test for condition in conditions] + [cost or tree.TRUE]
     return any(isinstance(node, tree.Find) for node in tree.nodes_of(trees))
 
 
@@ -67,12 +66,10 @@ class FillModel:
             self.model.add_hint(variable, value)
         if not all(problem.domains):
             self.model.add_bool_or([])
-        if not plain and _seeks_places(problem):
-            cells = tuple(problem.with_givens(tree.Cell(cell)) for cell in range(problem.shape.size))
-            self.rules.add_inverse(cells, problem.values[0])
-        self._require(problem.conditions)
-        if not plain:
-            self._require(implied_conditions(problem))
+        if plain:
+            self._require(problem.conditions)
+        else:
+            self._require_with_structure()
         if problem.cost is not None:
             # As a sum and not one variable, so that the search by cores can take it apart.
             self.model.minimize(self.rules.linear(problem.with_givens(problem.cost)))
@@ -88,6 +85,18 @@ class FillModel:
         if not domain:
             domain = (0,)  # a variable needs some value; an empty clause says that there is no fill
         return self.rules.add_cell(cell, domain, problem.shape.name(cell))
+
+    def _require_with_structure(self) -> None:
+        """A path becomes a circuit, and the places of values become the inverse of the board."""
+        problem = self._problem
+        path = find_path(problem)
+        conditions = path.others if path else problem.conditions
+        if path:
+            structures.require_path(self.model, self._cells, problem.values[0], path)
+        if holds_a_range(problem) and _seeks_places(conditions, problem.cost):
+            cells = tuple(problem.with_givens(tree.Cell(cell)) for cell in range(problem.shape.size))
+            self.rules.add_inverse(cells, problem.values[0])
+        self._require([*conditions, *implied_conditions(problem)])
 
     def _require(self, conditions: Iterable[Condition]) -> None:
         for condition in conditions:

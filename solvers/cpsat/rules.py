@@ -166,8 +166,8 @@ class RuleModel:
         for index, match in enumerate(matches):
             self.model.add(result <= index).only_enforce_if(match)
 
-    def add_inverse(self, items: tuple[tree.Node, ...], first: int) -> list[IntVar]:
-        """Require that the items are the numbers from `first` on, each once. Gives the index of each number.
+    def add_inverse(self, items: tuple[tree.Node, ...], first: int) -> None:
+        """Require that the items are the numbers from `first` on, each once.
 
         A later `Find` among these items then needs no definition of its own.
         """
@@ -178,7 +178,6 @@ class RuleModel:
             node = tree.Find(items, tree.Const(value))
             self._variables[node] = index
             self._bounds[node] = 0, len(items) - 1
-        return indices
 
     def _literal(self, test: tree.Node) -> IntVar:
         """The variable of a test, which may have folded to a constant."""

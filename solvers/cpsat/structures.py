@@ -1,8 +1,10 @@
-"""`runs` and `connected` in CP-SAT. The flags decide every new variable, so no board is listed twice."""
+"""Runs, connectedness and paths. The cells decide every new variable, so no board is listed twice."""
 
 from collections.abc import Sequence
 
 from ortools.sat.python.cp_model import CpModel, IntVar
+
+from gridproof.models.structure.path import Path
 
 _ACCEPTED = -1
 _FAILED = -2
@@ -60,3 +62,32 @@ def define_connected(
         model.add_max_equality(any_so_far, [any_before, flag])
         any_before = any_so_far
     model.add_max_equality(1 - result, strays)
+
+
+def _is_value(model: CpModel, cell: IntVar, value: int) -> IntVar:
+    holds = model.new_bool_var("")
+    model.add(cell == value).only_enforce_if(holds)
+    model.add(cell != value).only_enforce_if(~holds)
+    return holds
+
+
+def require_path(model: CpModel, cells: Sequence[IntVar], first: int, path: Path) -> None:
+    """The values from `first` on follow a circuit. One that is not closed returns through an extra node."""
+    is_last = [_is_value(model, cell, first + len(cells) - 1) for cell in cells]
+    arcs = []
+    for here, there in sorted(path.steps):
+        is_taken = model.new_bool_var("")
+        arcs.append((here, there, is_taken))
+        if path.is_closed:
+            model.add(cells[there] == cells[here] + 1).only_enforce_if(is_taken, ~is_last[here])
+            model.add(cells[there] == first).only_enforce_if(is_taken, is_last[here])
+        else:
+            model.add(cells[there] == cells[here] + 1).only_enforce_if(is_taken)
+    if path.is_closed:
+        never = model.new_constant(0)
+        arcs += [(node, node, never) for node in range(len(cells))]  # or a cell with no step is left out
+    else:
+        outside = len(cells)
+        for node, cell in enumerate(cells):
+            arcs += [(outside, node, _is_value(model, cell, first)), (node, outside, is_last[node])]
+    model.add_circuit(arcs)

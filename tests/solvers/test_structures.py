@@ -1,14 +1,15 @@
 """Rules with structure, on boards with holes: each reading against Python's own."""
 
 from collections import Counter
-from itertools import product
+from itertools import permutations, product
 
 import pytest
 
 from gridproof.models.errors import RuleError
+from gridproof.models.structure.path import find_path
 from tests import oracle
 from tests.drawing import seeds
-from tests.structures import structured_fill, structured_moves
+from tests.structures import path_fill, structured_fill, structured_moves
 from tests.support import MODELS_AND_DIRECT, ground, list_here, solve_here
 
 
@@ -62,3 +63,23 @@ def compare_plans(seed):
 def test_every_reading_agrees_with_python(compare, count, least):
     kinds = Counter(map(compare, seeds(count)))
     assert kinds["telling"] >= least and kinds["refused"] < kinds.total() / 8
+
+
+def test_a_circuit_keeps_every_fill_and_adds_none():
+    kinds = Counter()
+    for seed in seeds(120):
+        keys, board = path_fill(seed)
+        problem = ground(keys, board)
+        path = find_path(problem)
+        if path:
+            boards = [problem.rows(cells) for cells in permutations(problem.values)]
+            fills = [
+                rows
+                for rows in boards
+                if all(
+                    oracle.holds(rule, oracle.flat(rows), len(rows[0]), keys=keys) for rule in keys["rules"]
+                )
+            ]
+            assert list(map(problem.rows, sorted(list_here("cpsat", problem)))) == fills, seed
+            kinds[path.is_closed, bool(fills)] += 1
+    assert kinds[False, True] >= 10 and kinds[True, False] + kinds[True, True] >= 5
