@@ -79,12 +79,14 @@ class _Problem:
         return self.labels[code] if self.labels else code
 
     def codes(self, rows: Sequence[Sequence[Tile | None]]) -> tuple[int, ...]:
-        """The inverse of `rows`. Text that is no tile of the puzzle is -1, and a blank is 0."""
+        """The inverse of `rows`. What is no text of the puzzle is -1, and among numbers a blank is 0."""
         places = {label: code for code, label in enumerate(self.labels)}
 
         def code_of(tile: Tile | None) -> int:
             if isinstance(tile, str):
                 return places.get(tile, -1)
+            if places:  # a number is not to pass for the code of a text
+                return -1
             return tile or 0
 
         return tuple(map(code_of, self.shape.unfold(rows)))

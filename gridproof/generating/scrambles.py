@@ -90,7 +90,7 @@ class Scrambler:
         if problem.target is None:  # then free swaps find one sooner than a fill does
             swaps = allowed_moves(problem.shape, "swap")
             free = replace(self._starting(self._shuffled()), allowed=swaps, always=())
-            if swap_sums(free):
+            if swap_sums(free) and swaps_make_every_order(free):  # holes may cut the board in two
                 return final_board(free, search.with_options(workers=1).settle(free, any_answer=True))
         return random_fill(arrangement(problem), search, self._random)
 
