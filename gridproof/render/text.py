@@ -194,7 +194,7 @@ def _choices(tiles: list[Tile] | str) -> str:
         return tiles
     numbers = [tile for tile in tiles if isinstance(tile, int)]
     if not numbers:
-        return spaced([tiles], gap=",")
+        return spaced([tiles], ",")
     parts = []
     for _, pairs in groupby(enumerate(numbers), key=lambda pair: pair[1] - pair[0]):
         span = [str(number) for _, number in pairs]
