@@ -6,7 +6,7 @@ from typing import Unpack, overload
 
 from gridproof.api.keywords import GenerateKeywords, optional_path, require_known, whole_number
 from gridproof.api.observer import observer
-from gridproof.api.pictures import Pictures, drawable
+from gridproof.api.pictures import Pictures, drawable, layout_for
 from gridproof.api.request import reader_for, require_inputs_spared, start_search, warn_of_stand_ins
 from gridproof.generating.generator import Generator, Order, read_template
 from gridproof.io.files import require_no_file_name
@@ -52,6 +52,7 @@ class Generation:
             if board is None:
                 observer().implied_board()
             self.generator = Generator(read_template(reader, board, search), order, search)
+        self.layout = layout_for(self.generator.template)
         warn_of_stand_ins(self.generator.template, order.notation)
 
     def __iter__(self) -> Iterator[Generated]:
@@ -61,9 +62,9 @@ class Generation:
             boards = [result.board] if result.board else []
             if self._pictures.svg:
                 pictured += boards
-            yield drawable(result, partial(drawings.boards, boards))
+            yield drawable(result, partial(drawings.boards, boards, layout=self.layout))
         description = self.generator.template.puzzle.description
-        self._pictures.write_svg(partial(drawings.boards, pictured, description))
+        self._pictures.write_svg(partial(drawings.boards, pictured, description, self.layout))
 
 
 @overload

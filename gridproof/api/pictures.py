@@ -12,6 +12,7 @@ from gridproof.io.instances import Instance, PathLike
 from gridproof.io.notation import in_notation
 from gridproof.models.errors import InputError
 from gridproof.render import svg
+from gridproof.render.layout import Layout, layout_of
 from gridproof.render.page import MAX_CELLS, page
 from gridproof.render.scene import Scene
 from gridproof.solving.metric import with_metric
@@ -32,7 +33,13 @@ def drawable(result: R, draw: Callable[[], str | None]) -> R:
 def scene_of(instance: Instance, result: Result, notation: str | None = None) -> Scene:
     """What a drawing of the result shows. The result must name its moves in our own way."""
     labels = in_notation(result, notation).moves or ()
-    return Scene(instance.problem, instance.reading.rows, result, labels, instance.puzzle.description)
+    puzzle = instance.puzzle
+    return Scene(instance.problem, instance.reading.rows, result, labels, puzzle.description, puzzle.params)
+
+
+def layout_for(instance: Instance) -> Layout:
+    """How to draw any board of the instance: its holes, regions and clues."""
+    return layout_of(instance.problem, instance.puzzle.params)
 
 
 def for_notebook(scene: Scene) -> str | None:

@@ -7,9 +7,9 @@ from functools import partial
 from typing import Any, Unpack
 
 from gridproof.api.keywords import AnswerKeywords, Keywords, whole_number
-from gridproof.api.pictures import Pictures, drawable
+from gridproof.api.pictures import Pictures, drawable, layout_for
 from gridproof.api.request import begin, require_inputs_spared, unknown_if_late
-from gridproof.io.instances import BoardLike, PathLike
+from gridproof.io.instances import BoardLike, Instance, PathLike
 from gridproof.io.plans import PlanLike
 from gridproof.io.puzzles import PuzzleLike
 from gridproof.models.errors import InputError
@@ -20,6 +20,7 @@ from gridproof.render import svg as drawings
 from gridproof.results import Candidates, Census, Count, Listing
 from gridproof.solving.metric import with_metric
 from gridproof.solving.playing import move_problem
+from gridproof.solving.search import Search
 from gridproof.verify.results import Result
 
 
@@ -71,17 +72,34 @@ def count(
     `up_to_symmetry` uses the rotations and reflections that turn every answer into an answer. With `plans`,
     the optimal plans themselves are counted, and `each` is given lists of names.
     """
+    _require_compatible(up_to_symmetry, plans, scheduler)
+    instance, search = begin(puzzle, board, options, AnswerKeywords)
+    return _count(instance, search, up_to_symmetry, plans, limit, each, scheduler, options.get("notation"))
+
+
+def _require_compatible(up_to_symmetry: bool, plans: bool, scheduler: str | None) -> None:
     if plans and up_to_symmetry:
         raise InputError("--plans cannot go with --up-to-symmetry: a turned plan solves another board")
     if plans and scheduler is not None:
         raise InputError("a cluster counts only fills, so --plans cannot go with a scheduler")
-    instance, search = begin(puzzle, board, options, AnswerKeywords)
+
+
+def _count(
+    instance: Instance,
+    search: Search,
+    up_to_symmetry: bool,
+    plans: bool,
+    limit: int | None,
+    each: Callable[[Any], object] | None,
+    scheduler: str | None,
+    notation: str | None,
+) -> Count:
     limit = whole_number("the limit", limit, 1)
     if plans:
         from gridproof.counting import listing
 
         problem = move_problem(instance, "--plans")
-        result = listing.count_plans(problem, search, limit, each, options.get("notation"))
+        result = listing.count_plans(problem, search, limit, each, notation)
     elif scheduler is None:
         from gridproof.counting import listing
 
@@ -102,6 +120,7 @@ def count(
     return with_metric(result, instance)
 
 
+@unknown_if_late(Listing)
 def list(
     puzzle: PuzzleLike,
     board: BoardLike | None = None,
@@ -113,12 +132,15 @@ def list(
 ) -> Listing:
     """The boards, or the plans, that `count` counts."""
     found: builtins.list[Any] = []
-    counted = count(
-        puzzle, board, up_to_symmetry=up_to_symmetry, plans=plans, limit=limit, each=found.append, **options
+    _require_compatible(up_to_symmetry, plans, None)
+    instance, search = begin(puzzle, board, options, AnswerKeywords)
+    counted = _count(
+        instance, search, up_to_symmetry, plans, limit, found.append, None, options.get("notation")
     )
     if plans:
         return Listing(**counted.to_dict(), plans=found)
-    return drawable(Listing(**counted.to_dict(), boards=found), partial(drawings.first_boards, found))
+    listing = Listing(**counted.to_dict(), boards=found)
+    return drawable(listing, partial(drawings.first_boards, found, layout_for(instance)))
 
 
 @unknown_if_late(Candidates)

@@ -1,11 +1,9 @@
 """Print one answer as it was asked for: as JSON, in the contest format, or drawn."""
 
 from collections.abc import Iterable
-from contextlib import AbstractContextManager
 from itertools import chain
 
-from gridproof.api.observer import observed_by
-from gridproof.cli.observer import CommandObserver
+from gridproof.cli.observer import InstanceWatcher
 from gridproof.cli.output import note, report, show
 from gridproof.io.instances import Instance, InstanceReader
 from gridproof.io.writing import written
@@ -17,20 +15,15 @@ from gridproof.results import Applied
 from gridproof.verify.results import Grid, Result
 
 
-class AnswerPrinter(CommandObserver):
+class AnswerPrinter(InstanceWatcher):
     """It watches the verb, to learn the layout of the board and what a drawing of the answer shows."""
 
-    _instance: Instance
     _scene: Scene
 
     def __init__(self, as_json: bool, output: str | None = None, has_steps: bool = False) -> None:
         self._as_json = as_json
         self._output = output
         self._has_steps = has_steps
-
-    def watching(self) -> AbstractContextManager[None]:
-        """The block in which to call the verb."""
-        return observed_by(self)
 
     def prepared(self, instance: Instance) -> None:
         super().prepared(instance)

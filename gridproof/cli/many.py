@@ -25,15 +25,16 @@ from gridproof.cli.options import (
 from gridproof.cli.output import Exit, note, report, write
 from gridproof.models.errors import InputError, counted
 from gridproof.models.shape import Rows
+from gridproof.render.layout import Layout
 from gridproof.results import Generated
 
 
-def _report_one(result: Generated, as_json: bool, as_text: Callable[[Rows], str]) -> None:
+def _report_one(result: Generated, as_json: bool, as_text: Callable[[Rows], str], layout: Layout) -> None:
     rows = result.board
     if rows is None:
         report(result, as_json, f"{result.status}: {result.reason}")
     else:
-        report(result, as_json, as_text(rows), lambda terminal: terminal.grids([rows]))
+        report(result, as_json, as_text(rows), lambda terminal: terminal.grids([rows], layout=layout))
 
 
 @click.command(epilog="Example: gridproof generate sansu --distance 4 --seed 1 --tests tests")
@@ -64,7 +65,7 @@ def generate(
     for result in generation:
         code = Exit.of(result.status)
         if not (count or tests):
-            _report_one(result, as_json, generator.text)
+            _report_one(result, as_json, generator.text, generation.layout)
         elif result.board is None:
             note(f"{result.status}: {result.reason}")
         elif as_json or not tests:

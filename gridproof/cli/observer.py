@@ -2,16 +2,19 @@
 
 import sys
 from contextlib import AbstractContextManager, nullcontext
+from functools import cached_property
 from pathlib import Path
 
 import click
 
-from gridproof.api.observer import Observer
+from gridproof.api.observer import Observer, observed_by
+from gridproof.api.pictures import layout_for
 from gridproof.cli import live
 from gridproof.cli.output import note
 from gridproof.cli.waiting import is_input_waiting
-from gridproof.io.instances import BoardLike
+from gridproof.io.instances import BoardLike, Instance
 from gridproof.progress import Progress
+from gridproof.render.layout import Layout
 
 STANDARD_STREAM = Path("-")
 _END_OF_INPUT = "Ctrl-Z and Enter" if sys.platform == "win32" else "Ctrl-D"
@@ -56,3 +59,21 @@ class CommandObserver(Observer):
 
     def wrote(self, path: Path) -> None:
         note(f"wrote {path}")
+
+
+class InstanceWatcher(CommandObserver):
+    """It learns which instance the verb has read, so that the command can draw boards of it."""
+
+    _instance: Instance
+
+    def watching(self) -> AbstractContextManager[None]:
+        """The block in which to call the verb."""
+        return observed_by(self)
+
+    def prepared(self, instance: Instance) -> None:
+        super().prepared(instance)
+        self._instance = instance
+
+    @cached_property
+    def layout(self) -> Layout:
+        return layout_for(self._instance)

@@ -12,7 +12,7 @@ from gridproof.api import playing
 from gridproof.api import solving as api
 from gridproof.cli import live
 from gridproof.cli.answers import AnswerPrinter
-from gridproof.cli.observer import STANDARD_STREAM
+from gridproof.cli.observer import STANDARD_STREAM, InstanceWatcher
 from gridproof.cli.options import (
     as_plan,
     complete_preset,
@@ -85,7 +85,7 @@ def solve(
     printer.print(result)
     has_uniqueness = options["unique"] and result.board is not None
     if has_uniqueness and not as_json:
-        _show_uniqueness(result)
+        _show_uniqueness(result, printer)
     if has_uniqueness:
         remark(text.uniqueness_remark(result))
     if isinstance(result, Improved):
@@ -94,11 +94,13 @@ def solve(
     return Exit.UNKNOWN if has_uniqueness and result.unique is None else code
 
 
-def _show_uniqueness(result: Result) -> None:
+def _show_uniqueness(result: Result, watcher: InstanceWatcher) -> None:
     lines = [f"\n{text.uniqueness(result)}"]
     second = result.second
     if second:
-        show(lambda: lines, lambda terminal: terminal.grids([second], "not unique; another is"))
+        show(
+            lambda: lines, lambda terminal: terminal.grids([second], "not unique; another is", watcher.layout)
+        )
     else:
         show(lambda: lines)
 
@@ -145,7 +147,7 @@ def count(puzzle: str, board: Path | None, as_json: bool, **options: Any) -> Exi
     return conclude(result)
 
 
-class _ListPrinter:
+class _ListPrinter(InstanceWatcher):
     """Prints boards or plans as they are found. In JSON they open an object, which ends with the count."""
 
     def __init__(self, as_json: bool, has_plans: bool) -> None:
@@ -161,7 +163,10 @@ class _ListPrinter:
         elif self._has_plans:
             say(" ".join(found))
         else:
-            show(lambda: [self._gap() + spaced(found)], lambda terminal: terminal.grids([found]))
+            show(
+                lambda: [self._gap() + spaced(found)],
+                lambda terminal: terminal.grids([found], layout=self.layout),
+            )
         self._has_begun = True
 
     def _gap(self) -> str:
@@ -192,7 +197,7 @@ def list_boards(puzzle: str, board: Path | None, as_json: bool, **options: Any) 
     """
     printer = _ListPrinter(as_json, options["plans"])
     # The live line would erase a line of JSON that is still being written.
-    with live.line.cleared() if as_json and sys.stdout.isatty() else nullcontext():
+    with printer.watching(), live.line.cleared() if as_json and sys.stdout.isatty() else nullcontext():
         result = api.count(puzzle, board, each=printer.add, **options)
     printer.finish(result)
     remark(text.count_remarks(result))
@@ -222,9 +227,11 @@ def census(puzzle: str, board: Path | None, as_json: bool, **options: Any) -> Ex
 
     The tiles are those of BOARD or of the target, or else 1 to N on a board of --size, 3x3 by default.
     """
-    result = api.census(puzzle, board, **options)
+    watcher = InstanceWatcher()
+    with watcher.watching():
+        result = api.census(puzzle, board, **options)
     if result.distances:
-        report(result, as_json, text.census(result), lambda terminal: terminal.census(result))
+        report(result, as_json, text.census(result), lambda terminal: terminal.census(result, watcher.layout))
     else:
         report(result, as_json, text.census(result))
     remark(text.metric_remark(result))

@@ -15,9 +15,10 @@ from typing import Any
 
 from gridproof.models.problem import MoveProblem, Problem
 from gridproof.models.rules import tree
-from gridproof.models.shape import Tile, flatten
+from gridproof.models.shape import Tile
 from gridproof.render import text
-from gridproof.render.scene import Scene
+from gridproof.render.layout import CAGE_INSET, Layout, outline, path_of
+from gridproof.render.scene import UNSHADED, Scene
 
 MAX_CELLS = 10_000
 
@@ -30,10 +31,10 @@ def _shown(tile: Tile | None) -> str | None:
     return None if tile is None else text.printable(str(tile))
 
 
-def _writes(scene: Scene) -> list[tuple[int, Tile]]:
-    """The steps of a fill, which is played cell by cell: each a cell and its new tile."""
-    final = flatten(scene.result.board or [])
-    return [(cell, new) for cell, (old, new) in enumerate(zip(flatten(scene.start), final)) if old != new]
+def _writes(scene: Scene) -> list[tuple[int, int]]:
+    """The steps of a fill, which is played cell by cell: each a cell and the code of its new tile."""
+    final = scene.problem.codes(scene.result.board) if scene.result.board else ()
+    return [(cell, new) for cell, (old, new) in enumerate(zip(scene.start_codes, final)) if old != new]
 
 
 def _touched(scene: Scene, board: list[Any]) -> Iterator[Sequence[int]]:
@@ -44,8 +45,8 @@ def _touched(scene: Scene, board: list[Any]) -> Iterator[Sequence[int]]:
             problem.allowed[name].play(board)
             yield problem.allowed[name].cells
     else:
-        for cell, tile in _writes(scene):
-            board[cell] = tile
+        for cell, code in _writes(scene):
+            board[cell] = code
             yield [cell]
 
 
@@ -55,7 +56,7 @@ def _histories(scene: Scene) -> list[list[tuple[int, int]]]:
     conditions = problem.conditions
     if not conditions:
         return []
-    board: list[Any] = list(problem.start) if isinstance(problem, MoveProblem) else flatten(scene.start)
+    board: list[Any] = list(problem.start if isinstance(problem, MoveProblem) else scene.start_codes)
     conditions_at = defaultdict(list)  # by cell
     blanks = []  # by condition
     for index, condition in enumerate(conditions):
@@ -103,15 +104,16 @@ def _rules(problem: Problem) -> list[dict[str, Any]]:
 
 def _fill_steps(scene: Scene) -> dict[str, Any]:
     """Each cell that is written, as a kind of step that the plan takes once."""
-    start = flatten(scene.start)
+    problem = scene.problem
+    start = problem.shape.unfold(scene.start)
     kinds = [
         {
-            "name": f"{scene.problem.shape.name(cell)} = {tile}",
+            "name": f"{problem.shape.name(cell)} = {_shown(problem.tile(code))}",
             "cycles": [[cell]],
             "old": _shown(start[cell]),
-            "new": str(tile),
+            "new": _shown(problem.tile(code)),
         }
-        for cell, tile in _writes(scene)
+        for cell, code in _writes(scene)
     ]
     return {"kinds": kinds, "plan": list(range(len(kinds)))}
 
@@ -157,6 +159,27 @@ def _lines(scene: Scene) -> list[dict[str, Any]]:
     ]
 
 
+def _layout(layout: Layout) -> dict[str, Any]:
+    """Where each cell is, and what is drawn on and around the cells."""
+    places = layout.shape.places
+    dark_holes = sorted(layout.shape.holes) if layout.has_clues_in_holes else []
+    return {
+        "places": places,
+        "paths": {
+            "edge": path_of(outline(layout.edge)),
+            "cages": path_of(outline(layout.cages, CAGE_INSET)),
+            "walls": path_of(outline(layout.walls)),
+        },
+        "corners": list(layout.corners.items()),
+        "left": list(layout.left.items()),
+        "above": list(layout.above.items()),
+        "holes": [(place, *layout.in_hole(place)) for place in dark_holes],
+        "isShaded": layout.is_shaded,
+        "unshaded": UNSHADED,
+        "printed": [_shown(layout.printed.get(place)) for place in places] if layout.printed else [],
+    }
+
+
 def _data(scene: Scene) -> dict[str, Any]:
     """All that `player.js` reads."""
     problem = scene.problem
@@ -169,7 +192,8 @@ def _data(scene: Scene) -> dict[str, Any]:
         "isFill": not isinstance(problem, MoveProblem),
         "height": problem.shape.height,
         "width": problem.shape.width,
-        "start": [_shown(tile) for tile in flatten(scene.start)],
+        "start": [_shown(tile) for tile in problem.shape.unfold(scene.start)],
+        "layout": _layout(scene.layout),
         "target": _target(problem),
         "rules": _rules(problem),
         "always": _always(problem),

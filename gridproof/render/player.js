@@ -2,7 +2,7 @@
 
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
-const { height, width, kinds, plan, costs = [] } = data;
+const { height, width, layout, kinds, plan, costs = [] } = data;
 const STATES = ["open", "holds", "broken"];
 const MOST_LISTED = 120; // moves
 
@@ -19,19 +19,42 @@ function add(parent, tag, text = "", className = "") {
 
 // The board
 
-const cells = tiles.map(() => add(byId("board"), "div"));
-const totals = data.lines.map(({ place: [row, column] }) => {
-  const element = add(byId("stage"), "div");
-  element.style.gridArea = `${row + 2} / ${column + 1}`;
+function onBoard([row, column], text, className) {
+  const element = add(byId("board"), "div", text, className);
+  element.style.gridArea = `${row + 1} / ${column + 1}`;
   return element;
-});
+}
+
+function inMargin([row, column], text, className) {
+  const element = add(byId("stage"), "div", text, className);
+  element.style.gridArea = `${row + 2} / ${column + 2}`;
+  return element;
+}
+
+function drawLayout() {
+  byId("borders").setAttribute("viewBox", `0 0 ${width} ${height}`);
+  for (const [id, path] of Object.entries(layout.paths)) byId(id).setAttribute("d", path);
+  for (const [place, total] of layout.corners) onBoard(place, total, "corner");
+  for (const [row, clue] of layout.left) inMargin([row, -1], clue, "clue left");
+  for (const [column, numbers] of layout.above) inMargin([-1, column], numbers.join("\n"), "clue above");
+  for (const [place, below, beside] of layout.holes) {
+    const hole = onBoard(place, "", below || beside ? "hole split" : "hole");
+    add(hole, "span", below, "below");
+    add(hole, "span", beside, "beside");
+  }
+}
+
+const cells = layout.places.map((place) => onBoard(place));
+const totals = data.lines.map(({ place }) => inMargin(place));
 
 function fitBoard() {
   const texts = [...data.start, ...kinds.map((kind) => kind.new)];
   const letters = texts.reduce((most, text) => Math.max(most, Math.min(20, text?.length ?? 0)), 2);
   const stretch = Math.max(1, letters * 0.27 + 0.2);
   document.querySelector("main").classList.toggle("wide", width * stretch > 14);
-  const room = byId("stage").parentElement.clientWidth / (width * stretch + (totals.length ? 1.2 : 0));
+  const clues = layout.left.reduce((most, [, clue]) => Math.max(most, clue.length), 0);
+  const margins = (totals.length ? 1.2 : 0) + clues * 0.25;
+  const room = (byId("stage").parentElement.clientWidth - 4) / (width * stretch + margins);
   const cell = Math.floor(Math.max(22, Math.min(72, room, (0.62 * innerHeight) / height)));
   const sizes = { cell, across: Math.floor(cell * stretch), letter: cell * 0.4 };
   const { style } = byId("stage");
@@ -48,7 +71,13 @@ if (2 * kindsOfTile.length <= tiles.length) {
   const areColours = kindsOfTile.every((tile) => Object.hasOwn(named, tile));
   kindsOfTile.forEach((tile, at) => hues.set(tile, areColours ? named[tile] : (360 * at) / kindsOfTile.length));
 } else {
-  data.target.forEach((tile, cell) => hues.set(tile, (300 * Math.floor(cell / width)) / height));
+  data.target.forEach((tile, cell) => hues.set(tile, (300 * layout.places[cell][0]) / height));
+}
+
+function textOf(cell) {
+  const tile = tiles[cell];
+  if (!layout.isShaded || ![null, "0", "1"].includes(tile)) return tile ?? "";
+  return layout.printed[cell] ?? (tile === "0" ? layout.unshaded : "");
 }
 
 function drawBoard() {
@@ -58,8 +87,10 @@ function drawBoard() {
     const hue = hues.get(tile) ?? null;
     const isGiven = data.isFill && tile !== null && tile === data.start[cell];
     const isLast = moved.has(cell) && !(data.isFill && step === plan.length);
-    element.textContent = element.title = tile ?? "";
+    element.textContent = textOf(cell);
+    element.title = tile ?? "";
     element.className = `tile${isGiven ? " given" : ""}${isLast ? " moved" : ""}`;
+    element.classList.toggle("dark", layout.isShaded && tile === "1");
     element.style.background = hue === null ? "" : `hsl(${hue} 70% var(--light))`;
   });
   data.lines.forEach((line, at) => {
@@ -73,7 +104,7 @@ function drawBoard() {
 function slide({ cycles, step: amount = 0 }, direction) {
   if (!amount || matchMedia("(prefers-reduced-motion: reduce)").matches) return;
   const turn = amount * direction;
-  const place = (cell) => [cell % width, Math.floor(cell / width)];
+  const place = (cell) => [layout.places[cell][1], layout.places[cell][0]];
   const way = (from, to) => place(from).map((at, axis) => at - place(to)[axis]);
   for (const cycle of cycles.filter(({ length }) => length > 1)) {
     const stride = way(cycle[0], cycle[1]);
@@ -240,5 +271,6 @@ for (const id of ["title", "claim", "evidence"]) byId(id).textContent = data[id]
 byId("claim").className = data.status;
 byId("player").hidden = !plan.length;
 byId("moves").hidden = data.isFill || !plan.length;
+drawLayout();
 fitBoard();
 go(data.isFill ? plan.length : 0);

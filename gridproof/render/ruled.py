@@ -1,4 +1,4 @@
-"""A board as a rich table, with its caption above it and its totals in the margins."""
+"""A board for a terminal, with its caption above it, and its clues and totals in the margins."""
 
 from dataclasses import dataclass
 
@@ -8,13 +8,15 @@ from rich.panel import Panel
 from rich.table import Column, Table
 from rich.text import Text
 
-from gridproof.models.shape import Tile
-from gridproof.render.scene import Frame, Total
+from gridproof.models.shape import Place
+from gridproof.render import lines
+from gridproof.render.layout import Layout
+from gridproof.render.scene import UNSHADED, Frame, Square, Total
 from gridproof.render.text import printable
 
 _STYLES = {"given": "bold cyan", "moved": "bold yellow", "changed": "bold yellow"}
 _SIGNS = {"given": "[{}]", "moved": "{}*", "changed": "{}*"}
-_MOST_RULED = 9  # a larger board gets only a frame
+_MOST_RULED = 9  # a larger board gets only a frame, unless it has regions
 
 
 @dataclass(frozen=True)
@@ -41,35 +43,57 @@ class BoardStyle:
     has_colour: bool
     has_unicode: bool
 
-    def tile(self, tile: Tile | None, mark: str | None) -> Text:
+    def tile(self, tile: str, mark: str | None) -> Text:
         """The tile on one line, with its mark if it has one."""
-        shown = "" if tile is None else printable(str(tile)).replace("\n", r"\n").replace("\t", r"\t")
+        shown = printable(tile).replace("\n", r"\n").replace("\t", r"\t")
         if mark is None:
             return Text(shown)
         if self.has_colour:
             return Text(shown, _STYLES[mark])
         return Text(_SIGNS[mark].format(shown))
 
-    def board(self, frame: Frame) -> Block:
-        """The whole drawing of one board."""
-        shape = frame.shape
-        is_ruled = max(shape.height, shape.width) <= _MOST_RULED
-        tiles = self._tiles(frame)
-        column_totals = [self._total(frame.totals.get((shape.height, x))) for x in range(shape.width)]
-        cell_width = max(1, *(item.cell_len for row in [*tiles, column_totals] for item in row))
-        rows = [self._padded(row, cell_width) for row in tiles]
+    def board(self, frame: Frame, room: int) -> Block:
+        """The whole drawing of one board. It has no lines if they need more than `room` columns."""
+        is_small = max(frame.shape.height, frame.shape.width) <= _MOST_RULED
+        if is_small or frame.layout.walls:
+            ruled = self._board(frame, is_ruled=True)
+            if ruled.width <= room:
+                return ruled
+        return self._board(frame, is_ruled=False)
 
-        body = self._ruled(rows, cell_width) if is_ruled else self._framed(rows)
-        margin = self._right_margin(frame, is_ruled)
-        if margin.width:
-            body = side_by_side([body, margin])
-        parts = [body.content]
-        caption = Text(printable(frame.caption), "bold")
-        if caption:
-            parts.insert(0, caption)
-        if any(column_totals):
+    def _board(self, frame: Frame, is_ruled: bool) -> Block:
+        shape = frame.shape
+        layout = frame.layout
+        contents = {place: self._content(frame, place) for place in shape.rectangle.places}
+        column_totals = [self._total(frame.totals.get((shape.height, x))) for x in range(shape.width)]
+        above = _clues_above(layout)
+        items = [*contents.values(), *column_totals, *(clue for row in above for clue in row)]
+        corners = [
+            len(total) - 2 for total in layout.corners.values()
+        ]  # which lie on a line, with no padding
+        cell_width = max(1, *corners, *(item.cell_len for item in items))
+        rows = [
+            [self._cell(frame, (y, x), contents[y, x], cell_width, is_ruled) for x in range(shape.width)]
+            for y in range(shape.height)
+        ]
+
+        body = self._ruled(rows, layout, cell_width) if is_ruled else self._framed(rows)
+        left = _left_margin(layout, is_ruled)
+        blocks = [left, body, self._right_margin(frame, is_ruled)]
+        body = side_by_side([block for block in blocks if block.width])
+
+        def by_columns(row: list[Text]) -> Text:
             gap = Text("   " if is_ruled else " ")
-            parts.append(Text.assemble("  ", gap.join(self._padded(column_totals, cell_width))))
+            return Text.assemble(
+                " " * (left.width + 2), gap.join(self._padded(item, cell_width) for item in row)
+            )
+
+        caption = Text(printable(frame.caption), "bold")
+        parts: list[RenderableType] = [caption] if caption else []
+        parts += map(by_columns, above)
+        parts.append(body.content)
+        if any(column_totals):
+            parts.append(by_columns(column_totals))
         if frame.note:
             parts.append(Text(frame.note))
         return Block(Group(*parts), max(body.width, caption.cell_len, len(frame.note)))
@@ -78,15 +102,38 @@ class BoardStyle:
     def _box(self) -> box.Box:
         return box.ROUNDED if self.has_unicode else box.ASCII2
 
-    def _tiles(self, frame: Frame) -> list[list[Text]]:
-        width = frame.shape.width
-        return [
-            [
-                self.tile(tile, frame.mark if y * width + x in frame.marked else None)
-                for x, tile in enumerate(row)
-            ]
-            for y, row in enumerate(frame.rows)
-        ]
+    @property
+    def _pen(self) -> lines.Pen:
+        return lines.UNICODE if self.has_unicode else lines.ASCII
+
+    def _content(self, frame: Frame, place: Place) -> Text:
+        """What is written in a cell or a hole."""
+        square = frame.squares.get(place)
+        if square is None:
+            clues = frame.layout.in_hole(place)
+            return Text("\\".join(clues) if any(clues) else "")
+        if square.is_dark:
+            return self._dark(square)
+        is_dot = frame.layout.is_shaded and square.text == UNSHADED
+        return self.tile("." if is_dot and not self.has_unicode else square.text, square.mark)
+
+    def _dark(self, square: Square) -> Text:
+        content = self.tile(square.text or self._pen.dark, square.mark)
+        if square.text:
+            content.stylize("reverse")
+        return content
+
+    def _cell(self, frame: Frame, place: Place, content: Text, width: int, is_ruled: bool) -> Text:
+        """The content, filled out to the lines on either side."""
+        square = frame.squares.get(place)
+        if square is None:
+            filler = Text(self._pen.hole, "dim")
+        elif square.is_dark:
+            filler = Text(self._pen.dark, content.style)
+        else:
+            filler = Text(" ")
+        padded = self._padded(content, width, filler)
+        return Text.assemble(filler, padded, filler) if is_ruled else padded
 
     def _total(self, total: Total | None, prefix: str = "") -> Text:
         if total is None:
@@ -96,41 +143,90 @@ class BoardStyle:
         sign = "" if self.has_colour else "!"
         return Text(prefix + total.text + sign, "red")
 
-    def _padded(self, items: list[Text], width: int) -> list[Text]:
+    def _padded(self, item: Text, width: int, filler: Text | None = None) -> Text:
         """Set to the right, as numbers are; or centred, where signs stand on either side of them."""
-        padded = []
-        for item in items:
-            spare = width - item.cell_len
-            after = 0 if self.has_colour else spare // 2
-            padded.append(Text.assemble(" " * (spare - after), item, " " * after))
-        return padded
+        filler = filler or Text(" ")
+        spare = width - item.cell_len
+        after = 0 if self.has_colour else spare // 2
+        before = spare - after
+        return Text.assemble(
+            (filler.plain * before, filler.style), item, (filler.plain * after, filler.style)
+        )
 
-    def _ruled(self, rows: list[list[Text]], cell_width: int) -> Block:
+    def _ruled(self, rows: list[list[Text]], layout: Layout, cell_width: int) -> Block:
         """With lines between the cells."""
-        columns = [Column(width=cell_width, no_wrap=True) for _ in rows[0]]
-        table = Table(*columns, box=self._box, border_style="dim", show_header=False, show_lines=True)
-        for row in rows:
-            table.add_row(*row)
-        return Block(table, len(columns) * (cell_width + len(" | ")) + 1)
+        drawn = []
+        for y, row in enumerate(rows):
+            drawn.append(self._line_above(y, layout, cell_width + 2))
+            pieces = []
+            for x, cell in enumerate([*row, Text()]):
+                line = lines.line_between(layout, (y, x - 1), (y, x))
+                pieces += [_stroke(self._pen.upright[line], line), cell]
+            drawn.append(Text.assemble(*pieces))
+        drawn.append(self._line_above(len(rows), layout, cell_width + 2))
+        return Block(_stacked(drawn), drawn[0].cell_len)
+
+    def _line_above(self, y: int, layout: Layout, length: int) -> Text:
+        """The line above a row. The total of a region is written on it, over the region's first cell."""
+        pieces = []
+        for x in range(layout.shape.width + 1):
+            up = lines.line_between(layout, (y - 1, x - 1), (y - 1, x))
+            down = lines.line_between(layout, (y, x - 1), (y, x))
+            left = lines.line_between(layout, (y - 1, x - 1), (y, x - 1))
+            right = lines.line_between(layout, (y - 1, x), (y, x))
+            pieces.append(_stroke(self._pen.junction(up, down, left, right), max(up, down, left, right)))
+            if x < layout.shape.width:
+                total = layout.corners.get((y, x), "")
+                pieces.append(Text(total, "green"))
+                pieces.append(_stroke(self._pen.flat[right] * (length - len(total)), right))
+        return Text.assemble(*pieces)
 
     def _framed(self, rows: list[list[Text]]) -> Block:
         """With a line around the board alone. A row is one text, as rich is slow over thousands of cells."""
-        lines = [Text(" ").join(row) for row in rows]
-        width = lines[0].cell_len + len("|  |")
-        return Block(Panel(_stacked(lines), self._box, border_style="dim", width=width), width)
+        joined = [Text(" ").join(row) for row in rows]
+        width = joined[0].cell_len + len("|  |")
+        return Block(Panel(_stacked(joined), self._box, border_style="dim", width=width), width)
 
     def _right_margin(self, frame: Frame, is_ruled: bool) -> Block:
         """The total of each row beside it, and those of the diagonals at the corners that they point to."""
         height, width = frame.shape.height, frame.shape.width
         rising, falling = (" ↗ ", " ↘ ") if self.has_unicode else (" / ", " \\ ")
-        lines = [self._total(frame.totals.get((-1, width)), rising)]
-        for y in range(height):
-            if is_ruled and y > 0:
-                lines.append(Text())  # beside the rule between two rows
-            lines.append(self._total(frame.totals.get((y, width)), " = "))
-        lines.append(self._total(frame.totals.get((height, width)), falling))
-        return Block(_stacked(lines), max(line.cell_len for line in lines))
+        totals = [self._total(frame.totals.get((y, width)), " = ") for y in range(height)]
+        first = self._total(frame.totals.get((-1, width)), rising)
+        last = self._total(frame.totals.get((height, width)), falling)
+        return _margin(first, totals, last, is_ruled)
 
 
-def _stacked(lines: list[Text]) -> Text:
-    return Text("\n", no_wrap=True).join(lines)
+def _margin(first: Text, beside_rows: list[Text], last: Text, is_ruled: bool) -> Block:
+    """A text beside the board's top line, each of its rows, and its bottom line."""
+    texts = [first]
+    for y, beside in enumerate(beside_rows):
+        if is_ruled and y > 0:
+            texts.append(Text())  # beside the line between two rows
+        texts.append(beside)
+    texts.append(last)
+    return Block(_stacked(texts), max(text.cell_len for text in texts))
+
+
+def _left_margin(layout: Layout, is_ruled: bool) -> Block:
+    clues = layout.left
+    width = max((len(clue) + 1 for clue in clues.values()), default=0)
+    beside_rows = [Text(clues.get(y, "").rjust(width - 1).ljust(width)) for y in range(layout.shape.height)]
+    return _margin(Text(), beside_rows, Text(), is_ruled)
+
+
+def _clues_above(layout: Layout) -> list[list[Text]]:
+    """The clues of the columns as rows, with each column's last number next to the board."""
+    above = layout.above
+    columns = [above.get(x, []) for x in range(layout.shape.width)]
+    depth = max(map(len, columns))
+    padded = [[""] * (depth - len(column)) + column for column in columns]
+    return [list(map(Text, row)) for row in zip(*padded)]
+
+
+def _stroke(characters: str, line: int) -> Text:
+    return Text(characters, "dim" if line == lines.LIGHT else "")
+
+
+def _stacked(texts: list[Text]) -> Text:
+    return Text("\n", no_wrap=True).join(texts)

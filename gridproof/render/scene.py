@@ -1,25 +1,25 @@
 """What every drawing of an answer shows, be it in a terminal, in SVG or on a page."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate
 from math import prod
+from typing import Any
 
 from gridproof.models import regions
 from gridproof.models.problem import Condition, FillProblem, MoveProblem, Problem
 from gridproof.models.rules import tree
-from gridproof.models.shape import Rows, Shape, flatten
+from gridproof.models.shape import Place, Rows, Shape
+from gridproof.render.layout import Layout, fixed_totals, layout_of
 from gridproof.verify.replay import steps
 from gridproof.verify.results import Result
-
-Place = tuple[int, int]
-"""A row and a column. Those of a margin lie one off the board."""
 
 Operation = Callable[[list[int]], int]
 """`sum` or `prod`."""
 
 _MOST_DEPTH = 3  # how far into a condition a total is looked for
+UNSHADED = "·"  # which tells a cell that is known to be light from a blank
 
 
 @dataclass(frozen=True)
@@ -31,10 +31,23 @@ class Total:
 
 
 @dataclass(frozen=True)
+class Square:
+    """What one cell shows."""
+
+    text: str
+    mark: str | None
+    is_dark: bool = False
+
+
+@dataclass(frozen=True)
 class Frame:
-    """One board. `marked` cells are givens or moved tiles, as `mark` says. `note` goes below it."""
+    """One board. `marked` cells are givens or moved tiles, as `mark` says. `note` goes below it.
+
+    The place of a total lies one off the board.
+    """
 
     rows: Rows
+    layout: Layout
     caption: str = ""
     mark: str = "moved"
     marked: frozenset[int] = frozenset()
@@ -43,7 +56,25 @@ class Frame:
 
     @property
     def shape(self) -> Shape:
-        return Shape.of(self.rows)
+        return self.layout.shape
+
+    @cached_property
+    def squares(self) -> dict[Place, Square]:
+        """What stands in each place that is not a hole."""
+        squares = {}
+        for cell, (place, tile) in enumerate(zip(self.shape.places, self.shape.unfold(self.rows))):
+            mark = self.mark if cell in self.marked else None
+            if self.layout.is_shaded and tile in (None, 0, 1):
+                text = self.layout.printed.get(place, UNSHADED if tile == 0 else "")
+                squares[place] = Square(text, mark, is_dark=tile == 1)
+            else:
+                squares[place] = Square("" if tile is None else str(tile), mark)
+        return squares
+
+
+def bare_frame(rows: Rows, layout: Layout | None, caption: str = "") -> Frame:
+    """A board with no marks and no totals. Without a layout, it is a plain rectangle."""
+    return Frame(rows, layout or Layout(Shape.of(rows)), caption)
 
 
 @dataclass(frozen=True)
@@ -77,9 +108,12 @@ def _margin_places(shape: Shape) -> list[Place]:
     return beside_rows + below_columns + past_diagonals
 
 
-def totalled_lines(problem: Problem) -> list[TotalledLine]:
-    """The rows, columns and diagonals whose totals the rules speak of. Tiles that are words have none."""
-    if problem.labels:
+def totalled_lines(problem: Problem, layout: Layout) -> list[TotalledLine]:
+    """The rows, columns and diagonals whose totals the rules speak of. Tiles that are words have none.
+
+    Nor has a board whose clues already stand before its lines.
+    """
+    if problem.labels or layout.across or layout.down:
         return []
     operations: dict[frozenset[int], Operation] = {}
     conditions_on: dict[frozenset[int], list[Condition]] = {}
@@ -92,9 +126,26 @@ def totalled_lines(problem: Problem) -> list[TotalledLine]:
     lines = []
     for place, line in zip(_margin_places(problem.shape), regions.lines(problem.shape)):
         cells = frozenset(line)
-        if cells in operations:
+        if cells and cells in operations and not _is_cage(line, layout):
             lines.append(TotalledLine(place, line, operations[cells], conditions_on.get(cells, [])))
-    return lines
+    return [] if layout.is_shaded and _share_one_count(lines, problem) else lines
+
+
+def _is_cage(line: regions.Region, layout: Layout) -> bool:
+    """Whether the line is a region that has its total in its corner."""
+    places = set(map(layout.shape.place, line))
+    first = min(places)
+    division = layout.cages or layout.walls
+    if first not in layout.corners or first not in division:
+        return False
+    return places == {place for place, region in division.items() if region == division[first]}
+
+
+def _share_one_count(lines: list[TotalledLine], problem: Problem) -> bool:
+    """Whether the rules set all the lines to one number, which would say nothing about any of them."""
+    sums, _ = fixed_totals(problem)
+    counts = {sums.get(frozenset(line.cells)) for line in lines}
+    return len(lines) > 1 and len(counts) == 1 and None not in counts
 
 
 @dataclass(frozen=True)
@@ -106,11 +157,22 @@ class Scene:
     result: Result
     labels: Sequence[str] = ()
     description: str | None = None
+    params: Mapping[str, Any] = field(default_factory=dict)
+
+    @cached_property
+    def layout(self) -> Layout:
+        return layout_of(self.problem, self.params)
+
+    @cached_property
+    def start_codes(self) -> list[int | None]:
+        """The code of each cell's first tile, or None for a blank."""
+        tiles = self.problem.shape.unfold(self.start)
+        return [None if tile is None else code for tile, code in zip(tiles, self.problem.codes(self.start))]
 
     @cached_property
     def lines(self) -> list[TotalledLine]:
         """The lines that have a total in the margin."""
-        return totalled_lines(self.problem)
+        return totalled_lines(self.problem, self.layout)
 
     @cached_property
     def remarks(self) -> list[str]:
@@ -147,24 +209,24 @@ class Scene:
             )
             for line in self.lines
         }
-        return Frame(self.problem.rows(board), caption, mark, frozenset(marked), totals)
+        return Frame(self.problem.rows(board), self.layout, caption, mark, frozenset(marked), totals)
 
     def _opening(self) -> Frame:
         if isinstance(self.problem, MoveProblem):
             return self.frame(self.problem.start, "start", "moved", ())
         given = [cell for cell, tile in enumerate(self.problem.givens) if tile is not None]
-        return Frame(self.start, "start", "given", frozenset(given))
+        return Frame(self.start, self.layout, "start", "given", frozenset(given))
 
     def ends(self) -> list[Frame]:
         """The start and the end. A fill shows its start by its givens, and no answer has only a start."""
         if self.result.board is None:
             return [self._opening()]
         final = self.problem.codes(self.result.board)
-        before = flatten(self.start)
+        before = self.start_codes
         if isinstance(self.problem, FillProblem) and list(self.problem.givens) == before:
             given = [cell for cell, tile in enumerate(before) if tile is not None]
             return [self.frame(final, "", "given", given)]
-        moved = [cell for cell, tile in enumerate(flatten(self.result.board)) if tile != before[cell]]
+        moved = [cell for cell, tile in enumerate(final) if tile != before[cell]]
         mark = "changed" if self.result.moves is None else "moved"
         last = self.frame(final, "end", mark, moved)
         return [self._opening(), last] if moved else [last]

@@ -2,15 +2,18 @@
 
 import textwrap
 from collections.abc import Sequence
+from dataclasses import replace
 from html import escape
+from itertools import pairwise
 from math import ceil
 from typing import NamedTuple
 from unicodedata import east_asian_width
 
 from gridproof.models.errors import clipped, counted
-from gridproof.models.shape import Rows, flatten
+from gridproof.models.shape import Place, Rows
 from gridproof.render import text
-from gridproof.render.scene import Frame, Scene
+from gridproof.render.layout import CAGE_INSET, Layout, outline, path_of
+from gridproof.render.scene import Frame, Scene, bare_frame
 from gridproof.results import Census
 
 # Colours.
@@ -21,9 +24,14 @@ _PAPER = "#ffffff"
 _BAR = "#4c8fd6"
 _TILE = "#eef1f5"
 _MARKS = {"given": "#c5dff8", "moved": "#ffdf94", "changed": "#ffdf94"}
+_DARK = "#364250"
+_DARK_MARKS = {"given": "#1d5a9b", "changed": "#8a6100"}
+_TOUR = "#9cc3ec"
 
 # Lengths, in pixels. Text cannot be measured here, so the widths of letters are estimates.
 _CELL = 38
+_CAGED_CELL = 46  # which has room for a total in its corner
+_CLUE_LINE = 15
 _MARGIN = 20
 _LINE = 20
 _GAP = 6  # between the drawing and the text above or below it
@@ -38,6 +46,8 @@ _MOST_STEPS = 11  # of a plan that is drawn move by move
 _MOST_CELLS_OF_STEPS = 64
 _MOST_LISTED = 24  # boards
 _MOST_NAMED = 60  # moves
+_SHORTEST_TOUR = 8  # cells; fewer often line up by chance
+_KINGS_REACH = 2  # as a squared distance
 
 
 class _Drawing(NamedTuple):
@@ -74,58 +84,151 @@ def _length(content: str) -> float:
     return _LETTER * sum(2 if east_asian_width(char) in "WF" else 1 for char in text.printable(content))
 
 
-def _tiles(frame: Frame, labels: list[str], cell_width: float, top: float) -> list[str]:
-    """A box for each cell, with its label."""
-    width = frame.shape.width
+class _Cell(NamedTuple):
+    """The size of each cell of a board."""
+
+    width: float
+    height: float
+
+
+def _stroke(path: str, colour: str, width: float, extra: str = 'stroke-linecap="round"') -> list[str]:
+    """A line along the path, unless that is empty."""
+    if not path:
+        return []
+    return [f'<path d="{path}" fill="none" stroke="{colour}" stroke-width="{width:g}" {extra}/>']
+
+
+def _boxes(frame: Frame, cell: _Cell) -> list[str]:
     elements = []
-    for cell, label in enumerate(labels):
-        row, column = divmod(cell, width)
-        x, y = column * cell_width, top + row * _CELL
-        is_marked = cell in frame.marked
-        colour = _MARKS[frame.mark] if is_marked else _TILE
-        elements.append(_box(x + 1, y + 1, cell_width - 2, _CELL - 2, colour))
-        if label:
-            elements.append(
-                _text(x + cell_width / 2, y + 24.5, label, 16, anchor="middle", is_bold=is_marked)
-            )
+    for (row, column), square in frame.squares.items():
+        if square.is_dark:
+            colour = _DARK_MARKS.get(square.mark or "", _DARK)
+        else:
+            colour = _MARKS.get(square.mark or "", _TILE)
+        elements.append(
+            _box(column * cell.width + 1, row * cell.height + 1, cell.width - 2, cell.height - 2, colour)
+        )
     return elements
 
 
-def _totals(frame: Frame, cell_width: float, top: float) -> list[str]:
+def _labels(frame: Frame, cell: _Cell) -> list[str]:
+    elements = []
+    for (row, column), square in frame.squares.items():
+        if square.text:
+            x = (column + 0.5) * cell.width
+            y = (row + 0.5) * cell.height + (8 if frame.layout.corners else 5.5)
+            colour = _PAPER if square.is_dark else _INK
+            elements.append(_text(x, y, clipped(square.text, 24), 16, colour, "middle", bool(square.mark)))
+    return elements
+
+
+def _tour(frame: Frame) -> list[Place]:
+    """The cells in the order of their numbers, if those count up by a king's steps or by equal leaps."""
+    tiles = frame.shape.unfold(frame.rows)
+    places = {tile: place for tile, place in zip(tiles, frame.shape.places) if isinstance(tile, int)}
+    if len(places) < max(len(tiles), _SHORTEST_TOUR) or max(places) - min(places) >= len(places):
+        return []
+    tour = [places[number] for number in sorted(places)]
+    leaps = {(r - s) ** 2 + (c - d) ** 2 for (r, c), (s, d) in pairwise(tour)}
+    return tour if len(leaps) == 1 or max(leaps) <= _KINGS_REACH else []
+
+
+def _tour_line(tour: list[Place], cell: _Cell) -> list[str]:
+    steps = ((c + 0.5, r + 0.5, d + 0.5, s + 0.5) for (r, c), (s, d) in pairwise(tour))
+    return _stroke(path_of(steps, *cell), _TOUR, 2)
+
+
+def _borders(layout: Layout, cell: _Cell) -> list[str]:
+    """The edge of a board with holes, the regions, and their totals."""
+    elements = _stroke(path_of(outline(layout.edge), *cell), _FAINT, 1.5)
+    elements += _stroke(
+        path_of(outline(layout.cages, CAGE_INSET), *cell), _FAINT, 1, 'stroke-dasharray="3 2"'
+    )
+    elements += _stroke(path_of(outline(layout.walls), *cell), _INK, 2.5)
+    for (row, column), total in layout.corners.items():
+        x = column * cell.width
+        y = row * cell.height
+        elements.append(_box(x + 2, y + 2, 4 + 0.65 * _length(total), 13, _TILE))
+        elements.append(_text(x + 4, y + 13, total, 11))
+    return elements
+
+
+def _clues(layout: Layout, cell: _Cell) -> list[str]:
+    """The clues to the left of the board, above it, and in its holes."""
+    elements = []
+    for row, clue in layout.left.items():
+        elements.append(_text(-6, (row + 0.5) * cell.height + 4.5, clue, 13, anchor="end"))
+    for column, numbers in layout.above.items():
+        for at, number in enumerate(numbers, 1 - len(numbers)):
+            elements.append(
+                _text((column + 0.5) * cell.width, at * _CLUE_LINE - 6, number, 13, anchor="middle")
+            )
+    for row, column in sorted(layout.shape.holes) if layout.has_clues_in_holes else ():
+        x = column * cell.width
+        y = row * cell.height
+        below, beside = layout.in_hole((row, column))
+        elements.append(_box(x + 1, y + 1, cell.width - 2, cell.height - 2, _DARK))
+        if below or beside:
+            elements += _stroke(f"M{x + 3:g} {y + 3:g}l{cell.width - 6:g} {cell.height - 6:g}", _FAINT, 1)
+        if below:
+            elements.append(_text(x + 4, y + cell.height - 5, below, 12, _PAPER))
+        if beside:
+            elements.append(_text(x + cell.width - 4, y + 15, beside, 12, _PAPER, "end"))
+    return elements
+
+
+def _totals(frame: Frame, cell: _Cell) -> list[str]:
     """The totals, each at its place in a margin."""
     elements = []
     for (row, column), total in frame.totals.items():
         if row < 0:
-            y = top - 4
+            y = -4.0
         elif row == frame.shape.height:
-            y = top + row * _CELL + 15
+            y = row * cell.height + 15
         else:
-            y = top + row * _CELL + 23
+            y = (row + 0.5) * cell.height + 4
         is_beside = column == frame.shape.width
-        x = column * cell_width + 5 if is_beside else (column + 0.5) * cell_width
+        x = column * cell.width + 5 if is_beside else (column + 0.5) * cell.width
         anchor = "start" if is_beside else "middle"
         colour = _WRONG if total.is_wrong else _FAINT
         elements.append(_text(x, y, total.text, 12, colour, anchor, is_bold=total.is_wrong))
     return elements
 
 
-def _board(frame: Frame) -> _Drawing:
-    """One board, with its caption, its totals and its note."""
+def _cell_of(frame: Frame) -> _Cell:
+    """Wide enough for every tile, and for every total below a column."""
     height, width = frame.shape.height, frame.shape.width
-    labels = ["" if tile is None else clipped(str(tile), 24) for tile in flatten(frame.rows)]
+    labels = [clipped(square.text, 24) for square in frame.squares.values()]
     below = [total.text for (row, column), total in frame.totals.items() if row == height and column < width]
-    cell_width = max(_CELL, 10 + _length(max(labels + below, key=len)))
+    side = _CAGED_CELL if frame.layout.corners else _CELL
+    return _Cell(max(side, 10 + _length(max(labels + below, key=len))), side)
+
+
+def _board(frame: Frame) -> _Drawing:
+    """One board, with its caption, its clues, its totals and its note."""
+    height, width = frame.shape.height, frame.shape.width
+    layout = frame.layout
+    cell = _cell_of(frame)
     has_line_above = frame.caption or (-1, width) in frame.totals
     top = _LINE + 4 if has_line_above else 4
+    top += _CLUE_LINE * max(map(len, layout.above.values()), default=0)
+    left = max((6 + 0.7 * _length(clue) for clue in layout.left.values()), default=0)
 
     elements = [_text(1, 14, frame.caption, 13, is_bold=True)] if frame.caption else []
-    elements += _tiles(frame, labels, cell_width, top)
-    elements += _totals(frame, cell_width, top)
+    elements.append(f'<g transform="translate({left:g} {top})">')
+    elements += _boxes(frame, cell)
+    if frame.mark == "given":  # a fill; on a board of moves, a sorted row is no tour
+        elements += _tour_line(_tour(frame), cell)
+    elements += _clues(layout, cell)
+    elements += _borders(layout, cell)
+    elements += _labels(frame, cell)
+    elements += _totals(frame, cell)
+    elements.append("</g>")
 
     right_margin = max((8 + _SMALL_SCALE * _length(total.text) for total in frame.totals.values()), default=0)
     bottom_margin = _LINE if frame.totals else 0
-    whole_width = max(width * cell_width + right_margin, _SMALL_SCALE * _length(frame.caption))
-    whole_height = top + height * _CELL + bottom_margin
+    whole_width = max(left + width * cell.width + right_margin, _SMALL_SCALE * _length(frame.caption))
+    whole_height = top + height * cell.height + bottom_margin
     if frame.note:
         elements.append(_text(1, whole_height + 15, frame.note, 13))
         whole_width = max(whole_width, _SMALL_SCALE * _length(frame.note))
@@ -194,21 +297,23 @@ def answer(scene: Scene) -> str:
     return _document(scene.description, _in_rows(scene.ends()), [listed, claim, *scene.remarks])
 
 
-def boards(listed: Sequence[Rows], description: str | None = None) -> str | None:
+def boards(
+    listed: Sequence[Rows], description: str | None = None, layout: Layout | None = None
+) -> str | None:
     """Numbered boards, such as a worksheet. Where some cells are blank, the others are marked as givens."""
     frames = []
     for number, rows in enumerate(listed, 1):
-        tiles = flatten(rows)
+        frame = bare_frame(rows, layout, f"{number}." if len(listed) > 1 else "")
+        tiles = frame.shape.unfold(rows)
         given = [cell for cell, tile in enumerate(tiles) if tile is not None] if None in tiles else []
-        caption = f"{number}." if len(listed) > 1 else ""
-        frames.append(Frame(rows, caption, "given", frozenset(given)))
+        frames.append(replace(frame, mark="given", marked=frozenset(given)))
     return _document(description, _in_rows(frames), []) if frames else None
 
 
-def first_boards(listed: Sequence[Rows]) -> str | None:
+def first_boards(listed: Sequence[Rows], layout: Layout | None = None) -> str | None:
     """As many of the boards as suit a notebook, with a title that says so if there are more."""
     title = f"The first {_MOST_LISTED} of {len(listed):,}" if len(listed) > _MOST_LISTED else None
-    return boards(listed[:_MOST_LISTED], title)
+    return boards(listed[:_MOST_LISTED], title, layout)
 
 
 def census(result: Census) -> str | None:

@@ -16,10 +16,12 @@ from rich.text import Text
 
 from gridproof.io.writing import spaced
 from gridproof.models.errors import counted
+from gridproof.models.problem import FillProblem
 from gridproof.models.shape import Rows
 from gridproof.render import text
+from gridproof.render.layout import Layout
 from gridproof.render.ruled import Block, BoardStyle, side_by_side
-from gridproof.render.scene import Frame, Scene
+from gridproof.render.scene import Frame, Scene, bare_frame
 from gridproof.results import Census
 from gridproof.verify.results import Crosscheck
 
@@ -84,7 +86,7 @@ class Terminal:
         """The board's drawing, or None if the terminal cannot hold it."""
         if frame.shape.height > _MOST_ROWS or 2 * frame.shape.width > self.console.width:
             return None
-        board = self._style.board(frame)
+        board = self._style.board(frame, self.console.width)
         return board if board.width <= self.console.width else None
 
     def _row_of_boards(self, boards: list[Block]) -> str:
@@ -106,9 +108,9 @@ class Terminal:
         if row:
             yield self._row_of_boards(row)
 
-    def grids(self, boards: Iterable[Rows], caption: str = "") -> Iterator[str]:
+    def grids(self, boards: Iterable[Rows], caption: str = "", layout: Layout | None = None) -> Iterator[str]:
         """Boards with no marks and no totals."""
-        return self.boards(Frame(rows, caption) for rows in boards)
+        return self.boards(bare_frame(rows, layout, caption) for rows in boards)
 
     def answer(self, scene: Scene, has_steps: bool) -> Iterator[str]:
         """The start and the end, or every step; then a key to the marks, and the moves or the cost."""
@@ -121,7 +123,8 @@ class Terminal:
         if result.moves is not None:
             yield self._plan(scene)
         elif result.cost is not None:
-            yield self.rendered(Text(f"cost {result.cost}", "bold"))
+            maximizes = isinstance(scene.problem, FillProblem) and scene.problem.maximizes
+            yield self.rendered(Text(f"{'value' if maximizes else 'cost'} {result.cost}", "bold"))
 
     def _plan(self, scene: Scene) -> str:
         labels = scene.labels
@@ -135,7 +138,7 @@ class Terminal:
             listed += " ... (pipe the output to get all)"
         return self.rendered(Text.assemble((heading, "bold"), text.printable(listed)))
 
-    def census(self, result: Census) -> Iterator[str]:
+    def census(self, result: Census, layout: Layout | None = None) -> Iterator[str]:
         """A bar chart of the boards at each distance, and one of the hardest."""
         distances = result.distances or []
         most = max(distances)
@@ -153,7 +156,7 @@ class Terminal:
         yield self.rendered(chart)
         if result.board:
             hardest = f"cost {result.cost}" if result.unit == "cost" else counted(result.cost or 0, "move")
-            yield from self.grids([result.board], f"one of the hardest, at {hardest}")
+            yield from self.grids([result.board], f"one of the hardest, at {hardest}", layout)
 
     def _bar(self, length: float, longest: int) -> RenderableType:
         if self._style.has_unicode:

@@ -17,6 +17,7 @@ def texts(svg):
         "svg",
         "title",
         "g",
+        "path",
         "rect",
         "text",
     }
