@@ -2,14 +2,14 @@
 
 import json
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from math import isqrt
 from typing import Unpack
 
 from gridproof.api.keywords import AnswerKeywords, as_evidence, optional_path, require_known
 from gridproof.api.observer import observer
-from gridproof.api.overrides import overridden
+from gridproof.api.overrides import flagged, overridden
 from gridproof.api.pictures import drawable
 from gridproof.api.request import require_inputs_spared, start_search
 from gridproof.batching.entries import Question
@@ -45,6 +45,7 @@ def stream_batch(
         puzzle=overridden(puzzle, options),
         format=options.get("format"),
         blank=options.get("blank"),
+        flagged=flagged(options),
         notation=options.get("notation"),
         unique=bool(unique),
         least=bool(least),
@@ -60,7 +61,7 @@ def stream_batch(
 def _as_boards(boards: os.PathLike[str] | Iterable[BoardLike]) -> Sequence[BoardLike]:
     if isinstance(boards, os.PathLike):
         return [boards]
-    if isinstance(boards, str) or not isinstance(boards, Iterable):
+    if isinstance(boards, str | Mapping) or not isinstance(boards, Iterable):
         raise InputError("a batch takes a list of boards, or a pathlib.Path")
     given = list(boards)
     size = len(given)

@@ -18,8 +18,9 @@ class PuzzleKeywords(TypedDict, total=False):
     size: str | int | tuple[int, int] | None
     rule: str | Sequence[str] | None  # added to the puzzle's own
     rules: Sequence[str] | None  # the same
-    params: Mapping[str, Any] | None
-    values: str | range | Sequence[int] | None
+    params: Mapping[str, Any] | None  # a Path stands for the board in that file
+    holes: str | None
+    values: str | range | Sequence[int] | Sequence[str] | None
     minimize: str | None  # replaces the puzzle's `maximize` too
     maximize: str | None  # and the reverse
     moves: Description | None

@@ -6,13 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from gridproof.api.keywords import PuzzleKeywords
+from gridproof.io.clues import Flagged, names_in, require_used
 from gridproof.io.files import read_text
+from gridproof.io.maps import with_files_read
 from gridproof.io.notation import read_shift, require_notation
 from gridproof.io.puzzles import PuzzleLike, load
-from gridproof.models.errors import InputError, suggest
+from gridproof.models.errors import InputError
 from gridproof.models.kinds import CELL, Description
 from gridproof.models.puzzle import Puzzle
-from gridproof.models.rules.parser import parse
 
 
 def _as_list(value: Any) -> list[Any]:
@@ -35,23 +36,16 @@ def _forbidden(given: Mapping[str, Any], moves: Description | None) -> list[Any]
     return names
 
 
-def _require_used(params: Mapping[str, Any], base: Puzzle, changed: Puzzle) -> None:
-    """A new parameter that nothing names is most likely a slip for an old one."""
-    old_names = {*base.params, *base.defaults}
-    new_names = [name for name in params if name not in old_names]
-    if not new_names:
-        return
-    used = {name for text in changed.expressions for name in parse("rule", text).names()}
-    for name in new_names:
-        if name not in used:
-            raise InputError(f"no rule uses a parameter {name!r}; {suggest(name, old_names)}")
+def flagged(keywords: PuzzleKeywords) -> Flagged:
+    """What the options set, and so keep from being changed by an instance."""
+    return Flagged(keywords.get("size") is not None, frozenset(keywords.get("params") or ()))
 
 
 def overridden(puzzle: PuzzleLike, keywords: PuzzleKeywords) -> Puzzle:
     """Load the puzzle. Rules, `always`, `forbid` and parameters are added to its own; the rest replace."""
     base = load(puzzle)
     given: dict[str, Any] = {key: value for key, value in keywords.items() if value is not None}
-    replaced = ("size", "values", "moves", "inverses", "guard", "move_cost", "target")
+    replaced = ("size", "holes", "values", "moves", "inverses", "guard", "move_cost", "target")
     changes = {key: given[key] for key in replaced if key in given}
     if "minimize" in given or "maximize" in given:  # either replaces both
         changes |= {key: given.get(key) for key in ("minimize", "maximize")}
@@ -65,7 +59,8 @@ def overridden(puzzle: PuzzleLike, keywords: PuzzleKeywords) -> Puzzle:
         rules=[*base.rules, *_as_list(given.get("rule")), *_as_list(given.get("rules"))],
         always=[*base.always, *_as_list(given.get("always"))],
         forbid=[*base.forbid, *_forbidden(given, changes.get("moves", base.moves))],
-        params={**base.params, **params},
+        params={**base.params, **with_files_read(params)},
     )
-    _require_used(params, base, changed)
+    if params:
+        require_used(params, names_in(changed), {*base.params, *base.defaults})
     return changed

@@ -9,7 +9,7 @@ from typing import Any, ParamSpec, TypeVar
 
 from gridproof.api.keywords import Keywords, require_known, whole_number
 from gridproof.api.observer import observer
-from gridproof.api.overrides import overridden
+from gridproof.api.overrides import flagged, overridden
 from gridproof.io.files import require_apart, require_no_file_name
 from gridproof.io.instances import BoardLike, Instance, InstanceReader, has_board
 from gridproof.io.puzzles import PuzzleLike
@@ -36,7 +36,10 @@ def require_inputs_spared(
 ) -> None:
     """Refuse outputs that would overwrite each other, or a file that the request reads."""
     is_file = isinstance(puzzle, str) and os.path.isfile(puzzle)
-    require_apart(outputs, [Path(str(puzzle)) if is_file else puzzle, board, options.get("target"), plan])
+    params = options.get("params")
+    maps = params.values() if isinstance(params, Mapping) else ()
+    puzzle_file = Path(str(puzzle)) if is_file else puzzle
+    require_apart(outputs, [puzzle_file, board, options.get("target"), plan, *maps])
 
 
 def start_search(keywords: Keywords) -> Search:
@@ -78,7 +81,8 @@ def unknown_if_late(kind: Callable[..., R], **keys: Any) -> Callable[[Callable[P
 
 def reader_for(puzzle: PuzzleLike, options: Keywords) -> InstanceReader:
     """The reader of boards for the puzzle, as the options change it."""
-    return InstanceReader(overridden(puzzle, options), options.get("format"), options.get("blank"))
+    changed = overridden(puzzle, options)
+    return InstanceReader(changed, options.get("format"), options.get("blank"), flagged(options))
 
 
 def warn_of_stand_ins(instance: Instance, notation: str | None = None) -> None:

@@ -1,7 +1,7 @@
 """One board of a batch, from its text to its line of JSON. This runs in a warm worker."""
 
 import json
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from hashlib import blake2b
 from pathlib import Path
@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from gridproof.batching.equivalent import MOST_CELLS, EquivalentBoards
 from gridproof.batching.inputs import Item
+from gridproof.io.clues import Flagged, clues_in
 from gridproof.io.errors import ReadError
 from gridproof.io.instances import Instance, InstanceReader
 from gridproof.io.notation import in_notation
@@ -38,10 +39,11 @@ class Question:
     least: bool
     certificates: Path | None
     evidence: Evidence | None
+    flagged: Flagged = field(default_factory=Flagged)
 
     def reader(self) -> InstanceReader:
         """A reader for the boards."""
-        return InstanceReader(self.puzzle, self.format, self.blank)
+        return InstanceReader(self.puzzle, self.format, self.blank, self.flagged)
 
     @cached_property
     def _meaning(self) -> bytes:
@@ -55,8 +57,26 @@ class Question:
 
         Limits and back ends are left out, since they may change when a batch is resumed.
         """
-        digest = blake2b(self._meaning + item.text.encode(errors="surrogatepass"), digest_size=8)
+        text = item.text + self._own_keys(item)
+        digest = blake2b(self._meaning + text.encode(errors="surrogatepass"), digest_size=8)
         return int.from_bytes(digest.digest())
+
+    def _own_keys(self, item: Item) -> str:
+        """Which of an instance's keys count. Its text does not tell, since the options win over it.
+
+        A size that can only confirm the rows of the board changes nothing, and is left out.
+        """
+        if item.is_fault or not ("size" in item.text or "params" in item.text):
+            return ""
+        try:
+            clues = clues_in(item.text)
+        except InputError:
+            return ""
+        if clues is None:
+            return ""
+        clues = clues.without(self.flagged)
+        has_own_size = clues.size is not None and (self.puzzle.size is not None or not clues.has_rows)
+        return json.dumps([has_own_size, sorted(clues.params)]) if has_own_size or clues.params else ""
 
 
 class Task(NamedTuple):

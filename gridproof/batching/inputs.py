@@ -11,12 +11,14 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any, BinaryIO, NamedTuple
 
-from gridproof.io.files import MAX_BYTES, as_text, describe, real_path, require_no_file_name
+from gridproof.io.clues import Clues, clues_in, is_instance_file
+from gridproof.io.errors import naming
+from gridproof.io.files import MAX_BYTES, as_text, describe, read_text, real_path, require_no_file_name
 from gridproof.io.instances import InstanceReader
 from gridproof.models.errors import InputError, clipped
 from gridproof.results import Generated
 
-_OTHER_SUFFIXES = (".ans", ".zip", ".toml", ".html", ".svg")
+_OTHER_SUFFIXES = (".ans", ".zip", ".html", ".svg")
 _LINES_SUFFIXES = (".jsonl", ".ndjson")
 _HEAD_BYTES = 1 << 16  # the start of a file, from which its form is told
 
@@ -38,11 +40,24 @@ def _natural_order(path: Path) -> list[str]:
     return [re.sub(r"\d+", lambda digits: digits[0].zfill(20), part) for part in path.parts]
 
 
+def _is_toml(name: str) -> bool:
+    return name.lower().endswith(".toml")
+
+
+def _holds_instance(path: Path) -> bool:
+    try:
+        return path.is_file() and is_instance_file(read_text(path))
+    except InputError:
+        return True  # so that the fault is reported
+
+
 def _board_files(folder: Path, spared: Collection[Path]) -> Iterator[Path]:
-    """The files under the folder, without hidden ones, answers, pictures and what the batch writes."""
+    """The files under it, without hidden ones, puzzles, answers, pictures and what the batch writes."""
     for path in sorted(folder.iterdir(), key=_natural_order):
         is_hidden = path.name.startswith(".") or path.name == "Thumbs.db"
         if is_hidden or path.suffix in _OTHER_SUFFIXES or real_path(path) in spared:
+            continue
+        if _is_toml(path.name) and not _holds_instance(path):
             continue
         if not path.is_dir():
             yield path
@@ -56,7 +71,7 @@ def _is_json_lines(name: str, head: str, is_head_cut: bool) -> bool:
         return True
     if is_head_cut and head.startswith('{"') and "\n" not in head:  # the first object is very long
         return True
-    object_line = r'^\s*\{.*"board".*\}\s*$'
+    object_line = r'^\s*\{.*"(?:board|size|params)".*\}\s*$'
     two_board_lines = r"^\[\[.*\]\]\s*^\[\["
     return bool(re.search(f"{object_line}|{two_board_lines}", head, re.MULTILINE))
 
@@ -88,8 +103,20 @@ def _json_array(text: str, name: str) -> list[Item]:
         raise InputError(f"{name}: this is not JSON: {clipped(str(error), 100)}") from None
 
 
+def _of_clues(clues: Clues, name: str) -> Item:
+    """A TOML instance as a line of JSON."""
+    keys = {"board": clues.board, "size": clues.size, "params": clues.params or None}
+    given = {key: value for key, value in keys.items() if value is not None}
+    return _of_value(given, name)
+
+
 def _of_text(text: str, name: str, reader: InstanceReader) -> Iterator[Item]:
     """The text as one board, or else each of its boards."""
+    with naming(name):
+        clues = clues_in(text, _is_toml(name))
+    if clues:
+        yield _of_clues(clues, name) if _is_toml(name) else Item(name, text)
+        return
     pieces = reader.several_boards(text)
     if pieces is None:
         yield Item(name, text)
@@ -105,7 +132,9 @@ def _read_file(file: BinaryIO, name: str, reader: InstanceReader) -> Iterator[It
     encoding = json.detect_encoding(head_bytes)
     head = head_bytes.decode(encoding, "ignore").replace("\r", "\n")
     is_array_of_objects = re.match(r'\s*\[\s*\{\s*"', head)
-    if is_array_of_objects:
+    if _is_toml(name):
+        yield from _of_text(as_text(file.read(MAX_BYTES + 1), name), name, reader)
+    elif is_array_of_objects:
         yield from _json_array(as_text(file.read(MAX_BYTES + 1), name), name)
     elif _is_json_lines(name, head, is_head_cut=len(head_bytes) == _HEAD_BYTES):
         yield from _json_lines(io.TextIOWrapper(file, encoding, errors="replace"), name)
@@ -125,7 +154,9 @@ def _of_file(source: Path | int, name: str, reader: InstanceReader) -> Iterator[
 
 
 def _as_list(part: Any) -> Any:
-    """What JSON is to write for an array of numpy's, or for any other iterable."""
+    """What JSON is to write for an array of numpy's, or for any other iterable. A path is a map's file."""
+    if isinstance(part, os.PathLike):
+        return read_text(Path(part)) + "\n"
     return part.tolist() if hasattr(part, "tolist") else list(part)
 
 

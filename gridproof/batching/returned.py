@@ -103,7 +103,7 @@ class ReturnedOutcomes:
             self._check(task, outcome)
         except (Rejected, InputError) as fault:
             cause = str(fault)
-        except (ValueError, TypeError, AttributeError):
+        except (ValueError, TypeError, AttributeError, IndexError):
             cause = "it is malformed"
         else:
             return outcome

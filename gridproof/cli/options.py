@@ -1,10 +1,15 @@
 """The arguments and options that commands share. Each becomes the keyword that the verbs take."""
 
+import ast
 import json
 import os
+import re
+import tomllib
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
+from warnings import catch_warnings
 
 import click
 from click.shell_completion import CompletionItem
@@ -39,13 +44,38 @@ svg_option = click.option("--svg", type=FILE, metavar="FILE", help="Write a pict
 scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Send the work to this Dask cluster.")
 
 
+def _literal(text: str) -> Any:
+    """The value that the text has in JSON, TOML or Python, or else None."""
+    readers = json.loads, lambda text: tomllib.loads(f"value = {text}")["value"], ast.literal_eval
+    for read in readers:
+        with (
+            suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError),
+            catch_warnings(action="ignore"),
+        ):
+            return read(text)
+    return None
+
+
 def _parameter(assignment: str) -> tuple[str, Any]:
-    name, _, value = assignment.partition("=")
-    is_bare_list = "," in value and "[" not in value
-    try:
-        return name.strip(), json.loads(f"[{value}]" if is_bare_list else value)
-    except (ValueError, RecursionError):
-        raise InputError(f"--set {clipped(assignment)}: write it as modulus=4 or sums=[5,13,10]") from None
+    """What is no number, list or table is a text, unless it looks like one of those with a slip."""
+    name, _, text = assignment.partition("=")
+    if text.startswith("@") and len(text) > 1:
+        return name.strip(), Path(text[1:]).expanduser()
+    bare = text.strip()
+    opens_as_code = bare.startswith(("[", "{", "(", '"', "'"))
+    if "\n" in text and not opens_as_code:
+        return name.strip(), text
+    value = _literal(bare)
+    if value is None and "," in bare and not opens_as_code:
+        words = [word.strip() for word in bare.split(",")]
+        if all(word[:1].isalpha() for word in words):
+            value = words
+    elif value is None and not opens_as_code and not re.fullmatch(r"[-+\d\s.]*", bare):
+        value = bare
+    if value is None:
+        forms = "modulus=4, sums=[5,13,10], word=ABC, totals={a=3,b=8} or cages=@FILE"
+        raise InputError(f"--set {clipped(assignment)}: write it as {forms}")
+    return name.strip(), value
 
 
 def _as_params(context: click.Context, option: click.Parameter, assignments: Sequence[str]) -> dict[str, Any]:
@@ -97,8 +127,9 @@ _SHARED = [
         multiple=True,
         callback=_as_params,
         metavar="NAME=VALUE",
-        help="Set a parameter. Repeatable.",
+        help="Set a parameter; NAME=@FILE reads a board. Repeatable.",
     ),
+    click.option("--holes", metavar="MARK", help="The mark of a cell that is not part of the board."),
     click.option("--values", metavar="TEXT", help="The values that a cell may hold."),
     click.option("--minimize", metavar="TEXT", help="The cost of a fill."),
     click.option("--maximize", metavar="TEXT", help="The value of a fill, to be made as great as it can."),

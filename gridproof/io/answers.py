@@ -6,7 +6,7 @@ import sys
 from dataclasses import dataclass, replace
 from typing import Any
 
-from gridproof.io.boards import Reading, read_like
+from gridproof.io.boards import Reading, read_final_board
 from gridproof.io.errors import ReadError
 from gridproof.io.notation import read_shift
 from gridproof.io.reader.markup import Draft, drafts, numbered_matches, unfenced
@@ -39,7 +39,7 @@ _DENIAL = re.compile(
 class Claim:
     """What an answer says, and the notes of what was left out of it. `cost` is the number that opens it."""
 
-    board: list[Tile | None] | None = None
+    board: list[list[Tile | None]] | None = None
     moves: list[str] | None = None
     cost: int | None = None
     notes: tuple[Note, ...] = ()
@@ -85,8 +85,8 @@ def _without_comments(text: str) -> Draft:
 
 
 def _board(board: Any, start: Reading) -> Claim:
-    reading = read_like(board, start)
-    return Claim(board=flatten(reading.rows), notes=reading.notes)
+    reading = read_final_board(board, start)
+    return Claim(board=reading.rows, notes=reading.notes)
 
 
 def _fill(text: str, start: Reading) -> Claim:
@@ -104,7 +104,8 @@ def _fill(text: str, start: Reading) -> Claim:
         raise InputError(f"{clipped(fields[numbers.index(None)])!r} is not an integer")
     if numbers[missing:] not in ([], [givens[7]]):  # the published program ends by repeating r3c2
         raise InputError(f"it has {len(fields)} numbers for {missing} missing cells")
-    return Claim(board=[numbers.pop(0) if given is None else given for given in givens], notes=table.notes)
+    cells = [numbers.pop(0) if given is None else given for given in givens]
+    return Claim(board=start.shape.fold(cells), notes=table.notes)
 
 
 def _shifts(text: str, problem: MoveProblem, notation: str) -> Claim:
@@ -234,7 +235,11 @@ def read_answer(text: str, problem: Problem, start: Reading, notation: str | Non
     bare = unfenced(text)
     if re.match(r'\s*\{\s*"', bare):
         return _of_json(text if text.lstrip().startswith("{") else bare, problem, start, notation)
-    claim = _of_text(text, problem, start, notation)
+    marks = start.marks
+    has_board = isinstance(problem, FillProblem) or problem.answers_with_board
+    with marks.unmasking_errors():
+        claim = _of_text(marks.masked(text) if has_board else text, problem, start, notation)
+    claim = replace(claim, notes=tuple(note.unmasked(marks) for note in claim.notes))
     for note in claim.notes:
         if _DENIAL.search(note.text):
             raise ReadError(f"it says {clipped(note.text.strip())!r}, and yet gives an answer", note.line)

@@ -1,16 +1,17 @@
 """The board of a move puzzle, and any board that must be like another, as rows of tiles."""
 
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 from gridproof.io.reader.choice import choose
 from gridproof.io.reader.layouts import grids
+from gridproof.io.reader.marks import NO_MARKS, Marks
 from gridproof.io.reader.proposals import Doubt, Expected, Line, Note, Proposal
 from gridproof.io.reader.tables import tables
 from gridproof.io.reader.words import as_integer, is_blank
-from gridproof.models.errors import clipped
+from gridproof.models.errors import InputError, clipped
 from gridproof.models.shape import Shape, Tile
 
 _DOUBTFUL_THOUSAND = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,]000")
@@ -25,8 +26,18 @@ class Reading:
     is_contest: bool = False
     is_packed: bool = False  # its rows were single characters with no separator
     first_text: tuple[int, str] | None = None  # the first tile that is not an integer, after its line
-    gap: int | None = None  # the hole of a sliding puzzle, if it was written as a blank
+    gap: int | None = None  # the empty tile of a sliding puzzle, if it was written as a blank
     notes: tuple[Note, ...] = ()
+    marks: Marks = NO_MARKS
+
+    @property
+    def shape(self) -> Shape:
+        return Shape.of(self.rows, self.marks.hole)
+
+    @property
+    def has_text(self) -> bool:
+        """Whether the tiles or the values are texts."""
+        return self.first_text is not None or bool(self.marks.values)
 
 
 def described(source: str, notes: Sequence[Note]) -> str:
@@ -71,10 +82,22 @@ def require_plain_numbers(grid: Sequence[Line]) -> None:
         raise line.error(f"{field} may be {field[:-4]} or {field[:-4]}000; write the one that is meant")
 
 
-def _grid(board: Any, expected: Expected) -> Proposal:
-    grid = choose((grid for table in tables(board, expected) for grid in grids(table, expected)), expected)
+def chosen_grid(
+    board: Any, expected: Expected, layouts: Callable[[Proposal, Expected], Iterator[Proposal]] = grids
+) -> Proposal:
+    """The one rectangle of fields that the board can be, among those that `layouts` proposes."""
+    with expected.marks.unmasking_errors():
+        grid = choose(
+            (grid for table in tables(board, expected) for grid in layouts(table, expected)), expected
+        )
     require_plain_numbers(grid.lines)
-    return grid
+    return grid.unmasked(expected.marks)
+
+
+def as_text_value(field: str, values: Collection[str]) -> str:
+    """A spreadsheet writes the value '8' as 8.0, though it is text."""
+    number = None if field in values else as_integer(field)
+    return str(number) if number is not None and str(number) in values else field
 
 
 def _require_text_tiles(texts: Sequence[tuple[Line, str]]) -> None:
@@ -91,43 +114,69 @@ def read_tiles(
     board: Any,
     size: Shape | None,
     takes_text: Callable[[], bool] = lambda: True,
-    hole: Callable[[list[list[Tile | None]]], int | None] = lambda rows: None,
+    find_gap: Callable[[list[list[Tile | None]]], int | None] = lambda rows: None,
+    hole: str | None = None,
 ) -> Reading:
-    """The board of a move puzzle: numbers if every tile is an integer, and else text.
+    """The board of a move puzzle: numbers if every tile is an integer, and else text. `hole` is neither.
 
-    Where one cell among numbers is blank, `hole` is asked which tile that stands for.
+    Where one cell among numbers is blank, `find_gap` is asked which tile that stands for.
     """
-    grid = _grid(board, Expected(size, takes_text=takes_text))
-    is_packed = grid.lines[0].separator == ""
-    numbers: list[list[Tile | None]] = [list(map(as_integer, line.fields)) for line in grid.lines]
+    marks = Marks(hole, has_any_text=True)
+    grid = chosen_grid(board, Expected(size, takes_text=takes_text, marks=marks))
+
+    def tiles(read: Callable[[str], Tile | None]) -> list[list[Tile | None]]:
+        return [
+            [hole if marks.is_hole(field) else read(field) for field in line.fields] for line in grid.lines
+        ]
+
+    numbers = tiles(as_integer)
+    reading = Reading(numbers, is_packed=grid.lines[0].separator == "", notes=grid.notes, marks=marks)
     texts = [
         (line, field)
         for line, row in zip(grid.lines, numbers)
         for field, number in zip(line.fields, row)
         if number is None
     ]
-    gap = hole(numbers) if len(texts) == 1 and is_blank(texts[0][1]) else None
-    if gap is not None or not texts:
+    if not texts:
+        return reading
+    gap = find_gap(numbers) if len(texts) == 1 and is_blank(texts[0][1]) else None
+    if gap is not None:
         numbers = [[gap if number is None else number for number in row] for row in numbers]
-        return Reading(numbers, is_packed=is_packed, gap=gap, notes=grid.notes)
+        return replace(reading, rows=numbers, gap=gap)
     _require_text_tiles(texts)
     line, field = texts[0]
-    rows: list[list[Tile | None]] = [list(line.fields) for line in grid.lines]
-    return Reading(rows, is_packed=is_packed, first_text=(line.number, field), notes=grid.notes)
+    return replace(reading, rows=tiles(str), first_text=(line.number, field))
 
 
 def read_like(board: Any, model: Reading, wildcard: str | None = None) -> Reading:
-    """A target or a final board: of the model's shape, and with tiles of its kind."""
+    """A target or a final board: of the model's size, and with tiles of its kind."""
+    marks = model.marks
 
     def is_open(field: str) -> bool:
         return wildcard is not None and field in (wildcard, "")
 
     def tile(line: Line, field: str) -> Tile | None:
+        if marks.is_hole(field):
+            return marks.hole
         if is_open(field):
             return None
         if model.gap is not None and is_blank(field):
             return model.gap
-        return field if model.first_text else as_number(line, field)
+        return as_text_value(field, marks.values) if model.has_text else as_number(line, field)
 
-    grid = _grid(board, Expected(Shape.of(model.rows), is_open, lambda: model.first_text is not None))
-    return Reading([[tile(line, field) for field in line.fields] for line in grid.lines], notes=grid.notes)
+    expected = Expected(Shape.of(model.rows), is_open, lambda: model.first_text is not None, marks=marks)
+    grid = chosen_grid(board, expected)
+    rows = [[tile(line, field) for field in line.fields] for line in grid.lines]
+    return Reading(rows, notes=grid.notes, marks=marks)
+
+
+def read_final_board(board: Any, start: Reading) -> Reading:
+    """The board of an answer, which must have its holes where the start has them."""
+    final = read_like(board, start)
+    hole = start.marks.hole
+    for number, (row, start_row) in enumerate(zip(final.rows, start.rows), 1):
+        for column, (tile, first) in enumerate(zip(row, start_row), 1):
+            if hole is not None and (tile == hole) != (first == hole):
+                fault = "is no hole" if tile == hole else f"is a hole, and must keep the mark {hole!r}"
+                raise InputError(f"r{number}c{column} {fault}")
+    return final

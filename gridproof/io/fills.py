@@ -5,14 +5,13 @@ from dataclasses import dataclass, replace
 from math import sqrt
 from typing import Any
 
-from gridproof.io.boards import Reading, as_number, require_plain_numbers
-from gridproof.io.reader.choice import choose
+from gridproof.io.boards import Reading, as_number, as_text_value, chosen_grid
 from gridproof.io.reader.layouts import grids
+from gridproof.io.reader.marks import NO_MARKS, Marks
 from gridproof.io.reader.proposals import Doubt, Expected, Line, Note, Proposal
-from gridproof.io.reader.tables import tables
 from gridproof.io.reader.words import as_integer, is_blank
 from gridproof.models import values
-from gridproof.models.errors import InputError, suggest
+from gridproof.models.errors import InputError, clipped, listed, suggest
 from gridproof.models.shape import Shape, Tile
 
 FORMATS = ("grid", "triples", "contest")
@@ -88,26 +87,27 @@ def _looks_like_triples(lines: list[Line]) -> bool:
 
 @dataclass(frozen=True)
 class FillReader:
-    """`allowed` gives the values for a shape, on which it depends whether 0 is a blank."""
+    """`allowed` gives the values for a shape, on which it depends whether 0 is a blank.
+
+    Where the values are texts, `marks` has all that a board of any shape may hold.
+    """
 
     allowed: Callable[[Shape], values.Values]
     size: Shape | None = None
     format: str | None = None
     blank: str | None = None
     takes_shape: Callable[[Shape], bool] = lambda shape: shape.is_square
+    marks: Marks = NO_MARKS
 
     def read(self, board: Any) -> Reading:
         """The givens, with None for each blank."""
         if self.format not in (None, *FORMATS):
             raise InputError(f"unknown format {self.format!r}; {suggest(str(self.format), FORMATS)}")
-        expected = Expected(self.size, self._is_blank, lambda: False, self.takes_shape)
-        grid = choose(
-            (grid for table in tables(board, expected) for grid in self._grids(table, expected)), expected
-        )
-        require_plain_numbers(grid.lines)
-        if grid.format != "grid":
+        expected = Expected(self.size, self._is_blank, lambda: False, self.takes_shape, self.marks)
+        grid = chosen_grid(board, expected, self._grids)
+        if grid.format != "grid" and not self.marks.values:
             rows: list[list[Tile | None]] = [list(map(as_integer, line.fields)) for line in grid.lines]
-            return Reading(rows, is_contest=grid.format == "contest", notes=grid.notes)
+            return Reading(rows, is_contest=grid.format == "contest", notes=grid.notes, marks=self.marks)
 
         rows = [[self._tile(line, field) for field in line.fields] for line in grid.lines]
         self._require_no_broken_square(Shape.of(rows), grid.lines[0])
@@ -118,17 +118,38 @@ class FillReader:
         if has_zeros and not values.contains(self.allowed(Shape.of(rows)), 0):
             notes += self._about_zeros(grid.lines, rows)
             rows = [[None if tile == 0 else tile for tile in row] for row in rows]
-        return Reading(rows, is_packed=grid.lines[0].separator == "", notes=notes)
+        return Reading(rows, is_packed=grid.lines[0].separator == "", notes=notes, marks=self.marks)
 
     def _is_blank(self, field: str) -> bool:
         """A blank that is a number may be written in any way, as -1.0 for -1."""
+        if self.marks.has(field):
+            return False
         if field == self.blank or is_blank(field):
             return True
         number = as_integer(self.blank) if self.blank else None
         return number is not None and as_integer(field) == number
 
-    def _tile(self, line: Line, field: str) -> int | None:
-        return None if self._is_blank(field) else as_number(line, field, " or a blank")
+    def _tile(self, line: Line, field: str) -> Tile | None:
+        marks = self.marks
+        text = as_text_value(field, marks.values) if marks.values else field
+        if text in marks.values:
+            return text
+        if marks.is_hole(field) or self._is_widened_hole(field):
+            return marks.hole
+        if self._is_blank(field):
+            return None
+        if not marks.values:
+            advice = "; if the values are texts, say so with --values" if field[:1].isalpha() else ""
+            return as_number(line, field, f" or a blank{advice}")
+        if as_integer(field) == 0:  # a blank, as among numbers
+            return 0
+        known = listed(sorted(marks.values))
+        raise line.error(f"{clipped(field)!r} is not a blank or one of the values, which are {known}")
+
+    def _is_widened_hole(self, field: str) -> bool:
+        """People write ## to keep in line with numbers of two digits."""
+        hole = self.marks.hole
+        return hole is not None and not hole.isdigit() and field in (hole * 2, hole * 3)
 
     def _require_no_broken_square(self, shape: Shape, first: Line) -> None:
         """A square in one line, less a cell, is a long row. The rules would refuse that less plainly."""

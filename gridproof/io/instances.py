@@ -4,20 +4,25 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
 from gridproof.io.boards import Reading, described, is_in_doubt, read_like, read_tiles
+from gridproof.io.clues import Clues, Flagged, clues_in, names_in, require_used
 from gridproof.io.errors import ReadError, naming
 from gridproof.io.files import describe, read_text
 from gridproof.io.fills import FillReader
 from gridproof.io.many import Piece, split_boards
+from gridproof.io.maps import doubts_about_maps, extent_of, is_map_text, names_used_as_maps, with_maps_read
+from gridproof.io.reader.marks import USUAL_HOLE, Marks, rows_with_usual_hole
 from gridproof.io.reader.proposals import Doubt, Note
 from gridproof.io.reader.words import as_integer
-from gridproof.models.errors import InputError, clipped
+from gridproof.models import values
+from gridproof.models.errors import InputError, RuleError, clipped, listed
 from gridproof.models.grounding import Grounder, ground_puzzle
+from gridproof.models.keys import texts_in
 from gridproof.models.problem import MoveProblem, Problem
 from gridproof.models.puzzle import Puzzle
 from gridproof.models.shape import Rows, Shape, Tile, flatten
@@ -25,16 +30,18 @@ from gridproof.models.structure.moves import find_gap
 from gridproof.results import Generated
 
 _SEVERAL = "it holds several boards; use batch to solve each, or give --size if it is one board"
+_HOLES_ADVICE = f"if {USUAL_HOLE} marks a hole, say so with --holes '{USUAL_HOLE}'"
+_SIDES_TRIED = (3, 4, 6, 9, 16, 26, 36)  # for the texts that a board of unknown size may hold
 _NUMBER = re.compile(r"[-+]?(?:\d+[.,/]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?%?")
 
 PathLike = str | os.PathLike[str]
 BoardLike = PathLike | Iterable[Any] | Generated
-"""Text, the path of a file, nested lists, an array, or what `generate` returned."""
+"""Text, the path of a file, nested lists, an array, a dictionary, or what `generate` returned."""
 
 
 @dataclass(frozen=True)
 class Instance:
-    """A puzzle on one board. As in a certificate, `puzzle` has no board, and its target is rows."""
+    """A puzzle on one board. As in a certificate, `puzzle` has no board, and its target and maps are rows."""
 
     puzzle: Puzzle
     reading: Reading
@@ -63,7 +70,7 @@ def _read_target(target: Any, reading: Reading) -> Reading:
     except InputError as error:
         fault = error
     with suppress(InputError):  # the likeliest cause is a target of another size
-        own = Shape.of(read_tiles(_marked(target), None).rows)
+        own = Shape.of(read_tiles(_marked(target), None, hole=reading.marks.hole).rows)
         needed = Shape.of(reading.rows)
         if own != needed:
             fault = InputError(f"the target is {own}, but the board is {needed}; --target gives another")
@@ -74,7 +81,7 @@ def _sorted_as_text(puzzle: Puzzle, reading: Reading) -> tuple[Note, ...]:
     """One slip or one fraction makes every tile text, and text sorts 10 before 2."""
     if puzzle.target != "sorted" or not reading.first_text:
         return ()
-    tiles = sorted(map(str, flatten(reading.rows)))
+    tiles = sorted(map(str, reading.shape.unfold(reading.rows)))
     numbers = [tile for tile in tiles if _NUMBER.fullmatch(tile) or as_integer(tile) is not None]
     is_alphabet = len(numbers) < len(tiles) - 1 and max(map(len, tiles)) == 1  # such as 0 to 9 and A to F
     if 2 * len(numbers) <= len(tiles) or is_alphabet:
@@ -85,87 +92,255 @@ def _sorted_as_text(puzzle: Puzzle, reading: Reading) -> tuple[Note, ...]:
     )
 
 
-class InstanceReader:
-    """Reads any number of boards for one puzzle. `format` and `blank` are the options of those names."""
+def _about_usual_hole(puzzle: Puzzle, board: Any, reading: Reading) -> tuple[Note, ...]:
+    """Where `holes` is not set, a row that opens with a hole passes for a comment, and a hole for a tile."""
+    if puzzle.holes is not None:
+        return ()
+    if isinstance(board, str) and USUAL_HOLE in board:
+        kept = {tuple(map(str, row)) for row in reading.rows if USUAL_HOLE in row}
+        for line, words in rows_with_usual_hole(board):
+            cells = "".join(words) if reading.is_packed else words
+            if len(cells) == len(reading.rows[0]) and not kept and not reading.marks.has(USUAL_HOLE):
+                if puzzle.is_fill:
+                    raise ReadError("this may be a comment, or a row", line)
+                return (Note(line, f"this is not read as a row; {_HOLES_ADVICE}", Doubt.SLIGHT),)
+    is_named = puzzle.target != "sorted" and puzzle.target is not None
+    is_named = is_named or any(USUAL_HOLE in text for text in puzzle.expressions)
+    if reading.first_text and not is_named and any(USUAL_HOLE in row for row in reading.rows):
+        doubt = Doubt.SLIGHT if reading.first_text[1] == USUAL_HOLE else Doubt.NONE
+        return (Note(reading.first_text[0], f"read {USUAL_HOLE} as a tile; {_HOLES_ADVICE}", doubt),)
+    return ()
 
-    def __init__(self, puzzle: Puzzle, format: str | None = None, blank: str | None = None) -> None:
+
+def _shows_usual_hole(board: Any) -> bool:
+    if isinstance(board, str):
+        return f'"{USUAL_HOLE}"' in board or any(rows_with_usual_hole(board))
+    return isinstance(board, list | tuple) and any(map(_shows_usual_hole, board))
+
+
+class InstanceReader:
+    """Reads any number of boards or instances for one puzzle.
+
+    `format` and `blank` are the options of those names, and `flagged` is what other options have set.
+    """
+
+    def __init__(
+        self,
+        puzzle: Puzzle,
+        format: str | None = None,
+        blank: str | None = None,
+        flagged: Flagged | None = None,
+    ) -> None:
+        self._written = puzzle
+        if any(map(is_map_text, puzzle.params.values())):
+            puzzle = puzzle.replace(params=with_maps_read(puzzle.params))
         self.puzzle = puzzle
         self._size = Shape.parse(puzzle.size) if puzzle.size else None
         self._format = format
         self._blank = None if blank is None else str(blank)
+        self._flagged = flagged or Flagged()
         self._target: Rows | None = None  # as last read, for which `grounder` was made
+        self._last: tuple[str, InstanceReader] | None = None  # the reader for the last instance's clues
         self.grounder = Grounder(puzzle.replace(board=None))
         if not puzzle.is_fill and format not in (None, "grid"):
             raise InputError(f"the format {format!r} is for fill puzzles")
         if not puzzle.is_fill and blank is not None:
-            raise InputError("a move puzzle has no blanks; for a hole, name its tile in the guard")
+            raise InputError("a move puzzle has no blanks; for a gap, name its tile in the guard")
+        if blank is not None and self._blank == puzzle.holes:
+            raise InputError(f"{self._blank!r} cannot mark both a blank and a hole")
 
     def instance(self, board: BoardLike | None, source: str = "the board") -> Instance:
-        """The puzzle grounded on this board, or with None on the board that it implies."""
+        """The puzzle grounded on this board or instance, or with None on the board that it implies."""
+        return self._opened(board, source, needs_board=True)
+
+    def any_instance(self, board: BoardLike | None) -> Instance:
+        """For the verbs that range over many boards, and need only a shape and a set of tiles."""
+        return self._opened(board, "the board", needs_board=False)
+
+    def _opened(self, board: Any, source: str, needs_board: bool) -> Instance:
+        is_toml = False
         if isinstance(board, os.PathLike):
+            is_toml = Path(board).suffix.lower() == ".toml"
             source = describe(Path(board))
             board = read_text(Path(board))
         elif isinstance(board, Generated):
             board = board.board or []
+        with naming(source):
+            clues = clues_in(board, is_toml)
+            reader = self._for_clues(clues) if clues else self
+        if clues:
+            board = clues.board
+            if board is None and needs_board and not has_board(reader.puzzle):
+                lack = 'a "board" or a "size"' if self.puzzle.is_fill else 'a "board"'
+                raise ReadError(f"this instance needs {lack}", source=source)
+        if board is None and reader.puzzle.board is None and not needs_board:
+            board = reader._any_board()
+        instance = reader._of_board(board, source)
+        warnings = [f"{source}: {warning}" for warning in clues.warnings()] if clues else []
+        warnings += reader._about_maps(instance.problem.shape)
+        if not warnings:
+            return instance
+        return replace(
+            instance, warning="; ".join(filter(None, [instance.warning, *warnings])), is_in_doubt=True
+        )
+
+    # Instances and their maps
+
+    @cached_property
+    def _names(self) -> set[str]:
+        return names_in(self.puzzle)
+
+    @cached_property
+    def _map_names(self) -> set[str]:
+        return names_used_as_maps(self.puzzle)
+
+    def _for_clues(self, clues: Clues) -> "InstanceReader":
+        """The reader for the puzzle with an instance's size and parameters."""
+        clues = clues.without(self._flagged)
+        key = repr((clues.size, clues.params, clues.board is None))
+        if self._last and self._last[0] == key:
+            return self._last[1]
+        require_used(clues.params, self._names, {*self.puzzle.params, *self.puzzle.defaults})
+        puzzle = self._written.replace(size=clues.size or self.puzzle.size)
+        puzzle = puzzle.replace(params={**puzzle.params, **clues.params})
+        reader = InstanceReader(puzzle, self._format, self._blank)
+        if clues.board is None and puzzle.board is None and puzzle.size is None:
+            size = reader._size_of_maps(clues)
+            reader = InstanceReader(puzzle.replace(size=size), self._format, self._blank)
+        self._last = key, reader
+        return reader
+
+    @cached_property
+    def _extents(self) -> dict[str, tuple[int, int]]:
+        """The height and the width of each parameter that has them."""
+        extents = {name: extent_of(value) for name, value in self.puzzle.params.items()}
+        return {name: extent for name, extent in extents.items() if extent}
+
+    def _size_of_maps(self, clues: Clues) -> str | None:
+        """Lists of clues may be equally long by chance, so a map must be used as one, or else be square."""
+        extents = self._extents
+        names = [name for name in extents if name in self._map_names]
+        names = names or [
+            name for name in clues.text_maps if name in extents and len(set(extents[name])) == 1
+        ]
+        sizes = {name: "{}x{}".format(*extents[name]) for name in names}
+        if len(set(sizes.values())) > 1:
+            found = listed([f"{name} is {size}" for name, size in sizes.items()])
+            raise InputError(f"it has no size, and its maps do not agree on one: {found}")
+        return next(iter(sizes.values()), None)
+
+    @cached_property
+    def _doubts_about_maps(self) -> list[str]:
+        return list(doubts_about_maps(self._written.params))
+
+    def _about_maps(self, shape: Shape) -> Iterator[str]:
+        """A rule that looks up each cell in a map would not notice a title row, or a column of labels."""
+        yield from self._doubts_about_maps
+        for name, (height, width) in self._extents.items():
+            if (height > shape.height or width > shape.width) and name in self._map_names:
+                yield f"parameter {name!r} is {height}x{width}, which is larger than the {shape} board"
+
+    # Boards
+
+    def _of_board(self, board: Any, source: str) -> Instance:
+        given = self.puzzle.board if board is None else board
         try:
-            return self._instance(self.puzzle.board if board is None else board, source)
-        except InputError:
-            if isinstance(board, str) and split_boards(board, self._shape_of, self._size):
+            return self._instance(given, source)
+        except InputError as error:
+            if isinstance(board, str) and self._split(board):
                 raise ReadError(_SEVERAL, source=source) from None
+            is_unexplained = self.puzzle.holes is None and not self._marks.has(USUAL_HOLE)
+            if isinstance(error, ReadError) and is_unexplained and _shows_usual_hole(given):
+                raise ReadError(f"{error.problem}; {_HOLES_ADVICE}", error.line, error.source) from None
             raise
 
     def several_boards(self, text: str) -> Iterator[Piece] | None:
         """The boards of a text that cannot be one, if it holds two or more."""
-        pieces = split_boards(text, self._shape_of, self._size)
+        pieces = self._split(text)
         return pieces if pieces and self._shape_of(text) is None else None
+
+    def _split(self, text: str) -> Iterator[Piece] | None:
+        marks = self._marks
+        pieces = split_boards(marks.masked(text), lambda own: self._shape_of(marks.unmasked(own)), self._size)
+        return pieces and (Piece(line, marks.unmasked(own)) for line, own in pieces)
 
     def _shape_of(self, text: str) -> Shape | None:
         with suppress(InputError):
-            return self._instance(text, "the board").problem.shape
+            return self._instance(text, "the board").problem.shape.rectangle
         return None
 
     def _instance(self, board: Any, source: str) -> Instance:
         with naming(source):
             reading = self.read(board)
+            own_notes = reading.notes + _about_usual_hole(self.puzzle, board, reading)
+            self._require_hole_is_no_value(reading.shape)
         target_notes = self._adopt_target(reading)
         try:
             problem = self.grounder(reading.rows)
         except InputError:
-            if reading.first_text and not self._takes_text(Shape.of(reading.rows)):
+            if reading.first_text and not self._takes_text(reading.shape):
                 line, tile = reading.first_text
                 cause = f"{clipped(tile)!r} is not an integer, and the rules need numbers"
                 raise ReadError(cause, line, source) from None
             raise
         puzzle = self.grounder.puzzle
-        notes = {source: reading.notes + _sorted_as_text(puzzle, reading), "the target": target_notes}
+        notes = {source: own_notes + _sorted_as_text(puzzle, reading), "the target": target_notes}
         warning = "; ".join(described(name, own) for name, own in notes.items() if own)
         return Instance(puzzle, reading, problem, warning or None, any(map(is_in_doubt, notes.values())))
 
-    def any_instance(self, board: BoardLike | None) -> Instance:
-        """For the verbs that range over many boards, and need only a shape and a set of tiles."""
-        if board is not None or self.puzzle.board is not None:
-            return self.instance(board)
+    def _require_hole_is_no_value(self, shape: Shape) -> None:
+        number = as_integer(self.puzzle.holes or "")
+        if number is None or not self.puzzle.is_fill:
+            return
+        if values.contains(self.grounder.allowed_values(shape), number):
+            raise InputError(f"{number} marks a hole, so it cannot be a value; give --holes another mark")
+
+    def _any_board(self) -> Rows:
         shape = self._size or Shape.parse(self.puzzle.usual_size or "3x3")
         if self.puzzle.target is not None and self.puzzle.target != "sorted":
             target = self._target_as_board()
-            if "?" not in flatten(target):
-                return self.instance(target)
-            shape = Shape.of(target)
+            shape = Shape.of(target, self.puzzle.holes)
+            if "?" not in shape.unfold(target):
+                return target
         tiles = [None] * shape.size if self.puzzle.is_fill else range(1, shape.size + 1)
-        return self.instance(shape.fold(tiles))
+        return shape.fold(tiles)
+
+    @cached_property
+    def _marks(self) -> Marks:
+        if not self.puzzle.is_fill:
+            return Marks(self.puzzle.holes, has_any_text=True)
+        return Marks(self.puzzle.holes, frozenset(self._text_values()))
+
+    def _text_values(self) -> Iterator[str]:
+        """The values may depend on the size, which is not known before the board is read."""
+        has_quotes = any(quote in text for text in self.puzzle.expressions for quote in "'\"")
+        if not has_quotes and not any(texts_in(self.puzzle.params)):
+            return
+        for shape in [self._size] if self._size else [Shape(side, side) for side in _SIDES_TRIED]:
+            with suppress(RuleError):
+                texts = self.grounder.allowed_texts(shape)
+                if not texts:
+                    return
+                yield from texts
 
     def read(self, board: Any) -> Reading:
         """The rows of a board, which is not grounded yet."""
         puzzle, size = self.puzzle, self._size
         if board is None and size and puzzle.is_fill:
-            return Reading(size.fold([None] * size.size))
+            return Reading(size.fold([None] * size.size), marks=self._marks)
         if board is None:
-            raise InputError("there is none" + (", nor a size for an empty one" if puzzle.is_fill else ""))
+            lack = "there is none" + (", nor a size for an empty one" if puzzle.is_fill else "")
+            raise InputError(lack)
         if not puzzle.is_fill:
-            return read_tiles(board, size, cache(self._takes_text), self._hole)
-        return FillReader(self.grounder.allowed_values, size, self._format, self._blank, self._takes).read(
-            board
-        )
+            return read_tiles(board, size, cache(self._takes_text), self._gap, puzzle.holes)
+        if self._marks.values:
+            self._require_blank_is_no_value()
+        allowed = self.grounder.allowed_values
+        return FillReader(allowed, size, self._format, self._blank, self._takes, self._marks).read(board)
+
+    def _require_blank_is_no_value(self) -> None:
+        if self._blank in self._marks.values:
+            raise InputError(f"{self._blank!r} is a value, so it cannot mark a blank")
 
     def _adopt_target(self, reading: Reading) -> tuple[Note, ...]:
         """A target's text is read in the light of the board, so it may differ from board to board."""
@@ -181,14 +356,16 @@ class InstanceReader:
     def _target_as_board(self) -> Rows:
         target: Any = self.puzzle.target
         if self._size:
-            any_tiles = Reading(self._size.fold(["?"] * self._size.size), first_text=(1, "?"))
+            any_tiles = Reading(
+                self._size.fold(["?"] * self._size.size), first_text=(1, "?"), marks=self._marks
+            )
             target = _read_target(target, any_tiles).rows
         with naming("the target"):
-            return read_tiles(_marked(target), self._size).rows
+            return read_tiles(_marked(target), self._size, hole=self.puzzle.holes).rows
 
-    def _hole(self, rows: list[list[Tile | None]]) -> int | None:
-        """The tile for the one None among these numbers, if the guard makes that tile a hole."""
-        tiles = flatten(rows)
+    def _gap(self, rows: list[list[Tile | None]]) -> int | None:
+        """The tile for the one None among these numbers, if the guard makes that tile the gap."""
+        tiles = [tile for tile in flatten(rows) if not isinstance(tile, str)]
         for tile in (0, len(tiles)) if self.puzzle.guard else ():
             board = [[tile if own is None else own for own in row] for row in rows]
             with suppress(InputError):
@@ -206,7 +383,7 @@ class InstanceReader:
         """False where the puzzle grounds on numbers, and not on text."""
         shape = shape or self._size or Shape(3, 3)
         numbers = shape.fold(range(shape.size))
-        texts = [[f"t{tile}" for tile in row] for row in numbers]
+        texts = shape.fold([f"t{tile}" for tile in range(shape.size)])
         return _grounds(self.puzzle, texts) or not _grounds(self.puzzle, numbers)
 
 

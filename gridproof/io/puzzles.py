@@ -3,7 +3,9 @@
 import os
 import re
 import tomllib
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from gridproof.io.files import read_text
 from gridproof.io.reader.markup import straightened, unfenced
@@ -42,7 +44,7 @@ def load(puzzle: PuzzleLike) -> Puzzle:
         raise InputError(f"unknown puzzle {clipped(str(path))!r}; {suggest(str(path), known)}")
     text = read_text(path)
     try:
-        return _from_pasted(text)
+        return Puzzle(**toml_keys(text))
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
@@ -63,14 +65,16 @@ def _require_at_most(count: int, most: int, what: str) -> None:
         raise InputError(f"it is past the limit of {most:,} {what}")
 
 
-def _from_pasted(text: str) -> Puzzle:
+def toml_keys(text: str) -> dict[str, Any]:
     """Sound TOML is read as it stands. Other text may have a code fence, or curly quotes."""
     _require_few_entries(text)
+    with suppress(ValueError, RecursionError):
+        return tomllib.loads(text)
+    text = _unpasted(text)
     try:
-        keys = tomllib.loads(text)
-    except (ValueError, RecursionError):
-        return from_toml(_unpasted(text))
-    return Puzzle(**keys)
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"this is not TOML: {error}") from None
 
 
 def _unpasted(text: str) -> str:

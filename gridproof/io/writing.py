@@ -11,16 +11,17 @@ from gridproof.models.errors import InputError
 from gridproof.models.shape import Rows, Shape, Tile, flatten
 
 
-def _field(tile: Tile | None) -> str:
+def _field(tile: Tile | None, blank: str) -> str:
     """Text with a space or a separator in it is quoted, so that it stays one tile."""
     if isinstance(tile, str) and re.search(r"[\s,;|]", tile) and '"' not in tile:
         return f'"{tile}"'
-    return "." if tile is None else str(tile)
+    return blank if tile is None else str(tile)
 
 
 def spaced(rows: Rows, gap: str = " ") -> str:
-    """One row a line, with `gap` between the tiles and a dot for a blank."""
-    return "\n".join(gap.join(map(_field, row)) for row in rows)
+    """One row a line. A blank is a dot, unless that marks the holes."""
+    blank = "_" if any("." in row for row in rows) else "."
+    return "\n".join(gap.join(_field(tile, blank) for tile in row) for row in rows)
 
 
 def _quoted(rows: Rows) -> str:
@@ -56,9 +57,9 @@ def written(rows: Rows, readers: Sequence[Callable[[str], Reading]], is_packed: 
     return _first_that_reads_back(forms, rows, readers)
 
 
-def final_board(rows: Rows) -> str:
+def final_board(rows: Rows, hole: str | None = None) -> str:
     """The board of an answer, whose reader knows its shape. Tiles that look like markup are quoted."""
-    if not any(isinstance(tile, str) for tile in flatten(rows)):
+    if not any(isinstance(tile, str) and tile != hole for tile in flatten(rows)):
         return spaced(rows)
-    read = partial(read_tiles, size=Shape.of(rows))
+    read = partial(read_tiles, size=Shape.of(rows), hole=hole)
     return _first_that_reads_back([spaced(rows), _quoted(rows)], rows, [read])

@@ -7,14 +7,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from gridproof.io.answers import Claim, read_answer
-from gridproof.io.boards import described, is_in_doubt, read_like
+from gridproof.io.boards import described, is_in_doubt, read_final_board
 from gridproof.io.files import Unreadable, read_text
 from gridproof.io.instances import BoardLike, Instance
 from gridproof.io.notation import in_notation
 from gridproof.models.errors import InputError, clipped, counted
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
 from gridproof.models.reductions.parity import length_parity
-from gridproof.models.shape import Tile, flatten
+from gridproof.models.shape import Tile
 from gridproof.results import Judgement
 from gridproof.solvers.search.breadth_first import ends_after_exactly
 from gridproof.solving.search import Search, Unfinished
@@ -54,7 +54,7 @@ def check(
 def _read(instance: Instance, answer: BoardLike, notation: str | None) -> Claim:
     try:
         if not isinstance(answer, str | os.PathLike):
-            return Claim(board=flatten(read_like(answer, instance.reading).rows))
+            return Claim(board=read_final_board(answer, instance.reading).rows)
         text = read_text(Path(answer)) if isinstance(answer, os.PathLike) else answer
         return read_answer(text, instance.problem, instance.reading, notation)
     except Unreadable:  # which is no verdict on the answer

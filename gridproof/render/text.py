@@ -62,7 +62,7 @@ def answer(result: Result, problem: Problem, start: Reading, output: str | None 
         return no_answer(result)
     if isinstance(problem, MoveProblem):
         if problem.answers_with_board or output == "grid":
-            return f"{result.cost}\n{final_board(result.board)}"
+            return f"{result.cost}\n{final_board(result.board, start.marks.hole)}"
         return "\n".join([str(result.cost), *(result.moves or [])])
     if start.is_contest and output != "grid":
         return _missing_cells(result.board, start.rows, editorial=output == "editorial")

@@ -9,11 +9,11 @@ from math import isqrt
 
 from gridproof.io.reader.margins import without_empty, without_labels, without_short_ruler
 from gridproof.io.reader.proposals import Doubt, Expected, Line, Note, Proposal, a_board, extent
+from gridproof.io.reader.words import CHARACTER
 from gridproof.models.errors import InputError, counted
 from gridproof.models.shape import MAX_SIDE, Shape
 
 _SIZE = re.compile(r"(?i)(?:n ?= ?)?([1-9][0-9]{0,8})(?: ?[ x×] ?([1-9][0-9]{0,8}))?")
-_CHARACTER = re.compile(".(?:[\u0300-\u036f\ufe0f\u20e3\U0001f3fb-\U0001f3ff]|\u200d.)*")  # with its accents
 _BOX = re.compile(r"0\d+|.*\d.*[._?*xX-].*|[._?*xX].*\d.*")  # digits and blanks that are not one number
 _LEAST_FLAT_BOARD = 9  # tiles, in a line that is more likely a board than a row
 
@@ -86,7 +86,7 @@ def _with_column_noted(table: Proposal) -> Proposal:
 
 def _unpacked(table: Proposal) -> Proposal:
     """Each character as a tile. In '1-2-3' the dashes are none, if that leaves a square."""
-    rows = [_CHARACTER.findall(line.fields[0]) for line in table.lines]
+    rows = [CHARACTER.findall(line.fields[0]) for line in table.lines]
     between = {mark for row in rows for mark in row[1::2]}
     notes = []
     if len(between) == 1 and between < set("-:/、") and all(len(row) == 2 * len(rows) - 1 for row in rows):
@@ -107,7 +107,8 @@ def _is_in_boxes(lines: list[Line], expected: Expected) -> bool:
     width = _commonest(len("".join(line.fields)) for line in lines)
     if expected.size:
         return (len(lines), width) == (expected.size.height, expected.size.width)
-    return len(lines) == width and any(map(_BOX.fullmatch, fields))
+    has_marks = any(not expected.is_tile(field) and any(map(expected.marks.has, field)) for field in fields)
+    return len(lines) == width and (has_marks or any(map(_BOX.fullmatch, fields)))
 
 
 def _require_rectangle(lines: list[Line], size: Shape | None) -> None:
@@ -131,7 +132,10 @@ def _require_one_board(lines: list[Line], expected: Expected) -> None:
     if width < _LEAST_FLAT_BOARD or not is_square_number(width):
         return
     if expected.has_blanks:  # one character can hold no value above 9
-        are_boards = lines[0].separator == "" and width > 9
+        marks = {field for line in lines for field in line.fields if expected.marks.has(field)}
+        has_holes = any(expected.marks.is_hole(expected.marks.unmasked(mark)) for mark in marks)
+        is_one = height == width and (has_holes or len(marks) > isqrt(width))
+        are_boards = lines[0].separator == "" and width > 9 and not is_one
     else:
         tiles = set(lines[0].fields)
         are_boards = height != width == len(tiles) and all(set(line.fields) == tiles for line in lines)

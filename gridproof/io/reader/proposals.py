@@ -6,6 +6,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from gridproof.io.errors import ReadError
+from gridproof.io.reader.marks import NO_MARKS, Marks
 from gridproof.io.reader.words import as_integer
 from gridproof.models.errors import InputError, clipped
 from gridproof.models.shape import MAX_SIDE, Shape
@@ -35,6 +36,10 @@ class Note(NamedTuple):
     def left_out(cls, line: int, text: str, doubt: Doubt = Doubt.NONE, subject: str = "a title") -> "Note":
         """The note that quotes what was left out."""
         return cls(line, f"left out {clipped(' '.join(text.split()))!r}", doubt, subject, text)
+
+    def unmasked(self, marks: Marks) -> "Note":
+        """With the marks back in their places."""
+        return self._replace(message=marks.unmasked(self.message), text=marks.unmasked(self.text))
 
 
 def two_readings(line: int, one: str, other: str, flag: str) -> InputError:
@@ -81,6 +86,13 @@ class Proposal:
         """This reading with only these lines. The notes say what became of the rest."""
         return replace(self, lines=lines, notes=self.notes + notes)
 
+    def unmasked(self, marks: Marks) -> "Proposal":
+        """With the marks back in their places."""
+        if marks.hole is None and not marks.values:
+            return self
+        lines = [line.holding(list(map(marks.unmasked, line.fields))) for line in self.lines]
+        return replace(self, lines=lines, notes=tuple(note.unmasked(marks) for note in self.notes))
+
 
 @dataclass(frozen=True)
 class Expected:
@@ -90,6 +102,7 @@ class Expected:
     is_blank: Callable[[str], bool] = lambda field: False
     takes_text: Callable[[], bool] = lambda: True
     takes_shape: Callable[[Shape], bool] = lambda shape: True
+    marks: Marks = NO_MARKS
 
     @property
     def has_blanks(self) -> bool:
@@ -97,8 +110,8 @@ class Expected:
         return self.is_blank("")
 
     def is_number_or_blank(self, field: str) -> bool:
-        """Whether the field could stand on a board of numbers."""
-        return as_integer(field) is not None or self.is_blank(field)
+        """Whether the field could stand on a board of numbers, or is a mark of the puzzle's own."""
+        return as_integer(field) is not None or self.is_blank(field) or self.marks.has(field)
 
     def is_tile(self, field: str) -> bool:
         """Whether the field could stand on the board."""

@@ -54,7 +54,7 @@ def _of_json_object(text: str, expected: Expected) -> Iterator[Proposal]:
     return tables(board, expected)
 
 
-def _pasted_object(text: str) -> Draft | None:
+def pasted_object(text: str) -> Draft | None:
     """The text of a JSON object, if nothing but markup and words stands around one."""
     bare = unfenced(straightened(text))
     opening = _JSON_OBJECT.search(bare)
@@ -77,11 +77,11 @@ def _noting(draft: Draft, table: Proposal) -> Proposal:
 def _of_text(text: str, expected: Expected) -> Iterator[Proposal]:
     if _is_too_large(text):
         raise InputError(TOO_LARGE)
-    pasted = _pasted_object(text) if "{" in text else None
+    pasted = pasted_object(text) if "{" in text else None
     if pasted:
         yield from (_noting(pasted, table) for table in _of_json_object(pasted.text, expected))
         return
-    for draft in map(without_minizinc, drafts(text, expected)):
+    for draft in map(without_minizinc, drafts(expected.marks.masked(text), expected)):
         lines = draft.text.split("\n")
         in_brackets = bracketed(lines, expected) if any(mark in draft.text for mark in "[({") else None
         proposals = [in_brackets] if in_brackets else without_asides(split_fields(lines, expected), expected)

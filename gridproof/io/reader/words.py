@@ -18,6 +18,7 @@ KEYBOARD = str.maketrans(
 )
 """The plain character for each that a word processor or a web page puts in its place."""
 
+CHARACTER = re.compile(".(?:[\u0300-\u036f\ufe0f\u20e3\U0001f3fb-\U0001f3ff]|\u200d.)*")  # with its accents
 MOST_DIGITS = 400
 SENTENCE_ENDS = ("?", "!", ":")  # a full stop may be a blank
 
