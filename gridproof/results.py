@@ -93,10 +93,21 @@ class Entry(Result):
 
 @dataclass(frozen=True, kw_only=True)
 class Generated(Report):
-    """A board to be solved. `solved`: it has an answer. `optimal`: `cost` is its proved distance."""
+    """A board to be solved. `solved`: it has an answer. `optimal`: `cost` is its proved distance.
+
+    `params` are those that an instance gave, without which the board is not the whole puzzle.
+    """
 
     index: int
     status: Status
     board: list[list[Tile | None]] | None = None
     cost: int | None = None
     reason: str | None = None
+    params: dict[str, Any] | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        """The object that `--json` prints, which has `params` only if there are any."""
+        keys = super().to_dict()
+        if self.params is None:
+            del keys["params"]
+        return keys

@@ -51,7 +51,7 @@ class Generation:
                 raise InputError("--from-givens needs a BOARD, whose givens it drops")
             if board is None:
                 observer().implied_board()
-            self.generator = Generator(read_template(reader, board, search), order, search)
+            self.generator = Generator(reader.puzzle, read_template(reader, board, search), order, search)
         self.layout = layout_for(self.generator.template)
         warn_of_stand_ins(self.generator.template, order.notation)
 

@@ -1,5 +1,6 @@
 """Seeded boards for setters and teachers, and a judge's tests made of them."""
 
+import json
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ from gridproof.io.writing import written
 from gridproof.models import deadline, values
 from gridproof.models.errors import CheckFailed, InputError, counted
 from gridproof.models.problem import FillProblem
+from gridproof.models.puzzle import Puzzle
 from gridproof.models.shape import Rows, Shape, Tile
 from gridproof.render import text
 from gridproof.results import Generated
@@ -86,10 +88,15 @@ def _to_repair(problem: FillProblem, random: Random, search: Search) -> list[lis
 
 
 class Generator:
-    """Iterating makes the boards of an order, which have the shape and the tiles of `template`."""
+    """Iterating makes the boards of an order, which have the shape and the tiles of `template`.
 
-    def __init__(self, template: Instance, order: Order, search: Search) -> None:
+    `genre` is the puzzle before an instance gave it any parameters. Those go with every board that is made.
+    """
+
+    def __init__(self, genre: Puzzle, template: Instance, order: Order, search: Search) -> None:
         self.template = template
+        params = template.puzzle.params
+        self._params = {name: value for name, value in params.items() if genre.params.get(name) != value}
         self._order = order
         self._search = search
         self._reader = InstanceReader(template.puzzle)
@@ -120,6 +127,8 @@ class Generator:
 
     def text(self, board: Rows) -> str:
         """The board as text that reads back, whether or not the size is given again."""
+        if self._params:
+            return json.dumps({"board": board, "params": self._params})
         readers = [self._reader.read, InstanceReader(self.template.puzzle.replace(size=None)).read]
         return written(board, readers, self.template.reading.is_packed)
 
@@ -198,7 +207,13 @@ class Generator:
                     self._write_test(order.tests, index + 1, instance, result)
                 progress.done = self.made = index + 1
                 status: Status = "solved" if order.distance is None else "optimal"
-                yield Generated(index=index, status=status, board=instance.reading.rows, cost=order.distance)
+                yield Generated(
+                    index=index,
+                    status=status,
+                    board=instance.reading.rows,
+                    cost=order.distance,
+                    params=self._params or None,
+                )
         except NoBoard as proof:
             yield Generated(index=self.made, status="impossible", reason=str(proof))
         except (Unfinished, deadline.OutOfTime) as stop:

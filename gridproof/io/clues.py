@@ -29,6 +29,9 @@ _REMARKS = (
     "answer",
     "solution",
     "optimum",
+    "status",
+    "cost",
+    "reason",
 )
 _JSON_KEY = re.compile(r"""["'](?:size|params)["']\s*:""")
 _TOML_KEY = re.compile(r"""(?m)^[ \t]*(?:\[params[].]|params(?:\.\w+ *=| *= *\{)|size *= *["'][^;\n]*$)""")

@@ -164,7 +164,8 @@ class InstanceReader:
             source = describe(Path(board))
             board = read_text(Path(board))
         elif isinstance(board, Generated):
-            board = board.board or []
+            rows = board.board or []
+            board = {"board": rows, "params": board.params} if board.params else rows
         with naming(source):
             clues = clues_in(board, is_toml)
             reader = self._for_clues(clues) if clues else self
