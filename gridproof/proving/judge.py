@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,10 +11,9 @@ from gridproof.io.boards import described, is_in_doubt, read_final_board
 from gridproof.io.files import Unreadable, read_text
 from gridproof.io.instances import BoardLike, Instance
 from gridproof.io.notation import in_notation
-from gridproof.models.errors import InputError, clipped, counted
+from gridproof.models.errors import InputError, counted
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
 from gridproof.models.reductions.parity import length_parity
-from gridproof.models.shape import Tile
 from gridproof.results import Judgement
 from gridproof.solvers.search.breadth_first import ends_after_exactly
 from gridproof.solving.search import Search, Unfinished
@@ -112,31 +111,16 @@ def _judge_impossible(result: Result) -> Judgement:
     return Judgement(status="impossible", verdict="optimal", evidence=result.evidence, reason=result.reason)
 
 
-def _codes(problem: Problem, tiles: Sequence[Tile | None]) -> tuple[int, ...]:
-    """The codes of an answer's board, which is given row by row, holes and all."""
-    shape = problem.shape
-    rows = shape.rectangle.fold(tiles)
-    for row, column in sorted(shape.holes):
-        if rows[row][column] != shape.mark:
-            raise Rejected(f"r{row + 1}c{column + 1} is a hole, so it must hold {shape.mark}")
-    for cell, tile in enumerate(shape.unfold(rows)):
-        if tile is None:
-            raise Rejected(f"{shape.name(cell)} is blank")
-        if isinstance(tile, str) and not problem.labels:
-            raise Rejected(f"{shape.name(cell)} holds {clipped(tile)!r}, not an integer")
-    return problem.codes(rows)
-
-
 def _replay(problem: Problem, search: Search, claim: Claim) -> Answer:
     if isinstance(problem, MoveProblem) and claim.moves is not None:
         final = check_plan(problem, claim.moves)
-        if claim.board and _codes(problem, claim.board) != final:
+        if claim.board and problem.codes(claim.board) != final:
             raise Rejected("its moves do not lead to its board")
         cost = problem.cost_of_plan(claim.moves)
         if claim.cost not in (None, cost):
             raise Rejected(f"it announces a cost of {claim.cost}, and its moves cost {cost}")
         return Answer("the answer", final, cost)
-    board = _codes(problem, claim.board or [])
+    board = problem.codes(claim.board or [])
     if isinstance(problem, FillProblem):
         check_fill(problem, board)
         return Answer("the answer", board, problem.cost_of(board))

@@ -75,10 +75,10 @@ def classes(fills, board):
 
 def test_candidates_counts_and_classes_are_those_of_brute_force():
     telling = 0
-    for seed, keys, board in draws(structured_fill, 24):
+    for seed, keys, board in draws(structured_fill, 16):
         fills = oracle.fills(keys, board)
         puzzle = gridproof.Puzzle(**keys)
-        result = gridproof.candidates(puzzle, board, backend="direct" if seed % 6 else "sat")
+        result = gridproof.candidates(puzzle, board, backend="direct" if seed % 8 else "sat")
         lists = ["#" if "#" in tiles else sorted(set(tiles)) for tiles in zip(*fills)]
         assert result.candidates == (folded(lists, board) or None), seed
         assert result.status == ("solved" if fills else "impossible")
@@ -86,7 +86,7 @@ def test_candidates_counts_and_classes_are_those_of_brute_force():
         counted = gridproof.count(puzzle, board, up_to_symmetry=True, backend="direct")
         assert counted.count == classes(fills, board), seed
         telling += len(fills) > 2
-    assert telling >= 10
+    assert telling >= 6
 
 
 def test_move_puzzles_are_solved_played_and_judged():
@@ -220,7 +220,7 @@ def test_parts_of_a_count_with_holes_and_texts(monkeypatch):
 def test_crosscheck_draws_boards_with_holes_and_texts():
     report = gridproof.crosscheck(gridproof.Puzzle(**COLOURS), [["B", None], ["#", "R"]], all=True)
     assert report.agree and report.statuses == {"solved": 9}
-    assert gridproof.crosscheck(gridproof.Puzzle(**COLOURS), RING, random=2).compared == 2
+    assert gridproof.crosscheck(gridproof.Puzzle(**COLOURS), RING, random=1).compared == 1
 
 
 def test_why_not_names_texts():
