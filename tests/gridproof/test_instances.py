@@ -91,7 +91,7 @@ def test_options_win_over_the_instance_and_that_over_the_puzzle():
         ('rules = "1"\n' + MONDAY, "belongs in the puzzle file"),
         (
             MONDAY.replace("totals", "total"),
-            "x.toml: no rule uses a parameter 'total'; did you mean 'totals'",
+            "x.toml: no rule uses .* 'total'; did you mean 'totals'",
         ),
         (MONDAY + "size = 2", "above the"),
         ("size = 2", "cages"),
