@@ -35,6 +35,7 @@ _REMARKS = (
 )
 _JSON_KEY = re.compile(r"""["'](?:size|params)["']\s*:""")
 _TOML_KEY = re.compile(r"""(?m)^[ \t]*(?:\[params[].]|params(?:\.\w+ *=| *= *\{)|size *= *["'][^;\n]*$)""")
+_INSTANCE_KEY = re.compile(r"(?m)^[ \t]*(?:\[?params\b|size *=|board *=)")
 _PUZZLE_KEY = re.compile(r"(?m)^[ \t]*(?:(?:values|moves) *=|\[moves\])")
 
 
@@ -66,6 +67,8 @@ class Clues:
         if "params" not in keys:
             unknown = [key for key in unknown if get_close_matches(key[:100].lower(), ["params"], cutoff=0.7)]
         size = keys.get("size")
+        if not is_toml and _is_remark_on_size(size, keys.get("board")):
+            size = None
         params = keys.get("params")
         if isinstance(params, Mapping):
             params = with_files_read(params)
@@ -96,6 +99,14 @@ class Clues:
     def warnings(self) -> Iterator[str]:
         """One for each key that was passed over."""
         return (f"left out the {_about_unknown(key)}" for key in self.ignored)
+
+
+def _is_remark_on_size(size: Any, board: Any) -> bool:
+    """Collections describe a board as "large", or by its number of cells."""
+    if isinstance(size, str):
+        return board is not None and size.isalpha()
+    is_rows = isinstance(board, list) and all(isinstance(row, list) for row in board)
+    return is_rows and type(size) is int and size == sum(map(len, board))
 
 
 def _about_unknown(key: str) -> str:
@@ -133,7 +144,7 @@ def _is_toml(text: str) -> bool:
 
 def is_instance_file(text: str) -> bool:
     """Whether a TOML file in a folder is an instance, rather than a puzzle or something else."""
-    return not _PUZZLE_KEY.search(text) and bool(re.search(r"(?m)^\s*(?:\[?params\b|size *=|board *=)", text))
+    return not _PUZZLE_KEY.search(text) and bool(_INSTANCE_KEY.search(text))
 
 
 def clues_in(board: Any, is_toml: bool = False) -> Clues | None:

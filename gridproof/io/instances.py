@@ -16,9 +16,10 @@ from gridproof.io.files import describe, read_text
 from gridproof.io.fills import FillReader
 from gridproof.io.many import Piece, split_boards
 from gridproof.io.maps import doubts_about_maps, extent_of, is_map_text, names_used_as_maps, with_maps_read
-from gridproof.io.reader.marks import USUAL_HOLE, Marks, rows_with_usual_hole
+from gridproof.io.reader.marks import Marks
 from gridproof.io.reader.proposals import Doubt, Note
 from gridproof.io.reader.words import as_integer
+from gridproof.io.unset_holes import HOLES_ADVICE, USUAL_HOLE, about_usual_hole, shows_usual_hole
 from gridproof.models import values
 from gridproof.models.errors import InputError, RuleError, clipped, listed
 from gridproof.models.grounding import Grounder, ground_puzzle
@@ -30,7 +31,6 @@ from gridproof.models.structure.moves import find_gap
 from gridproof.results import Generated
 
 _SEVERAL = "it holds several boards; use batch to solve each, or give --size if it is one board"
-_HOLES_ADVICE = f"if {USUAL_HOLE} marks a hole, say so with --holes '{USUAL_HOLE}'"
 _SIDES_TRIED = (3, 4, 6, 9, 16, 26, 36)  # for the texts that a board of unknown size may hold
 _NUMBER = re.compile(r"[-+]?(?:\d+[.,/]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?%?")
 
@@ -90,32 +90,6 @@ def _sorted_as_text(puzzle: Puzzle, reading: Reading) -> tuple[Note, ...]:
     return (
         Note(line, f"{clipped(tile)!r} is not an integer, so all tiles are sorted as text", Doubt.SLIGHT),
     )
-
-
-def _about_usual_hole(puzzle: Puzzle, board: Any, reading: Reading) -> tuple[Note, ...]:
-    """Where `holes` is not set, a row that opens with a hole passes for a comment, and a hole for a tile."""
-    if puzzle.holes is not None:
-        return ()
-    if isinstance(board, str) and USUAL_HOLE in board:
-        kept = {tuple(map(str, row)) for row in reading.rows if USUAL_HOLE in row}
-        for line, words in rows_with_usual_hole(board):
-            cells = "".join(words) if reading.is_packed else words
-            if len(cells) == len(reading.rows[0]) and not kept and not reading.marks.has(USUAL_HOLE):
-                if puzzle.is_fill:
-                    raise ReadError("this may be a comment, or a row", line)
-                return (Note(line, f"this is not read as a row; {_HOLES_ADVICE}", Doubt.SLIGHT),)
-    is_named = puzzle.target != "sorted" and puzzle.target is not None
-    is_named = is_named or any(USUAL_HOLE in text for text in puzzle.expressions)
-    if reading.first_text and not is_named and any(USUAL_HOLE in row for row in reading.rows):
-        doubt = Doubt.SLIGHT if reading.first_text[1] == USUAL_HOLE else Doubt.NONE
-        return (Note(reading.first_text[0], f"read {USUAL_HOLE} as a tile; {_HOLES_ADVICE}", doubt),)
-    return ()
-
-
-def _shows_usual_hole(board: Any) -> bool:
-    if isinstance(board, str):
-        return f'"{USUAL_HOLE}"' in board or any(rows_with_usual_hole(board))
-    return isinstance(board, list | tuple) and any(map(_shows_usual_hole, board))
 
 
 class InstanceReader:
@@ -250,10 +224,14 @@ class InstanceReader:
         except InputError as error:
             if isinstance(board, str) and self._split(board):
                 raise ReadError(_SEVERAL, source=source) from None
-            is_unexplained = self.puzzle.holes is None and not self._marks.has(USUAL_HOLE)
-            if isinstance(error, ReadError) and is_unexplained and _shows_usual_hole(given):
-                raise ReadError(f"{error.problem}; {_HOLES_ADVICE}", error.line, error.source) from None
+            if isinstance(error, ReadError) and self._may_have_unset_holes(given):
+                raise ReadError(f"{error.problem}; {HOLES_ADVICE}", error.line, error.source) from None
             raise
+
+    def _may_have_unset_holes(self, board: Any) -> bool:
+        if self.puzzle.holes is not None or self._marks.has(USUAL_HOLE):
+            return False
+        return shows_usual_hole(board, self._marks.values)
 
     def several_boards(self, text: str) -> Iterator[Piece] | None:
         """The boards of a text that cannot be one, if it holds two or more."""
@@ -273,7 +251,7 @@ class InstanceReader:
     def _instance(self, board: Any, source: str) -> Instance:
         with naming(source):
             reading = self.read(board)
-            own_notes = reading.notes + _about_usual_hole(self.puzzle, board, reading)
+            own_notes = reading.notes + about_usual_hole(self.puzzle, board, reading)
             self._require_hole_is_no_value(reading.shape)
         target_notes = self._adopt_target(reading)
         try:

@@ -17,7 +17,7 @@ from typing import Any
 
 from gridproof.io.errors import ReadError, naming
 from gridproof.io.files import read_text
-from gridproof.io.reader.words import MOST_DIGITS
+from gridproof.io.reader.words import MOST_DIGITS, as_integer
 from gridproof.models.errors import InputError, clipped
 from gridproof.models.keys import MAX_ITEMS
 from gridproof.models.puzzle import Puzzle
@@ -54,12 +54,12 @@ def _markdown_rows(lines: Sequence[str]) -> list[list[str]] | None:
 
 
 def _separator(lines: Sequence[str]) -> str | None:
-    """The mark between the entries, unless spaces alone set some apart: then it is part of an entry."""
-    bare = [_QUOTED.sub("0", line).strip() for line in lines]
+    """The mark between the entries. Where spaces set them apart in most lines, it is part of an entry."""
+    bare = [_QUOTED.sub("0", line).strip() for line in lines if line.strip()]
     for mark in ";,\t":
         if any(mark in line for line in bare):
-            cells = (cell for line in bare for cell in line.split(mark))
-            if all(len(cell.split()) < 2 for cell in cells):
+            spaced = sum(any(len(cell.split()) > 1 for cell in line.split(mark)) for line in bare)
+            if 2 * spaced < len(bare):
                 return mark
     return None
 
@@ -74,9 +74,10 @@ def _separated_rows(lines: Sequence[str], separator: str) -> list[list[str]]:
         raise InputError(f"this is not CSV: {error}") from None
     used = [row for row in rows if row]
     inner = used
-    if all(not row[-1] for row in inner):
+    is_square = all(len(row) == len(used) for row in used)
+    if not is_square and all(not row[-1] for row in inner):
         inner = [row[:-1] for row in inner]
-    while separator == "\t" and all(len(row) > 1 and not row[0] for row in inner):
+    while separator == "\t" and not is_square and all(len(row) > 1 and not row[0] for row in inner):
         inner = [row[1:] for row in inner]
     if all(map(all, inner)):
         trimmed = iter(inner)
@@ -112,6 +113,9 @@ def _fields(lines: Sequence[str]) -> list[list[str]]:
         if separator is None:
             return _plain_rows(lines)
         rows = _separated_rows(lines, separator)
+    numbers = {cell: as_integer(cell) for row in rows for cell in row if cell not in _BLANKS}
+    if None not in numbers.values():
+        return [[str(numbers.get(cell, "")) for cell in row] for row in rows]
     return [[_WHOLE_FLOAT.sub(r"\1", cell) for cell in row] for row in rows]
 
 

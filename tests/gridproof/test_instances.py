@@ -43,6 +43,8 @@ def test_a_map_reads_like_the_clean_one(text):
         ("# 1\n# #", [["#", "1"], ["#", "#"]]),
         ("1,2 3,4\n. 5,6", [["1,2", "3,4"], [None, "5,6"]]),
         ("| - |\n> . <", [["|", "-", "|"], [">", None, "<"]]),
+        ("1E+00,\n2,", [[1, None], [2, None]]),
+        ("my map,\na,b\nc,d", [["my map", None], ["a", "b"], ["c", "d"]]),
         (",1\n,\n", [[None, 1], [None, None]]),
     ],
 )
@@ -109,6 +111,8 @@ def test_a_fault_in_an_instance_is_named(tmp_path, text, cause):
 def test_other_keys_beside_a_board_are_passed_over():
     reader = reader_for("sansu", {})
     assert reader.instance('{"board": [[1, 2], [3, 4]], "modulus": 4, "optimum": 1}').warning is None
+    for size in 4, "small":
+        assert reader.instance({"board": [[1, 2], [3, 4]], "size": size}).reading.rows == [[1, 2], [3, 4]]
     assert "'params'" in reader.instance('{"board": [[1, 2], [3, 4]], "param": {"modulus": 4}}').warning
 
 

@@ -16,10 +16,8 @@ from gridproof.io.errors import ReadError
 from gridproof.io.reader.words import CHARACTER, KEYBOARD, as_integer, is_blank
 from gridproof.models.errors import InputError
 
-USUAL_HOLE = "#"
-
 _MASKS = range(0x1D800, 0x1DA00)  # of SignWriting: printable, and neither letters nor punctuation
-_WORD = re.compile(r"""[^\s,;|\[\](){}"'/]+""")
+WORD = re.compile(r"""[^\s,;|\[\](){}"'/]+""")
 _LETTER = re.compile(r"[^\W\d_]")
 _COMMENT_MARK = re.compile(r"(?<!\S)#+")
 _SYNTAX = frozenset("-+.*_=:~")  # which may also be part of a number, a ruler or emphasis
@@ -46,8 +44,8 @@ class Marks:
     @cached_property
     def _words(self) -> re.Pattern[str]:
         """A mark that is a separator counts only between spaces."""
-        odd = [rf"(?<!\S){re.escape(mark)}(?!\S)" for mark in self._masks if not _WORD.fullmatch(mark)]
-        return re.compile("|".join([*odd, _WORD.pattern]))
+        odd = [rf"(?<!\S){re.escape(mark)}(?!\S)" for mark in self._masks if not WORD.fullmatch(mark)]
+        return re.compile("|".join([*odd, WORD.pattern]))
 
     def is_hole(self, field: str) -> bool:
         """A mark that is a number may be written in any way, as 0.0 for 0."""
@@ -99,7 +97,7 @@ class Marks:
             masked.append(self._masked_cells(line[:end], extent == packed and is_like_others) + line[end:])
         return "\n".join(masked)
 
-    def _is_cells(self, word: str) -> bool:
+    def is_cells(self, word: str) -> bool:
         """Whether it is a mark, a number or a blank, or a packed row of such."""
         if self.has(word) or is_blank(word) or as_integer(word) is not None:
             return True
@@ -110,7 +108,7 @@ class Marks:
         if "#" not in line or not _LETTER.search(line):
             return len(line)
         for word in self._words.finditer(line):
-            if _LETTER.search(word[0]) and not self._is_cells(word[0]):
+            if _LETTER.search(word[0]) and not self.is_cells(word[0]):
                 starts = [found.start() for found in _COMMENT_MARK.finditer(line, 0, word.start() + 1)]
                 if starts:
                     return starts[-1]
@@ -128,7 +126,7 @@ class Marks:
                 return word
             cells = CHARACTER.findall(word)
             may_be_syntax = any(cell in _SYNTAX and cell in self._masks for cell in cells)
-            if is_packed_row or (self._is_cells(word) and not may_be_syntax):
+            if is_packed_row or (self.is_cells(word) and not may_be_syntax):
                 return "".join(self._masks.get(cell, cell) for cell in cells)
             return word
 
@@ -141,12 +139,3 @@ NO_MARKS = Marks()
 def _extent(words: list[str]) -> tuple[int, int]:
     """How many words a line has, and how many characters if it has just one."""
     return len(words), len(CHARACTER.findall(words[0])) if len(words) == 1 else 0
-
-
-def rows_with_usual_hole(text: str) -> Iterator[tuple[int, list[str]]]:
-    """The number and the words of each line that has a `#`, and else only numbers and blanks."""
-    usual = Marks(USUAL_HOLE)
-    for number, line in enumerate(text.splitlines(), 1):
-        words = _WORD.findall(line) if USUAL_HOLE in line else []
-        if words and all(map(usual._is_cells, words)):
-            yield number, words
