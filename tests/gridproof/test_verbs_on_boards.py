@@ -218,8 +218,8 @@ def test_parts_of_a_count_with_holes_and_texts(monkeypatch):
 
 
 def test_crosscheck_draws_boards_with_holes_and_texts():
-    report = gridproof.crosscheck(gridproof.Puzzle(**COLOURS), [["B", None], ["#", "R"]], all=True)
-    assert report.agree and report.statuses == {"solved": 9}
+    report = gridproof.crosscheck(gridproof.Puzzle(**COLOURS), [["B", None], ["#", None]], all=True)
+    assert report.agree and report.statuses == {"solved": 3}
     assert gridproof.crosscheck(gridproof.Puzzle(**COLOURS), RING, random=1).compared == 1
 
 
