@@ -31,6 +31,7 @@ from gridproof.models.structure.moves import find_gap
 from gridproof.results import Generated
 
 _SEVERAL = "it holds several boards; use batch to solve each, or give --size if it is one board"
+_MOST_MASKED = 1 << 16  # characters, in telling whether a text holds several boards
 _SIDES_TRIED = (3, 4, 6, 9, 16, 26, 36)  # for the texts that a board of unknown size may hold
 _NUMBER = re.compile(r"[-+]?(?:\d+[.,/]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?%?")
 
@@ -222,11 +223,16 @@ class InstanceReader:
         try:
             return self._instance(given, source)
         except InputError as error:
-            if isinstance(board, str) and self._split(board):
+            if isinstance(board, str) and self._holds_several(board):
                 raise ReadError(_SEVERAL, source=source) from None
             if isinstance(error, ReadError) and self._may_have_unset_holes(given):
                 raise ReadError(f"{error.problem}; {HOLES_ADVICE}", error.line, error.source) from None
             raise
+
+    def _holds_several(self, text: str) -> bool:
+        """Masking a huge text would be slow, and its beginning tells as much."""
+        has_marks = self._marks.hole is not None or bool(self._marks.values)
+        return self._split(text[:_MOST_MASKED] if has_marks else text) is not None
 
     def _may_have_unset_holes(self, board: Any) -> bool:
         if self.puzzle.holes is not None or self._marks.has(USUAL_HOLE):

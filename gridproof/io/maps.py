@@ -15,7 +15,6 @@ from pathlib import Path
 from textwrap import dedent
 from typing import Any
 
-from gridproof.io.errors import ReadError, naming
 from gridproof.io.files import read_text
 from gridproof.io.reader.words import MOST_DIGITS, as_integer
 from gridproof.models.errors import InputError, clipped
@@ -134,7 +133,7 @@ def read_map(text: str) -> list[list[Tile | None]]:
     if all(map(_INTEGER.fullmatch, entries)):
         longest = max(entries, key=len, default="")
         if len(longest) > MOST_DIGITS:
-            raise ReadError(f"{clipped(longest, 20)} is past the limit of {MOST_DIGITS} digits")
+            raise InputError(f"{clipped(longest, 20)} is past the limit of {MOST_DIGITS} digits")
         tiles = {entry: int(entry) for entry in entries}
     return [list(map(tiles.get, row)) for row in rows]
 
@@ -152,8 +151,10 @@ def with_maps_read(params: Mapping[str, Any]) -> dict[str, Any]:
     read = dict(params)
     for name, value in params.items():
         if is_map_text(value):
-            with naming(f"parameter {name!r}"):
+            try:
                 read[name] = read_map(value)
+            except InputError as error:
+                raise InputError(f"parameter {name!r}: {error}") from None
     return read
 
 

@@ -93,6 +93,7 @@ def test_a_move_board_with_a_hole_names_the_flag(board):
         ("0 .\n. .", {"holes": "0", "values": "range(2)"}, "cannot be a value"),
         ("# #\n# #", {"holes": "#"}, "all holes"),
         ("# 1\n# 1 2\n# 1", {"holes": "#"}, "line 2"),
+        pytest.param(("#" * 1000 + "\n") * 1000, {"holes": "#"}, "limit of 500x500", id="huge"),
         (". .", {"holes": "#", "blank": "#"}, "both a blank and a hole"),
     ],
 )

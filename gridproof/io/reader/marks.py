@@ -62,6 +62,11 @@ class Marks:
         is_mask = len(field) == 1 and ord(field) in self._originals
         return is_mask or field in self.values or field == self.hole
 
+    def count_in(self, text: str) -> int:
+        """How often the hole's mark occurs, unless it may be a part of other tiles, numbers or rulers."""
+        hole = self.hole
+        return 0 if hole is None or hole.isalnum() or hole in _SYNTAX else text.count(hole)
+
     def unmasked(self, text: str) -> str:
         """With each mark back in its place."""
         return text.translate(self._originals) if self._originals else text
@@ -116,7 +121,7 @@ class Marks:
 
     def _masked_cells(self, text: str, is_packed_row: bool) -> str:
         def masked(found: re.Match[str]) -> str:
-            word = found[0]
+            word = found[0].removeprefix("\\") if found[0][1:] == self.hole else found[0]  # Markdown's \#
             if word not in self._masks and word.translate(KEYBOARD) in self._masks:
                 word = word.translate(KEYBOARD)
             if word in self._masks:

@@ -75,7 +75,7 @@ def _noting(draft: Draft, table: Proposal) -> Proposal:
 
 
 def _of_text(text: str, expected: Expected) -> Iterator[Proposal]:
-    if _is_too_large(text):
+    if _is_too_large(text) or expected.marks.count_in(text) > MOST_FIELDS:
         raise InputError(TOO_LARGE)
     pasted = pasted_object(text) if "{" in text else None
     if pasted:
