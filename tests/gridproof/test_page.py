@@ -124,6 +124,21 @@ def fills_a_board(page):
     assert "1 is given twice" in page.texts("#evidence")[0]
 
 
+def shows_holes_regions_and_clues(page):
+    page.show(gridproof.solve, gridproof.Puzzle(moves="shift", holes="#", target="sorted"), [[2, "#", 1]])
+    page.press(Keys.RIGHT)
+    left, right = (tile.rect for tile in page.browser.find_elements(By.CSS_SELECTOR, ".tile"))
+    assert page.tiles == ["1", "2"] and left["y"] == right["y"]
+    rules = ["all(sum(part) == count for count, part in regions(areas))", "runs(cells) == [3]"]
+    shaded = gridproof.Puzzle(values="[0, 1]", size="1x4", rules=rules, params={"areas": [[1, 1, 2, 2]]})
+    page.show(gridproof.solve, shaded)
+    assert (page.tiles, len(page.texts(".dark"))) == (["·", "", "", ""], 3)
+    assert (page.texts(".corner"), page.texts(".clue")) == (["1", "2"], ["3"])
+    assert "M2 0L2 1" in page.browser.find_element(By.ID, "walls").get_attribute("d")
+    page.show(gridproof.solve, gridproof.Puzzle(values="'AB'", rules=["r1c1 > r1c2"]), [["B", None]])
+    assert (page.tiles, page.texts(".given")) == (["B", "A"], ["B"]) and page.texts("#rules > .holds")
+
+
 def keeps_text_as_text(page):
     tiles = ["</script><img/src=x>", "<!--<script>", "$script&amp;", "__proto__"]
     title = "</title><h2>$data</h2>\u2028"
@@ -140,6 +155,7 @@ def test_the_page(page, tmp_path):
     plays_shifts(page)
     plays_cycles_with_costs(page)
     fills_a_board(page)
+    shows_holes_regions_and_clues(page)
     keeps_text_as_text(page)
     assert page.browser.get_log("browser") == []
     assert page.browser.execute_script("return performance.getEntriesByType('resource').length") == 0
