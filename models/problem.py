@@ -275,6 +275,18 @@ class MoveProblem(_Problem):
             move.play(board)
         return cost
 
+    def is_solved_by(self, plan: Sequence[str]) -> bool:
+        """Whether these allowed moves may be played from the start, and end on a goal."""
+        board = list(self.start)
+        for name in plan:
+            move = self.allowed[name]
+            if not self.may_play(move, board):
+                return False
+            move.play(board)
+            if self.broken_always(board):
+                return False
+        return self.is_goal(board)
+
     @property
     def answers_with_board(self) -> bool:
         """The contest format of plain swaps shows the final board, and that of other moves the plan."""

@@ -7,7 +7,7 @@ from itertools import islice
 from time import monotonic
 
 from gridproof.models.errors import InputError, Unsupported
-from gridproof.models.findings import NO_FILL, OUT_OF_EFFORT, Claim, Finding, GaveUp, Impossible
+from gridproof.models.findings import NO_FILL, OUT_OF_EFFORT, Claim, Finding, GaveUp, Impossible, Plan
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
 from gridproof.models.reductions.arguments import argue
 from gridproof.runtime.clock import Clock
@@ -37,6 +37,7 @@ def findings(
         for backend, finding in list(run_lane([first_turn], problem, options)):
             if not isinstance(finding, Refused):
                 has_found = True
+                options = options.knowing(finding, problem)
                 yield backend, finding
     if has_found and portfolio.backend != AUTO:
         return
@@ -60,8 +61,8 @@ def findings(
                 case backend, Refused(reason):
                     refusals[backend] = reason
                 case backend, finding:
-                    options = options.knowing(finding)
-                    yield backend, finding
+                    yield backend, finding  # first, so that the caller's check speaks of a wrong one
+                    options = options.knowing(finding, problem)
     if not has_found and refusals.keys() == {turn.backend for lane in schedule.lanes for turn in lane}:
         raise Unsupported("; ".join(refusals.values()))
 
@@ -79,14 +80,16 @@ def run_lane(
         finding = None
         for finding in islice(_take_turn(turn, problem, options), most):
             yield turn.backend, finding
-            options = options.knowing(finding)
+            options = options.knowing(finding, problem)
         if not isinstance(finding, GaveUp | Refused):
             return
 
 
 def _take_turn(turn: Turn, problem: Problem, options: Options) -> Iterator[Finding | Refused]:
     efforts = [effort for effort in (turn.effort, options.effort) if effort is not None]
-    options = replace(options, effort=min(efforts, default=None))
+    options = replace(options, effort=min(efforts, default=None), patience=turn.patience)
+    if turn.cores:
+        options = replace(options, workers=turn.cores)
     subject = f"the {turn.backend} back end"
     has_searched = False
     try:
@@ -112,8 +115,18 @@ def run_method(method: Method, problem: Problem, options: Options) -> Iterator[F
     claim = _opening_claim(method, problem, options)
     if claim:
         yield claim
-    if not isinstance(claim, Impossible):
-        yield from method.run(problem, options.knowing(claim))
+    if isinstance(claim, Impossible):
+        return
+    seen = method.view_of(problem)
+    for finding in method.run(seen, options.knowing(claim, problem)):
+        if seen is not problem and isinstance(finding, Plan):
+            _require_solved(problem, finding)
+        yield finding
+
+
+def _require_solved(problem: Problem, plan: Plan) -> None:
+    if not isinstance(problem, MoveProblem) or not problem.is_solved_by(plan.moves):
+        raise Unsupported("it sees only the moves and the target, and its plan breaks a rule or the guard")
 
 
 def _opening_claim(method: Method, problem: Problem, options: Options) -> Claim | None:

@@ -6,7 +6,8 @@ from enum import Enum, auto
 from typing import Any
 
 from gridproof.models.findings import Finding
-from gridproof.models.problem import Problem
+from gridproof.models.problem import MoveProblem, Problem
+from gridproof.models.structure.goal import relaxed
 from gridproof.solvers.needs import Need
 from gridproof.solvers.options import Options
 
@@ -34,6 +35,7 @@ class Method:
     run: Callable[[Any, Options], Iterator[Finding]]
     needs: Sequence[Need] = ()
     reduces: bool = False  # it cannot do without a reduction, so --plain leaves it out
+    relaxes: bool = False  # it sees only the moves and the target, and its plans are then put to the rest
     at_once: Need | None = None  # where this holds too, it ends sooner than a worker could start
 
     def serves(self, wanted: Yields, options: Options) -> bool:
@@ -42,10 +44,14 @@ class Method:
             return False
         return self.yields is wanted or (self.yields, wanted) == (Yields.ANSWERS, Yields.OPTIMUM)
 
+    def view_of(self, problem: Problem) -> Problem:
+        """The problem as the method gets it."""
+        return relaxed(problem) if self.relaxes and isinstance(problem, MoveProblem) else problem
+
     def needs_met(self, problem: Problem) -> int:
         """How many of its needs the problem meets, up to the first that it does not."""
         for met, need in enumerate(self.needs):
-            if not need.holds(problem):
+            if not need.holds(self.view_of(problem)):
                 return met
         return len(self.needs)
 

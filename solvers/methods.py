@@ -6,7 +6,7 @@ each back end gets its turn.
 
 from functools import partial
 
-from gridproof.solvers import cpsat, sat
+from gridproof.solvers import cpsat, sat, team
 from gridproof.solvers.method import Method, Yields
 from gridproof.solvers.needs import (
     BARE_TARGET,
@@ -15,12 +15,10 @@ from gridproof.solvers.needs import (
     FREE_SHIFTS,
     MOVES,
     SEARCHABLE,
-    SHIFTS,
     UNIT_COSTS,
     cells_up_to,
 )
 from gridproof.solvers.search import backtrack, breadth_first, cheapest, plans
-from gridproof.solvers.special.shifts import anytime
 from gridproof.solvers.special.shifts import construction as shift_construction
 from gridproof.solvers.special.shifts import exact as shift_search
 from gridproof.solvers.special.sums import counter, lo_shu, local, squares
@@ -65,11 +63,16 @@ METHODS = [
     Method(DIRECT, LIST, backtrack.list_answers, _FILLABLE),
     # Moves
     Method(
-        CONSTRUCTIVE, ANSWERS, shift_construction.solve, [*_BUILDABLE, FREE_SHIFTS], at_once=cells_up_to(900)
+        CONSTRUCTIVE,
+        ANSWERS,
+        shift_construction.solve,
+        [*_BUILDABLE, FREE_SHIFTS],
+        relaxes=True,
+        at_once=cells_up_to(900),
     ),
-    Method(CONSTRUCTIVE, ANSWERS, swap_construction.solve, _BUILDABLE),
+    Method(CONSTRUCTIVE, ANSWERS, swap_construction.solve, _BUILDABLE, relaxes=True),
     Method(LOCAL, ANSWERS, swap_beam.solve, [MOVES, swap_beam.SUMS], reduces=True),
-    Method(ANYTIME, OPTIMUM, anytime.solve, [MOVES, SHIFTS, UNIT_COSTS], reduces=True),
+    Method(ANYTIME, OPTIMUM, team.solve, [MOVES], reduces=True),
     Method(
         DIRECT,
         OPTIMUM,

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
+from gridproof.models.structure.goal import goal_is_target
 from gridproof.models.structure.shifts import find_shifts
 from gridproof.models.structure.tiles import all_cells_differ
 
@@ -33,7 +34,7 @@ def _has_at_most(cells: int, problem: Problem) -> bool:
 
 
 def _has_bare_target(problem: MoveProblem) -> bool:
-    return problem.target is not None and not problem.conditions and not problem.is_restricted
+    return goal_is_target(problem) and not problem.is_restricted
 
 
 def _has_unit_costs(problem: MoveProblem) -> bool:
@@ -42,10 +43,6 @@ def _has_unit_costs(problem: MoveProblem) -> bool:
 
 def _is_searchable(problem: MoveProblem) -> bool:
     return len(problem.moves) * problem.shape.size <= _MOST_MOVES_BY_CELLS
-
-
-def _shifts_both_ways(problem: MoveProblem) -> bool:
-    return min(problem.shape.height, problem.shape.width) > 1 and find_shifts(problem) is not None
 
 
 def _shifts_freely(problem: MoveProblem) -> bool:
@@ -61,8 +58,9 @@ def cells_up_to(most: int) -> Need:
 FILL = Need(_is_fill, "it fills blanks, and this is a move puzzle")
 MOVES = Need(_has_moves, "it plays moves, and this is a fill puzzle")
 DISTINCT = Need(all_cells_differ, "it needs a rule that all cells differ")
-BARE_TARGET = Need(_has_bare_target, "it shifts or swaps tiles to a target, with no rules, guard or `always`")
+BARE_TARGET = Need(
+    _has_bare_target, "it brings tiles to a target, and needs one that says all that the rules do"
+)
 SEARCHABLE = Need(_is_searchable, "there are too many moves on too many cells to search")
-SHIFTS = Need(_shifts_both_ways, "it shifts rows and columns to a target, with no rules, guard or `always`")
 FREE_SHIFTS = Need(_shifts_freely, "it needs shifts of every row and column")
 UNIT_COSTS = Need(_has_unit_costs, "it needs moves that all cost 1")

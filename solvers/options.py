@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from math import inf
 
 from gridproof.models.findings import Bound, Fill, Hint, Plan
+from gridproof.models.problem import MoveProblem, Problem
 
 
 @dataclass(frozen=True)
@@ -19,19 +20,25 @@ class Options:
     plain: bool = False  # use no reduction
     part: tuple[int, int] = (0, 1)  # of a tally: which share it counts, of how many
     deadline: float = inf  # by time.monotonic, which processes share
+    patience: float = inf  # the seconds after which a search that has found no answer makes way for another
     # What other methods have found so far:
     lower_bound: int = 0
     is_solvable: bool = False
+    best_cost: int | None = None
     hint: tuple[int, ...] | None = None
 
-    def knowing(self, finding: object) -> "Options":
+    def knowing(self, finding: object, problem: Problem) -> "Options":
         """These options, with what a finding can tell a later method."""
         match finding:
             case Bound(cost):
                 return replace(self, lower_bound=max(cost, self.lower_bound))
             case Hint(board):
                 return replace(self, hint=board)
-            case Fill() | Plan():
+            case Plan(moves) if isinstance(problem, MoveProblem):
+                cost = problem.cost_of_plan(moves)
+                best = cost if self.best_cost is None else min(cost, self.best_cost)
+                return replace(self, is_solvable=True, best_cost=best)
+            case Fill():
                 return replace(self, is_solvable=True)
         return self
 

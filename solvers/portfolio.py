@@ -6,9 +6,11 @@ ends get a turn, in which order, and with what effort. Within a back end, the or
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from math import inf
 
 from gridproof.models.errors import InputError, Unsupported, clipped, suggest
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
+from gridproof.models.structure.goal import goal_is_target
 from gridproof.runtime import kernels
 from gridproof.solvers.method import Method, Yields
 from gridproof.solvers.methods import ANYTIME, CONSTRUCTIVE, CPSAT, DIRECT, LOCAL, METHODS, SAT
@@ -21,6 +23,7 @@ AUTO = "auto"
 NAMES = (AUTO, CPSAT, SAT, DIRECT, CONSTRUCTIVE)  # those that a user may ask for
 
 _HEAD_START = 0.3  # seconds for the direct solvers, which settle most small boards before a model could load
+_PATIENCE = 3.0  # seconds without a plan, after which a board may well have none
 _TIME_TO_BEGIN = 0.5  # seconds in which a worker gets as far as compiling
 
 _FEW_BLANKS, _MANY_BLANKS = 16, 1000  # between these, local search and the models both have a chance
@@ -35,6 +38,8 @@ class Turn:
     backend: str
     methods: Sequence[Method]
     effort: int | None = None
+    patience: float = inf  # see `Options`
+    cores: int | None = None  # if it must leave some to another lane
 
     def choose(self, problem: Problem) -> Method:
         """The first method that takes the problem. Raises Unsupported, for the one that came nearest."""
@@ -130,18 +135,34 @@ class Portfolio:
         # A local search has to load its kernel before it can begin.
         return Schedule([first, second], 2 * _HEAD_START if first[0].backend == LOCAL else _HEAD_START)
 
+    def _searches_for_plans(self, cores: int | None = None) -> Lane:
+        """Only a search of all its boards shows that some puzzles have no plan, so that gets turns too."""
+        turn = self._turn
+        anytime = replace(turn(ANYTIME), cores=cores)
+        glance = turn(DIRECT, effort=2000)
+        return [
+            glance,
+            replace(anytime, patience=_PATIENCE),
+            turn(DIRECT, effort=1_000_000),
+            anytime,
+            turn(DIRECT),
+        ]
+
     def _for_moves(self, problem: MoveProblem, building: Lane) -> Schedule:
         turn = self._turn
-        if self._has(ANYTIME):  # it uses every core, so it has no rival
-            extra_seconds = 0.0 if kernels.is_cached(beam_kernel.advance) else _TIME_TO_BEGIN
-            if FREE_SHIFTS.holds(problem):
-                lane = [*building, turn(ANYTIME)]
-            else:  # the board may be unsolvable, which only a search of all its boards would show
-                lane = [turn(DIRECT, effort=5000), turn(ANYTIME), turn(DIRECT)]
-            return Schedule([lane], extra_seconds=extra_seconds)
-
         models = [turn(SAT), turn(CPSAT)]
-        if problem.shape.size <= _FEW_CELLS or not self._has(LOCAL):
+        if not self._has(ANYTIME):
+            return self._side_by_side([*building, turn(DIRECT)], models)
+        if goal_is_target(problem):  # the anytime search uses every core, so it has no rival
+            if not FREE_SHIFTS.holds(problem):
+                return Schedule([[*building, *self._searches_for_plans()]])
+            extra_seconds = 0.0 if kernels.is_cached(beam_kernel.advance) else _TIME_TO_BEGIN
+            return Schedule([[*building, turn(ANYTIME), turn(DIRECT)]], extra_seconds=extra_seconds)
+        if not self._has(LOCAL):
+            searches = self._searches_for_plans(cores=max(1, self.options.cores - 1))
+            return self._side_by_side([*building, *searches], models)
+
+        if problem.shape.size <= _FEW_CELLS:
             return self._side_by_side([*building, turn(DIRECT)], models)
         if problem.shape.size > _MANY_CELLS:
             return Schedule([[*building, turn(LOCAL), turn(DIRECT)]])

@@ -9,6 +9,7 @@ from gridproof.models import deadline
 from gridproof.models.errors import InputError
 from gridproof.models.problem import FillProblem, MoveProblem
 from gridproof.models.puzzle import Puzzle
+from gridproof.models.structure.goal import goal_is_target
 from gridproof.results import Improved
 from gridproof.solvers.portfolio import AUTO
 from gridproof.solving import shorten
@@ -73,11 +74,11 @@ def improve(
 
 
 def _is_shift_it(instance: Instance) -> bool:
-    """Whether it is the contest's puzzle: shifts to a target, with no rule, guard or cost."""
+    """Whether it is the contest's puzzle: shifts to a target, with no further rule, guard or cost."""
     problem = instance.problem
     if not isinstance(problem, MoveProblem) or instance.puzzle.moves not in SHIFT_KINDS:
         return False
-    return problem.has_plain_moves and not problem.conditions
+    return problem.has_plain_moves and goal_is_target(problem)
 
 
 def _in_contest_time(instance: Instance, search: Search, known: Answer | None) -> Result | None:

@@ -5,6 +5,7 @@ from collections.abc import Container
 from gridproof.models.findings import Bound, Claim, Impossible
 from gridproof.models.problem import MoveProblem, Problem
 from gridproof.models.reductions import arcs, counting, cuts, distance, parity
+from gridproof.models.structure import fact
 from gridproof.models.structure.costs import least_cost
 
 _BOUNDING = (cuts.NAME, distance.NAME, arcs.NAME, parity.NAME)
@@ -26,6 +27,15 @@ def by_parity(problem: Problem) -> Impossible | None:
 
 def length_bound(problem: MoveProblem, using: Container[str] = _BOUNDING) -> Bound:
     """The best bound on the length of a plan that the reductions in `using` give."""
+    return _best_length_bound(problem) if using is _BOUNDING else _length_bound(problem, using)
+
+
+@fact
+def _best_length_bound(problem: MoveProblem) -> Bound:
+    return _length_bound(problem, _BOUNDING)
+
+
+def _length_bound(problem: MoveProblem, using: Container[str]) -> Bound:
     bounds = [Bound(0 if problem.is_goal(problem.start) else 1, ())]
     if cuts.NAME in using:
         bounds.append(Bound(len(cuts.wrong_cuts(problem)), (cuts.NAME,)))

@@ -9,6 +9,7 @@ from gridproof.models.frontier import Frontier
 from gridproof.models.problem import MoveProblem, Problem
 from gridproof.models.shape import Shape
 from gridproof.models.structure import fact
+from gridproof.models.structure.goal import goal_is_target
 
 Shift = tuple[int, int]
 """A line, with the rows numbered first, and how far it goes right or down: from 1 to its length less 1."""
@@ -104,10 +105,10 @@ class Shifts:
 
 @fact
 def find_shifts(problem: Problem) -> Shifts | None:
-    """None unless shifts are to reach a target, with no rule, no hole and nothing that stops a move."""
+    """None unless shifts are to reach a target, with no further rule, no hole, guard or `always`."""
     if not isinstance(problem, MoveProblem) or problem.target is None or not problem.moves:
         return None
-    if problem.conditions or problem.is_restricted or problem.shape.holes:
+    if not goal_is_target(problem) or problem.is_restricted or problem.shape.holes:
         return None
     line_of: dict[object, int] = {
         (cells,): line for line, cells in enumerate(Shifts(problem.shape, {}).lines)

@@ -6,7 +6,7 @@ The table of methods names these functions in every process, so each imports the
 from collections.abc import Iterator
 
 from gridproof.models.findings import Finding
-from gridproof.models.problem import MoveProblem, Problem
+from gridproof.models.problem import FillProblem, MoveProblem, Problem
 from gridproof.solvers.options import Options
 
 
@@ -20,6 +20,13 @@ def solve(problem: Problem, options: Options) -> Iterator[Finding]:
     from gridproof.solvers.cpsat import solving
 
     return solving.solve(problem, options)
+
+
+def find_fill(problem: FillProblem, options: Options) -> tuple[int, ...] | None:
+    """A fill, or None if there is none."""
+    from gridproof.solvers.cpsat import solving
+
+    return solving.find_fill(problem, options)
 
 
 def list_answers(problem: Problem, options: Options) -> Iterator[Finding]:

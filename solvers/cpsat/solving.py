@@ -27,7 +27,8 @@ from gridproof.solvers.search.drivers import cheapen, deepen
 _DISAGREEMENT = GaveUp("two searches by CP-SAT disagree on the least cost, so neither is believed")
 
 
-def _find_fill(problem: FillProblem, options: Options) -> tuple[int, ...] | None:
+def find_fill(problem: FillProblem, options: Options) -> tuple[int, ...] | None:
+    """A fill, or None if there is none."""
     fill = FillModel(problem, options.plain, options.hint)
     if options.hint:  # the local search that gave it is still running, and keeps half the cores
         options = replace(options, workers=max(1, options.cores // 2))
@@ -89,13 +90,13 @@ def _cheapest_fill(problem: FillProblem, options: Options) -> Iterator[Finding]:
 def solve(problem: Problem, options: Options) -> Iterator[Finding]:
     """Answers and bounds, until they meet."""
     if isinstance(problem, MoveProblem) and problem.costs:
-        yield from cheapen(problem, options, _find_cheap_plan, _find_fill)
+        yield from cheapen(problem, options, _find_cheap_plan, find_fill)
     elif isinstance(problem, MoveProblem):
-        yield from deepen(problem, options, options.lower_bound, _find_plan, _find_fill)
+        yield from deepen(problem, options, options.lower_bound, _find_plan, find_fill)
     elif problem.cost is not None:
         yield from _cheapest_fill(problem, options)
     else:
-        board = _find_fill(problem, options)
+        board = find_fill(problem, options)
         yield NO_FILL if board is None else Fill(board)
 
 

@@ -179,7 +179,7 @@ def test_forbidden_moves_can_make_a_board_impossible():
 
 
 def test_a_rule_turns_the_shortcuts_off():
-    assert find_shifts(ground(SHIFT | {"rules": ["cells[0] == 1"]}, [[2, 1], [3, 4]])) is None
+    assert find_shifts(ground(SHIFT | {"rules": ["cells[0] == 2"]}, [[2, 1], [3, 4]])) is None
 
 
 def test_even_a_very_short_run_fills_the_cache(tmp_path):

@@ -7,8 +7,8 @@ from gridproof.models.structure.shifts import Shift
 from gridproof.runtime import kernels
 from gridproof.solvers.search.beam import Beam, Scorer, draw_keys, hash_of
 from gridproof.solvers.search.beam_kernel import Board
+from gridproof.solvers.search.pace import Pace
 from gridproof.solvers.special.shifts import beam_kernel as kernel
-from gridproof.solvers.special.shifts.pace import Pace
 from gridproof.solvers.special.shifts.tables import Tables
 
 _BINS = 8192

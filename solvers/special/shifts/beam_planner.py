@@ -11,9 +11,9 @@ from random import Random
 
 from gridproof.models.problem import MoveProblem
 from gridproof.models.structure.shifts import Shift, Shifts
+from gridproof.solvers.search.pace import Pace
 from gridproof.solvers.special.shifts.beam import ShiftBeam, paced_beam
 from gridproof.solvers.special.shifts.homes import evened, nearest_homes, shortened
-from gridproof.solvers.special.shifts.pace import Pace
 from gridproof.solvers.special.shifts.score import score_for
 from gridproof.solvers.special.shifts.tables import Tables
 from gridproof.solvers.special.shifts.weave import Weaver

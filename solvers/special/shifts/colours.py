@@ -9,9 +9,9 @@ from functools import cached_property
 
 from gridproof.models.problem import MoveProblem
 from gridproof.models.structure.shifts import Shift, Shifts
+from gridproof.solvers.search.pace import Pace
 from gridproof.solvers.special.shifts.beam import paced_beam
 from gridproof.solvers.special.shifts.beam_kernel import CENTRE, OWN, as_change
-from gridproof.solvers.special.shifts.pace import Pace
 from gridproof.solvers.special.shifts.score import Score
 from gridproof.solvers.special.shifts.tables import Tables
 from gridproof.solvers.special.shifts.weave import Weaver

@@ -9,9 +9,9 @@ from functools import cached_property
 from math import sqrt
 
 from gridproof.models.structure.shifts import Shift, Shifts
+from gridproof.solvers.search.pace import Pace
 from gridproof.solvers.special.shifts.beam import ShiftBeam
 from gridproof.solvers.special.shifts.homes import moves_along
-from gridproof.solvers.special.shifts.pace import Pace
 from gridproof.solvers.special.shifts.score import Score
 from gridproof.solvers.special.shifts.tables import Tables
 

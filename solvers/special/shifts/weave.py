@@ -17,12 +17,12 @@ from gridproof.models.problem import MoveProblem
 from gridproof.models.structure.shifts import Shift, Shifts
 from gridproof.runtime import kernels
 from gridproof.runtime.kernels import zeros
+from gridproof.solvers.search.pace import Pace
 from gridproof.solvers.special.shifts import weave_kernel as kernel
 from gridproof.solvers.special.shifts.draft import Drafter
 from gridproof.solvers.special.shifts.homes import evened, nearest_homes
 from gridproof.solvers.special.shifts.mend import mend
 from gridproof.solvers.special.shifts.misses import find_misses
-from gridproof.solvers.special.shifts.pace import Pace
 from gridproof.solvers.special.shifts.packed import AMOUNTS, move_costs, pack, unpack
 from gridproof.solvers.special.shifts.tables import is_odd_shift
 from gridproof.solvers.special.shifts.weave_kernel import SIZE

@@ -50,6 +50,11 @@ class Pace:
         return self._used / self._size
 
     @property
+    def size_in_steps(self) -> float:
+        """How many steps the whole share has, by the guess at the speed unless it is counted."""
+        return self._size if self._is_counted else self._size * self.speed
+
+    @property
     def steps_left(self) -> int:
         """Exact if the share is counted, and otherwise an estimate."""
         used = self._used
