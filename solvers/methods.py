@@ -13,12 +13,13 @@ from gridproof.solvers.needs import (
     DISTINCT,
     FILL,
     FREE_SHIFTS,
+    HAS_COST,
     MOVES,
     SEARCHABLE,
     UNIT_COSTS,
     cells_up_to,
 )
-from gridproof.solvers.search import backtrack, breadth_first, cheapest, plans
+from gridproof.solvers.search import backtrack, breadth_first, cheapest, enumeration, plans
 from gridproof.solvers.special.shifts import construction as shift_construction
 from gridproof.solvers.special.shifts import exact as shift_search
 from gridproof.solvers.special.sums import counter, lo_shu, local, squares
@@ -56,9 +57,13 @@ METHODS = [
     Method(LOCAL, ANSWERS, local.solve, [FILL, DISTINCT, local.EQUALITIES], reduces=True),
     Method(DIRECT, OPTIMUM, lo_shu.solve, [FILL, lo_shu.MAGIC_3X3], reduces=True),
     Method(DIRECT, LIST, lo_shu.list_answers, [FILL, lo_shu.MAGIC_3X3], reduces=True),
+    Method(DIRECT, OPTIMUM, enumeration.solve, [FILL, HAS_COST, enumeration.SMALL], reduces=True),
     Method(DIRECT, OPTIMUM, counter.solve, [FILL, counter.EQUATIONS], reduces=True),
     Method(DIRECT, LIST, counter.list_answers, [FILL, counter.EQUATIONS], reduces=True),
     Method(DIRECT, COUNT, counter.count, [FILL, counter.COUNTABLE], reduces=True),
+    Method(DIRECT, OPTIMUM, enumeration.solve, [FILL, enumeration.SMALL], reduces=True),
+    Method(DIRECT, LIST, enumeration.list_answers, [FILL, enumeration.SMALL], reduces=True),
+    Method(DIRECT, COUNT, enumeration.count, [FILL, enumeration.SMALL], reduces=True),
     Method(DIRECT, OPTIMUM, backtrack.solve, _FILLABLE),
     Method(DIRECT, LIST, backtrack.list_answers, _FILLABLE),
     # Moves

@@ -29,6 +29,10 @@ def _has_moves(problem: Problem) -> bool:
     return isinstance(problem, MoveProblem)
 
 
+def _has_cost(problem: FillProblem) -> bool:
+    return problem.cost is not None
+
+
 def _has_at_most(cells: int, problem: Problem) -> bool:
     return problem.shape.size <= cells
 
@@ -57,6 +61,7 @@ def cells_up_to(most: int) -> Need:
 
 FILL = Need(_is_fill, "it fills blanks, and this is a move puzzle")
 MOVES = Need(_has_moves, "it plays moves, and this is a fill puzzle")
+HAS_COST = Need(_has_cost, "it needs a cost")
 DISTINCT = Need(all_cells_differ, "it needs a rule that all cells differ")
 BARE_TARGET = Need(
     _has_bare_target, "it brings tiles to a target, and needs one that says all that the rules do"

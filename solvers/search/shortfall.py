@@ -28,10 +28,9 @@ def shortfall(test: tree.Node) -> tree.Node:
     return build.negation(test)
 
 
-def small_tests(problem: Problem) -> Iterator[tree.Node]:
-    """Tests that together say what the conditions do, each over as few cells as may be."""
-    implied = [condition.test for condition in implied_conditions(problem)]
-    yield from implied
+def equalities_in_pairs(problem: Problem) -> Iterator[tree.Node]:
+    """Tests that together say what the conditions do, among which each equality has just two sides."""
+    yield from (condition.test for condition in implied_conditions(problem))
     valued = {id(shared.sums) for shared in shared_sums(problem)}
     for condition in problem.conditions:
         match condition.test:
@@ -41,7 +40,14 @@ def small_tests(problem: Problem) -> Iterator[tree.Node]:
                 yield from (tree.Equal((item, last)) for item in others)
             case tree.Equal(items):
                 yield from map(tree.Equal, pairwise(items))
-            case tree.Distinct(items) if len(items) <= _MOST_PAIRED:
-                yield from map(build.distinct, combinations(items, 2))
             case test:
                 yield test
+
+
+def small_tests(problem: Problem) -> Iterator[tree.Node]:
+    """The same, with each `distinct` of not too many items taken pair by pair too."""
+    for test in equalities_in_pairs(problem):
+        if isinstance(test, tree.Distinct) and len(test.items) <= _MOST_PAIRED:
+            yield from map(build.distinct, combinations(test.items, 2))
+        else:
+            yield test
