@@ -19,7 +19,7 @@ from gridproof.solvers.needs import (
     UNIT_COSTS,
     cells_up_to,
 )
-from gridproof.solvers.search import backtrack, breadth_first, cheapest, enumeration, plans
+from gridproof.solvers.search import backtrack, breadth_first, cheapest, enumeration, factor, plans
 from gridproof.solvers.special.shifts import construction as shift_construction
 from gridproof.solvers.special.shifts import exact as shift_search
 from gridproof.solvers.special.sums import counter, lo_shu, local, squares
@@ -75,7 +75,14 @@ METHODS = [
         relaxes=True,
         at_once=cells_up_to(900),
     ),
-    Method(CONSTRUCTIVE, ANSWERS, swap_construction.solve, _BUILDABLE, relaxes=True),
+    Method(
+        CONSTRUCTIVE,
+        ANSWERS,
+        swap_construction.solve,
+        [*_BUILDABLE, swap_construction.CONNECTED],
+        relaxes=True,
+    ),
+    Method(CONSTRUCTIVE, ANSWERS, factor.solve, [*_BUILDABLE, factor.FITS], relaxes=True),
     Method(LOCAL, ANSWERS, swap_beam.solve, [MOVES, swap_beam.SUMS], reduces=True),
     Method(ANYTIME, OPTIMUM, team.solve, [MOVES], reduces=True),
     Method(

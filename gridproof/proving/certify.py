@@ -106,7 +106,7 @@ def _with_exhaustion(problem: Problem, claim: Certificate, options: Options) -> 
 def _with_argument(problem: Problem, claim: Certificate, options: Options) -> Certificate:
     argument: Claim | None
     if claim.evidence == "parity":
-        argument = arguments.by_parity(problem)
+        argument = arguments.by_invariant(problem)
     elif claim.status == "impossible" or not isinstance(problem, MoveProblem):
         argument = arguments.by_counting(problem)
     elif options.plain:

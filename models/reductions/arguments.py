@@ -1,12 +1,16 @@
 """What can be said of a problem with no search at all. Each claim names the reductions that it rests on."""
 
-from collections.abc import Container
+from collections.abc import Container, Sequence
+from contextlib import suppress
+from dataclasses import replace
 
+from gridproof.models.chain import OverBudget
 from gridproof.models.findings import Bound, Claim, Impossible
 from gridproof.models.problem import MoveProblem, Problem
-from gridproof.models.reductions import arcs, counting, cuts, distance, parity
+from gridproof.models.reductions import arcs, counting, cuts, distance, group, parity
 from gridproof.models.structure import fact
 from gridproof.models.structure.costs import least_cost
+from gridproof.models.structure.goal import relaxed
 
 _BOUNDING = (cuts.NAME, distance.NAME, arcs.NAME, parity.NAME)
 
@@ -23,6 +27,31 @@ def by_parity(problem: Problem) -> Impossible | None:
         return None
     reason = parity.parity_obstacle(problem)
     return Impossible(reason, (parity.NAME,)) if reason else None
+
+
+def by_group(problem: Problem) -> Impossible | None:
+    """Impossibility, if no product of the moves takes the start to the target."""
+    if not isinstance(problem, MoveProblem):
+        return None
+    reason = group.group_obstacle(problem)
+    return Impossible(reason, (group.NAME,)) if reason else None
+
+
+def by_invariant(problem: Problem) -> Impossible | None:
+    """What the evidence `parity` stands for. The plainer argument comes first."""
+    return by_parity(problem) or by_group(problem)
+
+
+def can_reach(problem: MoveProblem, board: Sequence[int]) -> bool | None:
+    """Whether the moves can take the start to this board, guards aside. None if that is not known."""
+    routed = replace(relaxed(problem), target=tuple(board))
+    if by_parity(routed):
+        return False
+    if group.parity_says_all(routed):
+        return True
+    with suppress(OverBudget):
+        return group.solving_element(routed, board) is not None
+    return None
 
 
 def length_bound(problem: MoveProblem, using: Container[str] = _BOUNDING) -> Bound:
@@ -59,7 +88,7 @@ def lower_bound(problem: MoveProblem, using: Container[str] = _BOUNDING) -> Boun
 
 def argue(problem: Problem) -> Claim | None:
     """An obstacle if there is one, and else the bound of a move puzzle."""
-    obstacle = by_counting(problem) or by_parity(problem)
+    obstacle = by_counting(problem) or by_invariant(problem)
     if obstacle is None and isinstance(problem, MoveProblem):
         return lower_bound(problem)
     return obstacle

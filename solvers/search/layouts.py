@@ -16,10 +16,9 @@ from random import Random
 from statistics import fmean
 
 from gridproof.models.errors import Unsupported
-from gridproof.models.findings import Impossible
 from gridproof.models.frontier import Frontier
 from gridproof.models.problem import MoveProblem
-from gridproof.models.reductions.arguments import by_parity
+from gridproof.models.reductions.arguments import by_parity, can_reach
 from gridproof.models.reductions.arrangement import arrangement
 from gridproof.models.reductions.classes import merge_classes
 from gridproof.models.rules import build, tree
@@ -185,7 +184,7 @@ class _LayoutPlanner:
         ):
             return
         routed = replace(self._problem, target=layout, conditions=())
-        if not isinstance(by_parity(routed), Impossible):
+        if not by_parity(routed) and can_reach(routed, layout) is not False:
             ranked = sorted([*self._nearest, (distance, routed)], key=lambda entry: entry[0])
             self._nearest = ranked[: self._threads]
 

@@ -118,7 +118,7 @@ def test_forgeries_are_rejected(name, sound):
 
 @pytest.mark.parametrize(
     "evidence, argument, reduction",
-    [("bound", "by_counting", "counting@1"), ("parity", "by_parity", "parity@1")],
+    [("bound", "by_counting", "counting@1"), ("parity", "by_invariant", "parity@1")],
 )
 def test_an_obstacle_is_no_proof_of_an_optimum(evidence, argument, reduction, sound, monkeypatch):
     """Even if a faulty argument calls the puzzle impossible, a dear answer does not become optimal."""

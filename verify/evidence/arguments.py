@@ -6,7 +6,7 @@ obstacle to a puzzle whose answer has just been replayed could only be a fault i
 
 from gridproof.models.findings import Bound, Claim, Impossible
 from gridproof.models.problem import MoveProblem, Problem
-from gridproof.models.reductions.arguments import by_counting, by_parity, lower_bound
+from gridproof.models.reductions.arguments import by_counting, by_invariant, lower_bound
 from gridproof.verify.certificate import Certificate
 from gridproof.verify.replay import Rejected
 from gridproof.verify.results import Evidence
@@ -21,7 +21,7 @@ def evidence_for(problem: Problem, claim: Claim) -> Evidence:
             return "bound"
     elif claim == by_counting(problem):
         return "bound"
-    elif claim == by_parity(problem):
+    elif claim == by_invariant(problem):
         return "parity"
     raise Rejected(f"the reductions {list(claim.reductions)} do not give what it claims")
 
@@ -56,4 +56,4 @@ def check_parity(problem: Problem, limit: int | None, certificate: Certificate) 
     """The checker of `parity`: something that no move changes sets the start apart from the target."""
     if limit is not None:
         raise Rejected("a parity argument can show that there is no answer, but not that one is optimal")
-    return _check_obstacle(by_parity(problem), certificate)
+    return _check_obstacle(by_invariant(problem), certificate)

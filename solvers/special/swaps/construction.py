@@ -8,6 +8,7 @@ from gridproof.models.errors import Unsupported
 from gridproof.models.findings import Finding
 from gridproof.models.frontier import Frontier
 from gridproof.models.problem import MoveProblem
+from gridproof.solvers.needs import Need
 from gridproof.solvers.options import Options
 from gridproof.solvers.special.construction import assign_homes, constructed
 
@@ -24,12 +25,20 @@ def _links(problem: MoveProblem) -> dict[int, dict[int, str]]:
     return links
 
 
+def _swaps_connect(problem: MoveProblem) -> bool:
+    return len(list(Frontier([0], _links(problem).__getitem__))) == problem.shape.size
+
+
+CONNECTED = Need(
+    _swaps_connect,
+    "on so large a board it needs shifts of every row and column, or swaps that connect every cell",
+)
+
+
 def plan(problem: MoveProblem, homes: Sequence[int]) -> list[str]:
     """Swaps that take the tile of each cell to that cell's entry in `homes`."""
     links = _links(problem)
     nearest_first = list(Frontier([0], links.__getitem__))
-    if len(nearest_first) < len(homes):
-        raise Unsupported("it needs shifts of every row and column, or swaps that connect every cell")
     if len(homes) > _MOST_CELLS:
         raise Unsupported(f"the board has more than {_MOST_CELLS:,} cells")
 

@@ -1,0 +1,165 @@
+"""A stabiliser chain: the group that some permutations generate, in a form that can be searched.
+
+The cells are taken in some order. The *level* of a cell is the subgroup that leaves all earlier cells alone.
+It keeps one element for each cell whose tile that subgroup can fetch to its own. Every element of the group
+is then, in just one way, a product of one kept element from each level.
+
+By Schreier's lemma, a level's generators and kept elements give generators of the next level. This is
+Knuth's form of the Schreier-Sims algorithm, which tries every one of those, so the chain is exact.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from itertools import islice
+from math import prod
+from random import Random
+
+from gridproof.models.permutations import IDENTITY, Permutation, inverse, orbits_of, padded
+
+_MOST_STEPS = 6_000_000  # through one level each, to build a chain
+_MOST_TRIED = 20_000  # kept elements, in one search of a chain
+_MIXED_GENERATORS = 3
+_STIRS_A_GENERATOR = 10
+
+
+class OverBudget(Exception):
+    """The work was cut short, and shows nothing."""
+
+
+@dataclass
+class Level:
+    """`fetchers` has, for each cell whose tile the level can bring to `cell`, an element that does so."""
+
+    cell: int
+    fetchers: dict[int, Permutation]
+    generators: list[Permutation] = field(default_factory=list)
+
+
+def mixed_elements(generators: Sequence[Permutation]) -> Iterator[Permutation]:
+    """Endless elements of the group that look random, and are the same in every run."""
+    random = Random(0)
+    pool = [*generators, IDENTITY, IDENTITY]
+    product = IDENTITY
+    stirs = 0
+    while True:
+        place = stirs % len(pool)
+        other = place - 1 - int(random.random() * (len(pool) - 1))
+        pool[place] = pool[other].translate(pool[place])
+        product = pool[place].translate(product)
+        stirs += 1
+        if stirs > _STIRS_A_GENERATOR * len(pool):
+            yield product
+
+
+class Chain:
+    """`order` lists every cell of the board. Raises OverBudget if the group is too much work."""
+
+    def __init__(self, generators: Sequence[Permutation], order: Sequence[int]) -> None:
+        self._levels = [Level(cell, {cell: IDENTITY}) for cell in order]
+        self._steps = 0
+        # A few mixed elements mostly generate the whole group, which keeps each level's generators few.
+        for generator in [*islice(mixed_elements(generators), _MIXED_GENERATORS), *generators]:
+            self._include(generator, 0)
+
+    @property
+    def size(self) -> int:
+        """How many elements the group has."""
+        return prod(len(level.fetchers) for level in self._levels)
+
+    def _holds(self, element: Permutation, depth: int) -> bool:
+        """Whether kept elements from this depth on undo the element."""
+        for level in self._levels[depth:]:
+            source = element.index(level.cell)
+            if source != level.cell:
+                if source not in level.fetchers:
+                    return False
+                element = level.fetchers[source].translate(element)
+        return True
+
+    def _include(self, generator: Permutation, depth: int) -> None:
+        """Add an element that leaves the earlier cells alone. The levels from here on are exact after it."""
+        self._steps += len(self._levels) - depth
+        if self._steps > _MOST_STEPS:
+            raise OverBudget
+        if self._holds(generator, depth):
+            return
+        level = self._levels[depth]
+        level.generators.append(generator)
+        products = [fetcher.translate(generator) for fetcher in level.fetchers.values()]
+        for product in products:  # the list grows, until each generator has met each kept element
+            source = product[level.cell]
+            if source in level.fetchers:
+                self._include(level.fetchers[source].translate(inverse(product)), depth + 1)
+            else:
+                level.fetchers[source] = product
+                products += [product.translate(other) for other in level.generators]
+
+    @cached_property
+    def stages(self) -> list[tuple[Level | None, list[bytes]]]:
+        """The group's orbits, and then each level that moves its cell, with the orbits of the next."""
+        size = len(self._levels)
+        moving = [level for level in self._levels if len(level.fetchers) > 1]
+        orbits = [orbits_of(level.generators, size) for level in moving] + [orbits_of([], size)]
+        return list(zip([None, *moving], orbits))
+
+
+@lru_cache(32)  # the boards of a batch, and the layouts of one board, share their moves
+def chain_of(generators: tuple[Permutation, ...], order: bytes) -> Chain | None:
+    """None if it is too much work."""
+    try:
+        return Chain(generators, order)
+    except OverBudget:
+        return None
+
+
+class _Backtrack:
+    """Tries each kept element of each level, while every orbit of the next holds the tiles that it needs.
+
+    After the last level each cell is an orbit, so a board that is left then matches the target.
+    """
+
+    def __init__(self, chain: Chain, start: Sequence[int], target: Sequence[int | None]) -> None:
+        codes = {tile: code for code, tile in enumerate(dict.fromkeys(start))}
+        self._start = padded([codes[tile] for tile in start])
+        self._lacks_a_tile = any(tile is not None and tile not in codes for tile in target)
+        self._wanted = [None if tile is None else codes.get(tile) for tile in target]
+        self._levels = [level for level, _ in chain.stages if level]
+        self._needs = []  # by depth: the orbits that are new there, each with a tile and its copies
+        earlier: set[bytes] = set()
+        for _, orbits in chain.stages:
+            new = [orbit for orbit in orbits if orbit not in earlier]
+            self._needs.append([need for orbit in new for need in self._needs_of(orbit)])
+            earlier = set(orbits)
+        self._tried = 0
+
+    def _needs_of(self, orbit: bytes) -> list[tuple[bytes, int, int]]:
+        stock = Counter(self._wanted[cell] for cell in orbit)
+        return [(orbit, tile, copies) for tile, copies in stock.items() if tile is not None]
+
+    def search(self, done: Permutation = IDENTITY, depth: int = 0) -> Permutation | None:
+        self._tried += 1
+        if self._tried > _MOST_TRIED:
+            raise OverBudget
+        board = done.translate(self._start)
+        needs = self._needs[depth]
+        if self._lacks_a_tile or any(orbit.translate(board).count(tile) < n for orbit, tile, n in needs):
+            return None
+        if depth == len(self._levels):
+            return done
+        level = self._levels[depth]
+        for source, fetcher in level.fetchers.items():
+            if self._wanted[level.cell] in (None, board[source]):
+                found = self.search(fetcher.translate(done), depth + 1)
+                if found:
+                    return found
+        return None
+
+
+def carrying(chain: Chain, start: Sequence[int], target: Sequence[int | None]) -> Permutation | None:
+    """An element that takes the start to the target, or None if there is none. May raise OverBudget.
+
+    Where tiles differ and the target names them all, there is never a choice, and so no budget to pass.
+    """
+    return _Backtrack(chain, start, target).search()
