@@ -104,10 +104,3 @@ class Generated(Report):
     cost: int | None = None
     reason: str | None = None
     params: dict[str, Any] | None = None
-
-    def to_dict(self) -> dict[str, Any]:
-        """The object that `--json` prints, which has `params` only if there are any."""
-        keys = super().to_dict()
-        if self.params is None:
-            del keys["params"]
-        return keys

@@ -144,7 +144,7 @@ def test_the_cheapest_plan_may_be_longer_than_the_shortest():
             {"moves": "turn", "guard": "a == 1"},
             "guard, for the move cw-r1c1: a is only for a move of two cells",
         ),
-        ({"moves": "swap", "guard": "move == a"}, "compared only with quoted text"),
+        ({"moves": "swap", "guard": "move == a"}, "the text 'r1c1-r1c2' meets a number"),
         ({"moves": "swap", "forbid": ["r3c1"]}, "forbid: r3c1 is off"),
         ({"moves": ["swap", "twist"]}, "unknown kind of moves 'twist'"),
     ],
