@@ -6,7 +6,7 @@ from gridproof.models.findings import Finding
 from gridproof.models.problem import MoveProblem
 from gridproof.solvers import cpsat
 from gridproof.solvers.options import Options
-from gridproof.solvers.search import anytime, factor, layouts
+from gridproof.solvers.search import anytime, factor, layouts, route
 from gridproof.solvers.search.anytime import Planner, Prover
 from gridproof.solvers.special.shifts import team as shifts
 from gridproof.solvers.special.sums import counter
@@ -14,7 +14,10 @@ from gridproof.solvers.special.sums import counter
 
 def _routers(problem: MoveProblem, threads: int) -> list[Planner]:
     """Those that bring the tiles to a target."""
-    return shifts.planners(problem, threads) or factor.planners(problem, threads)
+    special = shifts.planners(problem, threads)
+    if special and not (problem.is_restricted or problem.costs):
+        return special
+    return [*route.planners(problem, threads), *(special or factor.planners(problem, threads))]
 
 
 def _planners(problem: MoveProblem, threads: int) -> list[Planner]:

@@ -1,7 +1,7 @@
 """Beam search: try every move on each board of a layer, keep the best children, and repeat.
 
 It finds short plans and proves nothing. It serves any puzzle whose moves permute the cells. What is special
-to a puzzle is its `Scorer`: two kernel functions, which `beam_kernel.advancing` describes, and their tables.
+to a puzzle is its `Scorer`: kernel functions, which `beam_kernel.advancing` describes, and their tables.
 
 Only the newest layer holds its boards. Of each earlier one just the links remain, which name each board's
 parent and move, and so give the way back to the start.
@@ -27,6 +27,8 @@ class Scorer:
     note_type: str  # the array type code of a board's notes
     bins: int  # ranks are told apart within half this many of the best parent's score
     seen: int  # how many boards to remember, so as to drop repeats: a power of two
+    branching: int | None = None  # how many children a board has, if not one for each move
+    choices: int = 1  # see `Search`
 
 
 def as_moves(permutations: Iterable[tuple[Sequence[int], Sequence[int]]]) -> Moves:
@@ -73,14 +75,16 @@ class Beam:
     ) -> None:
         self.capacity = capacity
         self.move_count = len(moves.first_trip) - 1
+        self.branching = scorer.branching or self.move_count
         self._search = Search(
             moves,
             keys,
             goal_hash,
             notes_per_board=len(start.notes),
+            choices=scorer.choices,
             seen=zeros("i", scorer.seen),
-            ranks=zeros("i", self.move_count),
-            bins=zeros("B" if scorer.bins <= _BINS_IN_A_BYTE else "h", capacity * self.move_count),
+            ranks=zeros("i", self.branching),
+            bins=zeros("B" if scorer.bins <= _BINS_IN_A_BYTE else "h", capacity * self.branching),
             histogram=zeros("i", scorer.bins),
         )
         self._advance = scorer.advance.given(self._search)

@@ -15,6 +15,7 @@ from gridproof.runtime.kernels import Ints, Kernel
 T = TypeVar("T")
 
 NEVER = 1 << 30  # the rank of a child that must not be kept
+_FULL_ENOUGH = 0.7  # of a layer's width
 _FINGERPRINT = 0x7FFFFFFF  # the bits of a hash that the set of seen boards stores
 
 
@@ -58,6 +59,7 @@ class Search(NamedTuple):
     keys: Keys
     goal_hash: int
     notes_per_board: int
+    choices: int  # how often a layer may choose children, to make up for those that were seen before
     seen: Ints  # a lossy set of hashes, whose size is a power of two
     ranks: Ints  # of one parent's children
     bins: Ints  # of every child: its place in the histogram. The last bin is never kept
@@ -130,15 +132,22 @@ def _play(search: Search, before: Ints, move: int, after: Ints) -> None:
         after[moves.ends[trip]] = before[moves.sources[trip]]
 
 
+def _every_move(tables: object, parent: Board, child: int) -> int:
+    return child
+
+
 def advancing(
-    rank_children: Callable[[T, Board, Ints], None], score_child: Callable[[T, Board, int, int, Ints], int]
+    rank_children: Callable[[T, Board, Ints], None],
+    score_child: Callable[[T, Board, int, int, Board], int],
+    move_of_child: Callable[[T, Board, int], int] = _every_move,
 ) -> Kernel:
-    """The kernel that makes the next layer, from a scorer's two functions. `tables` is the scorer's own.
+    """The kernel that makes the next layer, from a scorer's functions. `tables` is the scorer's own.
 
     `rank_children(tables, parent, ranks)` writes a rank for each move: the child's score with any noise or
-    penalty added, or NEVER. `score_child(tables, parent, move, rank, notes)` is called for each child that
-    is kept. It writes the child's notes and returns its score. The rank that it gets has been clamped to
-    the range of the histogram.
+    penalty added, or NEVER. `score_child(tables, parent, move, rank, child)` is called for each child that
+    is kept, once its tiles are in place. It writes the child's notes and returns its score. The rank that it
+    gets has been clamped to the range of the histogram. A scorer that ranks only a few moves of each parent
+    says which with `move_of_child(tables, parent, place among the ranks)`.
     """
 
     def advance(
@@ -149,7 +158,8 @@ def advancing(
         `links` gets each one's parent times the number of moves, plus its move. `best[0]` is the index of
         the old layer's best board, and then of the new one's. The goal ends a layer, and is its best.
         """
-        move_count = len(search.ranks)
+        move_count = len(search.moves.first_trip) - 1
+        branching = len(search.ranks)
         lowest_rank = old.scores[best[0]] - len(search.histogram) // 2
         for at in range(len(search.histogram)):
             search.histogram[at] = 0
@@ -159,26 +169,33 @@ def advancing(
 
         count = 0
         best[0] = 0
-        for at in range(_choose(search, parents * move_count, links)):
-            link = links[at]
-            index = link // move_count
-            move = link - index * move_count
-            parent = _board(search, old, index)
-            child_hash = _hash_after(search, parent, move)
-            if not _add_if_new(search.seen, child_hash):
-                continue
-            child = _board(search, new, count)
-            _play(search, parent.tiles, move, child.tiles)
-            score = score_child(tables, parent, move, lowest_rank + search.bins[link], child.notes)
-            new.scores[count] = score
-            new.hashes[count] = child_hash
-            links[count] = link
-            if child_hash == search.goal_hash:
-                best[0] = count
-                return count + 1
-            if score < new.scores[best[0]]:
-                best[0] = count
-            count += 1
+        last_bin = len(search.histogram) - 1
+        for _ in range(search.choices):
+            for at in range(count, count + _choose(search, parents * branching, links[count:])):
+                link = links[at]
+                child_bin = search.bins[link]
+                search.histogram[child_bin] -= 1
+                search.bins[link] = last_bin
+                index = link // branching
+                parent = _board(search, old, index)
+                move = move_of_child(tables, parent, link - index * branching)
+                child_hash = _hash_after(search, parent, move)
+                if not _add_if_new(search.seen, child_hash):
+                    continue
+                child = _board(search, new, count)
+                _play(search, parent.tiles, move, child.tiles)
+                score = score_child(tables, parent, move, lowest_rank + child_bin, child)
+                new.scores[count] = score
+                new.hashes[count] = child_hash
+                links[count] = index * move_count + move
+                if child_hash == search.goal_hash:
+                    best[0] = count
+                    return count + 1
+                if score < new.scores[best[0]]:
+                    best[0] = count
+                count += 1
+            if count >= _FULL_ENOUGH * len(links):
+                break
         return count
 
     return advance

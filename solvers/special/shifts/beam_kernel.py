@@ -177,9 +177,9 @@ def _rank_children(tables: Tables, parent: Board, ranks: Ints) -> None:
             ranks[move] = NEVER
 
 
-def _score_child(tables: Tables, parent: Board, move: int, rank: int, notes: Ints) -> int:
-    notes[LAST_MOVE] = move
-    notes[IS_ODD] = parent.notes[IS_ODD] ^ tables.facts.is_odd[move]
+def _score_child(tables: Tables, parent: Board, move: int, rank: int, child: Board) -> int:
+    child.notes[LAST_MOVE] = move
+    child.notes[IS_ODD] = parent.notes[IS_ODD] ^ tables.facts.is_odd[move]
     return rank - parent.notes[HANDICAP]
 
 

@@ -80,7 +80,8 @@ def _rank_children(tables: Tables, parent: Board, ranks: Ints) -> None:
             ranks[swap] = NEVER
 
 
-def _score_child(tables: Tables, parent: Board, swap: int, rank: int, errors: Ints) -> int:
+def _score_child(tables: Tables, parent: Board, swap: int, rank: int, child: Board) -> int:
+    errors = child.notes
     swaps = tables.swaps
     first, second = _swapped_tiles(swaps, parent, swap)
     flow = tables.values[second] - tables.values[first]

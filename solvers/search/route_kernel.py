@@ -1,0 +1,209 @@
+"""How the beam scores a board on its way to a target, under any moves, guards and costs.
+
+A board's *distance* is the sum of a price for each tile on its cell. Its score adds what its moves have cost
+beyond the least that they could. A tile is named here by the cell that it starts in.
+
+A board's notes hold what each move would add to its score. A move changes that only for the moves near it, so
+a child copies the rest from its parent. Where one gap takes part in every move, just the gap's moves are
+ranked, and there is nothing to copy.
+"""
+
+from typing import NamedTuple
+
+from gridproof.runtime.kernels import Ints
+from gridproof.solvers.search.beam_kernel import NEVER, Board, Moves, advancing
+from gridproof.solvers.search.program_kernel import Program, run
+
+HOME = -NEVER  # the score of a board that meets the target
+NONE = -1
+DISTANCE, WRONG, DEPTH, LAST_MOVE, GAP_CELL, FIRST_CHANGE = range(6)  # the places of a board's notes
+_MOST_CHANGE = 4000  # that a cost makes to a score, so that the child stays within the beam's histogram
+_FIRST_MOVED = 2  # as in `gridproof.models.moves`
+
+
+class Lists(NamedTuple):
+    """A list for each of some things, laid end to end."""
+
+    first: Ints  # with one more entry to close the last
+    items: Ints
+
+
+class Rules(NamedTuple):
+    """Guards and costs read the tiles of one move. Routines from 0 up to `always_count` read the board."""
+
+    program: Program
+    always_count: int
+    guards: Ints  # by move: a routine, or NONE
+    costs: Ints  # by move: a routine, or NONE
+    cells: Lists  # by move, in reading order
+    watchers: Lists  # by move: the routines of `always` that read its cells
+    least_cost: int
+
+
+class Graph(NamedTuple):
+    """How the moves lie to each other."""
+
+    moves: Moves
+    undoing: Ints  # by move: the one that takes it back, or NONE
+    near: Lists  # by move: those whose change it may alter
+    at_cell: Lists  # the moves that take a tile from it
+
+
+class Aim(NamedTuple):
+    """What one beam is after."""
+
+    prices: Ints  # by tile and then by cell
+    wanted: Ints  # by cell: a kind of tile, or NONE
+    kinds: Ints  # by tile. Tiles of one kind are alike to this beam
+    price_of_cost: float
+
+
+class Room(NamedTuple):
+    """One thread's room to work in."""
+
+    slots: Ints
+    items: Ints
+    tiles: Ints
+
+
+class Tables(NamedTuple):
+    graph: Graph
+    rules: Rules
+    aim: Aim
+    room: Room
+
+
+def _of_moved(tables: Tables, routine: int, tiles: Ints, move: int, is_reversed: bool) -> int:
+    """The value of a guard or a cost. `a` and `b` are the first two tiles, one way round or the other."""
+    cells = tables.rules.cells
+    room = tables.room
+    first = cells.first[move]
+    for at in range(cells.first[move + 1] - first):
+        room.tiles[_FIRST_MOVED + at] = tiles[cells.items[first + at]]
+    room.tiles[0] = room.tiles[_FIRST_MOVED + is_reversed]
+    room.tiles[1] = room.tiles[_FIRST_MOVED + 1 - is_reversed]
+    return run(tables.rules.program, routine, room.tiles, room.slots, room.items)
+
+
+def _passes_guard(tables: Tables, tiles: Ints, move: int) -> bool:
+    rules = tables.rules
+    ways = 2 if rules.cells.first[move + 1] - rules.cells.first[move] == 2 else 1
+    for way in range(ways):  # noqa: SIM110 (a kernel has no generators)
+        if _of_moved(tables, rules.guards[move], tiles, move, way == 1):
+            return True
+    return False
+
+
+def _keeps_always(tables: Tables, board: Board, move: int) -> bool:
+    """The start may break any of them. After a move, only those that read the next one's cells can break."""
+    rules = tables.rules
+    moves = tables.graph.moves
+    room = tables.room
+    is_start = board.notes[DEPTH] == 0
+    first = rules.watchers.first[move]
+    count = rules.always_count if is_start else rules.watchers.first[move + 1] - first
+    if count == 0:
+        return True
+    for cell in range(len(tables.aim.wanted)):
+        room.tiles[cell] = board.tiles[cell]
+    for trip in range(moves.first_trip[move], moves.first_trip[move + 1]):
+        room.tiles[moves.ends[trip]] = board.tiles[moves.sources[trip]]
+    for at in range(count):
+        routine = at if is_start else rules.watchers.items[first + at]
+        if not run(rules.program, routine, room.tiles, room.slots, room.items):
+            return False
+    return True
+
+
+def _change_of_distance(tables: Tables, tiles: Ints, move: int) -> int:
+    moves = tables.graph.moves
+    aim = tables.aim
+    change = 0
+    for trip in range(moves.first_trip[move], moves.first_trip[move + 1]):
+        source = moves.sources[trip]
+        prices = aim.prices[tiles[source] * len(aim.wanted) :]
+        change += prices[moves.ends[trip]] - prices[source]
+    return change
+
+
+def _changes_nothing(tables: Tables, tiles: Ints, move: int) -> bool:
+    moves = tables.graph.moves
+    kinds = tables.aim.kinds
+    for trip in range(moves.first_trip[move], moves.first_trip[move + 1]):
+        if kinds[tiles[moves.sources[trip]]] != kinds[tiles[moves.ends[trip]]]:
+            return False
+    return True
+
+
+def _change(tables: Tables, board: Board, move: int) -> int:
+    """What the move would add to the board's score, or NEVER."""
+    rules = tables.rules
+    change = _change_of_distance(tables, board.tiles, move)
+    if change == 0 and _changes_nothing(tables, board.tiles, move):
+        return NEVER
+    if len(rules.program.operations) == 0:
+        return change
+    if rules.guards[move] != NONE and not _passes_guard(tables, board.tiles, move):
+        return NEVER
+    if not _keeps_always(tables, board, move):
+        return NEVER
+    if rules.costs[move] != NONE:
+        excess = _of_moved(tables, rules.costs[move], board.tiles, move, False) - rules.least_cost
+        change += int(min(excess * tables.aim.price_of_cost, _MOST_CHANGE))
+    return change
+
+
+def _move_of_child(tables: Tables, parent: Board, child: int) -> int:
+    at_cell = tables.graph.at_cell
+    gap_cell = parent.notes[GAP_CELL]
+    return child if gap_cell == NONE else at_cell.items[at_cell.first[gap_cell] + child]
+
+
+def _rank_children(tables: Tables, parent: Board, ranks: Ints) -> None:
+    """First bring the changes up to date: all of them, or those near the last move."""
+    graph = tables.graph
+    changes = parent.notes[FIRST_CHANGE:]
+    gap_cell = parent.notes[GAP_CELL]
+    last_move = parent.notes[LAST_MOVE]
+    undoing = NONE if last_move == NONE else graph.undoing[last_move]
+    is_near = gap_cell == NONE and parent.notes[DEPTH] > 1
+    count = len(ranks)
+    if is_near:
+        count = graph.near.first[last_move + 1] - graph.near.first[last_move]
+    elif gap_cell != NONE:
+        count = graph.at_cell.first[gap_cell + 1] - graph.at_cell.first[gap_cell]
+        for child in range(count, len(ranks)):
+            changes[child] = NEVER
+    for at in range(count):
+        child = graph.near.items[graph.near.first[last_move] + at] if is_near else at
+        move = _move_of_child(tables, parent, child)
+        changes[child] = NEVER if move == undoing else _change(tables, parent, move)
+    for child in range(len(ranks)):
+        ranks[child] = parent.score + changes[child]
+
+
+def _score_child(tables: Tables, parent: Board, move: int, rank: int, child: Board) -> int:
+    moves = tables.graph.moves
+    aim = tables.aim
+    notes = child.notes
+    gap_cell = parent.notes[GAP_CELL]
+    wrong = parent.notes[WRONG]
+    notes[GAP_CELL] = gap_cell
+    for trip in range(moves.first_trip[move], moves.first_trip[move + 1]):
+        source = moves.sources[trip]
+        end = moves.ends[trip]
+        kind = aim.kinds[parent.tiles[source]]
+        wrong += (aim.wanted[source] == kind) - (aim.wanted[end] == kind)  # a branch would be mispredicted
+        if source == gap_cell:
+            notes[GAP_CELL] = end
+    notes[WRONG] = wrong
+    notes[DISTANCE] = parent.notes[DISTANCE] + _change_of_distance(tables, parent.tiles, move)
+    notes[DEPTH] = parent.notes[DEPTH] + 1
+    notes[LAST_MOVE] = move
+    if gap_cell == NONE:
+        for at in range(FIRST_CHANGE, FIRST_CHANGE + len(tables.graph.undoing)):
+            notes[at] = parent.notes[at]
+    return HOME if wrong == 0 else rank
+
+
+advance = advancing(_rank_children, _score_child, _move_of_child)

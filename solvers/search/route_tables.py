@@ -1,0 +1,155 @@
+"""What the beam to a target needs to know of a problem: its rules as a program, and a price for each tile."""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+from functools import cached_property
+from random import Random
+from statistics import fmean
+
+import numpy as np
+
+from gridproof.models.problem import MoveProblem
+from gridproof.models.reductions.classes import merge_classes
+from gridproof.models.rules import tree
+from gridproof.models.structure.costs import least_cost
+from gridproof.models.structure.moves import find_gap
+from gridproof.solvers.search import route_kernel as kernel
+from gridproof.solvers.search.program import assemble
+from gridproof.solvers.search.route_graph import Floats, as_lists, move_graph
+from gridproof.solvers.search.route_kernel import NONE
+
+TUNE = {"power": 1.3, "ways": 0.2, "cost": 1.0, "jitter": 0.03, "stage": 4}
+STEP = 32  # the price of a tile that is one move from home
+_SAMPLES = 2000  # of moves on shuffled boards, from which their usual costs are judged
+_TRADING_ROUNDS = 8
+
+
+class Puzzle:
+    """A problem as the kernel takes it. A tile is named by the cell that it starts in."""
+
+    def __init__(self, problem: MoveProblem) -> None:
+        self.problem = problem
+        self.size = problem.shape.size
+        self.least_cost = least_cost(problem)
+        gap = find_gap(problem)
+        self.gap = NONE if gap is None else problem.start.index(gap)
+        lengths, self.weights, usual_cost = self._usual_costs()
+        self.graph = move_graph(self.size, tuple(tuple(move.trips) for move in problem.moves), lengths)
+        self.usual_cost = usual_cost
+        self.rules, self.kernel_graph = self._for_kernel()
+        self.branching = len(problem.moves) if gap is None else max(map(len, self.graph.moves_at))
+        distances = np.minimum(self.graph.distances, self.size)
+        eased = distances - TUNE["ways"] * np.log(np.maximum(self.graph.ways, 1))
+        self.prices = (np.maximum(eased, distances / 2) ** TUNE["power"]).T  # by home and cell
+
+    def _usual_costs(self) -> tuple[tuple[float, ...], Floats, float]:
+        """Of each move, of a move of each tile, and of any move. The first two are relative."""
+        problem = self.problem
+        weights = np.ones(self.size)
+        if not problem.costs:
+            return (1.0,) * len(problem.moves), weights, 1.0
+        random = Random(0)
+        of_kind: dict[Hashable, list[int]] = defaultdict(list)
+        of_tile = defaultdict(list)
+        board = list(problem.start)
+        for move in problem.moves * (1 + _SAMPLES // len(problem.moves)):
+            tiles = random.sample(range(self.size), len(move.cells))
+            if self.gap != NONE and self.gap not in tiles:
+                tiles[random.randrange(len(tiles))] = self.gap
+            for cell, tile in zip(move.cells, tiles):
+                board[cell] = problem.start[tile]
+            cost = max(self.least_cost, problem.cost_of_move(move, board))
+            of_kind[id(move.cost), len(move.cells)].append(cost)
+            for tile in tiles:
+                of_tile[tile].append(cost)
+        means = {kind: fmean(costs) for kind, costs in of_kind.items()}
+        usual = [means[id(move.cost), len(move.cells)] for move in problem.moves]
+        if any(not isinstance(cost, tree.Const) for cost in problem.costs):
+            for tile, costs in of_tile.items():
+                weights[tile] = fmean(costs) / fmean(usual)
+        cheapest = min(usual)
+        return tuple(round(min(cost / cheapest, 8), 1) for cost in usual), weights, cheapest
+
+    def _for_kernel(self) -> tuple[kernel.Rules, kernel.Graph]:
+        problem = self.problem
+        graph = self.graph
+        always = [condition.test for condition in problem.always]
+        needs_only_gap = self.gap != NONE and all(
+            problem.may_swap(problem.start[self.gap], tile)
+            for tile in problem.tiles
+            if tile != problem.start[self.gap]
+        )
+        guards = [] if needs_only_gap and problem.is_guarded_by_pairs else problem.guards
+        trees = [*always, *guards, *problem.costs]
+        guard_routines = {id(node): routine for routine, node in enumerate(guards, len(always))}
+        cost_routines = {
+            id(node): routine for routine, node in enumerate(problem.costs, len(always) + len(guards))
+        }
+
+        reads = [tree.cells_of(test) for test in always]
+        watchers = [
+            [routine for routine, read in enumerate(reads) if not read.isdisjoint(cells)]
+            for cells in graph.cells_of_move
+        ]
+        readers = [set[int]() for _ in range(self.size)]  # by cell: the moves whose change depends on it
+        for number, move in enumerate(problem.moves):
+            for cell in set(move.cells).union(*[reads[routine] for routine in watchers[number]]):
+                readers[cell].add(number)
+        near = [sorted(set[int]().union(*[readers[cell] for cell in cells])) for cells in graph.cells_of_move]
+
+        rules = kernel.Rules(
+            program=assemble(trees, problem.start),
+            always_count=len(always),
+            guards=array("i", [guard_routines.get(id(move.guard), NONE) for move in problem.moves]),
+            costs=array("i", [cost_routines.get(id(move.cost), NONE) for move in problem.moves]),
+            cells=as_lists([sorted(move.cells) for move in problem.moves]),
+            watchers=as_lists(watchers),
+            least_cost=self.least_cost,
+        )
+        return rules, kernel.Graph(graph.moves, graph.undoing, as_lists(near), as_lists(graph.moves_at))
+
+    @cached_property
+    def roles(self) -> Sequence[int]:
+        """By tile: a value that it shares with the tiles that no guard or `always` tells from it."""
+        problem = self.problem
+        if not problem.is_restricted:
+            return [0] * self.size
+        allowed = {name: replace(move, cost=None) for name, move in problem.allowed.items()}
+        return merge_classes(replace(problem, allowed=allowed, target=None, conditions=())).start
+
+    def homes(self, board: Sequence[int], random: Random) -> dict[int, int]:
+        """A tile for each cell that the target names. Equal tiles trade homes while that lowers the price."""
+        problem = self.problem
+        cells_by_value = defaultdict(list)
+        for cell, tile in enumerate(board):
+            cells_by_value[problem.start[tile]].append(cell)
+        homes_by_value = defaultdict(list)
+        for cell, value in problem.wanted:
+            homes_by_value[value].append(cell)
+        tile_of = {}
+        for value, homes in homes_by_value.items():
+            cells = cells_by_value[value]
+            if len(cells) > 1:
+                random.shuffle(cells)
+                cells = self._matched(homes, cells)
+            tile_of.update({home: board[cell] for home, cell in zip(homes, cells)})
+        return tile_of
+
+    def _matched(self, homes: list[int], cells: list[int]) -> list[int]:
+        """The cells in an order that suits the homes. Those that are left over come last."""
+        prices = np.zeros((len(cells), len(cells)))
+        prices[: len(homes)] = self.prices[np.ix_(homes, cells)]
+        places = np.arange(len(cells))
+        order = places.copy()
+        for _ in range(_TRADING_ROUNDS):
+            before = order.copy()
+            for one in range(len(homes)):
+                changes = prices[one, order] + prices[:, order[one]] - prices[places, order]
+                other = changes.argmin()
+                if changes[other] < changes[one] - 1e-9:
+                    order[[one, other]] = order[[other, one]]
+            if np.array_equal(before, order):
+                break
+        return [cells[place] for place in order]
