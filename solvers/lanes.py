@@ -88,8 +88,6 @@ def run_lane(
 def _take_turn(turn: Turn, problem: Problem, options: Options) -> Iterator[Finding | Refused]:
     efforts = [effort for effort in (turn.effort, options.effort) if effort is not None]
     options = replace(options, effort=min(efforts, default=None), patience=turn.patience)
-    if turn.cores:
-        options = replace(options, workers=turn.cores)
     subject = f"the {turn.backend} back end"
     has_searched = False
     try:

@@ -39,7 +39,6 @@ class Turn:
     methods: Sequence[Method]
     effort: int | None = None
     patience: float = inf  # see `Options`
-    cores: int | None = None  # if it must leave some to another lane
 
     def choose(self, problem: Problem) -> Method:
         """The first method that takes the problem. Raises Unsupported, for the one that came nearest."""
@@ -135,10 +134,10 @@ class Portfolio:
         # A local search has to load its kernel before it can begin.
         return Schedule([first, second], 2 * _HEAD_START if first[0].backend == LOCAL else _HEAD_START)
 
-    def _searches_for_plans(self, cores: int | None = None) -> Lane:
+    def _searches_for_plans(self) -> Lane:
         """Only a search of all its boards shows that some puzzles have no plan, so that gets turns too."""
         turn = self._turn
-        anytime = replace(turn(ANYTIME), cores=cores)
+        anytime = turn(ANYTIME)
         glance = turn(DIRECT, effort=2000)
         return [
             glance,
@@ -159,8 +158,7 @@ class Portfolio:
             extra_seconds = 0.0 if kernels.is_cached(beam_kernel.advance) else _TIME_TO_BEGIN
             return Schedule([[*building, turn(ANYTIME), turn(DIRECT)]], extra_seconds=extra_seconds)
         if not self._has(LOCAL):
-            searches = self._searches_for_plans(cores=max(1, self.options.cores - 1))
-            return self._side_by_side([*building, *searches], models)
+            return self._side_by_side([*building, *self._searches_for_plans()], models)
 
         if problem.shape.size <= _FEW_CELLS:
             return self._side_by_side([*building, turn(DIRECT)], models)

@@ -12,6 +12,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from itertools import accumulate, chain
+from math import inf
 from random import Random
 from statistics import fmean
 
@@ -36,14 +37,17 @@ from gridproof.solvers.search.program import assemble, room_for
 from gridproof.solvers.search.shortfall import shortfall, small_tests
 
 _MOST_CELLS = 900
-_TRADES_A_SECOND = 2e6
+_TRADES_A_SECOND = 4e6
 _LEAST_SECONDS = 0.02
-_ANNEALING_SHARE = 0.55  # of a try
+_ANNEALING_SHARE = 0.65  # of a try
+_MOST_TRADES_OF_A_SHORT_TRY = 2e6
 _STAGES = 24  # of one cooling
-_FIRST_TRADES_A_CELL = 8  # in a stage
-_LAST_TEMPERATURE = 0.25
-_FIRST_PULL = 0.3
-_PULL_AFTER_SUCCESS, _PULL_AFTER_FAILURE = 1.2, 0.93  # factors
+_FIRST_TRADES_A_CELL = 30  # in a stage
+_LAST_TEMPERATURE = 0.5
+_FIRST_PULL = 0.6
+_PULL_AFTER_SUCCESS, _PULL_AFTER_FAILURE = 1.15, 0.98  # these balance where one try in eight succeeds
+_PULL_UNTIL_FIRST_SUCCESS = 0.93
+_LEAST_COOLINGS = 25  # in a share
 _MOST_PULL = 8.0
 _LONGER_AFTER_FAILURE = 1.15
 _SAMPLES = 30  # of trades, from which the first temperature is set
@@ -96,6 +100,7 @@ class _Annealer:
         self._first_temperature = max(self._usual_change() / 2, 2 * _LAST_TEMPERATURE)
         self._pull = _FIRST_PULL
         self._trades = float(_FIRST_TRADES_A_CELL * len(problem.start))
+        self._has_succeeded = False
         self.failures = 0
 
     def _usual_change(self) -> float:
@@ -136,14 +141,16 @@ class _Annealer:
         while pace.progress < 1:
             state = self._state(random)
             if self._cool(state, pace):
+                self._has_succeeded = True
                 self._pull = min(self._pull * _PULL_AFTER_SUCCESS, _MOST_PULL)
                 distances = self._tables.distances
                 distance = sum(distances[origin * size + cell] for cell, origin in enumerate(state.origins))
                 yield distance, tuple(problem.start[origin] for origin in state.origins)
             else:
                 self.failures += 1
-                self._pull *= _PULL_AFTER_FAILURE
-                self._trades = min(self._trades * _LONGER_AFTER_FAILURE, max(1.0, pace.size_in_steps / 200))
+                self._pull *= _PULL_AFTER_FAILURE if self._has_succeeded else _PULL_UNTIL_FIRST_SUCCESS
+                most = max(self._trades, pace.size_in_steps / (_LEAST_COOLINGS * _STAGES))
+                self._trades = min(self._trades * _LONGER_AFTER_FAILURE, most)
 
     def _cool(self, state: kernel.State, pace: Pace) -> bool:
         """Whether the state ends as a layout."""
@@ -166,6 +173,8 @@ class _LayoutPlanner:
         self._routers = routers
         self._find_fill = find_fill
         self._nearest: list[tuple[int, MoveProblem]] = []  # the best targets so far, after their distances
+        self._least_cost = inf
+        self._leader = -1  # the number of the router that made a plan so cheap
         self.speed = _TRADES_A_SECOND
         self.least_seconds = _LEAST_SECONDS
 
@@ -206,11 +215,23 @@ class _LayoutPlanner:
         if not self._nearest:
             return
         _, routed = self._nearest[seed % len(self._nearest)]
-        routers = self._routers(routed, self._threads)
-        for router in routers:
-            yield from router.plans(
-                pace.part((1 - _ANNEALING_SHARE) / len(routers), router.speed), seed, to_beat
-            )
+        yield from self._route(routed, pace, seed, to_beat)
+
+    def _route(
+        self, routed: MoveProblem, pace: Pace, seed: int, to_beat: int | None
+    ) -> Iterator[Sequence[str]]:
+        """Short tries go to all the routers, and long ones to the one that has done best."""
+        routers = dict(enumerate(self._routers(routed, self._threads)))
+        if self._leader in routers and pace.size_in_steps > _MOST_TRADES_OF_A_SHORT_TRY:
+            routers = {self._leader: routers[self._leader]}
+        for number, router in routers.items():
+            share = pace.part((1 - _ANNEALING_SHARE) / len(routers), router.speed)
+            for plan in router.plans(share, seed, to_beat):
+                cost = routed.cost_of_plan(plan)
+                if cost < self._least_cost and routed.is_solved_by(plan):
+                    self._least_cost = cost
+                    self._leader = number
+                yield plan
 
 
 def planners(problem: MoveProblem, threads: int, routers: Planners, find_fill: FindFill) -> list[Planner]:
