@@ -36,6 +36,7 @@ class Method:
     needs: Sequence[Need] = ()
     reduces: bool = False  # it cannot do without a reduction, so --plain leaves it out
     relaxes: bool = False  # it sees only the moves and the target, and its plans are then put to the rest
+    in_anytime: bool = False  # the anytime search runs it within a share, so `auto` gives it no turn
     at_once: Need | None = None  # where this holds too, it ends sooner than a worker could start
 
     def serves(self, wanted: Yields, options: Options) -> bool:

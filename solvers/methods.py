@@ -82,7 +82,7 @@ METHODS = [
         [*_BUILDABLE, swap_construction.CONNECTED],
         relaxes=True,
     ),
-    Method(CONSTRUCTIVE, ANSWERS, factor.solve, [*_BUILDABLE, factor.FITS], relaxes=True),
+    Method(CONSTRUCTIVE, ANSWERS, factor.solve, [*_BUILDABLE, factor.FITS], relaxes=True, in_anytime=True),
     Method(LOCAL, ANSWERS, swap_beam.solve, [MOVES, swap_beam.SUMS], reduces=True),
     Method(ANYTIME, OPTIMUM, team.solve, [MOVES], reduces=True),
     Method(

@@ -120,7 +120,9 @@ class Portfolio:
         if self.backend != AUTO:
             return Schedule([[self._turn(self.backend)]])
         is_built = after is not None and after.backend == CONSTRUCTIVE
-        building = [self._turn(CONSTRUCTIVE)] if self._has(CONSTRUCTIVE) and not is_built else []
+        quick = [method for method in self._turn(CONSTRUCTIVE).methods if not method.in_anytime]
+        construction = Turn(CONSTRUCTIVE, quick)
+        building = [construction] if construction.takes(self.problem) and not is_built else []
         if isinstance(self.problem, MoveProblem):
             return self._for_moves(self.problem, building)
         if self.wanted is Yields.COUNT:

@@ -11,21 +11,25 @@ from gridproof.generating.walks import laid_on_target, walk_back
 from gridproof.models.errors import counted
 from gridproof.models.findings import Plan
 from gridproof.models.kinds import allowed_moves
-from gridproof.models.orderings import count_orderings, ordering_at, orderings
+from gridproof.models.orderings import count_orderings, orderings
 from gridproof.models.problem import MoveProblem
 from gridproof.models.reductions.arguments import by_counting
 from gridproof.models.reductions.arrangement import arrangement
 from gridproof.models.reductions.classes import merge_classes, real_tiles
+from gridproof.models.reductions.group import group_size, parity_says_all
 from gridproof.models.reductions.parity import parity_obstacle
+from gridproof.models.structure.goal import only_goal
 from gridproof.models.structure.linear import swap_sums
 from gridproof.models.structure.moves import swaps_make_every_order
 from gridproof.models.structure.shifts import find_shifts
-from gridproof.solvers.search.census import ranks_at
+from gridproof.solvers.search.census import Layer, layer_at
+from gridproof.solvers.search.census_ranked import MAX_BOARDS
 from gridproof.solvers.search.drivers import NO_ARRANGEMENT
 from gridproof.solving.search import Search, Unfinished
 from gridproof.verify.ledger import replayed
 
 _MOST_IN_CENSUS = 400_000
+_MOST_REACHED_IN_CENSUS = 5_000_000
 _MOST_LISTED = 5000
 _MOST_STEPS = 100_000
 _STALLS_BEFORE_RESTART = 30
@@ -38,7 +42,7 @@ class Scrambler:
         self._problem = problem
         self._random = random
         self._known_goal: list[int] | None = None
-        self._ranks: list[int] | None = None
+        self._layer: Layer | None = None
         obstacle = by_counting(problem)
         if obstacle:
             raise NoBoard(obstacle.reason)
@@ -135,14 +139,26 @@ class Scrambler:
     def at_distance(self, search: Search, distance: int) -> list[int]:
         """Drawn from a census where the boards are few. It is for the caller to prove the distance."""
         problem, merged = self._problem, self._classes
-        if not self._has_at_most(_MOST_IN_CENSUS):
+        if not self._suits_a_census:
             return self._climbed(search, distance)
-        if self._ranks is None:
-            self._ranks, most = search.call("census", ranks_at, merged, distance, search.options)
-            if not self._ranks:
-                hardest = self._about_hardest(most)
-                raise NoBoard(f"no {problem.shape} board of these tiles is at distance {distance}; {hardest}")
-        return self._with_real_tiles(ordering_at(self._random.choice(self._ranks), merged.start))
+        if self._layer is None:
+            self._layer = search.call("census", layer_at, merged, distance, search.options)
+        layer = self._layer
+        if not layer.numbers:
+            hardest = self._about_hardest(layer.greatest)
+            raise NoBoard(f"no {problem.shape} board of these tiles is at distance {distance}; {hardest}")
+        return self._with_real_tiles(layer.board_numbered(self._random.choice(layer.numbers)))
+
+    @cached_property
+    def _suits_a_census(self) -> bool:
+        """Whether the orderings are few, or else too many to rank while the moves reach only few of them."""
+        merged = self._classes
+        if self._has_at_most(_MOST_IN_CENSUS):
+            return True
+        if self._has_at_most(MAX_BOARDS) or only_goal(merged) is None or parity_says_all(merged):
+            return False
+        size = group_size(merged)
+        return size is not None and size <= _MOST_REACHED_IN_CENSUS
 
     def _about_hardest(self, most: int) -> str:
         if most < 0:

@@ -47,6 +47,16 @@ def parity_says_all(problem: MoveProblem) -> bool:
     return size <= MOST_CELLS and _makes_every_even_order(move_permutations(problem), size)
 
 
+def group_size(problem: MoveProblem) -> int | None:
+    """How many permutations the moves generate. None if that is too much work to find."""
+    size = problem.shape.size
+    if size > MOST_CELLS:
+        return None
+    generators = move_permutations(problem)
+    chain = chain_of(generators, b"".join(orbits_of(generators, size)))
+    return chain.size if chain else None
+
+
 def solving_element(problem: MoveProblem, target: Sequence[int | None]) -> Permutation | None:
     """A product of moves that takes the start to the target, or None if none does. May raise OverBudget.
 

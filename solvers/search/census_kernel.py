@@ -3,11 +3,23 @@
 Here a tile is its place among the kinds of tile, so that it can index a table.
 """
 
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from gridproof.runtime.kernels import Ints
 
 UNSEEN = -1
+MAX_DEPTH = 32_000
+
+
+def places_of(distance: int, distances: Ints) -> Iterator[int]:
+    """Where the table holds this distance."""
+    place = -1
+    with suppress(ValueError):  # there is no further one
+        while True:
+            place = distances.index(distance, place + 1)
+            yield place
 
 
 class Tables(NamedTuple):

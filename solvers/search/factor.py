@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from heapq import nsmallest
-from math import isqrt
+from math import inf, isqrt
 from operator import itemgetter
 from threading import Lock
 from typing import NamedTuple
@@ -29,6 +29,7 @@ from gridproof.models.permutations import (
 from gridproof.models.problem import MoveProblem
 from gridproof.models.reductions.group import solving_element
 from gridproof.models.structure.goal import only_goal
+from gridproof.models.structure.moves import find_orbits
 from gridproof.solvers.needs import Need
 from gridproof.solvers.options import Options
 from gridproof.solvers.search.anytime import Planner
@@ -37,16 +38,22 @@ from gridproof.solvers.search.factor_words import MOST_LETTERS, Element, TooLong
 from gridproof.solvers.search.pace import Pace
 from gridproof.solvers.special.construction import constructed
 
-_FIRST_BREADTH = 100
-_MOST_WORDS = 400_000  # in all the levels
-_FIRST_TRIES = 20  # of words, at each level
-_WIDTH_OVER_WORDS = 4  # the boards of the beam, for each word that one of them tries
-_ATTEMPTS = 3
+_FIRST_BREADTH = 100  # words for each level
+_WIDENING = 4
+_MOST_WORDS = 500_000  # in all the levels
+_FIRST_TRIES = 64  # of words, at each level
+_MORE_TRIES = 8  # from one beam to the next
+_WIDTH_OVER_WORDS = 16  # the boards of the beam, for each word that one of them tries
+_DISCOUNT = 0.9  # from level to level, as the words for the far ones will mostly be others
+
 _STEPS_A_SECOND = 4e6  # a step takes a board through one level
-_STEPS_A_WORD = 120  # to widen a level by one
+_STEPS_A_PAIR = 500  # of cells in one orbit, to build the first tables
+_STEPS_A_WORD = 80  # to widen a level by one
 _STEPS_A_TRY = 6  # besides those through the later levels
 _LEAST_SECONDS = 0.02
-_TABLES_SHARE = 0.5  # of a try
+_MOST_SHARES_TO_BUILD = 8  # a try that is shorter than this part of the building leaves it to a later one
+_TABLES_SHARE = 0.4  # of a try
+_BEAM_SHARE = 0.8  # of what is left of a try, since a beam that is cut short gives nothing
 _HOPELESS = 1.5  # times the cost to beat
 
 
@@ -58,89 +65,71 @@ class _Level(NamedTuple):
     words: dict[int, list[Element]]
 
 
-class Factoriser:
-    """The tables for one set of moves, and the search over them. Threads may share it."""
+class _Factoriser:
+    """The search over one set of tables. It changes nothing, so threads and boards may share it."""
 
-    def __init__(self, moves: Sequence[Permutation], size: int) -> None:
-        self._tables = Tables(moves, size)
-        self._alphabet = self._tables.alphabet
-        self._lock = Lock()
-        self.levels: list[_Level] = []
-        self.widen(_FIRST_BREADTH)
-
-    def widen(self, breadth: int) -> None:
-        """Let each level have so many words, if that is at least twice as many as it has."""
-        with self._lock:
-            if breadth >= 2 * self._tables.breadth:
-                self._tables.widen(breadth)
-                self._read_tables()
-
-    def _read_tables(self) -> None:
-        tables = self._tables
-        levels = []
+    def __init__(self, tables: Tables) -> None:
+        self.tables = tables
+        self.levels = []
         for level, (cell, best) in enumerate(zip(tables.order, tables.best)):
             if len(best) > 1:
-                costs = {source: (self._alphabet.cost(word), each) for source, (word, each) in best.items()}
-                levels.append(_Level(cell, costs, {**tables.by_source(level), cell: [best[cell]]}))
-        self.levels = levels
+                costs = {source: (tables.alphabet.cost(word), each) for source, (word, each) in best.items()}
+                self.levels.append(_Level(cell, costs, {**tables.by_source(level), cell: [best[cell]]}))
 
-    def plan(self, board: Permutation, tries: int) -> list[int] | None:
-        """Moves that sort the board, by a beam that tries about so many words at each level."""
-        for _ in range(_ATTEMPTS):
-            word = self._beam(board, tries)
-            if word is not None:
-                return self._alphabet.plan(word)
-            with self._lock:
-                self._tables.complete()
-                self._read_tables()
-        return None
-
-    def _beam(self, board: Permutation, tries: int) -> str | None:
-        alphabet = self._alphabet
-        levels = self.levels
-        width = isqrt(_WIDTH_OVER_WORDS * tries)
+    def word(self, board: Permutation, tries: int) -> str | None:
+        """One that sorts the board, by a beam that tries about so many words at each level."""
+        width = min(isqrt(_WIDTH_OVER_WORDS * tries), tries)
         beam = [("", board)]
-        for depth, level in enumerate(levels):
-            later = levels[depth + 1 :]
-            reached: dict[Permutation, tuple[int, str, Permutation]] = {}
-            for word, before in beam:
-                for step, permutation in level.words.get(before.index(level.cell), [])[: tries // len(beam)]:
-                    after = permutation.translate(before)
-                    longer = alphabet.joined(word, step)
-                    promise = alphabet.cost(longer) + _cost_of_rest(after, later)
-                    if after not in reached or promise < reached[after][0]:
-                        reached[after] = promise, longer, after
-            beam = [(word, after) for _, word, after in nsmallest(width, reached.values(), key=itemgetter(0))]
+        for depth in range(len(self.levels)):
+            best = nsmallest(width, self._onward(beam, depth, tries), key=itemgetter(0))
+            shortest = {after: word for _, word, after in reversed(best)}
+            beam = [(word, after) for after, word in shortest.items()]
         return next((word for word, after in beam if after == IDENTITY), None)
 
+    def _onward(self, beam: Sequence[Element], depth: int, tries: int) -> Iterator[tuple[float, str, bytes]]:
+        """Each board that has one more tile home, after the cost that it promises and the word so far."""
+        alphabet = self.tables.alphabet
+        level, *later = self.levels[depth:]
+        for word, before in beam:
+            for step, permutation in level.words.get(before.index(level.cell), [])[: tries // len(beam)]:
+                after = permutation.translate(before)
+                longer = alphabet.joined(word, step)
+                yield alphabet.cost(longer) + _cost_of_rest(after, later), longer, after
 
-def _cost_of_rest(board: Permutation, levels: Sequence[_Level]) -> int:
+
+def _cost_of_rest(board: Permutation, levels: Sequence[_Level]) -> float:
     """By the best word of each level."""
-    total = 0
+    total = 0.0
+    weight = 1.0
     for cell, best, _ in levels:
         source = board.index(cell)
         if source != cell:
             if source not in best:
                 return MOST_LETTERS
             cost, permutation = best[source]
-            total += cost
+            total += weight * cost
             board = permutation.translate(board)
+        weight *= _DISCOUNT
     return total
 
 
 _building = Lock()
 
 
-@lru_cache(4)  # the boards of a batch, and the layouts of one board, share their moves
-def _factoriser_for(moves: tuple[Permutation, ...], size: int) -> Factoriser | None:
+@lru_cache(8)  # the boards of a batch, and the layouts of one board, share their moves
+def _built(moves: tuple[Permutation, ...], size: int, widenings: int) -> _Factoriser | None:
+    """None if the words grow too long."""
     with suppress(TooLong):
-        return Factoriser(moves, size)
+        if widenings == 0:
+            return _Factoriser(Tables(moves, size).widened(_FIRST_BREADTH))
+        narrower = _built(moves, size, widenings - 1)
+        return narrower and _Factoriser(narrower.tables.widened(_FIRST_BREADTH * _WIDENING**widenings))
     return None
 
 
-def _factoriser(problem: MoveProblem) -> Factoriser | None:
+def _factoriser(problem: MoveProblem, widenings: int) -> _Factoriser | None:
     with _building:
-        return _factoriser_for(move_permutations(problem), problem.shape.size)
+        return _built(move_permutations(problem), problem.shape.size, widenings)
 
 
 def _homes(problem: MoveProblem, board: Sequence[int]) -> Permutation | None:
@@ -159,20 +148,25 @@ def fits(problem: MoveProblem) -> bool:
     return problem.target is not None and problem.shape.size <= MOST_CELLS
 
 
-def factorise(problem: MoveProblem, board: Sequence[int], tries: int = _FIRST_TRIES) -> list[str] | None:
+def factorise(
+    problem: MoveProblem, board: Sequence[int], tries: int = _FIRST_TRIES, widenings: int = 0
+) -> list[str] | None:
     """Moves that take a board of the problem's tiles to its target, if guards are ignored.
 
-    None proves nothing. The first call for a set of moves builds their tables. More `tries` shorten the plan.
+    None proves nothing. The first call for a set of moves builds their tables. More `tries` and `widenings`
+    of the tables give shorter plans.
     """
     if all(board[cell] == tile for cell, tile in problem.wanted):
         return []
     homes = _homes(problem, board) if fits(problem) and problem.moves else None
-    factoriser = _factoriser(problem) if homes else None
-    if homes is None or factoriser is None:
+    if homes is None:
         return None
-    with suppress(TooLong):
-        plan = factoriser.plan(homes, tries)
-        return None if plan is None else [problem.moves[place].name for place in plan]
+    for widened in widenings, widenings + 1:  # now and then, tables lack a word that the board needs
+        factoriser = _factoriser(problem, widened)
+        word = factoriser.word(homes, tries) if factoriser else None
+        if factoriser and word is not None:
+            with suppress(TooLong):
+                return [problem.moves[place].name for place in factoriser.tables.alphabet.plan(word)]
     return None
 
 
@@ -193,47 +187,57 @@ class _FactorPlanner:
     speed = _STEPS_A_SECOND
     least_seconds = _LEAST_SECONDS
 
-    def __init__(self, problem: MoveProblem) -> None:
+    def __init__(self, problem: MoveProblem, threads: int) -> None:
         self._problem = problem
-        self._turn = Lock()
-        self._last_cost = 0
+        self._threads = threads
+        self._steps_to_build = _STEPS_A_PAIR * sum(len(orbit.cells) ** 2 for orbit in find_orbits(problem))
+        self._widenings = 0
+        self._least_cost = inf  # of its own plans
 
     def plans(self, pace: Pace, seed: int, to_beat: int | None) -> Iterator[Sequence[str]]:
-        is_hopeless = to_beat is not None and self._last_cost > _HOPELESS * to_beat
-        if is_hopeless or not self._turn.acquire(blocking=False):  # Python runs one thread at a time
+        if seed % self._threads:  # Python runs one thread at a time
             return
-        try:
-            yield from self._try(pace)
-        finally:
-            self._turn.release()
+        if self._least_cost == inf:
+            shares = _MOST_SHARES_TO_BUILD if to_beat is None else 1
+            if shares * pace.size_in_steps >= self._steps_to_build:
+                yield from self._plan(_FIRST_TRIES)
+        is_hopeful = self._least_cost < (inf if to_beat is None else _HOPELESS * to_beat)
+        factoriser = _factoriser(self._problem, 0) if is_hopeful else None
+        if factoriser and factoriser.levels:
+            self._widen(pace, len(factoriser.levels))
+            yield from self._beams(pace.part(1 - min(pace.progress, 1), self.speed), len(factoriser.levels))
 
-    def _try(self, pace: Pace) -> Iterator[Sequence[str]]:
-        problem = self._problem
-        factoriser = _factoriser(problem)
-        if factoriser is None:
-            return
-        levels = len(factoriser.levels)
-        words = min(int(_TABLES_SHARE * pace.steps_left / _STEPS_A_WORD), _MOST_WORDS)
-        with suppress(TooLong):
-            factoriser.widen(words // levels)
-        pace.spend(words * _STEPS_A_WORD)
+    def _plan(self, tries: int) -> Iterator[Sequence[str]]:
+        plan = factorise(self._problem, self._problem.start, tries, self._widenings)
+        if plan is not None:
+            self._least_cost = min(self._least_cost, self._problem.cost_of_plan(plan))
+            yield plan
+
+    def _widen(self, pace: Pace, levels: int) -> None:
+        while True:
+            words = levels * _FIRST_BREADTH * _WIDENING ** (self._widenings + 1)
+            steps = words * _STEPS_A_WORD
+            if words > _MOST_WORDS or steps > _TABLES_SHARE * pace.steps_left:
+                return
+            self._widenings += 1
+            _factoriser(self._problem, self._widenings)
+            pace.spend(steps)
+
+    def _beams(self, pace: Pace, levels: int) -> Iterator[Sequence[str]]:
+        """Ever wider ones, so that the narrow ones tell how wide the last can be."""
         steps_a_try = levels * (_STEPS_A_TRY + levels // 2)
         tries = _FIRST_TRIES
         while True:
-            plan = factorise(problem, problem.start, tries)
-            pace.spend(tries * steps_a_try)
-            if plan is None:
-                return
-            self._last_cost = problem.cost_of_plan(plan)
-            yield plan
-            affordable = pace.steps_left // steps_a_try
+            affordable = int(_BEAM_SHARE * pace.steps_left / steps_a_try)
             if affordable < 2 * tries:
                 return
-            tries = min(affordable, 8 * tries)
+            tries = affordable if affordable < 2 * _MORE_TRIES * tries else _MORE_TRIES * tries
+            yield from self._plan(tries)
+            pace.spend(tries * steps_a_try)
 
 
 def planners(problem: MoveProblem, threads: int) -> list[Planner]:
     """The factoriser, unless the moves are all swaps, for which it has no short plans."""
     if fits(problem) and not all(move.is_swap for move in problem.moves):
-        return [_FactorPlanner(problem)]
+        return [_FactorPlanner(problem, threads)]
     return []

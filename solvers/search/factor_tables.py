@@ -14,6 +14,7 @@ Nothing here is proved complete, so the tables never say that a board has no pla
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
 from functools import reduce
 from heapq import nsmallest
 from itertools import chain, combinations, combinations_with_replacement, groupby, islice, product
@@ -29,6 +30,7 @@ _COMMUTATOR_ROUNDS, _COMMUTATORS_A_CELL = 3, 8
 _SPARSE_WORDS_AN_ORBIT = 3
 _CONJUGATES_AN_ENTRY = 2
 _PAIRS_A_WORD = 4
+_LEVELS_AHEAD = 24  # whose words help to make those of the next
 _CLOSING_WORDS = 30
 _RANDOM_WORDS, _RANDOM_LETTERS_A_CELL = 24, 2
 
@@ -122,7 +124,6 @@ class Tables:
         self._letters_at = [
             [letter for letter in self.alphabet.letters if letter[1][cell] != cell] for cell in range(size)
         ]
-        self.breadth = 0
         for element in short:
             self._file(element)
         for element in _sparse_words(self.alphabet, short, size, self._random):
@@ -204,17 +205,24 @@ class Tables:
         for one, other in islice(_pairs(groups), _PAIRS_A_WORD * breadth):
             self._file(alphabet.product(alphabet.inverse(one), other))
 
-    def widen(self, breadth: int) -> None:
-        """Go through the levels once more, with so many words for each."""
-        self.breadth = breadth
+    def widened(self, breadth: int) -> "Tables":
+        """A copy that has gone through the levels once more, with so many words for each."""
+        wider = copy(self)
+        wider._words = list(map(copy, self._words))
+        wider.best = list(map(copy, self.best))
+        wider._random = Random(breadth)
+        wider._widen(breadth)
+        return wider
+
+    def _widen(self, breadth: int) -> None:
         for element in self.alphabet.shortest(breadth):
             self._file(element)
         for level, words in enumerate(self._words):
             if words:
-                later = self._shortest_of(slice(level + 1, None), breadth)
+                later = self._shortest_of(slice(level + 1, level + 1 + _LEVELS_AHEAD), breadth)
                 self._close(level, later[:_CLOSING_WORDS])
                 self._pair_off(level, later, breadth)
-        self.complete()
+        self._complete()
 
     def _remainder(self, element: Element) -> Element | None:
         """What is left of the element at the first level that cannot undo it, if there is such a one."""
@@ -230,7 +238,7 @@ class Tables:
         length = self._random.randint(1, _RANDOM_LETTERS_A_CELL * len(self.order))
         return reduce(self.alphabet.product, self._random.choices(self.alphabet.letters, k=length))
 
-    def complete(self) -> None:
+    def _complete(self) -> None:
         """Add what remains of random words, until the tables undo a good many in a row."""
         while True:
             remainders = [self._remainder(self._random_word()) for _ in range(_RANDOM_WORDS)]
