@@ -7,7 +7,7 @@ from os.path import abspath
 from benchmarks.harness import BENCHMARKS, machine
 
 # Importing a group registers its benchmarks, and this is their order in the table.
-for group in ("solving", "shifting", "comparing", "proving", "experimenting", "batching"):
+for group in ("solving", "shifting", "cubes", "comparing", "proving", "experimenting", "batching"):
     import_module(f"benchmarks.{group}")
 
 parser = ArgumentParser(prog="scripts/bench", description="Measure gridproof, and print a Markdown table.")

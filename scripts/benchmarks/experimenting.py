@@ -29,10 +29,12 @@ def census(options: Namespace) -> Figures:
     """The distance of every board of a puzzle."""
     run("census", "shiftit", "--size", 3)  # compiles, if need be
     yield "3×3 Shift It, whole process", spread([run("census", "shiftit", "--size", 3) for _ in range(5)])
-    done = run("census", "loopover", "--time-limit", 600, "--json")
-    distances = json.loads(done.output)["distances"]
-    found = f"{sum(distances):,} boards, at most {len(distances) - 1} moves"
-    yield "4×4 colour Loopover", f"{found}; {done.seconds:.0f} s, {done.megabytes:.0f} MB"
+    run("census", "pocket-cube")  # compiles the search over a hash table
+    for preset, work in ("pocket-cube", "The pocket cube"), ("loopover", "4×4 colour Loopover"):
+        done = run("census", preset, "--time-limit", 600, "--json")
+        distances = json.loads(done.output)["distances"]
+        found = f"{sum(distances):,} boards, at most {len(distances) - 1} moves"
+        yield work, f"{found}; {done.seconds:.1f} s, {done.megabytes:.0f} MB"
 
 
 @benchmark

@@ -94,9 +94,8 @@ def too_many(most: int) -> Unsupported:
 
 
 def _moves(problem: MoveProblem, packing: Packing) -> kernel.Moves:
-    has_prices = bool(problem.guards or problem.costs)
     trees = [build.all_of([condition.test for condition in problem.always])]
-    if has_prices:
+    if problem.guards or problem.costs:
         trees += [tree.If(guard_on_board(move), cost_on_board(move), tree.FALSE) for move in problem.moves]
     trips = [move.trips for move in problem.moves]
     return kernel.Moves(
@@ -106,7 +105,6 @@ def _moves(problem: MoveProblem, packing: Packing) -> kernel.Moves:
         first_trip=array("i", accumulate(map(len, trips), initial=0)),
         sources=array("i", [source for own in trips for source, _ in own]),
         ends=array("i", [end for own in trips for _, end in own]),
-        has_prices=int(has_prices),
         program=assemble(trees, problem.tiles),
     )
 
@@ -124,6 +122,7 @@ class HashedCensus:
             before=zeros("h", packing.size),
             keys=zeros("q", packing.words * len(problem.moves)),
             glimpses=zeros("q", len(problem.moves)),
+            values=array("q", [1]) * (kernel.FIRST_PRICE + len(problem.moves)),
             slots=room.slots,
             items=room.items,
         )

@@ -35,8 +35,9 @@ class Moves(NamedTuple):
     first_trip: Ints  # by move, and one more
     sources: Ints  # by trip
     ends: Ints  # by trip
-    has_prices: int  # else every move costs 1
-    program: Program  # `always`, and then for each move its cost, or 0 where the guard forbids it
+    program: (
+        Program  # `always`; then, with guards or costs, each move's cost, or 0 if it is forbidden
+    )
 
 
 class Scratch(NamedTuple):
@@ -46,6 +47,7 @@ class Scratch(NamedTuple):
     before: Ints
     keys: Ints  # by move, then by word
     glimpses: Ints  # by move
+    values: Ints  # by routine; 1 for a move that has none
     slots: Ints
     items: Ints
 
@@ -111,14 +113,16 @@ def _write_keys_before(moves: Moves, store: Store, slot: int, scratch: Scratch) 
         scratch.glimpses[move] = store.distances[home] ^ store.keys[home * words]
 
 
-def _price(moves: Moves, move: int, scratch: Scratch) -> int:
-    """Of the move that leads to the board."""
-    for trip in range(moves.first_trip[move], moves.first_trip[move + 1]):
-        scratch.before[moves.sources[trip]] = scratch.board[moves.ends[trip]]
-    price = run(moves.program, FIRST_PRICE + move, scratch.before, scratch.slots, scratch.items)
-    for trip in range(moves.first_trip[move], moves.first_trip[move + 1]):
-        scratch.before[moves.sources[trip]] = scratch.board[moves.sources[trip]]
-    return price
+def _run_routines(moves: Moves, scratch: Scratch) -> None:
+    """Each on the board before its move. They share one call, as each call lengthens the compiling."""
+    for routine in range(len(moves.program.first_instruction) - 1):
+        first = moves.first_trip[max(routine - FIRST_PRICE, 0)]
+        stop = moves.first_trip[routine]  # so `always` has no trips, and sees the board itself
+        for trip in range(first, stop):
+            scratch.before[moves.sources[trip]] = scratch.board[moves.ends[trip]]
+        scratch.values[routine] = run(moves.program, routine, scratch.before, scratch.slots, scratch.items)
+        for trip in range(first, stop):
+            scratch.before[moves.sources[trip]] = scratch.board[moves.sources[trip]]
 
 
 def spread(moves: Moves, scratch: Scratch, is_pending: Ints, store: Store, depth: int) -> int:
@@ -134,11 +138,12 @@ def spread(moves: Moves, scratch: Scratch, is_pending: Ints, store: Store, depth
             return FULL
         found += 1
         _lay_out(moves, store, slot, scratch)
-        if not run(moves.program, ALWAYS, scratch.board, scratch.slots, scratch.items):
+        _run_routines(moves, scratch)
+        if not scratch.values[ALWAYS]:
             continue  # it may be a start, but no move ends on it
         _write_keys_before(moves, store, slot, scratch)
         for move in range(len(scratch.glimpses)):
-            price = _price(moves, move, scratch) if moves.has_prices else 1
+            price = scratch.values[FIRST_PRICE + move]
             if price:
                 distance = min(depth + price, MAX_DEPTH)
                 is_pending[distance] = 1
