@@ -9,13 +9,15 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from math import factorial, prod
 
+from gridproof.models.chain import chain_of
 from gridproof.models.errors import Unsupported
 from gridproof.models.orderings import count_orderings, orderings
+from gridproof.models.permutations import IDENTITY, MOST_CELLS, inverse, move_permutations
 from gridproof.models.problem import MoveProblem
 from gridproof.models.reductions.arrangement import arrangement
 from gridproof.models.reductions.group import group_size, parity_says_all
 from gridproof.models.structure.goal import only_goal
-from gridproof.models.structure.moves import find_orbits
+from gridproof.models.structure.moves import find_gap, find_orbits
 from gridproof.solvers.options import Options
 from gridproof.solvers.search import backtrack
 from gridproof.solvers.search.census_hashed import HashedCensus, Packing, too_many
@@ -55,13 +57,36 @@ def _goals(problem: MoveProblem, total: int, options: Options) -> Iterator[Seque
         yield fill
 
 
+def _orders_by_sliding(problem: MoveProblem) -> int:
+    """A lower bound on the permutations that a gap makes, by going round each loop of its swaps."""
+    gap = find_gap(problem)
+    size = problem.shape.size
+    if gap is None or not problem.is_guarded_by_pairs or problem.always or size > MOST_CELLS:
+        return 1
+    if len(find_orbits(problem)) > 1 or not all(problem.may_swap(gap, t) for t in problem.tiles if t != gap):
+        return 1
+    ways = {0: IDENTITY}  # by cell: what the gap does on one way there from the first
+    loops = []
+    cells = [0]
+    for cell in cells:  # the list grows as the search goes on
+        for swap in move_permutations(problem):
+            way = swap.translate(ways[cell])
+            if swap[cell] not in ways:
+                ways[swap[cell]] = way
+                cells.append(swap[cell])
+            elif swap[cell] != cell:
+                loops.append(inverse(ways[swap[cell]]).translate(way))
+    chain = chain_of(tuple(loops), IDENTITY[:size])
+    return chain.size if chain else 1
+
+
 def _fewest_reached(problem: MoveProblem, total: int) -> int:
     """A lower bound on the boards that can reach a goal, if there is one."""
+    unseen_orders = prod(map(factorial, Counter(problem.start).values()))
     if problem.is_restricted:
-        return 1
+        return _orders_by_sliding(problem) // unseen_orders
     if len(find_orbits(problem)) == 1 and parity_says_all(problem):
         return total // 2
-    unseen_orders = prod(map(factorial, Counter(problem.start).values()))
     return (group_size(problem) or 1) // unseen_orders
 
 
@@ -73,7 +98,7 @@ def _begin(problem: MoveProblem, options: Options) -> RankedCensus | HashedCensu
     if total > MAX_BOARDS and problem.shape.size > _MOST_CELLS:
         raise Unsupported(f"a census takes up to {MAX_BOARDS:,} boards, and these tiles make more")
     most = Packing(problem.tiles, problem.shape.size).most_boards
-    if _fewest_reached(problem, total) > most:
+    if total > most and _fewest_reached(problem, total) > most:
         raise too_many(most)
     return HashedCensus(problem, goals)
 

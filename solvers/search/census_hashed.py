@@ -97,6 +97,10 @@ def _moves(problem: MoveProblem, packing: Packing) -> kernel.Moves:
     trees = [build.all_of([condition.test for condition in problem.always])]
     if problem.guards or problem.costs:
         trees += [tree.If(guard_on_board(move), cost_on_board(move), tree.FALSE) for move in problem.moves]
+    try:
+        program = assemble(trees, problem.tiles)
+    except Unsupported as cause:
+        raise Unsupported(f"a census cannot take this puzzle: {cause}") from None
     trips = [move.trips for move in problem.moves]
     return kernel.Moves(
         tile_mask=2**packing.bits - 1,
@@ -105,7 +109,7 @@ def _moves(problem: MoveProblem, packing: Packing) -> kernel.Moves:
         first_trip=array("i", accumulate(map(len, trips), initial=0)),
         sources=array("i", [source for own in trips for source, _ in own]),
         ends=array("i", [end for own in trips for _, end in own]),
-        program=assemble(trees, problem.tiles),
+        program=program,
     )
 
 

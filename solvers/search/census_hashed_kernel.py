@@ -35,9 +35,7 @@ class Moves(NamedTuple):
     first_trip: Ints  # by move, and one more
     sources: Ints  # by trip
     ends: Ints  # by trip
-    program: (
-        Program  # `always`; then, with guards or costs, each move's cost, or 0 if it is forbidden
-    )
+    program: Program  # `always`; then, with guards or costs, each move's cost, or 0 if it is forbidden
 
 
 class Scratch(NamedTuple):
@@ -109,8 +107,9 @@ def _write_keys_before(moves: Moves, store: Store, slot: int, scratch: Scratch) 
             change = scratch.board[cell] ^ scratch.board[moves.ends[trip]]
             scratch.keys[move * words + moves.word_of[cell]] ^= change << moves.shift_of[cell]
     for move in range(len(scratch.glimpses)):
-        home = _home(store, scratch.keys[move * words :])
-        scratch.glimpses[move] = store.distances[home] ^ store.keys[home * words]
+        if scratch.values[FIRST_PRICE + move]:
+            home = _home(store, scratch.keys[move * words :])
+            scratch.glimpses[move] = store.distances[home] ^ store.keys[home * words]
 
 
 def _run_routines(moves: Moves, scratch: Scratch) -> None:

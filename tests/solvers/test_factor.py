@@ -70,8 +70,12 @@ def test_the_census_of_few_boards_among_many_orderings():
     assert costs[oracle.flat(found.board)] == max(sizes)
     layer = census.layer_at(ground(keys, [tiles]), 5, Options())
     assert list(map(layer.board_numbered, layer.numbers)) == sorted(b for b in costs if costs[b] == 5)
+
+
+@pytest.mark.parametrize("puzzle", ["15puzzle", gridproof.Puzzle(**row_puzzle(RUBIK, range(1, 49)))])
+def test_a_large_group_is_refused_a_census_with_no_search(puzzle):
     with pytest.raises(gridproof.InputError, match="a census takes up to"):
-        gridproof.census(gridproof.Puzzle(**row_puzzle(RUBIK, range(1, 49))))
+        gridproof.census(puzzle, time_limit=5)
 
 
 def test_a_census_that_outgrows_its_table_is_refused(monkeypatch):
