@@ -19,7 +19,7 @@ from gridproof.solvers.needs import (
     UNIT_COSTS,
     cells_up_to,
 )
-from gridproof.solvers.search import backtrack, breadth_first, cheapest, enumeration, factor, plans
+from gridproof.solvers.search import backtrack, breadth_first, cheapest, enumeration, exact, factor, plans
 from gridproof.solvers.special.shifts import construction as shift_construction
 from gridproof.solvers.special.shifts import exact as shift_search
 from gridproof.solvers.special.sums import counter, lo_shu, local, squares
@@ -42,6 +42,7 @@ _BY_LENGTH = [*_PLANNABLE, UNIT_COSTS]
 _FILLABLE = [FILL, cells_up_to(2500)]
 
 # To see whether the goal can be laid out at all, the general search borrows the quickest search for a fill.
+_solve_compiled = partial(exact.solve, find_fill=counter.find_fill)
 _solve_any_moves = partial(plans.solve, find_fill=counter.find_fill)
 _solve_any_costs = partial(cheapest.solve, find_fill=counter.find_fill)
 
@@ -95,6 +96,7 @@ METHODS = [
     ),
     Method(DIRECT, OPTIMUM, shift_search.solve, [*_BY_LENGTH, shift_search.FITS], reduces=True),
     Method(DIRECT, OPTIMUM, swap_search.solve, [*_PLANNABLE, swap_search.FITS], reduces=True),
+    Method(DIRECT, OPTIMUM, _solve_compiled, [*_PLANNABLE, exact.FITS], reduces=True),
     Method(DIRECT, OPTIMUM, _solve_any_moves, _BY_LENGTH),
     Method(DIRECT, OPTIMUM, _solve_any_costs, _PLANNABLE, at_once=breadth_first.TINY),
     Method(DIRECT, LIST, plans.list_answers, _BY_LENGTH),

@@ -6,7 +6,7 @@ from gridproof.models.findings import Finding
 from gridproof.models.problem import MoveProblem
 from gridproof.solvers import cpsat
 from gridproof.solvers.options import Options
-from gridproof.solvers.search import anytime, factor, layouts, route
+from gridproof.solvers.search import anytime, exact, factor, layouts, route
 from gridproof.solvers.search.anytime import Planner, Prover
 from gridproof.solvers.special.shifts import team as shifts
 from gridproof.solvers.special.sums import counter
@@ -26,6 +26,7 @@ def _planners(problem: MoveProblem, threads: int) -> list[Planner]:
 
 def _provers(problem: MoveProblem, cores: int) -> Iterator[Prover]:
     yield from shifts.provers(problem, cores)
+    yield from exact.provers(problem, cores)
 
 
 def solve(problem: MoveProblem, options: Options) -> Iterator[Finding]:

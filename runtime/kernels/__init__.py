@@ -15,8 +15,8 @@ import inspect
 import struct
 import threading
 from array import array
-from collections.abc import Callable, MutableSequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, MutableSequence
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from time import monotonic
@@ -36,7 +36,7 @@ listeners: list[Callable[[str | None], None]] = []
 """Each is told what one-time work begins, and None when it ends. That work counts toward no time limit."""
 
 _lock = threading.Lock()
-_compile_times: list[float] = []
+_preparing_times: list[float] = []
 _loaded: dict[tuple[Kernel, Layout], tuple[Callable[[int], int], object]] = {}
 
 
@@ -46,9 +46,21 @@ def announce(work: str | None) -> None:
         listener(work)
 
 
+@contextmanager
+def preparing(work: str) -> Iterator[None]:
+    """Announce one-time work, and time it. It may not hold other such work."""
+    announce(work)
+    began = monotonic()
+    try:
+        yield
+    finally:
+        _preparing_times.append(monotonic() - began)
+        announce(None)
+
+
 def seconds_preparing() -> float:
-    """How long this process has spent compiling so far."""
-    return sum(_compile_times)
+    """How long this process has spent on one-time work so far."""
+    return sum(_preparing_times)
 
 
 def zeros(typecode: str, size: int) -> "array[int]":
@@ -139,17 +151,12 @@ def is_cached(kernel: Kernel) -> bool:
 
 def _compile(kernel: Kernel, layout: Layout, machine: Any, title: str, name: str) -> bytes:
     """The code is stored before the work is said to end, as the process may be stopped right after."""
-    announce(f"compiling {title}, which happens once")
-    began = monotonic()
-    try:
+    with preparing(f"compiling {title}, which happens once"):
         from gridproof.runtime.kernels.compiler import object_code
 
         code = object_code(kernel, layout, machine)
         store.write(name, code)
         return code
-    finally:
-        _compile_times.append(monotonic() - began)
-        announce(None)
 
 
 def _load(kernel: Kernel, layout: Layout, title: str) -> tuple[Callable[[int], int], object]:

@@ -9,7 +9,7 @@ _SEAL_BYTES = hashlib.sha256().digest_size
 
 
 def cache_folder() -> Path:
-    """Where compiled kernels are kept."""
+    """Where compiled kernels and tables are kept."""
     chosen = os.environ.get("GRIDPROOF_CACHE")
     if chosen:
         return Path(chosen)

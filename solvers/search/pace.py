@@ -24,7 +24,7 @@ class Pace:
 
     def __init__(self, size: float, is_counted: bool, speed: float) -> None:
         self._size = max(size, _LEAST_SIZE)
-        self._is_counted = is_counted
+        self.is_counted = is_counted
         self.speed = speed
         self._began = _working_time()
         self._steps = 0
@@ -32,9 +32,9 @@ class Pace:
     def part(self, fraction: float, speed: float) -> "Pace":
         """A share of this share, which begins now. If it is counted, this one is charged for it at once."""
         size = fraction * self._size
-        if self._is_counted:
+        if self.is_counted:
             self.spend(int(size))
-        return Pace(size, self._is_counted, speed)
+        return Pace(size, self.is_counted, speed)
 
     def spend(self, steps: int) -> None:
         """Note that these steps have been taken."""
@@ -42,7 +42,7 @@ class Pace:
 
     @property
     def _used(self) -> float:
-        return self._steps if self._is_counted else _working_time() - self._began
+        return self._steps if self.is_counted else _working_time() - self._began
 
     @property
     def progress(self) -> float:
@@ -52,14 +52,14 @@ class Pace:
     @property
     def size_in_steps(self) -> float:
         """How many steps the whole share has, by the guess at the speed unless it is counted."""
-        return self._size if self._is_counted else self._size * self.speed
+        return self._size if self.is_counted else self._size * self.speed
 
     @property
     def steps_left(self) -> int:
         """Exact if the share is counted, and otherwise an estimate."""
         used = self._used
         left = max(0, self._size - used)
-        if self._is_counted:
+        if self.is_counted:
             return int(left)
         guessed_seconds = self._size / 10  # the guess weighs as much as a timing of this length
         speed = (self.speed * guessed_seconds + self._steps) / (guessed_seconds + used)

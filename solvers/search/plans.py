@@ -105,7 +105,7 @@ FindExactly = Callable[[int, Meter], tuple[str, ...] | None]
 """Finds a plan of exactly some length, which is a lower bound, or shows that there is none."""
 
 
-def _most_stored(problem: MoveProblem, options: Options, is_guided: bool) -> int:
+def most_stored(problem: MoveProblem, options: Options, is_guided: bool) -> int:
     """How many boards the breadth-first search may store: few, if IDA* is likely to do better."""
     shifts = None if options.plain else find_shifts(problem)
     is_solvable = options.is_solvable or (shifts is not None and shifts.is_free)  # no argument was against it
@@ -128,7 +128,7 @@ def solve(
     problem = problem if options.plain else merge_classes(problem)
     meter = Meter(options.effort)
     general = DepthFirst(problem, options.plain, meter)
-    most = _most_stored(problem, options, general.is_guided)
+    most = most_stored(problem, options, general.is_guided)
     bound = yield from breadth_first.search(problem, options, meter, most, options.lower_bound)
     if bound is None:
         return

@@ -1,0 +1,321 @@
+"""IDA* for any moves, guards, costs and goal, compiled, on every core.
+
+A pass looks for a plan within a limit on the cost. If it finds none, then no plan costs less than the
+cheapest promise that it cut off, and that is the new bound. Where costs make the passes grow slowly, the
+limit runs ahead of the bound. A plan then only lowers the limit, and is the cheapest once the pass is over.
+"""
+
+from array import array
+from collections.abc import Generator, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from math import ceil, inf, log
+
+from gridproof.models.errors import Unsupported
+from gridproof.models.findings import Bound, Claim, Finding, Impossible, Plan
+from gridproof.models.orderings import count_orderings
+from gridproof.models.problem import MoveProblem
+from gridproof.models.reductions.classes import merge_classes
+from gridproof.models.reductions.parity import length_parity
+from gridproof.models.structure.costs import least_cost
+from gridproof.models.structure.goal import goal_is_target
+from gridproof.runtime.kernels import Compiled, zeros
+from gridproof.solvers.needs import Need
+from gridproof.solvers.options import Meter, Options, OutOfEffort
+from gridproof.solvers.search import breadth_first, cheapest, depth_first, estimates, exact_kernel, plans
+from gridproof.solvers.search.anytime import Prover
+from gridproof.solvers.search.drivers import NO_ARRANGEMENT, FindFill, beyond_horizon, cannot_be_arranged
+from gridproof.solvers.search.exact_kernel import COST, IDLE, INDICES, MOVE, NOTHING_CUT, ROOT, Estimate
+from gridproof.solvers.search.exact_rules import MOST_COST, rules_of
+from gridproof.solvers.search.pace import Pace
+from gridproof.solvers.search.pieces import find_pieces
+from gridproof.solvers.search.program import room_for
+
+_MOST_CELLS = 256
+_MOST_MOVES = 2000
+_MOST_CELLS_BY_TRIPS = 1_000_000  # the steps that it takes to find each piece's distances
+_MOST_NODE_WORDS = 2**22  # on one thread's path
+
+_ROUND = 100_000  # nodes that a thread visits before it hears of the others
+_SUBTREES_A_CORE = 1000
+_PADDING = 16  # items after a thread's small array, so that no other thread writes to its cache line
+_LEAST_GROWTH = 2  # from one pass to the next, or the limit runs further ahead
+_NODES_BEFORE_TABLES = 2000
+_LOG_FEW_PLACEMENTS = log(1e14)
+
+_GLANCE = 2000  # steps in Python, which settle an easy board before a kernel could load
+_NODES_BEFORE_DOUBT = 30_000_000  # after these, a board may well have no plan
+
+_NO_WAY = Impossible("every sequence of moves comes to a dead end, or to a board that it has passed")
+_search = Compiled(exact_kernel.search, "the exact search")
+
+
+def _fits(problem: MoveProblem) -> bool:
+    size = problem.shape.size
+    if size > _MOST_CELLS or not 0 < len(problem.moves) <= _MOST_MOVES:
+        return False
+    tiles = [*problem.tiles, *[tile for _, tile in problem.wanted]]
+    if max(*map(abs, tiles), least_cost(problem)) > MOST_COST:
+        return False
+    return size * sum(len(move.cells) for move in problem.moves) <= _MOST_CELLS_BY_TRIPS
+
+
+FITS = Need(_fits, "the board is too large for the compiled search")
+
+
+class ExactSearch:
+    """A `Prover`. Raises Unsupported if the rules cannot be compiled."""
+
+    speed = estimates.NODES_A_SECOND
+
+    def __init__(self, problem: MoveProblem, cores: int) -> None:
+        problem = merge_classes(problem)
+        self._problem = problem
+        self._cores = cores
+        pieces, self._origins = find_pieces(problem)
+        tiles = [problem.start[cell] for cell in self._origins]
+        self._board = [self._origins.index(cell) for cell in range(len(tiles))]
+        self._rules = rules_of(problem, tiles)
+        self._parity = None if problem.costs else length_parity(problem)
+        self._most_children = len(problem.moves)
+        if self._rules.gaps:
+            most_at_a_cell = max(
+                sum(cell in move.cells for move in problem.moves) for cell in range(len(tiles))
+            )
+            self._most_children = min(self._most_children, len(self._rules.gaps) * most_at_a_cell)
+
+        self._stages = estimates.stages_of(problem)
+        self._stage = 0
+        self._prices: dict[int, float] | None = None  # of the stages
+        by_cuts = None if pieces.followed else estimates.by_cuts(problem, tiles)
+        self._estimate = by_cuts or self._stages.estimate(0)
+
+        self._walks: depth_first.Walks | None = None  # of the pass that is under way
+        self._paths: list[exact_kernel.Path] = []
+        self._split = 0
+        self._limit = 0
+        self._lead = 0  # of the limit on the bound
+        self._passes: list[tuple[int, int]] = []  # the limit and the nodes of each that is over
+        self._cheapest: int | None = None  # of the plans that were found here
+        self._nodes = 0
+        self.bound = 0
+        self.is_spent = False
+        self.is_settled = False  # it has a cheapest plan, or has shown that there is none
+        self._use(self._estimate)
+
+    def _use(self, estimate: Estimate) -> None:
+        """Any pass begins again, as threads share out a tree by counting its nodes."""
+        self._estimate = estimate
+        self._walks = None
+        self._passes.clear()
+        self._raise_bound(estimates.value(estimate, self._board))
+
+    def _raise_bound(self, cost: int) -> None:
+        self.bound = max(self.bound, cost)
+        if self._parity is not None and self.bound % 2 != self._parity:
+            self.bound += 1
+
+    def _take_best_stage(self, must_repeat: bool) -> None:
+        """A run that must repeat takes no account of what earlier runs have left."""
+        stages = self._stages
+        nodes = self._nodes if must_repeat else stages.nodes
+        stage = self._stage if must_repeat else max(self._stage, stages.ready)
+        if self._nodes >= _NODES_BEFORE_TABLES:
+            if self._prices is None:
+                self._prices = stages.prices(self._origins, may_use_cache=not must_repeat)
+            stage = max([stage, *[each for each, price in self._prices.items() if price <= nodes]])
+        if stage > self._stage:
+            self._stage = stage
+            self._use(stages.estimate(stage))
+
+    def _path(self, length: int, room: int) -> exact_kernel.Path:
+        def room_of(size: int) -> "array[int]":
+            return zeros("q", size + _PADDING)
+
+        nodes = room_of((length + 1) * room)
+        nodes[MOVE] = ROOT
+        nodes[INDICES : INDICES + self._estimate.lookups] = array(
+            "q", estimates.indices(self._estimate, self._board)
+        )
+        slots, items = room_for(self._rules.program)
+        return exact_kernel.Path(
+            board=array("q", self._board) + room_of(0),
+            cell_of=array("q", self._origins) + room_of(0),
+            nodes=nodes,
+            chosen=room_of(length + 1),
+            untried=room_of(length + 1),
+            blocked=room_of((length + 1) * self._rules.words),
+            limits=array("q", [self._limit] * (length + 1)),
+            least_cut=array("q", [NOTHING_CUT]) + room_of(0),
+            held=room_of(len(self._board)),
+            slots=room_of(len(slots)),
+            items=room_of(len(items)),
+        )
+
+    def _begin_pass(self, best: int | None) -> depth_first.Walks | None:
+        """None if its plans would be too long to hold."""
+        self._limit = self.bound + self._lead
+        if best is not None:
+            self._limit = min(self._limit, best - 1)
+        length = self._limit // self._rules.least + 1
+        room = self._most_children * (INDICES + self._estimate.lookups)
+        if length * room > _MOST_NODE_WORDS or self._limit > MOST_COST:
+            return None
+        branching = max(1.5, self._most_children / 2)
+        self._split = min(ceil(log(_SUBTREES_A_CORE * self._cores, branching)), length // 2)
+        self._paths = [self._path(length, room) for _ in range(self._cores)]
+        walks = [
+            depth_first.start(path, length, self._split, part, self._cores)
+            for part, path in enumerate(self._paths)
+        ]
+        return depth_first.Walks(_search.given(exact_kernel.Tables(self._rules, self._estimate, room)), walks)
+
+    def _note_plan(self, path: exact_kernel.Path) -> Iterator[Plan]:
+        """The plan on the path, if it is the cheapest so far. Only cheaper ones are then looked for."""
+        nodes = path.chosen[1 : len(path.limits)]
+        cost = path.nodes[nodes[-1] + COST]
+        if self._cheapest is not None and cost >= self._cheapest:
+            return
+        self._cheapest = cost
+        for each in self._paths:
+            for depth in range(self._split + 1, len(each.limits)):  # above that, threads must see one tree
+                each.limits[depth] = cost - 1
+        moves = [path.nodes[node + MOVE] for node in nodes]
+        yield Plan(tuple(self._problem.moves[move].name for move in moves if move != IDLE))
+
+    def _end_pass(self, nodes: int) -> Iterator[Impossible]:
+        self._walks = None
+        least_cut = min(path.least_cut[0] for path in self._paths)
+        if self._cheapest is not None:
+            self._raise_bound(min(self._cheapest, least_cut))
+            return
+        if least_cut == NOTHING_CUT:
+            self.is_spent = self.is_settled = True
+            yield _NO_WAY
+            return
+        self._raise_bound(least_cut)
+        if self._problem.costs and self._passes:
+            grows_slowly = nodes < _LEAST_GROWTH * self._passes[-1][1]
+            self._lead = (
+                min(self._lead + self._lead // 4 + 1, self.bound // 4) if grows_slowly else self._lead // 2
+            )
+        self._passes.append((self._limit, nodes))
+
+    def advance(
+        self, most_nodes: int, best: int | None, must_repeat: bool
+    ) -> Generator[Claim | Plan, None, list[int]]:
+        """One round, in search of a plan that costs less than `best`. Gives the nodes of each thread."""
+        before = self.bound
+        visited = [0]
+        self._take_best_stage(must_repeat)
+        best = min((cost for cost in (best, self._cheapest) if cost is not None), default=None)
+        if best is None or self.bound < best:
+            walks = self._walks = self._walks or self._begin_pass(best)
+            if walks is None:
+                self.is_spent = True
+            else:
+                visited = walks.proceed(min(most_nodes, _ROUND))
+                self._nodes += sum(visited)
+                self._stages.nodes += sum(visited)
+                for path in walks.found:
+                    yield from self._note_plan(path)
+                if walks.is_over:
+                    yield from self._end_pass(walks.nodes)
+        if self.bound > before:
+            yield Bound(self.bound)
+        if self._cheapest is not None and self._cheapest <= self.bound:
+            self.is_spent = self.is_settled = True
+        return visited
+
+    def know(self, bound: int) -> Bound:
+        """Take in a bound from elsewhere, and give the best that is known."""
+        self._raise_bound(bound)
+        if self.bound > self._limit and self._cheapest is None:
+            self._walks = None
+        return Bound(self.bound)
+
+    def findings(self, pace: Pace, bound: int, best: int | None) -> Iterator[Claim | Plan]:
+        """Go on from the bound for one share, or until it meets `best`."""
+        yield self.know(bound)
+        while not self.is_spent and pace.progress < 1 and (best is None or self.bound < best):
+            visited = yield from self.advance(max(1, pace.steps_left), best, pace.is_counted)
+            pace.spend(max(1, *visited))
+
+    def log_nodes_to_prove(self, cost: int) -> float:
+        """By how the last passes grew. But where tables put every board within reach, there is hope."""
+        is_within_reach = goal_is_target(self._problem) and self._stages.log_placements < _LOG_FEW_PLACEMENTS
+        if is_within_reach or len(self._passes) < 2:
+            return 0
+        (earlier_limit, earlier_nodes), (limit, nodes) = self._passes[-2:]
+        growth = log(max(2, nodes / (1 + earlier_nodes))) / (limit - earlier_limit)
+        # A plan from elsewhere is seldom the cheapest, and a pass that finds a cheaper one ends there.
+        return log(1 + nodes) + growth * (cost - 1 - limit) / 2
+
+
+def provers(problem: MoveProblem, cores: int) -> Iterator[Prover]:
+    """The search, if it can take the problem."""
+    if _fits(problem):
+        with suppress(Unsupported):
+            yield ExactSearch(problem, cores)
+
+
+def _deepen(search: ExactSearch, options: Options, nodes: float) -> Generator[Finding, None, bool]:
+    """Go on for so many nodes, or to the end of the effort. Says whether there is no more to do."""
+    meter = Meter(options.effort)
+    yield search.know(options.lower_bound)
+    while nodes > 0 and not search.is_spent:
+        if not options.allows(search.bound):
+            yield beyond_horizon(options)
+            return True
+        visited = yield from search.advance(meter.grant(_ROUND), None, options.effort is not None)
+        nodes -= sum(visited) + 1
+        if not search.is_spent:
+            meter.spend(sum(visited))
+    return search.is_settled
+
+
+def _store_boards(
+    problem: MoveProblem, options: Options, find_fill: FindFill
+) -> Generator[Finding, None, bool]:
+    """A search that keeps its boards, and so can run out of them. Says whether memory was enough."""
+    if problem.costs:
+        with suppress(Unsupported):
+            yield from cheapest.solve(problem, options, find_fill)
+            return True
+        return False
+    most = plans.most_stored(problem, options, is_guided=True)
+    bound = yield from breadth_first.search(
+        problem, options, Meter(options.effort), most, options.lower_bound
+    )
+    return bound is None
+
+
+def solve(problem: MoveProblem, options: Options, find_fill: FindFill) -> Iterator[Finding]:
+    """IDA*, with turns for the searches in Python: they start sooner, and can show that there is no plan."""
+    problem = merge_classes(problem)
+    in_python = cheapest.solve if problem.costs else plans.solve
+    is_brief = options.effort is not None and options.effort <= _GLANCE
+    if is_brief or (problem.costs and options.max_moves is not None):
+        yield from in_python(problem, options, find_fill)
+        return
+    with suppress(OutOfEffort):
+        yield from in_python(problem, replace(options, effort=_GLANCE), find_fill)
+        return
+    if cannot_be_arranged(problem, options, find_fill):
+        yield NO_ARRANGEMENT
+        return
+
+    try:
+        search = ExactSearch(problem, options.cores)
+    except Unsupported:
+        yield from in_python(problem, options, find_fill)
+        return
+    if not options.is_solvable:
+        if count_orderings(problem.start) > breadth_first.MOST_STORED:
+            with suppress(OutOfEffort):
+                if (yield from _deepen(search, options, _NODES_BEFORE_DOUBT)):
+                    return
+        if (yield from _store_boards(problem, options, find_fill)):
+            return
+    if not (yield from _deepen(search, options, inf)):
+        yield from in_python(problem, replace(options, lower_bound=search.bound), find_fill)
