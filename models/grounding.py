@@ -115,6 +115,8 @@ class Grounder:
             if isinstance(value, str) and "\n" in value:
                 raise InputError(f"parameter {name!r} must be rows, not text of several lines")
             words.update(texts_in(value))
+            if isinstance(value, str):
+                words.update(value)  # its characters, which an index may pick
         return words
 
     def _coded(self, tiles: Iterable[Tile | None]) -> tuple[str, ...]:

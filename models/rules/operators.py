@@ -67,7 +67,11 @@ def _on_numbers(operator: ast.operator, left: tree.Node, right: tree.Node) -> tr
             return build.product([left, right])
         case ast.Pow():
             return _power(left, as_int(right, "an exponent"))
-    divisor = as_int(right, "a divisor")
+    if not isinstance(right, tree.Const):
+        raise Mistake(
+            "a divisor must be a constant, not depend on the board; for a / b == k, write a == k * b"
+        )
+    divisor = right.value
     if divisor == 0:
         raise Mistake("this divides by zero")
     if isinstance(operator, ast.Mod):

@@ -28,7 +28,10 @@ _ADVICE: dict[type, str] = {
     ast.BitAnd: "& is not part of the rule language; use 'and'",
     ast.BitOr: "| is not part of the rule language; use 'or'",
     ast.Invert: "~ is not part of the rule language; use 'not'",
-    ast.Attribute: "rules have no attributes or methods; to count, use sum(x == 1 for x in cells)",
+    ast.Attribute: (
+        "rules have no attributes or methods; to count, use sum(x == 1 for x in row), "
+        "and for a position, min(i for i, x in enumerate(row) if x == 1)"
+    ),
     ast.SetComp: "rules cannot build a set; use distinct(...) or equal(...)",
     ast.Lambda: "rules cannot define functions; use a comprehension",
 }
@@ -53,10 +56,16 @@ class Source:
         return len(self.text.encode()[:offset].decode(errors="ignore"))
 
     def strings(self) -> set[str]:
-        """Every quoted text in the expression."""
+        """Every quoted text in the expression, and each character of one that is indexed."""
         deadline.spend(len(self.text))
-        constants = (node.value for node in ast.walk(self.root) if isinstance(node, ast.Constant))
-        return {value for value in constants if isinstance(value, str)}
+        strings = set()
+        for node in ast.walk(self.root):
+            match node:
+                case ast.Constant(str(text)):
+                    strings.add(text)
+                case ast.Subscript(ast.Constant(str(text))):
+                    strings.update(text)
+        return strings
 
     def looks_up(self) -> bool:
         """Whether an index, a range or a filter in it might depend on the board, and so need bounds."""

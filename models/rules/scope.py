@@ -14,7 +14,7 @@ from gridproof.models.shape import Shape
 
 _CELL = re.compile(r"r[0-9]+c[0-9]+")
 _ADVICE_ON_NAMES = {
-    "set": "use distinct(...) or equal(...)",
+    "set": "use distinct(...) or equal(...); to count different values, sum(v in cells for v in range(10))",
     "columns": "did you mean 'cols'?",
     "board": "did you mean 'grid'?",
     "tuple": "write a list in square brackets",

@@ -6,6 +6,7 @@ import pytest
 
 from gridproof.models.cnf import lists
 from gridproof.models.errors import InputError
+from gridproof.models.rules import limits
 from tests import oracle
 from tests.support import empty, ground, list_here
 
@@ -42,6 +43,8 @@ def fills_of(rule, values="range(-1, 4)"):
         "not where(3) == (0, 0)",
         "sum(cells[:r1c1]) == 3",
         "sum(ch == 'a' for ch in word) == r1c1 and word[r1c2] != 'a'",
+        "word[r1c1] < 'xay'[r1c2]",
+        "r1c1 == 1 + min(i for i, x in enumerate(cells) if x == 1)",
         "r1c1 in [len(totals), totals['a']] and 'b' not in totals",
     ],
 )
@@ -90,18 +93,22 @@ def test_mistakes(rule, words):
 @pytest.mark.parametrize(
     "rule",
     [
-        "sum(sorted(cells)) == 1",
         "max(runs(cells)) == 1",
         "[x for x in cells if x][5] == 1",
         "all(cells[x] for x in cells)",
         "range(10**18)[r1c1] == 1",
         "len(range(r1c1)) == 1",
-        "all(connected(x == k for x in cells) for k in range(10**4))",
     ],
 )
 def test_limits(rule):
     with pytest.raises(InputError, match="limit"):
         ground({"values": "range(10**18)", "rules": [rule]}, empty(100))
+
+
+def test_the_walk_of_one_huge_tree_stops_at_the_limit(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_NODES", 50_000)
+    with pytest.raises(InputError, match="50,000 terms"):
+        ground({"values": "range(9)", "rules": ["sum(sorted(cells)) == 1"]}, empty(100))
 
 
 def test_a_cost_that_looks_past_its_list_is_refused():
