@@ -230,6 +230,15 @@ def conjuncts(test: Node) -> Iterator[Node]:
         yield test
 
 
+def disjuncts(test: Node) -> Iterator[Node]:
+    """The tests of which one must hold for this one to hold."""
+    if isinstance(test, AnyOf):
+        for item in test.items:
+            yield from disjuncts(item)
+    else:
+        yield test
+
+
 def terms(node: Node) -> tuple[list[tuple[int, Node]], int]:
     """Any node read as a sum: its (weight, item) pairs and its constant."""
     if isinstance(node, Sum):

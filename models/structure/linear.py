@@ -128,6 +128,11 @@ def linear_form(problem: Problem) -> LinearForm:
     return form
 
 
+def has_few_equations(problem: Problem) -> bool:
+    """Whether there are equations, but so few that they leave most cells free, as in a magic square."""
+    return 0 < 2 * len(linear_form(problem).equations) <= problem.shape.size
+
+
 @fact
 def swap_sums(problem: MoveProblem) -> list[tuple[Row, int]]:
     """The sums that a goal has at zero, each with its modulus or 0. Empty unless the moves are swaps."""

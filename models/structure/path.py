@@ -7,9 +7,8 @@ certain cells; or the same with the first value, and one more.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import permutations
+from itertools import pairwise, permutations
 
 from gridproof.models.problem import Condition, FillProblem
 from gridproof.models.rules import build, tree
@@ -17,6 +16,7 @@ from gridproof.models.rules.evaluate import evaluator
 from gridproof.models.structure import fact
 from gridproof.models.structure.linear import CONSTANT, as_row
 from gridproof.models.structure.tiles import holds_a_range
+from gridproof.models.values import Values
 
 _MOST_CELLS = 625
 
@@ -62,18 +62,10 @@ def _are_the_cells(items: tuple[tree.Node, ...], size: int) -> bool:
     return len(items) == size and indices == list(range(size))
 
 
-def _disjuncts(test: tree.Node) -> Iterator[tree.Node]:
-    if isinstance(test, tree.AnyOf):
-        for item in test.items:
-            yield from _disjuncts(item)
-    else:
-        yield test
-
-
 def _steps_ruled_out(test: tree.Node, problem: FillProblem) -> Steps | None:
     """For a test of the second form: the steps from its cell, or to it, that it does not name."""
     rows = []
-    for part in _disjuncts(test):
+    for part in tree.disjuncts(test):
         row = as_row(*part.items) if isinstance(part, tree.Equal) and len(part.items) == 2 else None
         if row is None:
             return None
@@ -135,3 +127,24 @@ def find_path(problem: FillProblem) -> Path | None:
         if last in tests and not is_closed:
             others.append(tests[last])
     return Path(steps, is_closed, others) if 2 * len(steps) <= size * (size - 1) else None
+
+
+def values_on_path(problem: FillProblem, path: Path) -> list[Values]:
+    """What each cell may hold: a value must be a step from a place of the value before, and of the next."""
+    before: dict[int, set[int]] = defaultdict(set)
+    after: dict[int, set[int]] = defaultdict(set)
+    for here, there in path.steps:
+        after[here].add(there)
+        before[there].add(here)
+    blanks = {cell for cell, given in enumerate(problem.givens) if given is None}
+    if len(blanks) == problem.shape.size:
+        return problem.domains
+    given_at = {given: cell for cell, given in enumerate(problem.givens)}
+    places = [{given_at[value]} if value in given_at else set(blanks) for value in problem.values]
+    for in_order, beside in (places, after), (places[::-1], before):
+        for known, following in pairwise(in_order):
+            following &= set().union(*(beside[cell] for cell in known))
+    return [
+        tuple(value for value, cells in zip(problem.values, places) if cell in cells)
+        for cell in range(problem.shape.size)
+    ]

@@ -65,14 +65,14 @@ class PlanModel(Layers):
         if self.problem.is_guarded_by_pairs or not self.read_last_board():
             return
         for guard, playing in zip(guards_on_board(self.problem), played):
-            self.model.add(self.rules.variable(guard) == 1).only_enforce_if(playing)
+            self.model.add_bool_or([self.rules.literal(guard)]).only_enforce_if(playing)
 
     def _require_always(self, idle: IntVar) -> None:
         """An idle step is exempt, since its board may still be the start."""
         if not self.problem.always or not self.read_last_board():
             return
         for condition in self.problem.always:
-            self.model.add(self.rules.variable(condition.test) == 1).only_enforce_if(~idle)
+            self.model.add_bool_or([self.rules.literal(condition.test)]).only_enforce_if(~idle)
 
     def _add_surplus(self, played: list[IntVar], idle: IntVar) -> None:
         """Keep a running total, so that what is learnt of a board holds however it was reached."""

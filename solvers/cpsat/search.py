@@ -47,17 +47,23 @@ class Style(Enum):
     FINDING = auto()  # with its defaults; the one style whose claims are not believed
     PROVING = auto()  # with several strategies side by side
     LIGHT = auto()  # at once, on one worker
+    RESTARTING = auto()  # likewise, but starting over often, by turns with several ways to branch
+    LINEAR = auto()  # likewise, but led by the linear relaxation, which sees what several sums imply
     DIVING = auto()  # at once, on every core, with one worker on the model's own decision strategy
 
 
-def _lighten(solver: cp_model.CpSolver) -> None:
+def _lighten(solver: cp_model.CpSolver, style: Style) -> None:
     """On some models, probing and the linear relaxation cost more than the whole search without them."""
     parameters = solver.parameters
     parameters.use_sat_inprocessing = False
-    parameters.new_linear_propagation = False
+    parameters.new_linear_propagation = style in (Style.RESTARTING, Style.LINEAR)
     parameters.cp_model_probing_level = 0
     parameters.symmetry_level = 0
-    parameters.linearization_level = 0
+    parameters.linearization_level = 1 if style is Style.LINEAR else 0
+    if style is Style.LINEAR:
+        parameters.max_alldiff_domain_size = 1  # so it branches on halves of domains, not on single values
+    if style is Style.RESTARTING:
+        parameters.search_branching = cp_model.PORTFOLIO_WITH_QUICK_RESTART_SEARCH
 
 
 def _choose_workers(solver: cp_model.CpSolver, options: Options, style: Style) -> None:
@@ -68,7 +74,7 @@ def _choose_workers(solver: cp_model.CpSolver, options: Options, style: Style) -
         case Style.PROVING:
             parameters.num_workers = options.workers or _LEAST_WORKERS
             _use_subsolvers(solver, _PROVING_SUBSOLVERS)
-        case Style.LIGHT:
+        case Style.LIGHT | Style.RESTARTING | Style.LINEAR:
             parameters.num_workers = 1  # a second only slowed the plan models
         case Style.DIVING:
             parameters.num_workers = options.cores
@@ -101,8 +107,8 @@ def _solver(rules: RuleModel, options: Options, style: Style) -> cp_model.CpSolv
     solver.parameters.use_lns = style is Style.FINDING
     solver.parameters.absolute_gap_limit = 0  # the gap is measured in floats, which large costs outrun
     _choose_workers(solver, options, style)
-    if style in (Style.LIGHT, Style.DIVING):
-        _lighten(solver)
+    if style not in (Style.FINDING, Style.PROVING):
+        _lighten(solver, style)
     if options.effort is not None:
         solver.parameters.max_number_of_conflicts = options.effort
         solver.parameters.max_deterministic_time = options.effort / _EFFORT_PER_SECOND

@@ -24,15 +24,23 @@ from gridproof.solvers.cpsat.wave_model import WaveModel
 from gridproof.solvers.options import Options, OutOfEffort
 from gridproof.solvers.search.drivers import cheapen, deepen
 
+_BRIEF_EFFORT = 1500  # a few tenths of a second
 _DISAGREEMENT = GaveUp("two searches by CP-SAT disagree on the least cost, so neither is believed")
 
 
 def find_fill(problem: FillProblem, options: Options) -> tuple[int, ...] | None:
     """A fill, or None if there is none."""
-    fill = FillModel(problem, options.plain, options.hint)
+    fill = FillModel(problem, options.plain)
+    # Most puzzles yield to one of these before the full search would have finished its presolve.
+    for attempt, style in enumerate(fill.brief_styles):
+        effort = _BRIEF_EFFORT if options.effort is None else min(options.effort, _BRIEF_EFFORT)
+        brief = replace(options, effort=effort, seed=options.seed ^ attempt)
+        with suppress(OutOfEffort):
+            return one_solution(fill.rules, brief, fill.board, style)
+    style = fill.prepare_long_search(options.hint)
     if options.hint:  # the local search that gave it is still running, and keeps half the cores
         options = replace(options, workers=max(1, options.cores // 2))
-    return one_solution(fill.rules, options, fill.board, fill.style)
+    return one_solution(fill.rules, options, fill.board, style)
 
 
 def _plan_model(problem: MoveProblem, limit: int | None, max_moves: int | None, plain: bool) -> Layers:
@@ -103,7 +111,7 @@ def solve(problem: Problem, options: Options) -> Iterator[Finding]:
 def list_answers(problem: Problem, options: Options) -> Iterator[Finding]:
     """Every fill, or a plan to each final board within `options.optimum`."""
     if isinstance(problem, FillProblem):
-        fill = FillModel(replace(problem, cost=None), options.plain)
+        fill = FillModel(replace(problem, cost=None), options.plain, for_listing=True)
         yield from map(Fill, all_solutions(fill.rules, options, fill.board))
     else:
         plan = PlanModel(problem, horizon_for(problem, options.optimum), options.plain, options.optimum)
