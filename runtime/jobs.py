@@ -14,12 +14,14 @@ from gridproof.runtime.clock import Clock
 class Job:
     """A call to make in a worker. It sends what the function returns, or each item that it yields.
 
-    Jobs of one `name` share their workers, which have then loaded what such a job needs.
+    Jobs of one `name` share their workers, which have then loaded what such a job needs. So do jobs of one
+    `setup`: a slow import that a new worker does first, and may finish even if the job is no longer wanted.
     """
 
     name: str
     function: Callable[..., Any]
     arguments: tuple[Any, ...] = ()
+    setup: Callable[[], None] | None = None
 
 
 @dataclass(frozen=True)

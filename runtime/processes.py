@@ -1,14 +1,15 @@
 """Run jobs side by side in worker processes on this machine.
 
 A worker that has finished its job is kept for the next one of that name, since importing a solver takes half
-a second. A worker whose job is no longer wanted is killed.
+a second. A worker whose job is no longer wanted is killed, unless it is still at that import. Then it is kept
+too, or a solver that loses each race by being slow to load would never be ready for the next.
 """
 
 import atexit
 import os
 import sys
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing.connection import wait
@@ -23,15 +24,27 @@ from gridproof.runtime.worker import Finished, Preparing, Worker
 _GRACE = 0.1  # a job that is about to finish is worth this wait, to keep its worker
 _LONGEST_WAIT = 0.5  # between two looks at the clock
 
-_idle: dict[str, list[Worker]] = defaultdict(list)  # by the name of their last job
+_idle: dict[Hashable, list[Worker]] = defaultdict(list)  # by the kind of their last job
+
+
+def _kind(job: Job) -> Hashable:
+    return job.setup or job.name
+
+
+def _new_worker(job: Job) -> Worker:
+    worker = Worker()
+    if job.setup:
+        worker.start(Job(job.name, job.setup))
+        worker.is_setting_up = True
+    return worker
 
 
 def _worker_for(job: Job) -> Worker:
     while True:
         try:
-            worker = _idle[job.name].pop()
+            worker = _idle[_kind(job)].pop()
         except IndexError:
-            return Worker()
+            return _new_worker(job)
         if worker.is_alive:
             return worker
         worker.kill()
@@ -57,7 +70,10 @@ if sys.platform != "win32":
 
 @dataclass(frozen=True)
 class Processes:
-    """Up to `capacity` jobs at once. While it runs, each has `head_start` seconds before the next starts."""
+    """Up to `capacity` jobs at once. While it runs, each has `head_start` seconds before the next starts.
+
+    A job that must wait for its setup has none.
+    """
 
     capacity: int
     head_start: float = 0.0
@@ -84,8 +100,11 @@ class _Run:
                     yield from self._receive(worker)
                 self._start_jobs()
         finally:
-            for worker in self._running:
-                worker.kill()
+            for worker in list(self._running):
+                if worker.is_setting_up:
+                    self._release(worker)
+                else:
+                    worker.kill()
 
     def _start_jobs(self) -> None:
         capacity = min(self._processes.capacity, MOST_AT_ONCE)
@@ -97,8 +116,10 @@ class _Run:
                 return
             worker = _worker_for(job)
             self._running[worker] = job
-            worker.start(job)
-            self._head_start = Clock(self._processes.head_start)
+            if not worker.is_setting_up:
+                worker.start(job)
+            must_wait = worker.is_setting_up and not worker.channel.poll()
+            self._head_start = Clock(0 if must_wait else self._processes.head_start)
 
     def _wait(self) -> list[Worker]:
         """The workers that have something to say, after waiting no longer than until a clock runs out."""
@@ -125,6 +146,9 @@ class _Run:
             case Preparing(work):
                 self._preparing.add(worker)
                 kernels.announce(work)
+            case Finished() if worker.is_setting_up:  # if that failed, so will the job, and say why
+                worker.is_setting_up = False
+                worker.start(job)
             case Finished(messages, error):
                 self._release(worker)
                 if error:
@@ -142,7 +166,7 @@ class _Run:
     def _release(self, worker: Worker) -> None:
         self._preparing.discard(worker)
         job = self._running.pop(worker)
-        _idle[job.name].append(worker)
+        _idle[_kind(job)].append(worker)
 
     def _release_if_finishing(self, worker: Worker) -> None:
         grace = Clock(_GRACE)

@@ -72,6 +72,7 @@ class Worker(Child):
     def __init__(self) -> None:
         environment = {"OPENBLAS_NUM_THREADS": "1", **os.environ}  # numpy's idle threads slow every start
         super().__init__(_START, environment)
+        self.is_setting_up = False
 
     def start(self, job: Job) -> None:
         """Hand the job over. If the worker has died, `receive` will say so."""

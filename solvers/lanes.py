@@ -14,7 +14,7 @@ from gridproof.runtime.clock import Clock
 from gridproof.runtime.jobs import Crashed, Job
 from gridproof.runtime.processes import Processes
 from gridproof.solvers.method import Method, Yields
-from gridproof.solvers.methods import load_libraries
+from gridproof.solvers.methods import SLOW_IMPORTS, load_libraries
 from gridproof.solvers.options import Options, OutOfEffort
 from gridproof.solvers.portfolio import AUTO, Lane, Portfolio, Turn
 
@@ -50,7 +50,7 @@ def findings(
         for lane in schedule.lanes:
             name = " or ".join(dict.fromkeys(turn.backend for turn in lane))
             timed = replace(options, deadline=monotonic() + clock.remaining())
-            yield Job(name, run_lane, (lane, problem, timed, most))
+            yield Job(name, run_lane, (lane, problem, timed, most), SLOW_IMPORTS.get(lane[0].backend))
 
     refusals = {}
     with closing(Processes(len(schedule.lanes), schedule.head_start).run(jobs(), clock)) as messages:
@@ -69,7 +69,7 @@ def findings(
 
 def warm_up(backend: str, clock: Clock) -> None:
     """Have a worker ready for a search by this back end alone. A fault will show when that search runs."""
-    list(Processes(1).run([Job(backend, load_libraries, (backend,))], clock))
+    list(Processes(1).run([Job(backend, load_libraries, (backend,), SLOW_IMPORTS.get(backend))], clock))
 
 
 def run_lane(

@@ -105,6 +105,9 @@ METHODS = [
 ]
 
 
+SLOW_IMPORTS = {CPSAT: cpsat.load}  # half a second, in which another back end may well finish
+
+
 def load_libraries(backend: str) -> None:
     """Import now what the back end would import on its first run."""
     if backend == CPSAT:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from math import inf
 
 from gridproof.models.findings import Bound, Fill, Hint, Plan
-from gridproof.models.problem import MoveProblem, Problem
+from gridproof.models.problem import FillProblem, MoveProblem, Problem
 
 
 @dataclass(frozen=True)
@@ -38,8 +38,9 @@ class Options:
                 cost = problem.cost_of_plan(moves)
                 best = cost if self.best_cost is None else min(cost, self.best_cost)
                 return replace(self, is_solvable=True, best_cost=best)
-            case Fill():
-                return replace(self, is_solvable=True)
+            case Fill(board) if isinstance(problem, FillProblem):
+                costs = [cost for cost in (problem.cost_of(board), self.best_cost) if cost is not None]
+                return replace(self, is_solvable=True, best_cost=min(costs, default=None))
         return self
 
     @property

@@ -11,11 +11,14 @@ from math import inf
 from gridproof.models.errors import InputError, Unsupported, clipped, suggest
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
 from gridproof.models.structure.goal import goal_is_target
+from gridproof.models.structure.linear import has_few_equations
+from gridproof.models.structure.tiles import is_mostly_distinct
 from gridproof.runtime import kernels
 from gridproof.solvers.method import Method, Yields
 from gridproof.solvers.methods import ANYTIME, CONSTRUCTIVE, CPSAT, DIRECT, LOCAL, METHODS, SAT
 from gridproof.solvers.needs import FREE_SHIFTS
 from gridproof.solvers.options import Options
+from gridproof.solvers.search import enumeration
 from gridproof.solvers.special.shifts import beam_kernel
 from gridproof.solvers.special.swaps import exact as swap_search
 
@@ -177,25 +180,46 @@ class Portfolio:
     def _for_fills(self, problem: FillProblem, building: Lane) -> Schedule:
         turn = self._turn
         direct, sat, cpsat = turn(DIRECT), turn(SAT), turn(CPSAT)
-        brief_direct = turn(DIRECT, effort=20_000)
+        brief_direct = turn(DIRECT, effort=20_000)  # a few tenths of a second
         has_one_core = self.options.cores == 1
-        if self.wanted is Yields.LIST and not has_one_core:
-            return Schedule([[direct], [cpsat, sat]])  # SAT is solved afresh for every fill, so it comes last
-
         blanks = problem.givens.count(None)
-        if blanks <= _FEW_BLANKS or not self._has(LOCAL):
-            if has_one_core:
-                return Schedule([[*building, brief_direct, cpsat, sat, direct]])
-            return self._side_by_side([*building, brief_direct, sat], [cpsat, direct])
+        has_few_blanks = blanks <= _FEW_BLANKS
+        if self.wanted is Yields.OPTIMUM and not has_few_blanks and self._suits_local_search(problem):
+            return self._with_local_search(blanks, building)
 
+        # CP-SAT is the quickest on all but small boards and sudokus, which are done before it could load.
+        favours_cpsat = not has_few_blanks and not is_mostly_distinct(problem)
+        if has_one_core:
+            first_try = turn(DIRECT, effort=4000) if favours_cpsat else brief_direct
+            return Schedule([[*building, first_try, cpsat, sat, direct]])
+        if self.wanted is Yields.LIST:
+            lanes = [[direct], [cpsat, sat]]  # SAT is solved afresh for every fill, so it comes last
+        elif problem.cost is not None and enumeration.SMALL.holds(problem):
+            return Schedule([[*building, direct], [cpsat, sat]])
+        else:
+            lanes = [[*building, brief_direct, sat], [cpsat, direct]]
+        return Schedule(lanes[::-1] if favours_cpsat and not building else lanes)
+
+    def _suits_local_search(self, problem: FillProblem) -> bool:
+        """Under many equations, nearly every swap breaks more of them than it mends."""
+        if not self._has(LOCAL):
+            return False
+        return problem.givens.count(None) > _MANY_BLANKS or has_few_equations(problem)
+
+    def _with_local_search(self, blanks: int, building: Lane) -> Schedule:
+        turn = self._turn
+        direct, sat, cpsat = turn(DIRECT), turn(SAT), turn(CPSAT)
+        brief_direct = turn(DIRECT, effort=20_000)
         brief_local = turn(LOCAL, effort=200_000)  # half a second at order 9
         long_local = turn(LOCAL, effort=10_000_000)
         if blanks > _MANY_BLANKS:
             glance = turn(DIRECT, effort=500)
             return Schedule([[*building, brief_local, glance, turn(LOCAL), cpsat, sat, direct]])
-        if has_one_core:
-            return Schedule([[*building, brief_local, brief_direct, long_local, cpsat, sat, direct]])
-        return self._side_by_side([*building, long_local, brief_direct, sat], [brief_direct, cpsat, direct])
+        if self.options.cores == 1:
+            tries = [brief_local, brief_direct, turn(CPSAT, effort=1500), long_local]
+            return Schedule([[*building, *tries, cpsat, sat, direct]])
+        beside_cpsat = replace(long_local, cores=self.options.cores - 1)
+        return self._side_by_side([*building, brief_local, brief_direct, beside_cpsat, sat], [cpsat, direct])
 
     def _for_a_count(self, problem: FillProblem) -> Schedule:
         lanes = [[self._turn(DIRECT)]]

@@ -1,5 +1,6 @@
 """What the rules say of the tiles that a finished board holds."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from gridproof.models import values
@@ -31,3 +32,10 @@ def holds_a_range(problem: FillProblem) -> bool:
     """Whether every fill holds each of some consecutive values just once."""
     is_consecutive = problem.values[-1] - problem.values[0] + 1 == problem.shape.size
     return is_consecutive and known_tiles(problem) is not None
+
+
+def is_mostly_distinct(problem: Problem) -> bool:
+    """Whether the rules are groups that differ, as in a sudoku, with some comparisons and no equality."""
+    kinds = Counter(type(condition.test) for condition in problem.conditions)
+    others = kinds.total() - kinds[tree.Distinct] - kinds[tree.AtMost] - kinds[tree.Not]
+    return not kinds[tree.Equal] and kinds[tree.Distinct] > others

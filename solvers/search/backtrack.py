@@ -132,8 +132,8 @@ class _Constraints:
         for _ in range(_MOST_RUNS_PER_PROPAGATOR * len(self._propagators)):
             if not queue:
                 break
-            meter.spend()
             index = queue.popleft()
+            meter.spend(self._propagators[index].steps)
             queued.remove(index)
             for cell, domain in self._propagators[index].run(domains):
                 if not domain:

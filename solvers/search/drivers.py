@@ -33,13 +33,15 @@ def beyond_horizon(options: Options) -> GaveUp:
 
 
 def descend(problem: FillProblem, options: Options, find: FindFill) -> Iterator[Finding]:
-    """Any fill, and then the cheapest by halving the gap between the bound and the best so far."""
-    board = find(replace(problem, cost=None), options)
-    if board is None:
-        yield NO_FILL
-        return
-    yield Fill(board)
-    best = problem.cost_of(board)
+    """Any fill, and then the cheapest by halving the gap between the bound and the best that is known."""
+    best = options.best_cost
+    if best is None:
+        board = find(replace(problem, cost=None), options)
+        if board is None:
+            yield NO_FILL
+            return
+        yield Fill(board)
+        best = problem.cost_of(board)
     if problem.cost is None or best is None:
         return
     low, _ = bounds(problem.cost, problem.domains)

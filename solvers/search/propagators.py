@@ -15,6 +15,8 @@ from gridproof.models.rules.evaluate import Evaluator, evaluator
 from gridproof.models.structure.linear import CONSTANT, Row
 from gridproof.models.values import Values, between
 
+_NODES_A_STEP = 6  # of a tree, so that an effort buys about the same time whatever the rules
+
 Narrowings = Iterator[tuple[int, Values]]
 """(cell, what is left for it). An empty domain, for any cell, means that there is no fill."""
 
@@ -25,6 +27,7 @@ class Propagator:
 
     cells: Collection[int]
     run: Callable[[Sequence[Values]], Narrowings]
+    steps: int = 1  # of effort, for one run
 
 
 def linear(row: Row, is_equation: bool) -> Propagator:
@@ -124,7 +127,8 @@ def general(test: tree.Node) -> Propagator:
             if len(kept) < len(domains[cell]):
                 yield cell, kept
 
-    return Propagator(cells, run)
+    nodes = sum(len(tree.children(node)) for node in tree.nodes_of([test]))
+    return Propagator(cells, run, steps=1 + nodes // _NODES_A_STEP)
 
 
 def _passing_values(holds: Evaluator, cell: int, domains: Sequence[Values]) -> tuple[int, ...]:
