@@ -84,7 +84,7 @@ def _gap_obstacle(problem: MoveProblem, goal_is_odd: bool) -> str | None:
     for_gap, for_board = ("even", "odd") if goal_is_odd else ("odd", "even")
     return (
         f"parity: the tile {problem.tile(gap)} needs an {for_gap} number of swaps to reach "
-        f"its place, and the board as a wgap an {for_board} number"
+        f"its place, and the board as a whole an {for_board} number"
     )
 
 

@@ -8,6 +8,7 @@ from gridproof.models.reductions.arguments import by_parity, lower_bound
 from gridproof.models.reductions.parity import length_parity
 from tests.models.draws import Draw, check_optimum, draws, encoded_plans, needing_moves, solvable
 from tests.models.structured import target_puzzle
+from tests.support import ground
 
 TINY = ((2, 2), (1, 4), (1, 5))
 HOLE = {"guard": "a == 0", "shapes": ((2, 3), (3, 2))}
@@ -91,3 +92,11 @@ def test_the_step_is_refused_where_plans_have_either_parity(miss):
     for draw in draws(target_puzzle, 10, **NEAR_MISSES[miss]):
         with pytest.raises(StepRefused):
             encode(draw.problem, 3, ["layers@1", "target@1", "parity@1"])
+
+
+def test_the_words_for_two_exchanged_tiles_of_a_sliding_puzzle():
+    problem = ground({"moves": "swap", "guard": "a == 0", "target": "sorted"}, [[0, 2], [1, 3]])
+    assert by_parity(problem).reason == (
+        "parity: the tile 0 needs an even number of swaps to reach its place, "
+        "and the board as a whole an odd number"
+    )
