@@ -87,7 +87,8 @@ def run_lane(
 
 def _take_turn(turn: Turn, problem: Problem, options: Options) -> Iterator[Finding | Refused]:
     efforts = [effort for effort in (turn.effort, options.effort) if effort is not None]
-    options = replace(options, effort=min(efforts, default=None), patience=turn.patience)
+    workers = turn.cores or options.workers
+    options = replace(options, effort=min(efforts, default=None), patience=turn.patience, workers=workers)
     subject = f"the {turn.backend} back end"
     has_searched = False
     try:

@@ -42,6 +42,7 @@ class Turn:
     methods: Sequence[Method]
     effort: int | None = None
     patience: float = inf  # see `Options`
+    cores: int | None = None  # if it is to leave some to another lane
 
     def choose(self, problem: Problem) -> Method:
         """The first method that takes the problem. Raises Unsupported, for the one that came nearest."""
