@@ -145,6 +145,8 @@ def is_test(item: object) -> bool:
 
 def truth(item: Node) -> Node:
     """The test that Python makes of a number: that it is not 0."""
+    if isinstance(item, Const):
+        return Const(int(item.value != 0))
     return item if isinstance(item, Test) else distinct([item, Const(0)])
 
 

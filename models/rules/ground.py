@@ -3,7 +3,7 @@
 import ast
 import inspect
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache, partial
+from functools import lru_cache, partial
 from typing import TypeVar
 
 from gridproof.models.errors import InputError
@@ -30,7 +30,7 @@ T = TypeVar("T")
 Locals = dict[str, Operand]  # the names that the enclosing loops have bound
 
 _STEP = 8  # what one step of the walk costs, in list items
-_signature = cache(inspect.signature)
+_CALLS_KEPT = 256  # forms of call that are known to fit
 
 
 def ground(source: Source, scope: Scope, finish: Callable[[Operand], T]) -> T:
@@ -380,26 +380,32 @@ def _check_arguments(
     name: str, function: Callable[..., Operand], arguments: list[Operand], keywords: dict[str, Operand]
 ) -> None:
     """Refuse a call that does not fit the function's signature."""
+    count = len(arguments)
     if inspect.ismethod(function):  # caching a bound method would keep its scope alive
-        arguments = [function.__self__, *arguments]
+        count += 1
         function = function.__func__
-    signature = _signature(function)
+    _check_signature(name, function, count, tuple(keywords))
+
+
+@lru_cache(_CALLS_KEPT)
+def _check_signature(
+    name: str, function: Callable[..., Operand], count: int, keywords: tuple[str, ...]
+) -> None:
+    signature = inspect.signature(function)
     try:
-        signature.bind(*arguments, **keywords)
+        signature.bind(*range(count), **dict.fromkeys(keywords))
     except TypeError as error:
         message = f"{name}(): {error}"
-        if _has_extra_arguments(signature, arguments, keywords):
+        if _has_extra_arguments(signature, count, keywords):
             message += f"; did you mean {name}([a, b])?"
         raise Mistake(message) from None
 
 
-def _has_extra_arguments(
-    signature: inspect.Signature, arguments: list[Operand], keywords: dict[str, Operand]
-) -> bool:
+def _has_extra_arguments(signature: inspect.Signature, count: int, keywords: tuple[str, ...]) -> bool:
     """Whether the first fault of a call is that it has too many positional arguments."""
     parameters = signature.parameters.values()
     if any(parameter.kind is parameter.VAR_POSITIONAL for parameter in parameters):
         return False
     positional = [parameter.name for parameter in parameters if parameter.kind is not parameter.KEYWORD_ONLY]
     is_any_given_twice = any(name in keywords for name in positional)
-    return len(arguments) > len(positional) and not is_any_given_twice
+    return count > len(positional) and not is_any_given_twice

@@ -19,6 +19,7 @@ Guarded = tuple[Node, Operand]  # an item of a list, after the test that says wh
 MAX_BITS = 4096
 
 _LIST_TYPES = (list, tuple, range)
+NUMBER_TYPES = int | Node  # named, since forming so long a union takes far longer than testing against it
 
 
 class Mistake(Exception):
@@ -104,7 +105,7 @@ def describe_kind(operand: Operand) -> str:
         return "a blank or a hole; skip those with 'if x is not None'"
     if isinstance(operand, Text):
         return "text" if operand.word is None else f"the text {_described(operand.word)}"
-    return "a number" if isinstance(operand, int | Node) else "a list"
+    return "a number" if isinstance(operand, NUMBER_TYPES) else "a list"
 
 
 def _described(word: str) -> str:
@@ -138,7 +139,7 @@ def as_int(operand: Operand, role: str) -> int:
 
 def as_test(operand: Operand) -> Node:
     """Python's truth, except of a list: that is nearly always a missing all() or any()."""
-    if isinstance(operand, int | Node):
+    if isinstance(operand, NUMBER_TYPES):
         return build.truth(as_node(operand))
     if operand is None:
         return FALSE

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from gridproof.models.rules import build, lookups, tree
 from gridproof.models.rules.context import Context
 from gridproof.models.rules.operands import (
+    NUMBER_TYPES,
     Filtered,
     Maybe,
     Mistake,
@@ -94,6 +95,8 @@ def _power(base: tree.Node, exponent: int) -> tree.Node:
 def same(context: Context, left: Operand, right: Operand) -> tree.Node:
     """The test `left == right`. Lists are compared item by item."""
     context.spend(10)
+    if type(left) is int and type(right) is int:  # as in the filters of loops, which make most comparisons
+        return tree.TRUE if left == right else tree.FALSE
     if isinstance(left, Maybe) or isinstance(right, Maybe):
         return _same_or_both_none(context, left, right)
     if left is None or right is None:
@@ -205,7 +208,7 @@ def _among(context: Context, item: Operand, choices: Operand) -> tree.Node:
         return _in_text(context, item, choices)
     if isinstance(choices, Table):
         return _in_table(context, item, choices)
-    is_coded = isinstance(item, int | tree.Node) or (isinstance(item, Text) and item.code is not None)
+    is_coded = isinstance(item, NUMBER_TYPES) or (isinstance(item, Text) and item.code is not None)
     if is_coded and isinstance(choices, list | tuple):
         present = [choice for choice in context.sequence(choices) if choice is not None]
         context.spend(2 * len(present))

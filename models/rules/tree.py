@@ -13,20 +13,28 @@ from itertools import islice
 from gridproof.models.values import Values
 
 
+class _Node:
+    __slots__: tuple[str, ...] = ()
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        """Trees go to a worker with every search, and a dataclass's own way is several times slower."""
+        return type(self), tuple([getattr(self, name) for name in self.__slots__])
+
+
 @dataclass(frozen=True, slots=True)
-class Const:
+class Const(_Node):
     value: int
 
 
 @dataclass(frozen=True, slots=True)
-class Cell:
+class Cell(_Node):
     """The tile in a cell. Cells are numbered from 0, row by row."""
 
     index: int
 
 
 @dataclass(frozen=True, slots=True)
-class Sum:
+class Sum(_Node):
     """The constant, plus each item times its weight."""
 
     items: tuple["Node", ...]
@@ -35,12 +43,12 @@ class Sum:
 
 
 @dataclass(frozen=True, slots=True)
-class Product:
+class Product(_Node):
     items: tuple["Node", ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Quotient:
+class Quotient(_Node):
     """`item // divisor`, which rounds down."""
 
     item: "Node"
@@ -48,7 +56,7 @@ class Quotient:
 
 
 @dataclass(frozen=True, slots=True)
-class Remainder:
+class Remainder(_Node):
     """`item % divisor`, which is never negative."""
 
     item: "Node"
@@ -56,19 +64,19 @@ class Remainder:
 
 
 @dataclass(frozen=True, slots=True)
-class Max:
+class Max(_Node):
     items: tuple["Node", ...]
 
 
 @dataclass(frozen=True, slots=True)
-class If:
+class If(_Node):
     test: "Node"
     then: "Node"
     otherwise: "Node"
 
 
 @dataclass(frozen=True, slots=True)
-class Element:
+class Element(_Node):
     """`items[index]`. An index past either end picks the item at that end."""
 
     index: "Node"
@@ -76,7 +84,7 @@ class Element:
 
 
 @dataclass(frozen=True, slots=True)
-class Find:
+class Find(_Node):
     """The index of the first item that equals the value, or the number of items if none does."""
 
     items: tuple["Node", ...]
@@ -87,7 +95,7 @@ class Find:
 
 
 @dataclass(frozen=True, slots=True)
-class Ranked:
+class Ranked(_Node):
     """`sorted(items)[rank]`."""
 
     items: tuple["Node", ...]
@@ -95,21 +103,21 @@ class Ranked:
 
 
 @dataclass(frozen=True, slots=True)
-class Equal:
+class Equal(_Node):
     """All the items are equal."""
 
     items: tuple["Node", ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Distinct:
+class Distinct(_Node):
     """No two items are equal."""
 
     items: tuple["Node", ...]
 
 
 @dataclass(frozen=True, slots=True)
-class AtMost:
+class AtMost(_Node):
     """`left <= right`."""
 
     left: "Node"
@@ -117,7 +125,7 @@ class AtMost:
 
 
 @dataclass(frozen=True, slots=True)
-class Member:
+class Member(_Node):
     """The item is one of the values."""
 
     item: "Node"
@@ -125,27 +133,27 @@ class Member:
 
 
 @dataclass(frozen=True, slots=True)
-class Prime:
+class Prime(_Node):
     item: "Node"
 
 
 @dataclass(frozen=True, slots=True)
-class Not:
+class Not(_Node):
     item: "Node"
 
 
 @dataclass(frozen=True, slots=True)
-class AllOf:
+class AllOf(_Node):
     items: tuple["Node", ...]
 
 
 @dataclass(frozen=True, slots=True)
-class AnyOf:
+class AnyOf(_Node):
     items: tuple["Node", ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Runs:
+class Runs(_Node):
     """The runs of items that hold have just these lengths, in this order."""
 
     items: tuple["Node", ...]
@@ -153,7 +161,7 @@ class Runs:
 
 
 @dataclass(frozen=True, slots=True)
-class Connected:
+class Connected(_Node):
     """The items that hold form at most one piece of a graph. An edge joins two items, by their indices."""
 
     items: tuple["Node", ...]

@@ -189,7 +189,7 @@ class RuleModel:
         return result
 
     def _is_flag(self, node: tree.Node) -> bool:
-        return isinstance(node, tree.Cell | tree.Test) and self.bounds(node) == (0, 1)
+        return isinstance(node, tree.Test) or (isinstance(node, tree.Cell) and self.bounds(node) == (0, 1))
 
     def _define_number(self, result: IntVar, node: tree.Node) -> None:
         model = self.model
