@@ -7,7 +7,8 @@ from os.path import abspath
 from benchmarks.harness import BENCHMARKS, machine
 
 # Importing a group registers its benchmarks, and this is their order in the table.
-for group in ("solving", "shifting", "cubes", "comparing", "proving", "experimenting", "batching"):
+_GROUPS = "solving shifting routing cubes filling comparing proving experimenting batching"
+for group in _GROUPS.split():
     import_module(f"benchmarks.{group}")
 
 parser = ArgumentParser(prog="scripts/bench", description="Measure gridproof, and print a Markdown table.")

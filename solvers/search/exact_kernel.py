@@ -14,6 +14,7 @@ from gridproof.solvers.search.program_kernel import Program, run
 
 MOVE, COST, INDICES = 0, 1, 2  # the places in a node's record
 IDLE, ROOT = -1, -2  # in the place of a move
+UNLISTED = -1  # in `Path.untried`
 WORD = 63  # a set of moves is kept in words of so many bits
 SCALE_BITS = 16
 NOTHING_CUT = 2**62
@@ -198,7 +199,7 @@ def _list_children(tables: Tables, path: Path, depth: int, node: Ints) -> None:
     path.least_cut[0] = least_cut
 
 
-def _expand(tables: Tables, path: Path, depth: int, left: int) -> None:
+def _visit(tables: Tables, path: Path, depth: int) -> None:
     rules = tables.rules
     node = path.nodes[path.chosen[depth] :]
     first_child = (depth + 1) * tables.room
@@ -223,7 +224,14 @@ def _expand(tables: Tables, path: Path, depth: int, left: int) -> None:
         _list_children(tables, path, depth, node)
 
 
+def _expand(tables: Tables, path: Path, depth: int, left: int) -> None:
+    """The work is put off: the search calls this in two places, and would take twice as long to compile."""
+    path.untried[depth] = UNLISTED
+
+
 def _next_child(tables: Tables, path: Path, depth: int) -> int:
+    if path.untried[depth] == UNLISTED:
+        _visit(tables, path, depth)
     if path.untried[depth] == (depth + 1) * tables.room:
         return NO_CHILD
     path.untried[depth] -= INDICES + tables.estimate.lookups

@@ -12,7 +12,7 @@ from gridproof.solvers.search.anytime import Planner
 from gridproof.solvers.search.pace import Pace
 
 if TYPE_CHECKING:
-    from gridproof.solvers.search.route_tables import Puzzle
+    from gridproof.solvers.search.route_tables import RouteTables
 
 _MOST_CELLS = 1600
 _MOST_MOVES = 10_000
@@ -24,16 +24,16 @@ class RoutePlanner:
     def __init__(self, problem: MoveProblem, threads: int) -> None:
         self._problem = problem
         self._threads = threads
-        self.speed = 3e8 / (100 + problem.shape.size + len(problem.moves))
-        self.least_seconds = max(0.01, 2e-6 * problem.shape.size**2)
+        self.speed = 3e8 / (100 + problem.shape.size + len(problem.moves))  # boards a second, as timed
+        self.least_seconds = max(0.01, 2e-6 * problem.shape.size**2)  # for the narrowest beam
 
     @cached_property
-    def _puzzle(self) -> "Puzzle | None":
+    def _tables(self) -> "RouteTables | None":
         """None if the kernel cannot take the rules."""
-        from gridproof.solvers.search.route_tables import Puzzle
+        from gridproof.solvers.search.route_tables import RouteTables
 
         with suppress(Unsupported):
-            return Puzzle(self._problem)
+            return RouteTables(self._problem)
         return None
 
     def plans(self, pace: Pace, seed: int, to_beat: int | None) -> Iterator[Sequence[str]]:
@@ -44,10 +44,10 @@ class RoutePlanner:
         if all(problem.start[cell] == value for cell, value in problem.wanted):
             yield []
             return
-        if self._puzzle is None:
+        if self._tables is None:
             return
-        attempt = Try(self._puzzle, self._threads, pace, seed, to_beat)
-        if attempt.all_at_once(0.85) or attempt.in_stages():
+        attempt = Try(self._tables, self._threads, pace, seed, to_beat)
+        if attempt.all_at_once() or attempt.in_stages():
             yield [problem.moves[move].name for move in attempt.way]
 
 

@@ -13,7 +13,6 @@ from gridproof.solvers.search.route_kernel import NONE, Lists
 
 Trips = tuple[tuple[int, int], ...]
 Floats = NDArray[np.float64]
-Indices = NDArray[np.intp]
 
 
 def as_lists(lists: Sequence[Iterable[int]]) -> Lists:

@@ -20,13 +20,17 @@ from gridproof.solvers.search.program import assemble
 from gridproof.solvers.search.route_graph import Floats, as_lists, move_graph
 from gridproof.solvers.search.route_kernel import NONE
 
-TUNE = {"power": 1.3, "ways": 0.2, "cost": 1.0, "jitter": 0.03, "stage": 4}
-STEP = 32  # the price of a tile that is one move from home
+_STEP = 32  # the price of a tile that is one move from home
+_POWER = 1.3  # of the distance, so that the farthest tiles go first
+_EASE_OF_WAYS = 0.5  # a tile with many shortest ways home seldom needs a move of its own, and so seems nearer
+_TILT = 0.5  # tiles at the rim weigh more, so that the last few to go home lie together
+_JITTER = 0.03  # of each tile's weight, so that tries differ
+_LONGEST_EDGE = 8  # of the move graph, in cheapest moves
 _SAMPLES = 2000  # of moves on shuffled boards, from which their usual costs are judged
 _TRADING_ROUNDS = 8
 
 
-class Puzzle:
+class RouteTables:
     """A problem as the kernel takes it. A tile is named by the cell that it starts in."""
 
     def __init__(self, problem: MoveProblem) -> None:
@@ -35,14 +39,13 @@ class Puzzle:
         self.least_cost = least_cost(problem)
         gap = find_gap(problem)
         self.gap = NONE if gap is None else problem.start.index(gap)
-        lengths, self.weights, usual_cost = self._usual_costs()
+        lengths, self._weights, self._usual_cost = self._usual_costs()
         self.graph = move_graph(self.size, tuple(tuple(move.trips) for move in problem.moves), lengths)
-        self.usual_cost = usual_cost
         self.rules, self.kernel_graph = self._for_kernel()
         self.branching = len(problem.moves) if gap is None else max(map(len, self.graph.moves_at))
-        distances = np.minimum(self.graph.distances, self.size)
-        eased = distances - TUNE["ways"] * np.log(np.maximum(self.graph.ways, 1))
-        self.prices = (np.maximum(eased, distances / 2) ** TUNE["power"]).T  # by home and cell
+        self.distances = np.minimum(self.graph.distances, self.size)  # by source and end, and finite
+        eased = self.distances - _EASE_OF_WAYS * np.log(np.maximum(self.graph.ways, 1))
+        self.prices = (np.maximum(eased, self.distances / 2) ** _POWER).T  # by home and cell
 
     def _usual_costs(self) -> tuple[tuple[float, ...], Floats, float]:
         """Of each move, of a move of each tile, and of any move. The first two are relative."""
@@ -70,7 +73,7 @@ class Puzzle:
             for tile, costs in of_tile.items():
                 weights[tile] = fmean(costs) / fmean(usual)
         cheapest = min(usual)
-        return tuple(round(min(cost / cheapest, 8), 1) for cost in usual), weights, cheapest
+        return tuple(round(min(cost / cheapest, _LONGEST_EDGE), 1) for cost in usual), weights, cheapest
 
     def _for_kernel(self) -> tuple[kernel.Rules, kernel.Graph]:
         problem = self.problem
@@ -111,13 +114,55 @@ class Puzzle:
         return rules, kernel.Graph(graph.moves, graph.undoing, as_lists(near), as_lists(graph.moves_at))
 
     @cached_property
-    def roles(self) -> Sequence[int]:
+    def _roles(self) -> Sequence[int]:
         """By tile: a value that it shares with the tiles that no guard or `always` tells from it."""
         problem = self.problem
         if not problem.is_restricted:
             return [0] * self.size
         allowed = {name: replace(move, cost=None) for name, move in problem.allowed.items()}
         return merge_classes(replace(problem, allowed=allowed, target=None, conditions=())).start
+
+    @cached_property
+    def gap_home(self) -> int | None:
+        """Where the target wants the gap, if there is a gap and the target says."""
+        if self.gap == NONE:
+            return None
+        gap = self.problem.start[self.gap]
+        return next((cell for cell, value in self.problem.wanted if value == gap), None)
+
+    @cached_property
+    def _tilts(self) -> Floats:
+        """By home: a factor that grows with the distance from the gap's home, or else from the middle."""
+        centre = self.distances.sum(axis=0).argmin() if self.gap_home is None else self.gap_home
+        outward = self.distances[:, centre] / self.distances[:, centre].max(initial=1)
+        return np.exp(_TILT * (outward - 0.5))
+
+    def _kinds(self, tile_of: dict[int, int]) -> list[int]:
+        """By tile. Those that the aim does not ask for are alike, as far as the rules allow."""
+        values = self.problem.start
+        named = {values[tile] for tile in tile_of.values()}
+        is_whole = len(tile_of) == len(self.problem.wanted)
+        roles = values if is_whole and self.problem.costs else self._roles
+        marks = [("value", value) if value in named else ("role", role) for value, role in zip(values, roles)]
+        numbers = {mark: number for number, mark in enumerate(dict.fromkeys(marks))}
+        return [numbers[mark] for mark in marks]
+
+    def aim(self, tile_of: dict[int, int], random: Random) -> kernel.Aim:
+        """That each of these cells holds a tile like its own."""
+        kinds = self._kinds(tile_of)
+        wanted = [kinds[tile_of[cell]] if cell in tile_of else NONE for cell in range(self.size)]
+        homes = [home for home, tile in tile_of.items() if tile != self.gap]
+        tiles = [tile_of[home] for home in homes]
+        jitter = [random.gauss(1, _JITTER) for _ in tiles]
+        weights = _STEP * self._weights[tiles] * self._tilts[homes] * jitter
+        prices = np.zeros((self.size, self.size), np.int32)
+        prices[tiles] = weights[:, None] * self.prices[homes]
+        return kernel.Aim(
+            prices=array("i", prices.tobytes()),
+            wanted=array("i", wanted),
+            kinds=array("i", kinds),
+            price_of_cost=_STEP / self._usual_cost,
+        )
 
     def homes(self, board: Sequence[int], random: Random) -> dict[int, int]:
         """A tile for each cell that the target names. Equal tiles trade homes while that lowers the price."""
