@@ -5,6 +5,7 @@ a process that the parent can kill. It is a plain subprocess, since `multiproces
 user's script again.
 """
 
+import gc
 import os
 import signal
 import sys
@@ -54,6 +55,7 @@ def _do_next_job(channel: Channel, send: Callable[[Any], None]) -> Finished:
 
 def serve() -> None:
     """The child's main function: do one job after another, until the parent goes."""
+    gc.set_threshold(100_000)  # problems and models are many objects, and hardly any is garbage
     channel = channel_to_parent()
     lock = threading.Lock()
 

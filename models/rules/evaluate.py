@@ -44,10 +44,16 @@ def _is_one_piece(flags: Sequence[int], beside: Sequence[Sequence[int]]) -> bool
 def evaluator(node: tree.Node) -> Evaluator:
     """The tree as a function of the board, built once since searches call it often."""
     match node:
-        case tree.Const(value):
-            return lambda board: value
         case tree.Cell(index):
             return itemgetter(index)
+        case tree.Const(value):
+            return lambda board: value
+        case tree.Equal(items):
+            gather = _gatherer(items)
+            return lambda board: len(set(gather(board))) <= 1
+        case tree.Distinct(items):
+            gather = _gatherer(items)
+            return lambda board: len(set(gather(board))) == len(items)
         case tree.Sum(items, weights, constant):
             gather = _gatherer(items)
             return lambda board: sum(map(mul, weights, gather(board)), constant)
@@ -84,12 +90,6 @@ def evaluator(node: tree.Node) -> Evaluator:
             gather = _gatherer(items)
             beside = tree.adjacency(node)
             return lambda board: _is_one_piece(gather(board), beside)
-        case tree.Equal(items):
-            gather = _gatherer(items)
-            return lambda board: len(set(gather(board))) <= 1
-        case tree.Distinct(items):
-            gather = _gatherer(items)
-            return lambda board: len(set(gather(board))) == len(items)
         case tree.AtMost():
             left, right = map(evaluator, tree.children(node))
             return lambda board: left(board) <= right(board)

@@ -7,7 +7,8 @@ Sums are formed in Python's integers and checked first, because CP-SAT's own wra
 """
 
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import combinations, product
+from math import prod
 from typing import NamedTuple
 
 from ortools.sat.python import cp_model
@@ -24,6 +25,7 @@ from gridproof.solvers.cpsat import structures
 _MOST_MAGNITUDE = 2**62 - 1
 _MOST_LISTED = 10_000  # values of a range with gaps; a longer one is stated by its ends and a remainder
 _MOST_PAIRS = 200_000  # of a `distinct` inside another rule, which is stated pair by pair
+_MOST_CHOICES = 200  # of an item from each maximum in an inequality
 
 
 class _InDomain(NamedTuple):
@@ -51,6 +53,22 @@ def _in_parts(test: tree.Node) -> list[tree.Node]:
             return [tree.Member(item, range(choices[0], choices[-1] + 1)), in_step]
     assert isinstance(test, tree.AllOf)
     return list(test.items)
+
+
+def _without_maxima(test: tree.Node) -> list[tree.Node]:
+    """An inequality that bounds maxima from above, as one for each choice of their items; or else nothing.
+
+    So `max(sums) - min(sums) <= 1` bounds each sum by each other, which CP-SAT learns from far sooner.
+    """
+    if not isinstance(test, tree.AtMost):
+        return []
+    terms, constant = tree.terms(build.difference(test.left, test.right))
+    maxima = [(weight, item) for weight, item in terms if weight > 0 and isinstance(item, tree.Max)]
+    if not maxima or prod(len(maximum.items) for _, maximum in maxima) > _MOST_CHOICES:
+        return []
+    others = [term for term in terms if term not in maxima]
+    choices = product(*[[(weight, item) for item in maximum.items] for weight, maximum in maxima])
+    return [tree.AtMost(build.weighted([*chosen, *others]), tree.Const(-constant)) for chosen in choices]
 
 
 def _domain_of(choices: values.Values) -> Domain | None:
@@ -331,6 +349,10 @@ class RuleModel:
 
     def require(self, test: tree.Node) -> None:
         """Allow only the solutions in which the test holds."""
+        for part in _without_maxima(test) or [test]:
+            self._require_whole(part)
+
+    def _require_whole(self, test: tree.Node) -> None:
         model = self.model
         stated = None if _tells_cells_apart(test) else self._as_domain(test)
         if stated is not None:

@@ -35,7 +35,8 @@ _MOST_EXACT_FLOAT = 2**52
 _LEAST_WORKERS = 8  # with fewer, CP-SAT leaves out the strategies that prove bounds, even on two cores
 _MOST_WORKERS_UNPRESOLVED = 8
 _PROVING_SUBSOLVERS = ["core", "default_lp", "no_lp", "max_lp", "quick_restart", "reduced_costs"]
-_SHARE_FOR_FINDING = 0.5  # of the time that is left for an optimum; the rest goes to its bound
+_CHEAPENING_SUBSOLVERS = ["default_lp", "core"]
+_SHARE_FOR_FINDING = 2 / 3  # of the time that is left for an optimum; the rest goes to its bound
 _DIVING_SUBSOLVERS = ["fixed", "no_lp", "quick_restart_no_lp", "default_lp"]  # "fixed" follows the model
 _EFFORT_PER_SECOND = 10_000  # of CP-SAT's deterministic time
 _SECONDS_BETWEEN_STOPS = 0.01
@@ -173,6 +174,9 @@ def all_solutions(rules: RuleModel, options: Options, read: Callable[[Solution],
 def cheap_solutions(rules: RuleModel, options: Options, read: Callable[[Solution], T]) -> Iterator[T]:
     """Ever cheaper solutions, for a share of the time. If it ends, CP-SAT claims that none is cheaper."""
     solver = _solver(rules, options, Style.FINDING)
+    if options.cores < _LEAST_WORKERS:  # so many on a few cores would starve the one that finds most
+        solver.parameters.num_workers = options.workers or options.cores + 1
+        _use_subsolvers(solver, _CHEAPENING_SUBSOLVERS[: solver.parameters.num_workers - 1])
     solver.parameters.max_time_in_seconds = _SHARE_FOR_FINDING * max(0.0, options.deadline - monotonic())
     return _Relay(solver, read).stream(rules.model)
 
