@@ -4,9 +4,12 @@ So a special method stands above the general one that it speeds up. `gridproof.s
 each back end gets its turn.
 """
 
+from collections.abc import Iterator
 from functools import partial
 
-from gridproof.solvers import cpsat, sat, team
+from gridproof.models.findings import Finding
+from gridproof.models.problem import MoveProblem
+from gridproof.solvers import cpsat, sat
 from gridproof.solvers.method import Method, Yields
 from gridproof.solvers.needs import (
     BARE_TARGET,
@@ -19,6 +22,7 @@ from gridproof.solvers.needs import (
     UNIT_COSTS,
     cells_up_to,
 )
+from gridproof.solvers.options import Options
 from gridproof.solvers.search import backtrack, breadth_first, cheapest, enumeration, exact, factor, plans
 from gridproof.solvers.special.shifts import construction as shift_construction
 from gridproof.solvers.special.shifts import exact as shift_search
@@ -45,6 +49,14 @@ _FILLABLE = [FILL, cells_up_to(2500)]
 _solve_compiled = partial(exact.solve, find_fill=counter.find_fill)
 _solve_any_moves = partial(plans.solve, find_fill=counter.find_fill)
 _solve_any_costs = partial(cheapest.solve, find_fill=counter.find_fill)
+
+
+def _solve_anytime(problem: MoveProblem, options: Options) -> Iterator[Finding]:
+    """Its many planners are imported late, as only a worker runs them."""
+    from gridproof.solvers import team
+
+    return team.solve(problem, options)
+
 
 METHODS = [
     Method(CPSAT, OPTIMUM, cpsat.solve),
@@ -85,7 +97,7 @@ METHODS = [
     ),
     Method(CONSTRUCTIVE, ANSWERS, factor.solve, [*_BUILDABLE, factor.FITS], relaxes=True, in_anytime=True),
     Method(LOCAL, ANSWERS, swap_beam.solve, [MOVES, swap_beam.SUMS], reduces=True),
-    Method(ANYTIME, OPTIMUM, team.solve, [MOVES], reduces=True),
+    Method(ANYTIME, OPTIMUM, _solve_anytime, [MOVES], reduces=True),
     Method(
         DIRECT,
         OPTIMUM,

@@ -47,4 +47,5 @@ def main() -> None:
     except Exception as error:  # Python would exit with 1, which here means "impossible"
         sys.excepthook(type(error), error, error.__traceback__)
         code = Exit.CHECK_FAILED
+    gc.freeze()  # or Python would search every object for garbage as it exits
     sys.exit(code)

@@ -5,6 +5,7 @@ from argparse import Namespace
 from collections.abc import Iterable, Iterator, Sequence
 from importlib.util import find_spec
 from itertools import count, islice
+from operator import itemgetter
 from random import Random
 from statistics import mean
 from typing import Any
@@ -83,7 +84,7 @@ def korf(options: Namespace) -> Figures:
     for when in "first run", "again":
         output.unlink(missing_ok=True)
         done = run("batch", "swapgame", boards, *_SLIDING, "-o", output, "--time-limit", 60)
-        results = [json.loads(line) for line in output.read_text().splitlines()]
+        results = sorted(map(json.loads, output.read_text().splitlines()), key=itemgetter("index"))
         optima = [result["cost"] if result["status"] == "optimal" else None for result in results]
         require_same(optima, [line.get("optimum") for line in lines])
         proved = len(optima) - optima.count(None)

@@ -34,6 +34,7 @@ _MOST_FAILED_PLANS = 6  # a planner that has made so many, and no good one, gets
 
 # The prover's share of a round.
 _OPENING_SHARE = 0.25  # before the first round, and besides it
+_MOST_OPENING = 0.1  # of the whole run
 _SHARE_WITHOUT_A_PLAN = 0.3
 _HOPEFUL_SHARE = 0.65
 _HOPELESS_SHARE = 0.07
@@ -53,6 +54,7 @@ class Prover(Protocol):
     """An exact search that can pause and go on."""
 
     speed: float  # a guess at the nodes that one core visits in a second
+    opening_seconds: float  # in which it may well finish alone, before any planner need be loaded
     is_spent: bool  # it can raise the bound no further
 
     def findings(self, pace: Pace, bound: int, best: int | None) -> Iterator[Claim | Plan]:
@@ -93,7 +95,7 @@ class _Run:
         first_seconds = max((planner.least_seconds for planner in self._planners), default=_FIRST_SECONDS)
         for number, share in enumerate(self._budget.shares(first_seconds)):
             if number == 0:
-                yield from self._raise_bound(_OPENING_SHARE * share)
+                yield from self._raise_bound(self._opening(share))
             yield from self._round(share)
             if self._ending:
                 yield self._ending
@@ -110,6 +112,11 @@ class _Run:
     @property
     def _is_settled(self) -> bool:
         return self._best == self._bound or self._ending is not None
+
+    def _opening(self, first_share: float) -> float:
+        """The prover's share before the first round."""
+        wished = self._budget.share_of(self._prover.opening_seconds) if self._prover else 0
+        return max(_OPENING_SHARE * first_share, min(wished, _MOST_OPENING * self._budget.left))
 
     def _round(self, share: float) -> Iterator[Finding]:
         provers_share = self._provers_fraction() * share

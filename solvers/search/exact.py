@@ -42,6 +42,7 @@ _PADDING = 16  # items after a thread's small array, so that no other thread wri
 _LEAST_GROWTH = 2  # from one pass to the next, or the limit runs further ahead
 _NODES_BEFORE_TABLES = 2000
 _LOG_FEW_PLACEMENTS = log(1e14)
+_OPENING_SECONDS = 0.5  # on a board with so few
 
 _GLANCE = 2000  # steps in Python, which settle an easy board before a kernel could load
 _NODES_BEFORE_DOUBT = 30_000_000  # after these, a board may well have no plan
@@ -86,6 +87,8 @@ class ExactSearch:
 
         self._stages = estimates.stages_of(problem)
         self._stage = 0
+        self._is_within_reach = goal_is_target(problem) and self._stages.log_placements < _LOG_FEW_PLACEMENTS
+        self.opening_seconds = _OPENING_SECONDS if self._is_within_reach else 0.0
         self._prices: dict[int, float] | None = None  # of the stages
         by_cuts = None if pieces.followed else estimates.by_cuts(problem, tiles)
         self._estimate = by_cuts or self._stages.estimate(0)
@@ -243,8 +246,7 @@ class ExactSearch:
 
     def log_nodes_to_prove(self, cost: int) -> float:
         """By how the last passes grew. But where tables put every board within reach, there is hope."""
-        is_within_reach = goal_is_target(self._problem) and self._stages.log_placements < _LOG_FEW_PLACEMENTS
-        if is_within_reach or len(self._passes) < 2:
+        if self._is_within_reach or len(self._passes) < 2:
             return 0
         (earlier_limit, earlier_nodes), (limit, nodes) = self._passes[-2:]
         growth = log(max(2, nodes / (1 + earlier_nodes))) / (limit - earlier_limit)

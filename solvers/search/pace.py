@@ -86,6 +86,10 @@ class Budget:
         """If the run is counted, about as many as its steps have taken."""
         return (self._whole - self.left) / self._units_a_second
 
+    def share_of(self, seconds: float) -> float:
+        """The share that takes about so long."""
+        return seconds * self._units_a_second
+
     def pace(self, share: float, speed: float) -> Pace:
         """A share that begins now."""
         return Pace(share, self.is_counted, speed)
@@ -93,7 +97,7 @@ class Budget:
     def shares(self, first_seconds: float) -> Iterator[float]:
         """Growing shares, so that an early answer is cheap and most of the run goes into the last."""
         least = 0 if self.is_counted else _LEAST_SECONDS
-        share = first_seconds * self._units_a_second
+        share = self.share_of(first_seconds)
         while True:
             left = self.left
             if left <= least:

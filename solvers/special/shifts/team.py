@@ -118,6 +118,7 @@ class _ShiftProver:
         self._length = length_bound(bare).cost  # no plan is shorter
         self._stride = 2 if length_parity(bare) == self._length % 2 else 1  # between the lengths of plans
         self.speed = _NODES_A_SECOND
+        self.opening_seconds = 0.0
         self.is_spent = self._length == 0
 
     def findings(self, pace: Pace, bound: int, best: int | None) -> Iterator[Bound | Plan]:
