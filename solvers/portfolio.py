@@ -27,6 +27,8 @@ NAMES = (AUTO, CPSAT, SAT, DIRECT, CONSTRUCTIVE)  # those that a user may ask fo
 
 _HEAD_START = 0.3  # seconds for the direct solvers, which settle most small boards before a model could load
 _PATIENCE = 3.0  # seconds without a plan, after which a board may well have none
+_MOST_BOARDS_AT_A_GLANCE = 2000  # in Python, which settles an easy board before a kernel could load
+_WORK_OF_A_GLANCE = 400_000  # boards times moves times cells: about a tenth of a second
 _TIME_TO_BEGIN = 0.5  # seconds in which a worker gets as far as compiling
 
 _FEW_BLANKS, _MANY_BLANKS = 16, 1000  # between these, local search and the models both have a chance
@@ -140,11 +142,12 @@ class Portfolio:
         # A local search has to load its kernel before it can begin.
         return Schedule([first, second], 2 * _HEAD_START if first[0].backend == LOCAL else _HEAD_START)
 
-    def _searches_for_plans(self) -> Lane:
+    def _searches_for_plans(self, problem: MoveProblem) -> Lane:
         """Only a search of all its boards shows that some puzzles have no plan, so that gets turns too."""
         turn = self._turn
         anytime = turn(ANYTIME)
-        glance = turn(DIRECT, effort=2000)
+        work_of_a_board = max(1, len(problem.moves) * problem.shape.size)
+        glance = turn(DIRECT, effort=min(_MOST_BOARDS_AT_A_GLANCE, 1 + _WORK_OF_A_GLANCE // work_of_a_board))
         return [
             glance,
             replace(anytime, patience=_PATIENCE),
@@ -160,11 +163,14 @@ class Portfolio:
             return self._side_by_side([*building, turn(DIRECT)], models)
         if goal_is_target(problem):  # the anytime search uses every core, so it has no rival
             if not FREE_SHIFTS.holds(problem):
-                return Schedule([[*building, *self._searches_for_plans()]])
+                return Schedule([[*building, *self._searches_for_plans(problem)]])
             extra_seconds = 0.0 if kernels.is_cached(beam_kernel.advance) else _TIME_TO_BEGIN
             return Schedule([[*building, turn(ANYTIME), turn(DIRECT)]], extra_seconds=extra_seconds)
         if not self._has(LOCAL):
-            return self._side_by_side([*building, *self._searches_for_plans()], models)
+            return self._side_by_side([*building, *self._searches_for_plans(problem)], models)
+        if problem.is_restricted and problem.shape.size > _FEW_CELLS:  # the beam for sums may well be stuck
+            tries = [*building, turn(LOCAL, effort=30 * problem.shape.size**2)]
+            return self._side_by_side([*tries, *self._searches_for_plans(problem)], models)
 
         if problem.shape.size <= _FEW_CELLS:
             return self._side_by_side([*building, turn(DIRECT)], models)

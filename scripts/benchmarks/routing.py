@@ -31,7 +31,7 @@ _SCRAMBLE = 200  # turns of a pocket cube, or one more, so that both parities ar
 
 
 def _sliding_boards(side: int) -> Iterator[Board]:
-    """Those that can be solved. Each slide is a swap, and takes the gap one step from or toward its corner."""
+    """Those that can be solved. Each slide is a swap, and takes the gap a step from or to its corner."""
     for seed in count():
         board = shuffled(side, seed)
         tiles = flatten(board)

@@ -119,9 +119,9 @@ class Try:
         if self._too_long and not tables.problem.costs:
             return self._too_long
         far = tables.distances[list(tile_of.values()), list(tile_of)].sum()
-        tiles_a_move = (
-            1 if tables.gap != NONE else len(tables.graph.moves.sources) / len(tables.problem.moves)
-        )
+        tiles_a_move = len(tables.graph.moves.sources) / len(tables.problem.moves)
+        if tables.gap != NONE:
+            tiles_a_move -= 1
         return 8 + int(1.5 * far / tiles_a_move)
 
     def _width_for(self, layers: float) -> int:

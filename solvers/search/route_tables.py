@@ -27,6 +27,7 @@ _TILT = 0.5  # tiles at the rim weigh more, so that the last few to go home lie 
 _JITTER = 0.03  # of each tile's weight, so that tries differ
 _LONGEST_EDGE = 8  # of the move graph, in cheapest moves
 _SAMPLES = 2000  # of moves on shuffled boards, from which their usual costs are judged
+_LEAST_ALLOWED_SAMPLES = 20
 _TRADING_ROUNDS = 8
 
 
@@ -37,15 +38,36 @@ class RouteTables:
         self.problem = problem
         self.size = problem.shape.size
         self.least_cost = least_cost(problem)
-        gap = find_gap(problem)
-        self.gap = NONE if gap is None else problem.start.index(gap)
+        self.gap = self._find_gap()
         lengths, self._weights, self._usual_cost = self._usual_costs()
         self.graph = move_graph(self.size, tuple(tuple(move.trips) for move in problem.moves), lengths)
         self.rules, self.kernel_graph = self._for_kernel()
-        self.branching = len(problem.moves) if gap is None else max(map(len, self.graph.moves_at))
+        self.branching = len(problem.moves) if self.gap == NONE else max(map(len, self.graph.moves_at))
         self.distances = np.minimum(self.graph.distances, self.size)  # by source and end, and finite
         eased = self.distances - _EASE_OF_WAYS * np.log(np.maximum(self.graph.ways, 1))
         self.prices = (np.maximum(eased, self.distances / 2) ** _POWER).T  # by home and cell
+
+    def _find_gap(self) -> int:
+        """The one tile that takes part in every move, or NONE.
+
+        Where the guard sees more than two tiles, that is judged by samples. A mistake only loses plans.
+        """
+        problem = self.problem
+        if problem.is_guarded_by_pairs:
+            gap = find_gap(problem)
+            return NONE if gap is None else problem.start.index(gap)
+        random = Random(0)
+        board = list(problem.start)
+        allowed = []
+        for move in random.choices(problem.moves, k=_SAMPLES):
+            tiles = random.sample(range(self.size), len(move.cells))
+            for cell, tile in zip(move.cells, tiles):
+                board[cell] = problem.start[tile]
+            if problem.may_play(move, board):
+                allowed.append(set(tiles))
+        if len(allowed) < _LEAST_ALLOWED_SAMPLES:
+            return NONE
+        return min(set.intersection(*allowed), default=NONE)
 
     def _usual_costs(self) -> tuple[tuple[float, ...], Floats, float]:
         """Of each move, of a move of each tile, and of any move. The first two are relative."""
@@ -75,16 +97,18 @@ class RouteTables:
         cheapest = min(usual)
         return tuple(round(min(cost / cheapest, _LONGEST_EDGE), 1) for cost in usual), weights, cheapest
 
+    def _guard_needs_only_gap(self) -> bool:
+        problem = self.problem
+        if self.gap == NONE or not problem.is_guarded_by_pairs:
+            return False
+        gap = problem.start[self.gap]
+        return all(problem.may_swap(gap, tile) for tile in problem.tiles if tile != gap)
+
     def _for_kernel(self) -> tuple[kernel.Rules, kernel.Graph]:
         problem = self.problem
         graph = self.graph
         always = [condition.test for condition in problem.always]
-        needs_only_gap = self.gap != NONE and all(
-            problem.may_swap(problem.start[self.gap], tile)
-            for tile in problem.tiles
-            if tile != problem.start[self.gap]
-        )
-        guards = [] if needs_only_gap and problem.is_guarded_by_pairs else problem.guards
+        guards = [] if self._guard_needs_only_gap() else problem.guards
         trees = [*always, *guards, *problem.costs]
         guard_routines = {id(node): routine for routine, node in enumerate(guards, len(always))}
         cost_routines = {
@@ -135,7 +159,8 @@ class RouteTables:
         """By home: a factor that grows with the distance from the gap's home, or else from the middle."""
         centre = self.distances.sum(axis=0).argmin() if self.gap_home is None else self.gap_home
         outward = self.distances[:, centre] / self.distances[:, centre].max(initial=1)
-        return np.exp(_TILT * (outward - 0.5))
+        tilts: Floats = np.exp(_TILT * (outward - 0.5))
+        return tilts
 
     def _kinds(self, tile_of: dict[int, int]) -> list[int]:
         """By tile. Those that the aim does not ask for are alike, as far as the rules allow."""

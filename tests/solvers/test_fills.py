@@ -14,7 +14,7 @@ from gridproof.solvers.special.sums.fill_symmetry import symmetry_group
 from gridproof.solvers.special.sums.linear_fill import as_linear_fill
 from tests import oracle
 from tests.drawing import fill_puzzle, linear_puzzle, seeds
-from tests.support import empty, findings_here, ground, solve_here
+from tests.support import empty, findings_here, ground, list_here, solve_here
 
 
 def is_magic(rows):
@@ -150,3 +150,18 @@ def test_a_count_up_to_symmetry_uses_just_the_mirrors_that_keep_the_fills(seed):
     kept = [at for at, mirrored in enumerate(zip(*map(images, fills))) if set(mirrored) == fills]
     classes = {min(images(cells)[at] for at in kept) for cells in fills}
     assert gridproof.count(gridproof.Puzzle(**keys), board, up_to_symmetry=True).count == len(classes)
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "max(map_sums) - min(map_sums) <= 1",
+        "2 * max(cells[:2]) + abs(cells[2] - cells[3]) < cells[0] + 4",
+        "max(cells) >= 3 + min(cells)",
+    ],
+)
+def test_a_bound_on_maxima_has_the_same_fills_item_by_item(rule):
+    keys = {"values": "range(4)", "rules": [rule.replace("map_sums", "[sum(line) for line in rows + cols]")]}
+    listed = list_here("cpsat", ground(keys, empty(2)))
+    assert sorted((*board[0], *board[1]) for board in listed) == sorted(oracle.fills(keys, empty(2)))
+    assert 0 < len(listed) < 4**4

@@ -1,0 +1,85 @@
+"""The beam for any moves, against the brute force's reading of each plan."""
+
+from collections import Counter
+from random import Random
+
+import pytest
+
+from gridproof.models.errors import InputError
+from gridproof.solvers.search import route
+from gridproof.solvers.search.pace import Pace
+from tests import oracle
+from tests.drawing import seeds
+from tests.mixed import features_of, mixed_puzzle
+from tests.support import ground
+
+SORTED = {"target": "sorted"}
+SLIDING = SORTED | {"moves": "swap", "guard": "a == 0 or b == 0"}
+
+
+def tried(problem, steps, seed=0, to_beat=None):
+    """The plan of one counted try, if it has one."""
+    for planner in route.planners(problem, threads=1):
+        return next(planner.plans(Pace(steps, True, planner.speed), seed, to_beat), None)
+    return None
+
+
+def scrambled(keys, side):
+    """A board after a long walk of allowed moves from the sorted one."""
+    random = Random(side)
+    cells = list(range(side * side))
+    problem = ground(keys, [cells[at : at + side] for at in range(0, len(cells), side)])
+    for move in random.choices(problem.moves, k=20_000):
+        if "guard" not in keys or 0 in [cells[cell] for cell in move.cells]:
+            move.play(cells)
+    return [cells[at : at + side] for at in range(0, len(cells), side)]
+
+
+def test_its_plans_keep_guards_costs_and_always():
+    solved = Counter()
+    for seed in seeds(120):
+        keys, board, optimum = mixed_puzzle(seed)
+        if "target" not in keys:
+            continue
+        try:
+            plan = tried(ground(keys, board), 20_000)
+        except InputError:
+            continue
+        assert plan is None or oracle.solves(keys, board, plan), seed
+        solved["could"] += optimum is not None
+        if plan:
+            solved.update(["did", *features_of(keys, board)])
+    assert solved["did"] >= 0.9 * solved["could"]
+    assert min(solved[feature] for feature in ("guard", "move_cost", "always")) >= 3
+
+
+@pytest.mark.parametrize(
+    ("keys", "side"),
+    [
+        (SLIDING, 5),
+        (SLIDING, 7),  # the beam on all the tiles stalls, and stages finish
+        (SORTED | {"moves": "turn"}, 6),
+        (SORTED | {"moves": "swap-king", "move_cost": "1 + max(a, b) // 10"}, 6),
+    ],
+)
+def test_a_large_board_gets_a_plan_that_repeats(keys, side):
+    board = scrambled(keys, side)
+    plan = tried(ground(keys, board), 300_000)
+    assert oracle.solves(keys, board, plan)
+    assert tried(ground(keys, board), 300_000) == plan
+
+
+def test_swaps_come_near_half_the_distance_of_the_tiles():
+    """A swap brings two tiles one step nearer at best."""
+    keys = SORTED | {"moves": "swap"}
+    board = scrambled(keys, 6)
+    steps = [
+        abs(r - tile // 6) + abs(c - tile % 6) for r, row in enumerate(board) for c, tile in enumerate(row)
+    ]
+    assert len(tried(ground(keys, board), 300_000)) <= 1.2 * sum(steps) / 2
+
+
+def test_a_try_gives_no_plan_that_is_not_shorter():
+    problem = ground(SORTED | {"moves": "swap"}, [[3, 2, 1], [4, 5, 6]])  # three inversions in one row
+    assert len(tried(problem, 10_000, to_beat=4)) == 3
+    assert tried(problem, 10_000, to_beat=3) is None
