@@ -37,6 +37,7 @@ _KEPT_FOR_STAGES = 0.15  # of a try
 _LEAST_PART_LEFT = 0.25  # of the expected depth: so many layers always seem to be ahead
 _FIRST_STAGE_WIDTH = 30
 _MOST_CELLS_A_STAGE = 4  # that are wrong when it begins
+_MOST_DEAD_ENDS = 12
 
 # So many times its share a try may take.
 _OVERSPENDING_FOR_FIRST_PLAN = 5
@@ -59,6 +60,7 @@ class _Leg(Beam):
         notes[kernel.LAST_MOVE] = NONE
         notes[kernel.GAP_CELL] = NONE if tables.gap == NONE else board.index(tables.gap)
         self._notes_per_board = len(notes)
+        self.was_full = False  # some layer had to drop boards
 
         keys = draw_keys(board, seed)
         keys = keys._replace(tiles=array("q", [keys.tiles[kind] for kind in aim.kinds]))
@@ -99,6 +101,7 @@ class Try:
 
     def _advance(self, leg: _Leg, width: int) -> None:
         leg.advance(min(width, leg.count * leg.branching))
+        leg.was_full |= leg.count >= width // 2  # a layer is cut at a score, and so falls short of its width
         self._pace.spend(leg.count + _STEPS_A_LAYER)
 
     def _play(self, way: list[int]) -> None:
@@ -165,6 +168,7 @@ class Try:
         """Go on by stages. Whether they reach home."""
         order = self._order()
         width = _FIRST_STAGE_WIDTH
+        dead_ends = 0
         while wrong := [place for place, cell in enumerate(order) if self._is_wrong(cell)]:
             moves_left = None if self._too_long is None else self._too_long - len(self.way)
             if self._pace.progress > self._most_progress or (moves_left is not None and moves_left <= 1):
@@ -177,8 +181,12 @@ class Try:
                 width = max(_FIRST_STAGE_WIDTH, width // 2)
             elif leg.depth + 1 == moves_left:
                 return False
-            else:
+            elif leg.was_full:
                 width = min(3 * width, self._most_width(4 * self._patience))
+            else:  # a wider beam would do no better, but other cells or homes may
+                dead_ends += 1
+                if dead_ends == _MOST_DEAD_ENDS:
+                    return False
         return True
 
     def _stage(self, cells: list[int], width: int, moves_left: int | None) -> _Leg:
