@@ -165,7 +165,7 @@ class Portfolio:
             if not FREE_SHIFTS.holds(problem):
                 return Schedule([[*building, *self._searches_for_plans(problem)]])
             extra_seconds = 0.0 if kernels.is_cached(beam_kernel.advance) else _TIME_TO_BEGIN
-            return Schedule([[*building, turn(ANYTIME), turn(DIRECT)]], extra_seconds=extra_seconds)
+            return Schedule([[*building, turn(ANYTIME)]], extra_seconds=extra_seconds)
         if not self._has(LOCAL):
             return self._side_by_side([*building, *self._searches_for_plans(problem)], models)
         if problem.is_restricted and problem.shape.size > _FEW_CELLS:  # the beam for sums may well be stuck
