@@ -6,7 +6,7 @@ from gridproof.models.findings import Finding
 from gridproof.models.problem import MoveProblem
 from gridproof.solvers import cpsat
 from gridproof.solvers.options import Options
-from gridproof.solvers.search import anytime, exact, factor, layouts, route
+from gridproof.solvers.search import anytime, exact, factor, gap, layouts, route
 from gridproof.solvers.search.anytime import Planner, Prover
 from gridproof.solvers.special.shifts import team as shifts
 from gridproof.solvers.special.sums import counter
@@ -17,7 +17,8 @@ def _routers(problem: MoveProblem, threads: int) -> list[Planner]:
     special = shifts.planners(problem, threads)
     if special and not (problem.is_restricted or problem.costs):
         return special
-    return [*route.planners(problem, threads), *(special or factor.planners(problem, threads))]
+    fallbacks = gap.planners(problem, threads) or special or factor.planners(problem, threads)
+    return [*route.planners(problem, threads), *fallbacks]
 
 
 def _planners(problem: MoveProblem, threads: int) -> list[Planner]:

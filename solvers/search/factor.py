@@ -46,11 +46,11 @@ _MORE_TRIES = 8  # from one beam to the next
 _WIDTH_OVER_WORDS = 16  # the boards of the beam, for each word that one of them tries
 _DISCOUNT = 0.9  # from level to level, as the words for the far ones will mostly be others
 
-_STEPS_A_SECOND = 4e6  # a step takes a board through one level
+STEPS_A_SECOND = 4e6  # a step takes a board through one level
 _STEPS_A_PAIR = 500  # of cells in one orbit, to build the first tables
 _STEPS_A_WORD = 80  # to widen a level by one
 _STEPS_A_TRY = 6  # besides those through the later levels
-_LEAST_SECONDS = 0.02
+LEAST_SECONDS = 0.02
 _MOST_SHARES_TO_BUILD = 8  # a try that is shorter than this part of the building leaves it to a later one
 _TABLES_SHARE = 0.4  # of a try
 _BEAM_SHARE = 0.8  # of what is left of a try, since a beam that is cut short gives nothing
@@ -184,8 +184,8 @@ def solve(problem: MoveProblem, options: Options) -> Iterator[Finding]:
 class _FactorPlanner:
     """Each try widens the tables and the beam as far as its share allows."""
 
-    speed = _STEPS_A_SECOND
-    least_seconds = _LEAST_SECONDS
+    speed = STEPS_A_SECOND
+    least_seconds = LEAST_SECONDS
 
     def __init__(self, problem: MoveProblem, threads: int) -> None:
         self._problem = problem

@@ -14,8 +14,8 @@ from gridproof.models.problem import MoveProblem
 from gridproof.models.reductions.classes import merge_classes
 from gridproof.models.rules import tree
 from gridproof.models.structure.costs import least_cost
-from gridproof.models.structure.moves import find_gap
 from gridproof.solvers.search import route_kernel as kernel
+from gridproof.solvers.search.gap import likely_gap
 from gridproof.solvers.search.program import assemble
 from gridproof.solvers.search.route_graph import Floats, as_lists, move_graph
 from gridproof.solvers.search.route_kernel import NONE
@@ -27,7 +27,6 @@ _TILT = 0.5  # tiles at the rim weigh more, so that the last few to go home lie 
 _JITTER = 0.03  # of each tile's weight, so that tries differ
 _LONGEST_EDGE = 8  # of the move graph, in cheapest moves
 _SAMPLES = 2000  # of moves on shuffled boards, from which their usual costs are judged
-_LEAST_ALLOWED_SAMPLES = 20
 _TRADING_ROUNDS = 8
 
 
@@ -38,7 +37,8 @@ class RouteTables:
         self.problem = problem
         self.size = problem.shape.size
         self.least_cost = least_cost(problem)
-        self.gap = self._find_gap()
+        gap = likely_gap(problem)
+        self.gap = NONE if gap is None else gap
         lengths, self._weights, self._usual_cost = self._usual_costs()
         self.graph = move_graph(self.size, tuple(tuple(move.trips) for move in problem.moves), lengths)
         self.rules, self.kernel_graph = self._for_kernel()
@@ -46,28 +46,6 @@ class RouteTables:
         self.distances = np.minimum(self.graph.distances, self.size)  # by source and end, and finite
         eased = self.distances - _EASE_OF_WAYS * np.log(np.maximum(self.graph.ways, 1))
         self.prices = (np.maximum(eased, self.distances / 2) ** _POWER).T  # by home and cell
-
-    def _find_gap(self) -> int:
-        """The one tile that takes part in every move, or NONE.
-
-        Where the guard sees more than two tiles, that is judged by samples. A mistake only loses plans.
-        """
-        problem = self.problem
-        if problem.is_guarded_by_pairs:
-            gap = find_gap(problem)
-            return NONE if gap is None else problem.start.index(gap)
-        random = Random(0)
-        board = list(problem.start)
-        allowed = []
-        for move in random.choices(problem.moves, k=_SAMPLES):
-            tiles = random.sample(range(self.size), len(move.cells))
-            for cell, tile in zip(move.cells, tiles):
-                board[cell] = problem.start[tile]
-            if problem.may_play(move, board):
-                allowed.append(set(tiles))
-        if len(allowed) < _LEAST_ALLOWED_SAMPLES:
-            return NONE
-        return min(set.intersection(*allowed), default=NONE)
 
     def _usual_costs(self) -> tuple[tuple[float, ...], Floats, float]:
         """Of each move, of a move of each tile, and of any move. The first two are relative."""

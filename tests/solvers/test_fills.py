@@ -163,5 +163,5 @@ def test_a_count_up_to_symmetry_uses_just_the_mirrors_that_keep_the_fills(seed):
 def test_a_bound_on_maxima_has_the_same_fills_item_by_item(rule):
     keys = {"values": "range(4)", "rules": [rule.replace("map_sums", "[sum(line) for line in rows + cols]")]}
     listed = list_here("cpsat", ground(keys, empty(2)))
-    assert sorted((*board[0], *board[1]) for board in listed) == sorted(oracle.fills(keys, empty(2)))
+    assert sorted(listed) == sorted(oracle.fills(keys, empty(2)))
     assert 0 < len(listed) < 4**4

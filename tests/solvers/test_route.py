@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from gridproof.models.errors import InputError
-from gridproof.solvers.search import route
+from gridproof.solvers.search import gap, route
 from gridproof.solvers.search.pace import Pace
 from tests import oracle
 from tests.drawing import seeds
@@ -83,3 +83,12 @@ def test_a_try_gives_no_plan_that_is_not_shorter():
     problem = ground(SORTED | {"moves": "swap"}, [[3, 2, 1], [4, 5, 6]])  # three inversions in one row
     assert len(tried(problem, 10_000, to_beat=4)) == 3
     assert tried(problem, 10_000, to_beat=3) is None
+
+
+@pytest.mark.parametrize(("moves", "side"), [("shift", 4), ("turn", 4)])
+def test_moves_that_need_a_gap_are_factorised_into_its_round_trips(moves, side):
+    keys = SORTED | {"moves": moves, "guard": "0 in moved"}
+    board = scrambled(keys, side)
+    (planner,) = gap.planners(ground(keys, board), threads=1)
+    plan = next(planner.plans(Pace(300_000, True, planner.speed), 0, None))
+    assert oracle.solves(keys, board, plan)

@@ -165,9 +165,7 @@ def solve(problem: MoveProblem, options: Options) -> Iterator[Finding]:
     """Ever shorter plans, until one meets the bound or a wider beam would not fit in memory."""
     if problem.shape.size > _MOST_CELLS or len(problem.moves) > _MOST_SWAPS:
         raise Unsupported("it swaps the tiles of a board of moderate size")
-    bound = options.lower_bound // least_cost(
-        problem
-    )  # it counts moves, and leaves their costs to the ledger
+    bound = options.lower_bound // least_cost(problem)  # it counts moves, and the ledger their costs
     problem = merge_classes(problem)
     if bound == 0 or len(problem.tiles) > _MOST_CLASSES or not swap_sums(problem):
         raise Unsupported("it needs rules that are sums, and at most a thousand kinds of tile")
