@@ -33,10 +33,10 @@ from gridproof.models.structure.moves import find_orbits
 from gridproof.solvers.needs import Need
 from gridproof.solvers.options import Options
 from gridproof.solvers.search.anytime import Planner
+from gridproof.solvers.search.construction import constructed
 from gridproof.solvers.search.factor_tables import Tables
 from gridproof.solvers.search.factor_words import MOST_LETTERS, Element, TooLong
 from gridproof.solvers.search.pace import Pace
-from gridproof.solvers.special.construction import constructed
 
 _FIRST_BREADTH = 100  # words for each level
 _WIDENING = 4

@@ -15,7 +15,7 @@ from gridproof.models.problem import MoveProblem
 from gridproof.models.structure.shifts import Shifts, find_shifts
 from gridproof.runtime.kernels import Compiled
 from gridproof.solvers.options import Options
-from gridproof.solvers.special.construction import assign_homes, constructed
+from gridproof.solvers.search.construction import assign_homes, constructed
 from gridproof.solvers.special.shifts.construction_kernel import fill_ring
 from gridproof.solvers.special.shifts.homes import steps_round
 from gridproof.solvers.special.shifts.torus import (

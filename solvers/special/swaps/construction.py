@@ -10,7 +10,7 @@ from gridproof.models.frontier import Frontier
 from gridproof.models.problem import MoveProblem
 from gridproof.solvers.needs import Need
 from gridproof.solvers.options import Options
-from gridproof.solvers.special.construction import assign_homes, constructed
+from gridproof.solvers.search.construction import assign_homes, constructed
 
 _MOST_CELLS = 2500
 
