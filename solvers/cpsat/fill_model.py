@@ -166,7 +166,7 @@ class FillModel:
         if self._path or not has_many_values or not self.rules.has_long_sums:
             return [Style.LIGHT, Style.RESTARTING, Style.LINEAR]
         if self._suits_diving():
-            return [Style.LINEAR]
+            return []  # diving needs no presolve, and is sooner done than any of these
         return [Style.LINEAR, Style.LINEAR, Style.RESTARTING, Style.LINEAR]
 
     def prepare_long_search(self, hint: tuple[int, ...] | None) -> Style:
