@@ -36,7 +36,7 @@ if TYPE_CHECKING:
         Judgement,
         Listing,
     )
-    from gridproof.verify.results import Crosscheck, Result, Verification
+    from gridproof.verify.results import Crosscheck, Proved, Result, Verification
 
 __all__ = [
     "Applied",
@@ -51,6 +51,7 @@ __all__ = [
     "InputError",
     "Judgement",
     "Listing",
+    "Proved",
     "Puzzle",
     "Result",
     "Verification",
@@ -90,7 +91,7 @@ _EXPORTS = {
         "Judgement",
         "Listing",
     ],
-    "verify.results": ["Crosscheck", "Result", "Verification"],
+    "verify.results": ["Crosscheck", "Proved", "Result", "Verification"],
 }
 
 

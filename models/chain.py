@@ -96,6 +96,23 @@ class Chain:
                 level.fetchers[source] = product
                 products += [product.translate(other) for other in level.generators]
 
+    def strong_generators(self) -> list[tuple[int, list[list[int]]]]:
+        """Each cell that its level moves, with the few generators that the level needs beside later ones."""
+        size = len(self._levels)
+        chosen: list[Permutation] = []
+        levels = []
+        for level in reversed(self._levels):
+            own = []
+            orbit = bytes([level.cell])
+            for source, fetcher in level.fetchers.items():
+                if source not in orbit:
+                    own.append(list(fetcher[:size]))
+                    chosen.append(fetcher)
+                    [orbit] = (cells for cells in orbits_of(chosen, size) if level.cell in cells)
+            if own:
+                levels.append((level.cell, own))
+        return levels[::-1]
+
     @cached_property
     def stages(self) -> list[tuple[Level | None, list[bytes]]]:
         """The group's orbits, and then each level that moves its cell, with the orbits of the next."""

@@ -1,6 +1,11 @@
 """What can be found out about a problem. A method yields these, and none is believed unchecked."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
+
+Step = dict[str, Any]
+Witness = list[Step]
+"""An argument as JSON, which `gridproof.verify` checks without finding it again. Each step has a `kind`."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +36,7 @@ class Impossible:
 
     reason: str
     reductions: tuple[str, ...] | None = None
+    witness: Step | None = field(default=None, compare=False)
 
     @property
     def is_argued(self) -> bool:

@@ -1,105 +1,71 @@
-"""Decide whether a certificate holds: replay its answer for the upper bound, then check its evidence."""
+"""Decide whether a certificate holds: replay its answers, and then check its evidence for what is left."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from gridproof.models.errors import InputError
 from gridproof.models.grounding import ground_puzzle
-from gridproof.models.problem import FillProblem, Problem
+from gridproof.models.problem import Problem
 from gridproof.models.puzzle import Puzzle
-from gridproof.verify.certificate import Certificate
-from gridproof.verify.evidence import arguments, exhaustion, refutation
-from gridproof.verify.replay import Rejected, check_fill, check_plan
-from gridproof.verify.results import Verification
-
-CHECKERS: dict[str | None, Callable[[Problem, int | None, Certificate], str]] = {
-    "bound": arguments.check_bound,
-    "parity": arguments.check_parity,
-    "refutation": refutation.check,
-    "exhaustion": exhaustion.check,
-}
+from gridproof.verify.certificate import Certificate, Proof
+from gridproof.verify.claims import questions
+from gridproof.verify.evidence import bounds, census, exhaustion, obstacles, refutation
+from gridproof.verify.question import Question
+from gridproof.verify.replay import Rejected
 
 
-def _replay(problem: Problem, certificate: Certificate) -> int | None:
-    """Raise Rejected unless the answer is valid and has the stated cost. Returns the cost to minimize."""
-    if certificate.board is None:
-        raise Rejected("it holds no final board")
-    if isinstance(problem, FillProblem):
-        if list(map(len, certificate.board)) != [problem.shape.width] * problem.shape.height:
-            raise Rejected(f"its board is not {problem.shape}")
-        board = problem.codes(certificate.board)
-        check_fill(problem, board)
-        cost = problem.cost_of(board)
-        has_right_moves = certificate.moves is None
-    else:
-        plan = certificate.moves or []
-        board = check_plan(problem, plan)
-        cost = problem.cost_of_plan(plan)
-        has_right_moves = certificate.moves is not None
-    if problem.rows(board) != certificate.board or not has_right_moves:
-        raise Rejected("its moves do not lead to its board")
-    if problem.signed(cost) != certificate.cost:
-        raise Rejected(f"it states the cost {certificate.cost}, but its answer costs {problem.signed(cost)}")
-    return cost
+class Ground(NamedTuple):
+    """A question, and what the check of its proof found. Each module of `evidence` has its kinds of fact."""
+
+    question: Question
+    facts: Sequence[object]
 
 
-def _check_evidence(problem: Problem, limit: int | None, certificate: Certificate) -> str:
-    """Why no answer costs at most `limit`, or with None why there is none. Raises Rejected if unproved."""
-    if certificate.evidence not in CHECKERS:
-        raise Rejected("it holds no evidence that can be checked")
-    return CHECKERS[certificate.evidence](problem, limit, certificate)
-
-
-def _check_claim(problem: Problem, certificate: Certificate) -> str | None:
-    """Raise Rejected unless the claim holds. Returns the reason, if the claim is impossibility."""
-    if certificate.status == "impossible":
-        if (certificate.board, certificate.moves, certificate.cost) != (None, None, None):
-            raise Rejected("it claims that there is no answer, and holds one")
-        return _check_evidence(problem, None, certificate)
-
-    cost = _replay(problem, certificate)
-    if certificate.status == "solved":
-        if certificate.evidence or certificate.reductions:
-            raise Rejected("it names evidence, but makes no claim that needs any")
-    elif cost is None:
-        raise Rejected("it claims an optimum, but the puzzle has no cost")
-    else:
-        _check_evidence(problem, cost - 1, certificate)
-    return None
-
-
-def establish(certificate: Certificate) -> Verification:
-    """What the certificate proves. Raises Rejected if it does not hold, or InputError for a bad puzzle."""
+def problem_of(certificate: Certificate) -> Problem:
+    """What the certificate is about. Raises InputError for a bad puzzle."""
     puzzle = Puzzle(**certificate.puzzle)
     if puzzle.board is not None:
         raise InputError("its puzzle has a board of its own, beside the start")
-    problem = ground_puzzle(puzzle, certificate.start)
-    reason = _check_claim(problem, certificate)
-    bound = certificate.cost if certificate.status == "optimal" else None
-    return Verification(
-        status=certificate.status,
-        verified=True,
-        board=certificate.board,
-        moves=certificate.moves,
-        cost=certificate.cost,
-        lower_bound=None if problem.maximizes else bound,
-        upper_bound=bound if problem.maximizes else None,
-        evidence=certificate.evidence,
-        reason=reason,
-        puzzle=certificate.puzzle,
-        start=certificate.start,
-        reductions=certificate.reductions,
-    )
+    return ground_puzzle(puzzle, certificate.start)
 
 
-def verify_certificate(certificate: Certificate) -> Verification:
-    """Like `establish`, but a rejection is a result too."""
+def _facts(question: Question, proof: Proof, may_compile: bool) -> Sequence[object]:
+    match proof.evidence:
+        case "refutation":
+            return [refutation.check(question, proof, may_compile)]
+        case "exhaustion":
+            return [exhaustion.check(question, proof)]
+        case "bound" if question.limit is not None:
+            return bounds.check(question, proof)
+        case "bound" | "parity":
+            return [obstacles.check(question, proof)]
+    raise Rejected("it holds no evidence that can be checked")
+
+
+def check_proof(question: Question, proof: Proof, may_compile: bool = True) -> Ground:
+    """Raise Rejected unless the proof shows that the answer to the question is no."""
     try:
-        return establish(certificate)
-    except Rejected as fault:
-        return Verification(
-            status="unknown",
-            verified=False,
-            reason=str(fault),
-            puzzle=certificate.puzzle,
-            start=certificate.start,
-        )
+        return Ground(question, _facts(question, proof, may_compile))
+    except (LookupError, TypeError, ValueError):
+        if not proof.witness:
+            raise
+        raise Rejected("its witness is malformed") from None
+
+
+def open_questions(problem: Problem, certificate: Certificate) -> tuple[list[Ground], list[Question]]:
+    """Check the certificate's answers, or its table, which is a ground. Gives the questions that are left."""
+    if certificate.distances is None:
+        return [], questions(problem, certificate)
+    table = census.check(problem, certificate)
+    return [Ground(Question(problem), [table])], table.questions
+
+
+def establish(problem: Problem, certificate: Certificate, may_compile: bool = True) -> list[Ground]:
+    """Why the certificate's claim about its problem holds. Raises Rejected if it does not."""
+    grounds, asked = open_questions(problem, certificate)
+    proofs = certificate.proofs[len(grounds) :]
+    if len(proofs) > len(asked):
+        raise Rejected("it names evidence, but makes no claim that needs it")
+    if len(proofs) < len(asked):
+        raise Rejected("it holds no evidence for what it claims")
+    return grounds + [check_proof(question, proof, may_compile) for question, proof in zip(asked, proofs)]

@@ -5,7 +5,6 @@ import re
 from dataclasses import dataclass, field
 
 from gridproof.models.cnf.formula import MAX_CLAUSES
-from gridproof.verify.certificate import FORMULA
 from gridproof.verify.replay import Rejected
 
 _LONGEST_LINE = 1 << 24
@@ -38,7 +37,7 @@ def _read_line(line: bytes, dimacs: Dimacs) -> None:
     else:
         clause = list(map(int, line.split()))
         terminator = clause.pop()
-        if terminator != 0 or 0 in clause:
+        if terminator != 0 or 0 in clause or max(map(abs, clause), default=0) > dimacs.variables:
             raise ValueError
         dimacs.clauses.append(clause)
 
@@ -48,16 +47,16 @@ def read_dimacs(data: bytes) -> Dimacs:
     dimacs = Dimacs()
     for number, line in enumerate(io.BytesIO(data), 1):
         if len(line) > _LONGEST_LINE or len(dimacs.clauses) > MAX_CLAUSES or len(dimacs.names) > MAX_CLAUSES:
-            raise Rejected(f"{FORMULA} is larger than any formula that gridproof builds")
+            raise Rejected("formula.cnf is larger than any formula that gridproof builds")
         try:
             _read_line(line, dimacs)
         except ValueError:
-            raise Rejected(f"line {number} of {FORMULA} is not DIMACS") from None
+            raise Rejected(f"line {number} of formula.cnf is not DIMACS") from None
 
     are_names_declared = all(1 <= variable <= dimacs.variables for variable in dimacs.names)
     if dimacs.stated_clauses != len(dimacs.clauses) or dimacs.variables == 0 or not are_names_declared:
-        raise Rejected(f"the header of {FORMULA} does not match its clauses and names")
+        raise Rejected("the header of formula.cnf does not match its clauses and names")
     # The proof checker takes memory for every variable that is declared.
     if dimacs.variables > min(len(data) + 10**6, 4 * MAX_CLAUSES):
-        raise Rejected(f"{FORMULA} declares far more variables than it could use")
+        raise Rejected("formula.cnf declares far more variables than it could use")
     return dimacs

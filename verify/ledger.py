@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from gridproof.models.errors import CheckFailed
 from gridproof.models.findings import Bound, Claim, Fill, Finding, GaveUp, Impossible, Plan
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
-from gridproof.verify.evidence.arguments import evidence_for
+from gridproof.models.reductions.arguments import by_counting, by_invariant, lower_bound
 from gridproof.verify.replay import Rejected, check_fill, check_plan
 from gridproof.verify.results import Evidence, Result, Status
 
@@ -37,6 +37,20 @@ def replayed(problem: Problem, backend: str, finding: Fill | Plan) -> Answer:
         raise Rejected("it answers another kind of puzzle")
     except Rejected as fault:
         raise CheckFailed(f"the {backend} back end gave a wrong answer: {fault}") from None
+
+
+def evidence_for(problem: Problem, claim: Claim) -> Evidence:
+    """What a method's claim rests on. Raises Rejected if it names an argument that does not give it."""
+    if claim.reductions is None:
+        return "solver"
+    if isinstance(claim, Bound):
+        if isinstance(problem, MoveProblem) and lower_bound(problem, claim.reductions).cost >= claim.cost:
+            return "bound"
+    elif claim == by_counting(problem):
+        return "bound"
+    elif claim == by_invariant(problem):
+        return "parity"
+    raise Rejected(f"the reductions {list(claim.reductions)} do not give what it claims")
 
 
 class Ledger:

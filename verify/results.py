@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from gridproof.models.shape import Tile
 
-Evidence = Literal["refutation", "bound", "parity", "exhaustion", "solver"]
+Evidence = Literal["refutation", "bound", "parity", "exhaustion", "table", "solver"]
 CHECKABLE: tuple[Evidence, ...] = ("bound", "parity", "refutation", "exhaustion")  # cheapest first
 Status = Literal["optimal", "solved", "impossible", "unknown"]
 Metric = Literal["STM", "MTM"]
@@ -37,6 +37,7 @@ class Result(Report):
 
     If the puzzle maximizes, `cost` is the value, and its bound is `upper_bound` instead of `lower_bound`.
     With `by_argument`, the verdict needed no search, and `backend` only says whose turn it was.
+    `explanation` is the argument in words, a paragraph to an item, if that was asked for.
     """
 
     status: Status
@@ -53,6 +54,7 @@ class Result(Report):
     second: Grid | None = None
     by_argument: bool | None = None
     metric: Metric | None = None
+    explanation: list[str] | None = None
 
     @property
     def bound(self) -> int | None:
@@ -61,13 +63,35 @@ class Result(Report):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Verification(Result):
-    """What a certificate establishes about `puzzle` and `start`. If not `verified`, `reason` says why."""
+class Certified(Result):
+    """With the further claims that a certificate can make. The keys are those of a count and of a census."""
+
+    count: int | None = None
+    distances: list[int] | None = None
+    unreachable: int | None = None
+    unit: Literal["moves", "cost"] | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Proved(Certified):
+    """`certificate` is the file that was written. With an answer and no file, the claim was false."""
+
+    certificate: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Verification(Certified):
+    """What a certificate establishes about `puzzle` and `start`. If not `verified`, `reason` says why.
+
+    If it was asked for, `trusted` has each `file` whose code ran, with its `lines` and those that were
+    `used`.
+    """
 
     verified: bool
     puzzle: dict[str, Any] | None = None
     start: list[list[Tile | None]] | None = None
     reductions: list[str] | None = None
+    trusted: list[dict[str, Any]] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

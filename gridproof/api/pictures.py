@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -15,11 +16,13 @@ from gridproof.render import svg
 from gridproof.render.layout import Layout, layout_of
 from gridproof.render.page import MAX_CELLS, page
 from gridproof.render.scene import Scene
+from gridproof.results import Census
 from gridproof.solving.metric import with_metric
-from gridproof.verify.results import Grid, Report, Result
+from gridproof.verify.results import Certified, Grid, Report, Result
 
 R = TypeVar("R", bound=Report)
 AnyResult = TypeVar("AnyResult", bound=Result)
+AnyCensus = TypeVar("AnyCensus", bound=Census | Certified)
 
 _MOST_CELLS_IN_NOTEBOOK = 2500
 
@@ -75,6 +78,18 @@ class Pictures:
         shape = instance.problem.shape
         if self.html and shape.size > MAX_CELLS:
             raise InputError(f"a page plays boards of up to {MAX_CELLS:,} cells, and this is {shape}")
+
+    def require_chart(self) -> None:
+        """Refuse a page where there is no answer to play."""
+        if self.html:
+            raise InputError("a census has no plan for --html to play; --svg draws its chart")
+
+    def present_census(self, instance: Instance, result: AnyCensus) -> AnyCensus:
+        """Write the chart, and return the result for the caller."""
+        result = with_metric(result, instance)
+        draw = partial(svg.census, result)
+        self.write_svg(draw)
+        return drawable(result, draw)
 
     def write_svg(self, draw: Callable[[], str | None]) -> None:
         """Write what `draw` gives, if an SVG was asked for and there is something to show."""

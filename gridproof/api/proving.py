@@ -1,71 +1,130 @@
 """The verbs that give reasons to believe an answer."""
 
+from collections.abc import Mapping
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
-from typing import Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
-from gridproof.api.keywords import AnswerKeywords, Keywords, as_evidence, as_path, whole_number
+from gridproof.api.keywords import (
+    AnswerKeywords,
+    Keywords,
+    as_evidence,
+    as_path,
+    whole_number,
+)
 from gridproof.api.observer import observer
 from gridproof.api.pictures import Pictures, drawable, for_notebook, scene_of
-from gridproof.api.request import begin, require_inputs_spared, unknown_if_late, warn_of_stand_ins
+from gridproof.api.request import begin, reader_for, require_inputs_spared, unknown_if_late, warn_of_stand_ins
 from gridproof.io.boards import Reading
-from gridproof.io.files import require_apart, require_writable, write_whole
+from gridproof.io.files import require_apart, require_no_file_name, require_writable, write_whole
 from gridproof.io.instances import BoardLike, Instance, PathLike
 from gridproof.io.puzzles import PuzzleLike
 from gridproof.models.deadline import OutOfTime
 from gridproof.models.errors import InputError
 from gridproof.models.grounding import ground_puzzle
+from gridproof.models.problem import Problem
 from gridproof.models.puzzle import Puzzle
 from gridproof.results import Judgement
 from gridproof.runtime import kernels
 from gridproof.runtime.clock import Clock
 from gridproof.solving.metric import with_metric
-from gridproof.verify.results import Crosscheck, Result, Verification
+from gridproof.verify.results import Crosscheck, Proved, Verification
+
+if TYPE_CHECKING:
+    from gridproof.proving.verifying import Objection
+    from gridproof.verify.certificate import Certificate
 
 _MOST_COST = 2**200
 
 
-@unknown_if_late(Result)
+@unknown_if_late(Proved)
 def prove(
     puzzle: PuzzleLike,
     board: BoardLike | None = None,
     *,
     output: PathLike,
+    unique: bool = False,
+    count: bool = False,
+    census: bool = False,
+    at_least: int | None = None,
     evidence: str | None = None,
+    explain: bool = False,
     html: PathLike | None = None,
     svg: PathLike | None = None,
     **options: Unpack[Keywords],
-) -> Result:
-    """Solve, and write a checked certificate to `output`. If the status is `unknown`, nothing is written."""
+) -> Proved:
+    """Solve, and write a checked certificate to `output`. If none is written, `certificate` is None.
+
+    Beside the status, it certifies one of `unique`, `count`, `census` and `at_least`, a lower bound on the
+    cost.
+    """
     from gridproof.proving.certify import certified
+    from gridproof.proving.claims import Request
 
     file = as_path("output", output)
+    request = Request(
+        unique=bool(unique),
+        count=bool(count),
+        census=bool(census),
+        at_least=whole_number("--at-least", at_least, -_MOST_COST, _MOST_COST),
+        evidence=as_evidence(evidence),
+        explain=bool(explain),
+    )
     pictures = Pictures(html, svg)
     require_inputs_spared([file, *pictures.paths], puzzle, board, options)
-    instance, search = begin(puzzle, board, options)
+    instance, search = begin(puzzle, board, options, needs_board=not census)
+    if census:
+        pictures.require_chart()
     pictures.require_room(instance)
     require_writable(file)
-    result, certificate = certified(instance, search, as_evidence(evidence))
+    found, certificate = certified(instance, search, request)
     if certificate:
         write_whole(file, certificate)
+    result = Proved(**found.to_dict(), certificate=str(file) if certificate else None)
+    if census:
+        return pictures.present_census(instance, result)
     return pictures.present(instance, result)
 
 
-def _verify_file(path: Path) -> Verification:
-    from gridproof.verify.certificate import unpack
-    from gridproof.verify.checker import verify_certificate
+def _objection(puzzle: PuzzleLike | None, board: BoardLike | None, options: Keywords) -> "Objection":
+    """The test that a certificate is about this puzzle and this board. It supplies whichever is not given."""
+    from gridproof.proving.subject import difference
+
+    def objection(certificate: "Certificate", problem: Problem) -> str | None:
+        reader = reader_for(Puzzle(**certificate.puzzle) if puzzle is None else puzzle, options)
+        if board is not None or reader.puzzle.board is not None:
+            expected = reader.instance(board)
+            observer().prepared(expected)
+            return difference(expected, certificate, problem)
+        try:
+            return difference(reader.instance(certificate.start), certificate, problem)
+        except InputError as error:
+            return f"it is about another puzzle, as its start does not suit this one: {error}"
+
+    return objection
+
+
+def _verify_file(
+    path: Path, objection: "Objection | None", explain: bool, compile: bool, trusted: bool
+) -> Verification:
+    from gridproof.proving.trusted import Meter
+    from gridproof.proving.verifying import verify_file
 
     clock = Clock()
     compiled_before = kernels.seconds_preparing()
+    meter = Meter()
     try:
         with path.open("rb") as file:
-            verification = verify_certificate(unpack(file))
+            verification = verify_file(
+                file, objection, explain, compile, meter.running if trusted else nullcontext
+            )
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     except InputError as error:
         raise InputError(f"cannot check {path}: {error}") from None
     clock.excuse(kernels.seconds_preparing() - compiled_before)
-    return replace(verification, seconds=clock.elapsed())
+    return replace(verification, seconds=clock.elapsed(), trusted=meter.files() if trusted else None)
 
 
 def _instance_of(proved: Verification) -> Instance:
@@ -76,19 +135,40 @@ def _instance_of(proved: Verification) -> Instance:
 
 
 def verify(
-    certificate: PathLike, *, html: PathLike | None = None, svg: PathLike | None = None
+    certificate: PathLike,
+    *,
+    puzzle: PuzzleLike | None = None,
+    board: BoardLike | None = None,
+    params: Mapping[str, Any] | None = None,
+    explain: bool = False,
+    compile: bool = True,
+    trusted: bool = False,
+    html: PathLike | None = None,
+    svg: PathLike | None = None,
 ) -> Verification:
-    """Check a certificate file, with no solver library. One that cannot be read raises InputError."""
+    """Check a certificate file, with no solver library. One that cannot be read raises InputError.
+
+    It is rejected if it is not about the `puzzle`, with these `params`, or the `board` that is given. Without
+    `compile`, all runs as plain Python. `trusted` asks for the code on which the verdict rests.
+    """
     file = as_path("the certificate", certificate)
     pictures = Pictures(html, svg)
     require_apart(pictures.paths, [file])
-    result = _verify_file(file)
+    has_subject = puzzle is not None or board is not None or bool(params)
+    if has_subject:
+        require_no_file_name(board)
+        require_inputs_spared(pictures.paths, puzzle or "", board, {"params": params})
+    objection = _objection(puzzle, board, {"params": params}) if has_subject else None
+    result = _verify_file(file, objection, explain, compile, trusted)
     if not result.verified:
         return result
     if result.puzzle and result.puzzle.get("moves"):
         instance = _instance_of(result)
         warn_of_stand_ins(instance)
         result = with_metric(result, instance)
+    if result.distances is not None:
+        pictures.require_chart()
+        return pictures.present_census(_instance_of(result), result)
     if pictures.paths:
         instance = _instance_of(result)
         pictures.require_room(instance)

@@ -13,7 +13,6 @@ from gridproof.io.instances import BoardLike, Instance, PathLike
 from gridproof.io.plans import PlanLike
 from gridproof.io.puzzles import PuzzleLike
 from gridproof.models.errors import InputError
-from gridproof.models.grounding import Grounder
 from gridproof.models.problem import FillProblem
 from gridproof.models.puzzle import presets
 from gridproof.render import svg as drawings
@@ -31,6 +30,7 @@ def solve(
     *,
     unique: bool = False,
     least: bool = False,
+    explain: bool = False,
     from_plan: PlanLike | None = None,
     html: PathLike | None = None,
     svg: PathLike | None = None,
@@ -39,7 +39,8 @@ def solve(
     """One checked answer. `unique` asks whether it is the only one, and `least` for the least fill.
 
     For a move puzzle, `unique` is about the final board of the optimal plans, and not about the plan.
-    `from_plan` is a plan of the caller's own to improve on, and the result is then an `Improved`.
+    `from_plan` is a plan of the caller's own to improve on, and the result is then an `Improved`. With
+    `explain`, the result has the argument for it as its `explanation`.
     """
     from gridproof.solving.solve import improve
     from gridproof.solving.solve import solve as find_answer
@@ -52,6 +53,10 @@ def solve(
         result = find_answer(instance, search, unique, least)
     else:
         result = improve(instance, search, from_plan, options.get("notation"), unique, least)
+    if explain:
+        from gridproof.proving.certify import with_explanation
+
+        result = with_explanation(instance, search, result)
     return pictures.present(instance, result, options.get("notation"))
 
 
@@ -166,12 +171,7 @@ def census(
     pictures = Pictures(svg=svg)
     require_inputs_spared(pictures.paths, puzzle, board, options)
     instance, search = begin(puzzle, board, options, needs_board=False)
-    if Grounder(instance.puzzle).always_names_start:
-        raise InputError("a census cannot be taken if `always` names `start`, which differs for each board")
-    result = with_metric(take_census(instance.problem, search), instance)
-    draw = partial(drawings.census, result)
-    pictures.write_svg(draw)
-    return drawable(result, draw)
+    return pictures.present_census(instance, take_census(instance, search))
 
 
 def puzzles() -> dict[str, str]:

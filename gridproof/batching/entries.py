@@ -174,8 +174,9 @@ class Answerer:
         question, problem = self._question, instance.problem
         if question.certificates:
             from gridproof.proving.certify import certified
+            from gridproof.proving.claims import Request
 
-            return certified(instance, search, question.evidence)
+            return certified(instance, search, Request(evidence=question.evidence))
         afresh = partial(solve, instance, search, question.unique, question.least)
         if self._may_share and isinstance(problem, MoveProblem) and problem.shape.size <= MOST_CELLS:
             return replace(self._equivalent.solve(problem, afresh), seconds=search.clock.elapsed()), None

@@ -14,9 +14,8 @@ from gridproof.models.errors import CHECK_FAILED, InputError
 from gridproof.models.findings import Bound, Impossible
 from gridproof.models.problem import FillProblem, Problem
 from gridproof.models.reductions.arguments import argue
+from gridproof.proving.verifying import verify_file
 from gridproof.results import Entry
-from gridproof.verify.certificate import unpack
-from gridproof.verify.checker import establish
 from gridproof.verify.replay import Rejected, check_answer, check_plan
 from gridproof.verify.results import Grid
 
@@ -81,11 +80,12 @@ def _check_argument(problem: Problem, entry: Entry) -> None:
 def _check_certificate(instance: Instance, entry: Entry, data: bytes | None) -> None:
     if data is None:
         raise Rejected("its certificate is missing")
-    certificate = unpack(io.BytesIO(data))
+    proved = verify_file(io.BytesIO(data))
     sent = json.loads(json.dumps([instance.puzzle.to_dict(), instance.reading.rows]))
-    if [certificate.puzzle, certificate.start] != sent:
+    if [proved.puzzle, proved.start] != sent:
         raise Rejected("its certificate is for another puzzle or board")
-    proved = establish(certificate)
+    if not proved.verified:
+        raise Rejected(proved.reason)
     if (proved.status, proved.cost, proved.evidence) != (entry.status, entry.cost, entry.evidence):
         raise Rejected("its certificate proves something else")
 

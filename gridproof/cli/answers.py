@@ -11,8 +11,8 @@ from gridproof.models.errors import InputError
 from gridproof.models.problem import MoveProblem
 from gridproof.render import text
 from gridproof.render.scene import Scene
-from gridproof.results import Applied
-from gridproof.verify.results import Grid, Result
+from gridproof.results import Applied, Census
+from gridproof.verify.results import Certified, Grid, Result
 
 
 class AnswerPrinter(InstanceWatcher):
@@ -63,3 +63,25 @@ class AnswerPrinter(InstanceWatcher):
             show(lambda: self._plain(result))
         else:
             show(lambda: self._plain(result), lambda terminal: terminal.answer(self._scene, self._has_steps))
+
+    def print_uniqueness(self, result: Result) -> None:
+        """Say whether the answer is the only one, and show a second if it is not."""
+        lines = [f"\n{text.uniqueness(result)}"]
+        second = result.second
+        if second:
+            caption = "not unique; another is"
+            show(lambda: lines, lambda terminal: terminal.grids([second], caption, self.layout))
+        else:
+            show(lambda: lines)
+
+    def print_census(self, result: Census | Certified) -> None:
+        """Print the boards at each distance, as a chart if there are any."""
+        if result.distances:
+            report(
+                result,
+                self._as_json,
+                text.census(result),
+                lambda terminal: terminal.census(result, self.layout),
+            )
+        else:
+            report(result, self._as_json, text.census(result))

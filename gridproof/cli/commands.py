@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from gridproof.api.observer import observed_by
-from gridproof.cli import live, many, proving, solving
+from gridproof.cli import live, many, proving, solving, verifying
 from gridproof.cli.observer import CommandObserver
 from gridproof.cli.output import Exit, note, say, write
 from gridproof.cli.streams import OutputLost
@@ -36,7 +36,7 @@ class _Commands(click.Group):
             solving.candidates,
             solving.census,
         ),
-        *(proving.prove, proving.verify, proving.check, proving.crosscheck, proving.export),
+        *(proving.prove, verifying.verify, proving.check, proving.crosscheck, proving.export),
         *(many.generate, many.batch, solving.puzzles),
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},

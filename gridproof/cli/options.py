@@ -37,6 +37,7 @@ unique_option = click.option(
     is_flag=True,
     help="Say whether the fill, or the final board of the optimal plans, is the only one.",
 )
+explain_option = click.option("--explain", is_flag=True, help="Give the argument in words.")
 least_option = click.option("--least", is_flag=True, help="Give the lexicographically least fill.")
 steps_option = click.option("--steps", is_flag=True, help="Show the board after each move.")
 html_option = click.option("--html", type=FILE, metavar="FILE", help="Write a page that plays the answer.")
@@ -106,6 +107,14 @@ def _complete_kind(context: click.Context, option: click.Parameter, begun: str) 
     return [earlier + comma + kind for kind in KINDS if kind.startswith(last)]
 
 
+set_option = click.option(
+    "--set",
+    "params",
+    multiple=True,
+    callback=_as_params,
+    metavar="NAME=VALUE",
+    help="Set a parameter; NAME=@FILE reads a board. Repeatable.",
+)
 _SHARED = [
     click.option("--backend", type=click.Choice(BACKENDS), help="Who searches.  [default: auto]"),
     click.option(
@@ -121,14 +130,7 @@ _SHARED = [
     json_option,
     click.option("--size", metavar="RxC", help="The board's size; N means NxN."),
     click.option("--rule", multiple=True, metavar="TEXT", help="Add a rule. Repeatable."),
-    click.option(
-        "--set",
-        "params",
-        multiple=True,
-        callback=_as_params,
-        metavar="NAME=VALUE",
-        help="Set a parameter; NAME=@FILE reads a board. Repeatable.",
-    ),
+    set_option,
     click.option("--holes", metavar="MARK", help="The mark of a cell that is not part of the board."),
     click.option("--values", metavar="TEXT", help="The values that a cell may hold."),
     click.option("--minimize", metavar="TEXT", help="The cost of a fill."),

@@ -84,6 +84,13 @@ def report(result: Report, as_json: bool, plain: str, drawing: Drawing | None = 
         show(lambda: [plain], drawing)
 
 
+def explain(result: Result, as_json: bool) -> None:
+    """Print the result's explanation, if it has one that its JSON has not given."""
+    paragraphs = result.explanation
+    if paragraphs and not as_json:
+        show(lambda: ["", *map(text.one_line, paragraphs)], lambda terminal: terminal.paragraphs(paragraphs))
+
+
 def remark(lines: Iterable[str]) -> None:
     """Print to standard error what an answer means."""
     for line in lines:

@@ -16,18 +16,18 @@ from gridproof.cli.observer import STANDARD_STREAM, is_typed
 from gridproof.cli.options import (
     FILE,
     evidence_option,
+    explain_option,
     html_option,
-    json_option,
     notation_option,
     puzzle_and_board,
     puzzle_argument,
     shared_options,
     svg_option,
 )
-from gridproof.cli.output import Exit, conclude, note, remark, report, say
+from gridproof.cli.output import Exit, conclude, explain, note, remark, report, say
 from gridproof.io.files import require_writable, write_whole
 from gridproof.models.errors import InputError
-from gridproof.render import proved, text
+from gridproof.render import text
 
 
 @click.command(epilog="Example: gridproof prove sansu examples/sansu.txt -o sansu.zip")
@@ -35,7 +35,12 @@ from gridproof.render import proved, text
 @click.option(
     "-o", "--output", type=FILE, required=True, metavar="FILE", help="Where to write the certificate."
 )
+@click.option("--unique", is_flag=True, help="Certify that no other fill, or final board, is as good.")
+@click.option("--count", is_flag=True, help="Certify the number of fills, or of optimal final boards.")
+@click.option("--census", is_flag=True, help="Certify the number of boards at each distance.")
+@click.option("--at-least", type=int, metavar="K", help="Certify that no answer costs less than this.")
 @evidence_option
+@explain_option
 @html_option
 @svg_option
 @shared_options
@@ -46,26 +51,24 @@ def prove(puzzle: str, board: Path | None, output: Path, as_json: bool, **option
     printer = AnswerPrinter(as_json)
     with printer.watching():
         result = api.prove(puzzle, board, output=output, **options)
-    if result.status == "unknown":
-        printer.print(result if as_json else replace(result, board=None, moves=None))
-        note("no certificate was written")
-    else:
+    is_open = result.status == "unknown" and result.certificate is None
+    if options["census"]:
+        printer.print_census(result)
+    elif as_json:
         printer.print(result)
+    elif result.count is not None:
+        say(str(result.count))
+    else:
+        printer.print(replace(result, board=None, moves=None) if is_open else result)
+        if result.unique is not None:
+            printer.print_uniqueness(result)
+    explain(result, as_json)
+    if result.certificate:
         note(f"wrote {output}")
-    return conclude(result)
-
-
-@click.command(epilog="Example: gridproof verify sansu.zip")
-@click.argument("file", type=FILE)
-@html_option
-@svg_option
-@json_option
-def verify(file: Path, html: Path | None, svg: Path | None, as_json: bool) -> Exit:
-    """Check a certificate, and show what it proves."""
-    result = api.verify(file, html=html, svg=svg)
-    shown = proved.verification(result)
-    report(result, as_json, shown, lambda terminal: terminal.folded(shown))
-    return Exit.ANSWER if result.verified else Exit.REFUSED
+    else:
+        note("no certificate was written" + ("" if is_open else f": {result.reason}"))
+    code = conclude(result if is_open or result.certificate else replace(result, reason=None))
+    return code if is_open or result.certificate else Exit.REFUSED
 
 
 @click.command(epilog="Example: gridproof check shiftit examples/shiftit.txt answer.txt")

@@ -16,6 +16,7 @@ from gridproof.cli.observer import STANDARD_STREAM, InstanceWatcher
 from gridproof.cli.options import (
     as_plan,
     complete_preset,
+    explain_option,
     html_option,
     json_option,
     least_option,
@@ -27,13 +28,12 @@ from gridproof.cli.options import (
     svg_option,
     unique_option,
 )
-from gridproof.cli.output import Exit, conclude, note, remark, report, say, show, write
+from gridproof.cli.output import Exit, conclude, explain, note, remark, report, say, show, write
 from gridproof.io.writing import spaced
 from gridproof.models.errors import InputError, clipped, suggest
 from gridproof.models.puzzle import from_toml
 from gridproof.render import text
 from gridproof.results import Count, Improved
-from gridproof.verify.results import Result
 
 _by_symmetry = click.option(
     "--up-to-symmetry",
@@ -62,6 +62,7 @@ def _require_one_input(board: Path | None, plan: str | Path | None) -> None:
     help="Improve on this plan, as text or a file. The answer never costs more.",
 )
 @steps_option
+@explain_option
 @click.option(
     "--output",
     type=click.Choice(["contest", "editorial", "grid"]),
@@ -85,24 +86,14 @@ def solve(
     printer.print(result)
     has_uniqueness = options["unique"] and result.board is not None
     if has_uniqueness and not as_json:
-        _show_uniqueness(result, printer)
+        printer.print_uniqueness(result)
+    explain(result, as_json)
     if has_uniqueness:
         remark(text.uniqueness_remark(result))
     if isinstance(result, Improved):
         note(text.savings(result))
     code = conclude(result)
     return Exit.UNKNOWN if has_uniqueness and result.unique is None else code
-
-
-def _show_uniqueness(result: Result, watcher: InstanceWatcher) -> None:
-    lines = [f"\n{text.uniqueness(result)}"]
-    second = result.second
-    if second:
-        show(
-            lambda: lines, lambda terminal: terminal.grids([second], "not unique; another is", watcher.layout)
-        )
-    else:
-        show(lambda: lines)
 
 
 @click.command(epilog='Example: gridproof apply shiftit --size 3 --plan "R1 D2"')
@@ -227,13 +218,10 @@ def census(puzzle: str, board: Path | None, as_json: bool, **options: Any) -> Ex
 
     The tiles are those of BOARD or of the target, or else 1 to N on a board of --size, 3x3 by default.
     """
-    watcher = InstanceWatcher()
-    with watcher.watching():
+    printer = AnswerPrinter(as_json)
+    with printer.watching():
         result = api.census(puzzle, board, **options)
-    if result.distances:
-        report(result, as_json, text.census(result), lambda terminal: terminal.census(result, watcher.layout))
-    else:
-        report(result, as_json, text.census(result))
+    printer.print_census(result)
     remark(text.metric_remark(result))
     return conclude(result)
 

@@ -1,29 +1,37 @@
 """`census`: how many boards lie at each distance from a goal."""
 
+from dataclasses import replace
+
+from gridproof.io.instances import Instance
 from gridproof.models.errors import InputError, Unsupported
+from gridproof.models.grounding import Grounder
 from gridproof.models.orderings import count_orderings
-from gridproof.models.problem import MoveProblem, Problem
+from gridproof.models.problem import MoveProblem
 from gridproof.models.reductions.classes import merge_classes, real_tiles
 from gridproof.results import Census
 from gridproof.solvers.methods import DIRECT
 from gridproof.solvers.portfolio import AUTO
+from gridproof.solvers.search.census import Layers
 from gridproof.solvers.search.census import layers as census_layers
 from gridproof.solving.search import Search, Unfinished
 
 
-def census(problem: Problem, search: Search) -> Census:
-    """The search is over classes of tiles, and each board of classes stands for equally many real ones."""
+def merged_for_census(instance: Instance, search: Search) -> tuple[MoveProblem, MoveProblem]:
+    """The problem, and the one over classes of tiles that is searched. Refuses what has no census."""
+    problem = instance.problem
+    if Grounder(instance.puzzle).always_names_start:
+        raise InputError("a census cannot be taken if `always` names `start`, which differs for each board")
     if not isinstance(problem, MoveProblem):
         raise InputError("a census is of a move puzzle; for a fill puzzle, use count")
     if search.backend not in (AUTO, DIRECT):
         raise Unsupported(f"the {search.backend} back end cannot take a census; direct can")
     if search.options.max_moves is not None:
         raise InputError("a census covers every distance, so it takes no --max-moves")
-    merged = problem if search.options.plain else merge_classes(problem)
-    try:
-        layers = search.call("census", census_layers, merged, search.options)
-    except Unfinished as stop:
-        return Census(status="unknown", backend=DIRECT, reason=str(stop), seconds=search.clock.elapsed())
+    return problem, problem if search.options.plain else merge_classes(problem)
+
+
+def census_of(problem: MoveProblem, merged: MoveProblem, layers: Layers) -> Census:
+    """Each board of classes stands for equally many real ones."""
     total = count_orderings(problem.start)
     distances = [size * (total // count_orderings(merged.start)) for size in layers.sizes]
     hardest = None
@@ -37,5 +45,14 @@ def census(problem: Problem, search: Search) -> Census:
         board=hardest,
         cost=len(distances) - 1 if distances else None,
         backend=DIRECT,
-        seconds=search.clock.elapsed(),
     )
+
+
+def census(instance: Instance, search: Search) -> Census:
+    """The number of boards at each distance, and one of the hardest."""
+    problem, merged = merged_for_census(instance, search)
+    try:
+        layers = search.call("census", census_layers, merged, search.options)
+    except Unfinished as stop:
+        return Census(status="unknown", backend=DIRECT, reason=str(stop), seconds=search.clock.elapsed())
+    return replace(census_of(problem, merged, layers), seconds=search.clock.elapsed())

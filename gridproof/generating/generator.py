@@ -21,7 +21,7 @@ from gridproof.models.puzzle import Puzzle
 from gridproof.models.shape import Rows, Shape, Tile
 from gridproof.render import text
 from gridproof.results import Generated
-from gridproof.solving.search import Search, Unfinished
+from gridproof.solving.search import Search, Unfinished, has_answer
 from gridproof.solving.solve import solve
 from gridproof.verify.results import Result, Status
 
@@ -67,7 +67,7 @@ def read_template(reader: InstanceReader, board: BoardLike | None, search: Searc
         for shape in shapes:
             with suppress(InputError):
                 instance = reader.instance(shape.fold([None] * shape.size))
-                if glance.settle(instance.problem, any_answer=True).status != "impossible":
+                if glance.settle(instance.problem, until=has_answer).status != "impossible":
                     return instance
     return reader.any_instance(board)
 

@@ -25,7 +25,7 @@ from gridproof.models.structure.shifts import find_shifts
 from gridproof.solvers.search.census import Layer, layer_at
 from gridproof.solvers.search.census_ranked import MAX_BOARDS
 from gridproof.solvers.search.drivers import NO_ARRANGEMENT
-from gridproof.solving.search import Search, Unfinished
+from gridproof.solving.search import Search, Unfinished, has_answer
 from gridproof.verify.ledger import replayed
 
 _MOST_IN_CENSUS = 400_000
@@ -95,7 +95,7 @@ class Scrambler:
             swaps = allowed_moves(problem.shape, "swap")
             free = replace(self._starting(self._shuffled()), allowed=swaps, always=())
             if swap_sums(free) and swaps_make_every_order(free):  # holes may cut the board in two
-                return final_board(free, search.with_options(workers=1).settle(free, any_answer=True))
+                return final_board(free, search.with_options(workers=1).settle(free, until=has_answer))
         return random_fill(arrangement(problem), search, self._random)
 
     @cached_property

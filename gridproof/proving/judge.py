@@ -16,7 +16,7 @@ from gridproof.models.problem import FillProblem, MoveProblem, Problem
 from gridproof.models.reductions.parity import length_parity
 from gridproof.results import Judgement
 from gridproof.solvers.search.breadth_first import ends_after_exactly
-from gridproof.solving.search import Search, Unfinished
+from gridproof.solving.search import Search, Unfinished, has_answer
 from gridproof.verify.ledger import Answer
 from gridproof.verify.replay import Rejected, check_fill, check_goal, check_plan
 from gridproof.verify.results import Result
@@ -70,7 +70,7 @@ def _judge(problem: Problem, search: Search, claim: Claim, require_optimal: bool
         )
     search = search.with_options(max_moves=None)
     if claim.is_impossible:
-        return _judge_impossible(search.settle(problem, any_answer=True))
+        return _judge_impossible(search.settle(problem, until=has_answer))
     answer = _replay(problem, search.aside(), claim)
     valid = Judgement(
         status="solved",
@@ -141,7 +141,7 @@ def _require_reachable(problem: MoveProblem, search: Search, count: int) -> None
     if length_parity(problem) == (count + 1) % 2:
         parity = "even" if count % 2 else "odd"
         raise Rejected(f"the board cannot be reached in exactly {swaps}: it takes an {parity} number")
-    found = search.with_options(max_moves=count).settle(problem, any_answer=True)
+    found = search.with_options(max_moves=count).settle(problem, until=has_answer)
     if found.status == "impossible" or (found.lower_bound or 0) > count:
         raise Rejected(f"the board cannot be reached in {swaps}")
     if found.cost is None:

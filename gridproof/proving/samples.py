@@ -13,7 +13,7 @@ from gridproof.models.problem import FillProblem, MoveProblem, Problem
 from gridproof.models.reductions.classes import merge_classes, real_tiles
 from gridproof.models.shape import Rows, Shape
 from gridproof.models.structure.tiles import all_cells_differ
-from gridproof.solving.search import Search
+from gridproof.solving.search import Search, has_answer
 
 _MOST_BOARDS = 100_000
 _CONTEST_CELLS = (1, 3, 5, 6, 7)  # those that the magic square contest gives
@@ -42,7 +42,7 @@ def _scrambles(problem: MoveProblem, random: Random) -> Iterator[Rows]:
 
 def _random_fills(problem: FillProblem, search: Search, random: Random) -> Iterator[Rows]:
     """Parts of a real fill, half of them with one given changed: random givens alone nearly always clash."""
-    solved = search.settle(problem, any_answer=True).board
+    solved = search.settle(problem, until=has_answer).board
     cells = range(problem.shape.size)
 
     def any_value() -> int:

@@ -5,7 +5,7 @@ is in ASCII, where no letter looks like another. Only our own headings begin a l
 """
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from gridproof.models.shape import Rows, Shape, flatten
@@ -52,12 +52,16 @@ def _answer(result: Verification) -> Iterator[str]:
         yield f"metric: {text.METRICS[result.metric]}"
     if result.moves:
         yield f"moves: {' '.join(result.moves)}"
+    if result.distances is not None:
+        yield f"boards at each distance, from 0: {' '.join(map(str, result.distances)) or 'none'}"
+        yield f"boards that reach no goal: {result.unreachable}"
     if result.board:
-        yield from _board("final board", result.board)
+        yield from _board("final board" if result.distances is None else "a hardest board", result.board)
     yield f"reductions: {' '.join(result.reductions or ['none'])}"
 
 
-def _verdict(result: Verification) -> str:
+def verdict(result: Verification) -> str:
+    """One line."""
     if not result.verified:
         return f"rejected: {result.reason}"
     claim = text.claim(result, names_metric=False)
@@ -69,7 +73,7 @@ def verification(result: Verification) -> str:
     puzzle = result.puzzle or {}
     start = result.start or []
     lines = [
-        text.one_line(_verdict(result)),
+        text.one_line(verdict(result)),
         *_block("puzzle", [_key(key, value) for key, value in puzzle.items()]),
         *_kind_of_tiles(puzzle, start),
         *_board("start", start),
@@ -78,3 +82,14 @@ def verification(result: Verification) -> str:
     if result.verified:
         lines += _answer(result)
     return "\n".join(lines)
+
+
+def trusted(files: Sequence[Mapping[str, Any]]) -> str:
+    """A table of the files whose code ran, and their totals."""
+    total = {key: sum(file[key] for file in files) for key in ("lines", "used")}
+    rows = [*files, {"file": f"in {len(files)} files", **total}]
+    lines = [f"{row['lines']:>6,} {row['used']:>6,}  {row['file']}" for row in rows]
+    heading = "trusted, with Python itself; used lines are those outside functions that never ran"
+    if any(file["file"].endswith("compiler.py") for file in files):
+        heading = heading.replace("Python itself", "Python, numba and LLVM")
+    return "\n".join(_block(heading, [" lines   used", *lines]))

@@ -15,6 +15,7 @@ from gridproof.render import text
 from gridproof.render.layout import CAGE_INSET, Layout, outline, path_of
 from gridproof.render.scene import Frame, Scene, bare_frame
 from gridproof.results import Census
+from gridproof.verify.results import Certified
 
 # Colours.
 _INK = "#1f2933"
@@ -316,7 +317,7 @@ def first_boards(listed: Sequence[Rows], layout: Layout | None = None) -> str | 
     return boards(listed[:_MOST_LISTED], title, layout)
 
 
-def census(result: Census) -> str | None:
+def census(result: Census | Certified) -> str | None:
     """A bar chart of the boards at each distance, or None if the census has no figures."""
     if not result.distances:
         return None

@@ -23,7 +23,7 @@ from gridproof.render.layout import Layout
 from gridproof.render.ruled import Block, BoardStyle, side_by_side
 from gridproof.render.scene import Frame, Scene, bare_frame
 from gridproof.results import Census
-from gridproof.verify.results import Crosscheck
+from gridproof.verify.results import Certified, Crosscheck
 
 _VERDICT_STYLES = {
     **dict.fromkeys(["optimal", "solved", "verified", "valid", "agree"], "bold green"),
@@ -82,6 +82,10 @@ class Terminal:
                 rest = chop_cells(line[len(first) :], max(width - len(_CONTINUED), 2))
                 yield "\n".join(_CONTINUED + piece for piece in rest)
 
+    def paragraphs(self, paragraphs: Iterable[str]) -> Iterator[str]:
+        """Prose, with its lines broken between words."""
+        return (f"\n{self.rendered(Text(text.one_line(paragraph)))}" for paragraph in paragraphs)
+
     def _drawn(self, frame: Frame) -> Block | None:
         """The board's drawing, or None if the terminal cannot hold it."""
         if frame.shape.height > _MOST_ROWS or 2 * frame.shape.width > self.console.width:
@@ -138,13 +142,13 @@ class Terminal:
             listed += " ... (pipe the output to get all)"
         return self.rendered(Text.assemble((heading, "bold"), text.printable(listed)))
 
-    def census(self, result: Census, layout: Layout | None = None) -> Iterator[str]:
+    def census(self, result: Census | Certified, layout: Layout | None = None) -> Iterator[str]:
         """A bar chart of the boards at each distance, and one of the hardest."""
         distances = result.distances or []
         most = max(distances)
         room = self.console.width - 14 - len(f"{most:,}")  # beside the two columns of numbers
         longest = max(1, min(_LONGEST_BAR, room))
-        columns = [Column(result.unit, justify="right"), Column("boards", justify="right"), Column()]
+        columns = [Column(result.unit or "", justify="right"), Column("boards", justify="right"), Column()]
         chart = Table(*columns, box=None, header_style="bold")
         for distance, boards in enumerate(distances):
             if not boards:  # costs can leave gaps

@@ -11,12 +11,12 @@ from gridproof.models.shape import Rows, Tile
 from gridproof.render.scene import Scene
 from gridproof.results import Applied, Candidates, Census, Count, Improved, Judgement
 from gridproof.verify.replay import steps
-from gridproof.verify.results import Crosscheck, Result
+from gridproof.verify.results import Certified, Crosscheck, Result
 
 _GROUNDS: dict[str | None, str] = {
     "bound": "A counting argument shows it.",
     "parity": "An invariant that no move changes shows it.",
-    "refutation": "A checked DRAT proof shows it.",
+    "refutation": "A checked refutation shows it.",
     "exhaustion": "A second search of the whole space confirms it.",
     "solver": "That rests on the solver's word; the prove command backs it with a certificate.",
 }
@@ -88,6 +88,13 @@ def _bound_name(result: Result) -> str:
     return "lower bound" if result.upper_bound is None else "upper bound"
 
 
+def _worst_case(result: Certified) -> str:
+    if not result.distances:
+        return "no board can be solved"
+    farthest = f"a cost of {result.cost}" if result.unit == "cost" else counted(result.cost or 0, "move")
+    return f"no {'solvable ' if result.unreachable else ''}board needs more than {farthest}"
+
+
 def claim(result: Result, names_metric: bool = True) -> str:
     """What the result says, in a few words, such as `optimal, 5 moves, by bound`."""
     parts: list[str] = [result.status]
@@ -100,6 +107,12 @@ def claim(result: Result, names_metric: bool = True) -> str:
         parts.append(f"{_bound_name(result)} {result.bound}")
     if names_metric and result.metric and len(parts) > 1:
         parts[1] += f" in {result.metric}"
+    if isinstance(result, Certified) and result.distances is not None:
+        parts = [_worst_case(result)]
+    elif isinstance(result, Certified) and result.count is not None:
+        parts.append(counted(result.count, "answer" if result.moves is None else "final board"))
+    elif isinstance(result, Certified) and result.unique:
+        parts.append("unique")
     if result.evidence:
         parts.append("on the solver's word" if result.evidence == "solver" else f"by {result.evidence}")
     return ", ".join(parts)
@@ -217,7 +230,7 @@ def candidates_remark(result: Candidates) -> Iterator[str]:
         yield "these are the values of all fills, and not only of the best; a --rule can limit the cost"
 
 
-def census(result: Census) -> str:
+def census(result: Census | Certified) -> str:
     """A line for each distance with its number of boards, and then one of the hardest."""
     if result.distances is None:
         return no_answer(result)

@@ -28,6 +28,11 @@ class Unfinished(Exception):
     """A job ran out of time or crashed. The message is the reason for `unknown`."""
 
 
+def has_answer(ledger: Ledger) -> bool:
+    """For a search that wants any answer, however dear."""
+    return ledger.best is not None
+
+
 @dataclass(frozen=True)
 class Search:
     """How the searches of one request are to run: on which back end, with which options, and until when."""
@@ -74,8 +79,10 @@ class Search:
         """Unchecked findings, each with its back end. Raises Unsupported if every back end refuses."""
         return lanes.findings(Portfolio(self.backend, problem, self.options, wanted), self.clock, most)
 
-    def settle(self, problem: Problem, any_answer: bool = False, known: Answer | None = None) -> Result:
-        """Search until the problem is settled, or with `any_answer` until it has one, or time is up."""
+    def settle(
+        self, problem: Problem, until: Callable[[Ledger], object] | None = None, known: Answer | None = None
+    ) -> Result:
+        """Search until the problem is settled, or the ledger passes the test `until`, or time is up."""
         ledger = Ledger(problem, known)
         self.progress.maximizes = problem.maximizes
         with closing(self.findings(problem, Yields.OPTIMUM)) as findings:
@@ -83,7 +90,7 @@ class Search:
                 ledger.record(backend, finding)
                 self.progress.best = problem.signed(ledger.best.cost) if ledger.best else None
                 self.progress.bound = problem.signed(ledger.bound.cost) if ledger.bound else None
-                if ledger.is_settled or (any_answer and ledger.best):
+                if ledger.is_settled or (until and until(ledger)):
                     break
                 if self._is_beyond_horizon(ledger):
                     result = ledger.result(beyond_horizon(self.options).reason)

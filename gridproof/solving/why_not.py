@@ -1,12 +1,13 @@
 """Why a puzzle is impossible: givens and rules that clash, shrunk until none can be left out."""
 
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
+from typing import NamedTuple
 
-from gridproof.models.errors import Unsupported, clipped, listed
-from gridproof.models.problem import Condition, FillProblem, MoveProblem, Problem
-from gridproof.models.reductions.arrangement import RULE, arrangement
+from gridproof.models.errors import Unsupported
+from gridproof.models.problem import Condition, FillProblem, Problem
+from gridproof.models.reductions.arrangement import arrangement
+from gridproof.render.clash import described_clash
 from gridproof.solvers.portfolio import AUTO
 from gridproof.solving.search import Search
 from gridproof.verify.results import Result
@@ -57,44 +58,50 @@ class _Trials:
         return status == "impossible"
 
 
-def _described(fill: FillProblem, core: list[_Part], rules: list[Condition]) -> str:
-    """Such as "has r1c1 = 3 and meets `...`". A rule is quoted whole if all of it is in the core."""
-    clauses = []
-    cells = [part for part in core if isinstance(part, int)]
-    if cells:
-        givens = [f"{fill.shape.name(cell)} = {fill.tile(fill.givens[cell] or 0)}" for cell in cells]
-        clauses.append(f"has {listed(givens, most=100)}")
-    needed = [part for part in core if isinstance(part, Condition)]
-    if needed:
-        in_rule = Counter(condition.rule for condition in rules)
-        in_core = Counter(condition.rule for condition in needed)
-        texts = []
-        for condition in needed:
-            is_whole = in_core[condition.rule] == in_rule[condition.rule]
-            texts.append(f"`{clipped(condition.rule, 200) if is_whole else fill.show(condition.test)}`")
-        clauses.append(f"meets {listed(list(dict.fromkeys(texts)), most=40)}")
-    return " and ".join(clauses)
+class Clash(NamedTuple):
+    """Cells, and the numbers of conditions. Unless `is_minimal`, fewer of them may clash too."""
+
+    givens: list[int]
+    rules: list[int]
+    is_minimal: bool
+
+
+def _parts(fill: FillProblem, rules: int) -> list[_Part]:
+    given_cells = [cell for cell, given in enumerate(fill.givens) if given is not None]
+    return [*fill.conditions[:rules], *given_cells]
+
+
+def _shrunk(fill: FillProblem, parts: list[_Part], trials: _Trials) -> Clash:
+    core = shrink([], parts, trials.clash)
+    numbers = {id(condition): number for number, condition in enumerate(fill.conditions)}
+    givens = [part for part in core if isinstance(part, int)]
+    rules = [numbers[id(part)] for part in core if isinstance(part, Condition)]
+    return Clash(givens, rules, trials.all_decided)
+
+
+def find_clash(problem: FillProblem, search: Search) -> Clash:
+    """For a fill that is known to be impossible."""
+    return _shrunk(problem, _parts(problem, len(problem.conditions)), _Trials(problem, search, []))
 
 
 def why_not(problem: Problem, search: Search) -> str | None:
     """The reason. None for a move puzzle whose goal can be laid out, so that the moves are in the way."""
     if isinstance(problem, FillProblem):
         fill, subject = problem, "no fill"
-        stock = []
+        clash = find_clash(problem, search)
     elif problem.conditions:
         fill, subject = arrangement(problem), "no arrangement of these tiles"
-        stock = [condition for condition in fill.conditions if condition.rule == RULE]
+        rules = len(problem.conditions)
+        parts = _parts(fill, rules)
+        trials = _Trials(fill, search, list(fill.conditions[rules:]))
+        if not trials.clash(parts):
+            return None
+        clash = _shrunk(fill, parts, trials)
     else:
         return None
-    rules = list(problem.conditions)
-    given_cells = [cell for cell, given in enumerate(fill.givens) if given is not None]
-    parts: list[_Part] = [*rules, *given_cells]
-    trials = _Trials(fill, search, stock)
-    if isinstance(problem, MoveProblem) and not trials.clash(parts):
-        return None
-    core = shrink([], parts, trials.clash)
-    doubt = "" if trials.all_decided else " (fewer of these may clash too)"
-    return f"{subject} {_described(fill, core, rules)}{doubt}"
+    doubt = "" if clash.is_minimal else " (fewer of these may clash too)"
+    needed = [fill.conditions[rule] for rule in clash.rules]
+    return f"{subject} {described_clash(fill, clash.givens, needed)}{doubt}"
 
 
 def explained(problem: Problem, search: Search, result: Result) -> Result:

@@ -6,7 +6,15 @@ So a refutation of any recipe's formula is sound, whichever steps the recipe lea
 
 from collections.abc import Callable, Sequence
 
-from gridproof.models.cnf import arc_steps, board_steps, plan_steps, term_steps, track_steps, wave_steps
+from gridproof.models.cnf import (
+    arc_steps,
+    board_steps,
+    history_steps,
+    plan_steps,
+    term_steps,
+    track_steps,
+    wave_steps,
+)
 from gridproof.models.cnf.encoding import Encoding, StepRefused
 from gridproof.models.cnf.formula import MAX_CLAUSES, Formula
 from gridproof.models.errors import clipped
@@ -36,6 +44,7 @@ REDUCTIONS: dict[str, Step] = {
     parity.NAME: plan_steps.parity_1,
     arcs.NAME: arc_steps.arcs_1,
     waves.NAME: wave_steps.waves_1,
+    history_steps.NAME: history_steps.histories_1,
 }
 STEPS: dict[str, Step] = {
     "fill@1": board_steps.fill_1,

@@ -17,24 +17,17 @@ _BOUNDING = (cuts.NAME, distance.NAME, arcs.NAME, parity.NAME)
 
 def by_counting(problem: Problem) -> Impossible | None:
     """Impossibility, if the tiles or their sums cannot be what the rules ask."""
-    reason = counting.counting_obstacle(problem)
-    return Impossible(reason, (counting.NAME,)) if reason else None
+    return counting.counting_obstacle(problem)
 
 
 def by_parity(problem: Problem) -> Impossible | None:
     """Impossibility, if the start and the target differ in something that no move changes."""
-    if not isinstance(problem, MoveProblem):
-        return None
-    reason = parity.parity_obstacle(problem)
-    return Impossible(reason, (parity.NAME,)) if reason else None
+    return parity.parity_obstacle(problem) if isinstance(problem, MoveProblem) else None
 
 
 def by_group(problem: Problem) -> Impossible | None:
     """Impossibility, if no product of the moves takes the start to the target."""
-    if not isinstance(problem, MoveProblem):
-        return None
-    reason = group.group_obstacle(problem)
-    return Impossible(reason, (group.NAME,)) if reason else None
+    return group.group_obstacle(problem) if isinstance(problem, MoveProblem) else None
 
 
 def by_invariant(problem: Problem) -> Impossible | None:

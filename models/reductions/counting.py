@@ -11,9 +11,11 @@ Side condition: none.
 from collections import Counter
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
+from math import lcm
 
 from gridproof.models import values
 from gridproof.models.errors import clipped, counted, listed
+from gridproof.models.findings import Impossible
 from gridproof.models.problem import Condition, FillProblem, MoveProblem, Problem
 from gridproof.models.reductions import totals
 from gridproof.models.reductions.lattice import Clash, Equation, find_clash
@@ -28,44 +30,50 @@ _MOST_SPELLED_OUT = 4  # a reason that uses more equations of one rule quotes th
 
 
 @fact
-def counting_obstacle(problem: Problem) -> str | None:
-    """Why no finished board exists, in words, if counting shows that."""
-    for condition in problem.conditions:
+def counting_obstacle(problem: Problem) -> Impossible | None:
+    """Why no finished board exists, if counting shows that."""
+    for rule, condition in enumerate(problem.conditions):
         if condition.test == tree.FALSE:
-            return f"{_quoted(condition)} holds on no board"
+            return _obstacle(f"{_quoted(condition)} holds on no board", kind="false rule", rule=rule)
     missing = _missing_tile(problem) if isinstance(problem, MoveProblem) else _missing_value(problem)
     return missing or _wrong_total(problem) or _clashing_equations(problem)
+
+
+def _obstacle(reason: str, **witness: object) -> Impossible:
+    return Impossible(reason, (NAME,), witness)
 
 
 def _quoted(condition: Condition) -> str:
     return f"`{clipped(condition.rule, _MOST_RULE_TEXT)}`"
 
 
-def _missing_tile(problem: MoveProblem) -> str | None:
+def _missing_tile(problem: MoveProblem) -> Impossible | None:
     stock = Counter(problem.start)
     needed = Counter(tile for _, tile in problem.wanted)
     for tile, copies in needed.items():
         if copies > stock[tile]:
             wanted = f"{counted(copies, 'tile')} {problem.tile(tile)}"
-            return f"the target needs {wanted}, and the board has {stock[tile] or 'none'}"
+            reason = f"the target needs {wanted}, and the board has {stock[tile] or 'none'}"
+            return _obstacle(reason, kind="missing tile", cells=list(range(problem.shape.size)), tile=tile)
     return None
 
 
-def _missing_value(problem: FillProblem) -> str | None:
+def _missing_value(problem: FillProblem) -> Impossible | None:
     for cell, given in enumerate(problem.givens):
         if not problem.domains[cell]:
             clash = f"{problem.tile(given or 0)} is given at {problem.shape.name(cell)}"
-            return f"{clash}, but the values are {problem.described_values}"
-    for condition in problem.conditions:
+            reason = f"{clash}, but the values are {problem.described_values}"
+            return _obstacle(reason, kind="crowding", cells=[cell], rule=None)
+    for rule, condition in enumerate(problem.conditions):
         if isinstance(condition.test, tree.Distinct):
             cells = [item.index for item in condition.test.items if isinstance(item, tree.Cell)]
-            reason = _why_cells_cannot_differ(problem, cells)
-            if reason:
-                return reason
+            obstacle = _why_cells_cannot_differ(problem, cells, rule)
+            if obstacle:
+                return obstacle
     return None
 
 
-def _why_cells_cannot_differ(problem: FillProblem, cells: list[int]) -> str | None:
+def _why_cells_cannot_differ(problem: FillProblem, cells: list[int], rule: int) -> Impossible | None:
     name = problem.shape.name
     first_cell_with: dict[int, int] = {}
     for cell in cells:
@@ -74,39 +82,46 @@ def _why_cells_cannot_differ(problem: FillProblem, cells: list[int]) -> str | No
             continue
         first = first_cell_with.setdefault(given, cell)
         if first != cell:
-            return (
-                f"{problem.tile(given)} is given twice, at {name(first)} and {name(cell)}, which must differ"
-            )
+            twice = f"{problem.tile(given)} is given twice, at {name(first)} and {name(cell)}"
+            return _obstacle(f"{twice}, which must differ", kind="crowding", cells=[first, cell], rule=rule)
     available = values.size(problem.values)
     if len(cells) > available:
-        return f"{len(cells)} cells must differ, and they share {counted(available, 'value')}"
+        reason = f"{len(cells)} cells must differ, and they share {counted(available, 'value')}"
+        return _obstacle(reason, kind="crowding", cells=cells, rule=rule)
     return None
 
 
-def _wrong_total(problem: Problem) -> str | None:
+def _wrong_total(problem: Problem) -> Impossible | None:
     """Equal sums cannot share the board's total, or a rule gives one of them another value."""
     stated = {}
-    for condition in problem.conditions:
+    for rule, condition in enumerate(problem.conditions):
         test = condition.test
         if isinstance(test, tree.Equal) and isinstance(test.items[-1], tree.Const):
-            stated[test.items[0]] = test.items[-1].value
+            stated[test.items[0]] = rule, test.items[-1].value
     for shared in totals.shared_sums(problem):
         if shared.each is None:
-            return str(shared)
+            premises = shared.premises(shared.sums[-1])
+            return _obstacle(str(shared), kind="contradiction", premises=premises, modulus=shared.parts)
         for item in shared.sums:
-            if item in stated and stated[item] != shared.each:
-                return f"{shared}, not {stated[item]}"
+            rule, value = stated.get(item, (0, shared.each))
+            if value != shared.each:
+                premises = [*shared.premises(item), [-shared.parts, "rule", rule, 0]]
+                return _obstacle(f"{shared}, not {value}", kind="contradiction", premises=premises, modulus=0)
     return None
 
 
 @dataclass(frozen=True)
 class _Equality:
-    """On every finished board, `left` equals `right`. `source` says why, in words."""
+    """On every finished board, `left` equals `right`. `source` says why, and `name` tells a witness."""
 
     left: tree.Node
     right: tree.Node
     source: str
-    is_from_rule: bool = False
+    name: tuple[str | int, ...]
+
+    @property
+    def is_from_rule(self) -> bool:
+        return self.name[0] == "rule"
 
     def equation(self) -> Equation:
         weights: dict[Hashable, int] = Counter()
@@ -132,19 +147,22 @@ def _equalities(problem: Problem) -> Iterator[_Equality]:
     cells = [tree.Cell(cell) for cell in range(problem.shape.size)]
     tiles = known_tiles(problem)
     if tiles is not None:
-        yield _Equality(build.total(cells), tree.Const(sum(tiles)), f"the tiles total {sum(tiles)}")
-    for condition in problem.conditions:
+        yield _Equality(
+            build.total(cells), tree.Const(sum(tiles)), f"the tiles total {sum(tiles)}", ("total", 1)
+        )
+    for rule, condition in enumerate(problem.conditions):
         if isinstance(condition.test, tree.Equal):
             *others, last = condition.test.items
-            for item in others:
-                yield _Equality(item, last, _quoted(condition), is_from_rule=True)
+            for place, item in enumerate(others):
+                yield _Equality(item, last, _quoted(condition), ("rule", rule, place))
     fixed = problem.givens if isinstance(problem, FillProblem) else problem.target
     for cell, tile in zip(cells, fixed or ()):
         if tile is not None:
-            yield _Equality(cell, tree.Const(tile), f"{problem.show(cell)} = {problem.tile(tile)}")
+            source = f"{problem.show(cell)} = {problem.tile(tile)}"
+            yield _Equality(cell, tree.Const(tile), source, ("given", cell.index))
 
 
-def _clashing_equations(problem: Problem) -> str | None:
+def _clashing_equations(problem: Problem) -> Impossible | None:
     if problem.shape.size > _MOST_CELLS or not problem.conditions or problem.labels:
         return None
     equalities = list(_equalities(problem))
@@ -153,7 +171,12 @@ def _clashing_equations(problem: Problem) -> str | None:
         return None
     premises = _premises(problem, [equalities[row] for row in clash.others])
     conclusion = _conclusion(problem, equalities[clash.culprit], clash)
-    return f"since {listed(premises)}, {conclusion}" if premises else conclusion
+    reason = f"since {listed(premises)}, {conclusion}" if premises else conclusion
+    modulus = lcm(*(factor.denominator for factor in clash.factors.values()))
+    multiples = [
+        [int(factor * modulus), *equalities[row].name] for row, factor in sorted(clash.factors.items())
+    ]
+    return _obstacle(reason, kind="contradiction", premises=multiples, modulus=modulus)
 
 
 def _premises(problem: Problem, used: list[_Equality]) -> list[str]:

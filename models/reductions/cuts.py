@@ -23,6 +23,16 @@ NAME = "cuts@1"
 _MOST_CELLS = 10_000  # cuts are held cell by cell
 
 
+class FixedSum(NamedTuple):
+    """What an equality says of some cells. `rule` numbers its condition, unless `totals` implies it."""
+
+    total: int
+    modulus: int  # 0 if the sum is exact
+    rule: int | None
+    place: int  # of the item among those of the equality
+    item: tree.Node
+
+
 @dataclass(frozen=True)
 class Cut:
     """On a finished board the cells sum to `total`, modulo `modulus` unless that is 0."""
@@ -32,6 +42,7 @@ class Cut:
     total: int
     modulus: int
     crossing: tuple[int, ...]  # indices into problem.moves
+    lines: tuple[FixedSum, ...]
 
     def error(self, board: Board) -> int:
         """By how much the cut's sum is off on this board: 0 if it is right."""
@@ -39,25 +50,21 @@ class Cut:
         return excess % self.modulus if self.modulus else excess
 
 
-class _FixedSum(NamedTuple):
-    total: int
-    modulus: int  # 0 if the sum is exact
-
-
 def _counts_once(weight: int, modulus: int) -> bool:
     return (weight - 1) % modulus == 0 if modulus else weight == 1
 
 
-def _fixed_sums(problem: MoveProblem) -> dict[frozenset[int], _FixedSum]:
+def _fixed_sums(problem: MoveProblem) -> dict[frozenset[int], FixedSum]:
     """The sets of cells whose plain sum a rule fixes."""
-    fixed: dict[frozenset[int], _FixedSum] = {}
-    for condition in [*problem.conditions, *totals.implied_conditions(problem)]:
+    fixed: dict[frozenset[int], FixedSum] = {}
+    implied = [(None, condition) for condition in totals.implied_conditions(problem)]
+    for rule, condition in [*enumerate(problem.conditions), *implied]:
         if not isinstance(condition.test, tree.Equal):
             continue
         *items, stated = condition.test.items
         if not isinstance(stated, tree.Const):
             continue
-        for item in items:
+        for place, item in enumerate(items):
             summed, modulus = (item.item, item.divisor) if isinstance(item, tree.Remainder) else (item, 0)
             pairs, constant = tree.terms(summed)
             cells = [
@@ -66,7 +73,9 @@ def _fixed_sums(problem: MoveProblem) -> dict[frozenset[int], _FixedSum]:
                 if isinstance(term, tree.Cell) and _counts_once(weight, modulus)
             ]
             if len(cells) == len(pairs):
-                fixed.setdefault(frozenset(cells), _FixedSum(stated.value - constant, modulus))
+                fixed.setdefault(
+                    frozenset(cells), FixedSum(stated.value - constant, modulus, rule, place, item)
+                )
     return fixed
 
 
@@ -90,7 +99,7 @@ def _parallel_cuts(
     problem: MoveProblem,
     word: str,
     lines: Sequence[regions.Region],
-    fixed: Mapping[frozenset[int], _FixedSum],
+    fixed: Mapping[frozenset[int], FixedSum],
 ) -> list[Cut] | None:
     """The cuts after these lines, as far as every line so far has a fixed sum. None if a move crosses two."""
     leading = []
@@ -108,7 +117,8 @@ def _parallel_cuts(
         cells |= line
         total += fixed[line].total
         modulus = gcd(modulus, fixed[line].modulus)
-        cuts.append(Cut(f"the cut after {word} {number}", cells, total, modulus, tuple(moves)))
+        sums = tuple(fixed[each] for each in leading[:number])
+        cuts.append(Cut(f"the cut after {word} {number}", cells, total, modulus, tuple(moves), sums))
     return cuts
 
 

@@ -14,7 +14,8 @@ from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
 
-from gridproof.models.chain import OverBudget, carrying, chain_of, mixed_elements
+from gridproof.models.chain import Chain, OverBudget, carrying, chain_of, mixed_elements
+from gridproof.models.findings import Impossible
 from gridproof.models.permutations import MOST_CELLS, Permutation, move_permutations, orbits_of
 from gridproof.models.primes import primes_between
 from gridproof.models.problem import MoveProblem
@@ -57,8 +58,8 @@ def group_size(problem: MoveProblem) -> int | None:
     return chain.size if chain else None
 
 
-def solving_element(problem: MoveProblem, target: Sequence[int | None]) -> Permutation | None:
-    """A product of moves that takes the start to the target, or None if none does. May raise OverBudget.
+def _searched(problem: MoveProblem, target: Sequence[int | None]) -> tuple[Chain, Permutation | None]:
+    """A chain whose search ends within the budget, and what the search finds. May raise OverBudget.
 
     Equal tiles in one orbit can hide a fault in a later one behind many choices. So each gets to be first.
     """
@@ -72,16 +73,23 @@ def solving_element(problem: MoveProblem, target: Sequence[int | None]) -> Permu
         if chain is None:
             break
         with suppress(OverBudget):
-            return carrying(chain, problem.start, target)
+            return chain, carrying(chain, problem.start, target)
     raise OverBudget
 
 
+def solving_element(problem: MoveProblem, target: Sequence[int | None]) -> Permutation | None:
+    """A product of moves that takes the start to the target, or None if none does. May raise OverBudget."""
+    return _searched(problem, target)[1]
+
+
 @fact
-def group_obstacle(problem: MoveProblem) -> str | None:
-    """Why no plan reaches the target, in words, if the group of the moves shows that."""
+def group_obstacle(problem: MoveProblem) -> Impossible | None:
+    """Why no plan reaches the target, if the group of the moves shows that."""
     if problem.target is None or parity_says_all(problem):
         return None
     with suppress(OverBudget):
-        if solving_element(problem, problem.target) is None:
-            return "no permutation in the group that the moves generate takes the board to the target"
+        chain, element = _searched(problem, problem.target)
+        if element is None:
+            reason = "no permutation in the group that the moves generate takes the board to the target"
+            return Impossible(reason, (NAME,), {"kind": "group", "levels": chain.strong_generators()})
     return None

@@ -12,12 +12,16 @@ _MOST_WORK = 400_000
 
 @dataclass(frozen=True)
 class Clash:
-    """The equations `others` force the left side of `culprit` to be `value`, modulo `modulus` unless 0."""
+    """The equations `others` force the left side of `culprit` to be `value`, modulo `modulus` unless 0.
+
+    With each equation times its factor, they add up to whole weights and a constant that is a fraction.
+    """
 
     culprit: int
     others: list[int]
     value: int
     modulus: int
+    factors: dict[int, Fraction]
 
 
 def find_clash(equations: Sequence[Equation]) -> Clash | None:
@@ -47,7 +51,7 @@ def find_clash(equations: Sequence[Equation]) -> Clash | None:
             # Scale it so that its weight is whole, or zero, and its constant is a fraction.
             scale = Fraction(1, pivot) if pivot else Fraction(1, 2 * needed)
             factors = _factors(row, scale, pivots, cancel=not pivot)
-            clash = Clash(row, sorted(set(factors) - {row}), settled[row], abs(pivot))
+            clash = Clash(row, sorted(set(factors) - {row}), settled[row], abs(pivot), factors)
             return clash if _refutes(equations, factors) else None
         if live:
             fixed = pivots[row] = live[0]

@@ -12,6 +12,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from gridproof.models.errors import listed
+from gridproof.models.findings import Impossible
 from gridproof.models.orderings import is_odd
 from gridproof.models.problem import MoveProblem
 from gridproof.models.structure import fact
@@ -19,6 +20,10 @@ from gridproof.models.structure.goal import only_goal
 from gridproof.models.structure.moves import Orbit, find_gap, find_orbits
 
 NAME = "parity@1"
+
+
+def _obstacle(reason: str, **witness: object) -> Impossible:
+    return Impossible(reason, (NAME,), witness)
 
 
 def _goal_is_odd(problem: MoveProblem) -> bool | None:
@@ -39,7 +44,7 @@ def length_parity(problem: MoveProblem) -> int | None:
     return 1 if goal_is_odd else 0
 
 
-def _tile_outside(problem: MoveProblem, target: Sequence[int | None], orbit: Orbit) -> str | None:
+def _tile_outside(problem: MoveProblem, target: Sequence[int | None], orbit: Orbit) -> Impossible | None:
     """The target wants a tile in the orbit that is not there."""
     stock = Counter(problem.start[cell] for cell in orbit.cells)
     wanted = Counter(target[cell] for cell in orbit.cells)
@@ -47,11 +52,14 @@ def _tile_outside(problem: MoveProblem, target: Sequence[int | None], orbit: Orb
         if tile is not None and copies > stock[tile]:
             names = listed([problem.shape.name(cell) for cell in orbit.cells], most=6)
             needed = f"{'another' if stock[tile] else 'the'} {problem.tile(tile)}"
-            return f"no move brings a tile from elsewhere to {names}, and the target needs {needed} there"
+            reason = f"no move brings a tile from elsewhere to {names}, and the target needs {needed} there"
+            return _obstacle(reason, kind="trapped tile", cells=orbit.cells, tile=tile)
     return None
 
 
-def _wrong_cyclic_order(problem: MoveProblem, target: Sequence[int | None], orbit: Orbit) -> str | None:
+def _wrong_cyclic_order(
+    problem: MoveProblem, target: Sequence[int | None], orbit: Orbit
+) -> Impossible | None:
     """One cycle alone moves the orbit, and the target wants its tiles in another cyclic order."""
     if len(orbit.cycles) != 1:
         return None
@@ -61,10 +69,11 @@ def _wrong_cyclic_order(problem: MoveProblem, target: Sequence[int | None], orbi
         turned = tiles[turn:] + tiles[:turn]
         if all(want in (None, tile) for want, tile in zip(wanted, turned)):
             return None
-    return "a single line only rotates, and no rotation of it meets the target"
+    reason = "a single line only rotates, and no rotation of it meets the target"
+    return _obstacle(reason, kind="rotation", cells=orbit.cycles[0])
 
 
-def _gap_obstacle(problem: MoveProblem, goal_is_odd: bool) -> str | None:
+def _gap_obstacle(problem: MoveProblem, goal_is_odd: bool) -> Impossible | None:
     """The gap's colours and the permutation disagree on the parity of the plan's length."""
 
     def colour(cell: int) -> int:
@@ -82,24 +91,28 @@ def _gap_obstacle(problem: MoveProblem, goal_is_odd: bool) -> str | None:
     if gap_changes_colour == goal_is_odd:
         return None
     for_gap, for_board = ("even", "odd") if goal_is_odd else ("odd", "even")
-    return (
+    reason = (
         f"parity: the tile {problem.tile(gap)} needs an {for_gap} number of swaps to reach "
         f"its place, and the board as a whole an {for_board} number"
     )
+    return _obstacle(reason, kind="parity", gap=gap)
 
 
-def parity_obstacle(problem: MoveProblem) -> str | None:
-    """Why no plan reaches the target, in words, if something that no move changes shows that."""
+def parity_obstacle(problem: MoveProblem) -> Impossible | None:
+    """Why no plan reaches the target, if something that no move changes shows that."""
     target = problem.target
     if target is None:
         return None
     for orbit in find_orbits(problem):
-        reason = _tile_outside(problem, target, orbit) or _wrong_cyclic_order(problem, target, orbit)
-        if reason:
-            return reason
+        obstacle = _tile_outside(problem, target, orbit) or _wrong_cyclic_order(problem, target, orbit)
+        if obstacle:
+            return obstacle
     goal_is_odd = _goal_is_odd(problem)
     if goal_is_odd is None:
         return None
     if goal_is_odd and not any(move.is_odd for move in problem.moves):
-        return "parity: every move is an even permutation, and the board is an odd permutation of the target"
+        reason = (
+            "parity: every move is an even permutation, and the board is an odd permutation of the target"
+        )
+        return _obstacle(reason, kind="parity", gap=None)
     return _gap_obstacle(problem, goal_is_odd)

@@ -23,12 +23,29 @@ NAME = "totals@1"
 
 @dataclass(frozen=True)
 class SharedSum:
-    """Each of `sums` equals `total / parts`. `subject` names the parts, as in 'the rows'."""
+    """Each of `sums` equals `total / parts`. `subject` names the parts, as in 'the rows'.
+
+    They are the items of the condition numbered `rule`, and those at `covering` cover the board.
+    """
 
     sums: tuple[tree.Node, ...]
     total: int
-    parts: int
     subject: str
+    rule: int
+    covering: list[int]
+    exponent: int
+
+    @property
+    def parts(self) -> int:
+        return len(self.covering)
+
+    def premises(self, item: tree.Node, times: int = 1) -> list[list[object]]:
+        """For a witness: multiples of equations whose sum is `times` × (`parts` × item = `total`)."""
+        return [
+            [times, "total", self.exponent],
+            [times * self.parts, "rule", self.rule, self.sums.index(item)],
+            *([-times, "rule", self.rule, part] for part in self.covering),
+        ]
 
     @property
     def each(self) -> int | None:
@@ -70,15 +87,15 @@ def _as_power_sum(node: tree.Node) -> _PowerSum | None:
     return _PowerSum(frozenset(cells), exponents.pop()) if is_plain else None
 
 
-def _exact_cover(sums: list[_PowerSum], exponent: int, size: int) -> set[frozenset[int]] | None:
-    """Sums of this power that hold each cell exactly once, if taking them greedily finds such."""
+def _exact_cover(sums: dict[int, _PowerSum], exponent: int, size: int) -> list[int] | None:
+    """The places of sums of this power that hold each cell exactly once, if a greedy choice finds such."""
     uncovered = set(range(size))
-    parts = set()
-    for power_sum in sums:
+    covering = []
+    for place, power_sum in sums.items():
         if power_sum.exponent == exponent and power_sum.cells <= uncovered:
             uncovered -= power_sum.cells
-            parts.add(power_sum.cells)
-    return None if uncovered else parts
+            covering.append(place)
+    return None if uncovered else covering
 
 
 def _subject(problem: Problem, parts: set[frozenset[int]], exponent: int) -> str:
@@ -96,18 +113,19 @@ def shared_sums(problem: Problem) -> Iterator[SharedSum]:
     tiles = known_tiles(problem)
     if tiles is None:
         return
-    for condition in problem.conditions:
+    for rule, condition in enumerate(problem.conditions):
         if not isinstance(condition.test, tree.Equal):
             continue
         items = condition.test.items
-        sums = [power_sum for power_sum in map(_as_power_sum, items) if power_sum]
+        sums = {place: power_sum for place, power_sum in enumerate(map(_as_power_sum, items)) if power_sum}
         if not sums:
             continue
-        exponent = sums[0].exponent
-        parts = _exact_cover(sums, exponent, problem.shape.size)
-        if parts:
+        exponent = sums[min(sums)].exponent
+        covering = _exact_cover(sums, exponent, problem.shape.size)
+        if covering:
             total = sum(tile**exponent for tile in tiles)
-            yield SharedSum(items, total, len(parts), _subject(problem, parts, exponent))
+            subject = _subject(problem, {sums[place].cells for place in covering}, exponent)
+            yield SharedSum(items, total, subject, rule, covering, exponent)
 
 
 @fact

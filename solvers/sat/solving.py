@@ -19,9 +19,9 @@ from gridproof.solvers.search.drivers import cheapen, deepen, descend
 _EMPTY_CLAUSE = "0"  # as a line of a DRAT proof
 
 
-def _load(formula: Formula, options: Options, with_proof: bool = False) -> Solver:
+def _load(formula: Formula, options: Options, with_proof: bool = False, **settings: int) -> Solver:
     solver = Solver(name="cadical195", with_proof=with_proof)
-    solver.configure({"seed": options.seed})
+    solver.configure({"seed": options.seed, **settings})
     solver.append_formula(formula.clauses)
     return solver
 
@@ -108,9 +108,9 @@ def list_plans(problem: MoveProblem, options: Options) -> Iterator[Finding]:
     yield Complete()
 
 
-def refute(formula: Formula, options: Options) -> bytes | None:
-    """A DRAT proof that ends in the empty clause, or None if the formula is satisfiable."""
-    with _load(formula, options, with_proof=True) as solver:
+def refute(formula: Formula, options: Options, **settings: int) -> bytes | None:
+    """A DRAT proof that ends in the empty clause, or None if there is a model. The settings are CaDiCaL's."""
+    with _load(formula, options, True, **settings) as solver:
         try:
             if _is_satisfiable(solver, options):
                 return None

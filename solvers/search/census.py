@@ -131,3 +131,17 @@ def layer_at(problem: MoveProblem, distance: int, options: Options) -> Layer:
     census = _begin(problem, options)
     sizes = _sizes(census, problem, enough=distance)
     return Layer(list(census.numbers_at(distance)), census.board_numbered, len(sizes) - 1)
+
+
+def boards_by_distance(problem: MoveProblem, options: Options, most: int) -> list[list[tuple[int, ...]]]:
+    """Every board that can reach a goal. Raises Unsupported if there are more than `most`."""
+    too_many_to_list = Unsupported(
+        f"a census certificate lists up to {most:,} boards, and this census has more"
+    )
+    if _fewest_reached(problem, count_orderings(problem.start)) > most:
+        raise too_many_to_list
+    census = _begin(problem, options)
+    sizes = _sizes(census, problem)
+    if sum(sizes) > most:
+        raise too_many_to_list
+    return [list(map(census.board_numbered, census.numbers_at(distance))) for distance in range(len(sizes))]

@@ -41,7 +41,10 @@ def _without(row: Row, pivot: Row, cell: int) -> Row:
 
 
 def eliminate(rows: Sequence[Row], order: Sequence[int]) -> dict[int, Row] | None:
-    """Each decided cell, with its equation in free cells that come before it. None if the rows clash."""
+    """Each decided cell, with its equation in free cells that come before it. None if the rows clash.
+
+    A key that is neither a cell nor CONSTANT is carried along, so it can track how the rows were combined.
+    """
     waiting = list(rows)
     decided: dict[int, Row] = {}
     for cell in reversed(order):
@@ -51,5 +54,5 @@ def eliminate(rows: Sequence[Row], order: Sequence[int]) -> dict[int, Row] | Non
         waiting = [_without(row, pivot, cell) for row in waiting if row is not pivot]
         decided = {other: _without(row, pivot, cell) for other, row in decided.items()}
         decided[cell] = pivot
-    # No cell is left in these rows. One that is not empty says that a constant other than zero is zero.
-    return None if any(waiting) else decided
+    # No cell is left in these rows. One with a constant says that a number other than zero is zero.
+    return None if any(CONSTANT in row for row in waiting) else decided

@@ -16,8 +16,7 @@ from gridproof.models.errors import RuleError
 from gridproof.models.findings import Bound, Fill
 from gridproof.progress import Progress
 from gridproof.render import text
-from gridproof.verify.certificate import pack, unpack
-from gridproof.verify.checker import verify_certificate
+from gridproof.verify.archive import unpack
 from gridproof.verify.crosscheck import disagreement
 from gridproof.verify.ledger import Ledger
 from tests import oracle
@@ -25,6 +24,7 @@ from tests.drawing import seeds
 from tests.gridproof.test_returned import plant, with_keys
 from tests.structures import structured_fill, structured_moves
 from tests.support import ground
+from tests.verify.forging import verdict
 
 GOLDEN = Path(__file__).parent.parent / "verify" / "golden"
 RING = [[None] * 3, [None, "#", None], [None] * 3]
@@ -190,12 +190,12 @@ def test_a_smaller_value_cannot_be_certified(tmp_path, evidence):
     assert (sound.verified, sound.cost, sound.upper_bound, sound.lower_bound) == (True, 11, 11, None)
     certificate = unpack(io.BytesIO(path.read_bytes()))
     for forged in {"cost": 7, "board": [[4, 2], ["#", 1]]}, {"cost": -11}, {"board": [[4, 3], [2, 1]]}:
-        assert not verify_certificate(unpack(io.BytesIO(pack(replace(certificate, **forged))))).verified
+        assert not verdict(replace(certificate, **forged)).verified
 
 
 def test_a_number_in_a_certificate_of_texts_is_rejected():
     certificate = unpack(io.BytesIO((GOLDEN / "refutation-texts.zip").read_bytes()))
-    assert not verify_certificate(replace(certificate, board=[[99, 1, "#"], [1, 0, 0]])).verified
+    assert not verdict(replace(certificate, board=[[99, 1, "#"], [1, 0, 0]])).verified
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,8 @@ from gridproof.counting import symmetry
 from gridproof.models.shape import Shape
 from gridproof.runtime import clock
 from gridproof.solving.forbidden import stand_in_warning
-from gridproof.verify.certificate import Certificate, pack
+from gridproof.verify.archive import pack
+from gridproof.verify.certificate import Certificate, Proof
 from tests.gridproof.test_terminal import STYLE, on_terminal
 from tests.support import EXAMPLES, command
 
@@ -21,7 +22,8 @@ BOARD = "8 . 6\n. 5 .\n4 . .\n"
 
 
 def certificate(path, puzzle, start, **claim):
-    claim = claim or {"status": "impossible", "evidence": "parity", "reductions": ["parity@1"]}
+    odd = Proof(evidence="parity", reductions=["parity@1"], witness=[{"kind": "parity", "gap": None}])
+    claim = claim or {"status": "impossible", "proofs": (odd,)}
     path.write_bytes(pack(Certificate(puzzle=puzzle, start=start, **claim)))
     return str(path)
 

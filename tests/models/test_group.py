@@ -9,11 +9,11 @@ import pytest
 from gridproof.models import chain
 from gridproof.models.reductions.arguments import by_group, by_invariant, by_parity, can_reach
 from gridproof.models.reductions.group import group_size, parity_says_all
-from gridproof.verify.certificate import Certificate
-from gridproof.verify.checker import verify_certificate
+from gridproof.verify.certificate import Certificate, Proof
 from tests import oracle
 from tests.groups import M11, M12, RUBIK, RUBIK_COLOURS, TOPSPIN, drawn, row_puzzle, scrambled
 from tests.support import ground
+from tests.verify.forging import verdict
 
 
 def sorted_row(generators, size):
@@ -41,8 +41,12 @@ def test_the_group_decides_as_brute_force_does():
         assert (by_invariant(problem) is None) == is_solvable, keys
         in_order = tuple(sorted(problem.start))
         assert can_reach(problem, in_order) == (in_order in reached), keys
-        claim = {"status": "impossible", "evidence": "parity", "reductions": ["group@1"]}
-        is_verified = verify_certificate(Certificate(puzzle=keys, start=board, **claim)).verified
+        claim = {
+            "format": 1,
+            "status": "impossible",
+            "proofs": (Proof(evidence="parity", reductions=["group@1"]),),
+        }
+        is_verified = verdict(Certificate(puzzle=keys, start=board, **claim)).verified
         assert is_verified == (not is_solvable and not by_parity(problem)), keys
         seen[is_solvable, is_verified, len(problem.tiles) == len(problem.start)] += 1
     assert len(seen) == 6 and min(seen.values()) >= 10

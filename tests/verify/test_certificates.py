@@ -10,19 +10,15 @@ import pytest
 
 import gridproof
 from gridproof.models.cnf.recipe import STEPS
-from gridproof.verify.certificate import unpack
-from gridproof.verify.checker import CHECKERS
+from gridproof.verify.evidence import bounds, obstacles
+from gridproof.verify.results import CHECKABLE
 from tests import oracle
 from tests.drawing import fill_puzzle, move_puzzle, seeds
 from tests.support import HARDEST_SANSU, RANDOM_SHIFT
+from tests.verify.forging import opened
 
 # Never make these again: that they still verify is what shows that old certificates last.
 GOLDEN = sorted((Path(__file__).parent / "golden").glob("*.zip"))
-
-
-def opened(path):
-    with path.open("rb") as file:
-        return unpack(file)
 
 
 @pytest.mark.parametrize("path", GOLDEN, ids=lambda path: path.stem)
@@ -33,16 +29,18 @@ def test_golden_certificates_verify(path):
 
 
 def test_every_step_and_every_kind_of_evidence_has_a_golden_certificate():
-    certificates = list(map(opened, GOLDEN))
-    assert {step for certificate in certificates for step in certificate.recipe or []} == set(STEPS)
-    assert {certificate.evidence for certificate in certificates} == {None, *CHECKERS}
+    proofs = [proof for path in GOLDEN for proof in opened(path).proofs]
+    assert {step for proof in proofs for step in proof.recipe or []} == set(STEPS)
+    assert {proof.evidence for proof in proofs} == {*CHECKABLE, "table"}
+    kinds = {step["kind"] for proof in proofs for step in proof.witness}
+    assert kinds == {*bounds.REDUCTIONS, *obstacles.KINDS, "order", "equation"}
 
 
 def test_verify_needs_no_solver_library():
     script = (
         "import sys; sys.modules.update(ortools=None, pysat=None)\n"
         "from gridproof.cli.main import run\n"
-        "sys.exit(max(run(['verify', path]) for path in sys.argv[1:]))"
+        "sys.exit(run(['verify', '--explain', *sys.argv[1:]]))"
     )
     done = subprocess.run([sys.executable, "-c", script, *GOLDEN], capture_output=True, text=True)
     assert done.returncode == 0 and done.stdout.count("verified: ") == len(GOLDEN)
@@ -50,11 +48,9 @@ def test_verify_needs_no_solver_library():
 
 def test_an_outside_checker_takes_the_formula_and_proof_as_they_are(tmp_path):
     gridproof.prove("sansu", HARDEST_SANSU, output=tmp_path / "c.zip", evidence="refutation")
-    certificate = opened(tmp_path / "c.zip")
-    assert certificate.reductions == ["classes@1", "waves@1"]
-    assert dratify.check_proof(
-        dratify.parse_dimacs(certificate.formula.decode()), certificate.proof.decode()
-    ).ok
+    [proof] = opened(tmp_path / "c.zip").proofs
+    assert proof.reductions == ["classes@1", "histories@1"]
+    assert dratify.check_proof(dratify.parse_dimacs(proof.formula.decode()), proof.drat.decode()).ok
 
 
 @pytest.mark.parametrize("seed", seeds(25))

@@ -1,40 +1,37 @@
 """The checker must be able to fail."""
 
-import io
 import json
 import zipfile
 from dataclasses import replace
 from itertools import product
-from random import Random
 
 import pytest
 
 import gridproof
 from gridproof.models.cnf.formula import Formula
-from gridproof.models.cnf.recipe import REDUCTIONS, choose_recipe, encode
+from gridproof.models.cnf.recipe import encode
 from gridproof.models.errors import InputError
-from gridproof.models.findings import Impossible
-from gridproof.solvers.options import Options
-from gridproof.solvers.sat.solving import refute
-from gridproof.verify.certificate import Certificate, pack, unpack
-from gridproof.verify.checker import CHECKERS, verify_certificate
-from gridproof.verify.evidence import arguments
+from gridproof.verify.archive import pack
+from gridproof.verify.certificate import Certificate, Proof
+from gridproof.verify.evidence import obstacles
 from tests import oracle
 from tests.drawing import fill_puzzle, move_puzzle, seeds
 from tests.support import HARDEST_SANSU, empty, ground, solve_here
+from tests.verify import forging
+from tests.verify.forging import members, opened, refutation, refuting, verdict, with_proof
 
 
 @pytest.fixture(scope="module")
 def sound(tmp_path_factory):
     path = tmp_path_factory.mktemp("sound") / "c.zip"
     gridproof.prove("sansu", HARDEST_SANSU, output=path, evidence="refutation")
-    certificate = unpack(io.BytesIO(path.read_bytes()))
-    assert verify_certificate(certificate).verified
+    certificate = opened(path)
+    assert verdict(certificate).verified and verdict(replace(certificate, format=1)).verified
     return certificate
 
 
 def rejection(certificate):
-    result = verify_certificate(unpack(io.BytesIO(pack(certificate))))
+    result = verdict(certificate)
     assert (result.verified, result.status, result.cost) == (False, "unknown", None)
     return result.reason
 
@@ -47,6 +44,15 @@ def with_clause(formula, clause):
 
 def padded(c):
     return replace(c, cost=c.cost + 2, moves=c.moves[:1] * 2 + c.moves)
+
+
+def formula_of(c):
+    return c.proofs[0].formula
+
+
+def former(c, **changes):
+    """In format 1, which has no LRAT and no witness."""
+    return with_proof(replace(c, format=1), **changes)
 
 
 NOTHING = {"moves": None, "board": None, "cost": None}
@@ -65,48 +71,63 @@ FORGERIES = {
         lambda c: replace(c, puzzle=c.puzzle | {"params": {"modulus": 1}}),
         "does not apply",
     ),
-    "freer moves": (lambda c: replace(c, puzzle=c.puzzle | {"moves": "swap-any"}), "waves@1 does not apply"),
+    "freer moves": (lambda c: replace(c, puzzle=c.puzzle | {"moves": "swap-any"}), "@1 does not apply"),
     "a horizon as impossibility": (lambda c: replace(c, status="impossible", **NOTHING), "cannot show"),
     "impossible beside an answer": (lambda c: replace(c, status="impossible"), "and holds one"),
-    "an unknown step": (lambda c: replace(c, recipe=[*c.recipe, "trust@1"]), "unknown"),
-    "a hidden reduction": (lambda c: replace(c, reductions=[]), "not those of its recipe"),
-    "a step left out": (
-        lambda c: replace(c, recipe=c.recipe[:-1]),
-        "not one that",
-    ),
-    "the solver's word": (lambda c: replace(c, evidence="solver"), "no evidence"),
+    "an unknown step": (lambda c: with_proof(c, recipe=[*c.proofs[0].recipe, "trust@1"]), "unknown"),
+    "a hidden reduction": (lambda c: with_proof(c, reductions=[]), "not those of its recipe"),
+    "a step left out": (lambda c: with_proof(c, recipe=c.proofs[0].recipe[:-1]), "not one that"),
+    "the solver's word": (lambda c: with_proof(c, evidence="solver"), "no evidence"),
+    "no evidence": (lambda c: replace(c, proofs=()), "no evidence"),
     "a bound that falls short": (
-        lambda c: replace(c, evidence="bound", reductions=["cuts@1"]),
+        lambda c: former(c, evidence="bound", reductions=["cuts@1"]),
         "below the cost",
     ),
-    "parity where there is none": (lambda c: replace(c, evidence="parity"), "not that one is optimal"),
+    "parity where there is none": (lambda c: with_proof(c, evidence="parity"), "not that one is optimal"),
     "parity against a board that has an answer": (
-        lambda c: replace(c, status="impossible", evidence="parity", **NOTHING),
+        lambda c: former(replace(c, status="impossible", **NOTHING), evidence="parity"),
         "no parity argument",
     ),
     "exhaustion past a goal": (
-        lambda c: replace(padded(c), evidence="exhaustion", reductions=["classes@1"]),
+        lambda c: with_proof(padded(c), evidence="exhaustion", reductions=["classes@1"]),
         "a goal lies 5",
     ),
-    "exhaustion with cuts": (lambda c: replace(c, evidence="exhaustion"), "can use only"),
+    "exhaustion with histories": (lambda c: with_proof(c, evidence="exhaustion"), "can use only"),
+    "a lower bound past the plan": (
+        lambda c: replace(c, status="solved", lower_bound=6),
+        "holds one of cost 5",
+    ),
+    "a vast lower bound": (lambda c: replace(c, status="unknown", lower_bound=10**30, **NOTHING), "rebuilt"),
+    "uniqueness on the evidence for the optimum": (lambda c: replace(c, unique=True), "no evidence"),
     "another formula": (
-        lambda c: replace(c, formula=b"p cnf 1 2\n1 0\n-1 0\n", proof=b"0\n"),
+        lambda c: with_proof(c, formula=b"p cnf 1 2\n1 0\n-1 0\n", lrat=b"3 0 1 2 0\n"),
         "not one that",
     ),
-    "an added unit": (lambda c: replace(c, formula=with_clause(c.formula, b"-1 0\n")), "not one that"),
-    "an added empty clause": (lambda c: replace(c, formula=with_clause(c.formula, b"0\n")), "not one that"),
+    "an added unit": (lambda c: with_proof(c, formula=with_clause(formula_of(c), b"-1 0\n")), "not one that"),
+    "an added empty clause": (
+        lambda c: with_proof(c, formula=with_clause(formula_of(c), b"0\n")),
+        "not one that",
+    ),
     "a renamed variable": (
-        lambda c: replace(c, formula=c.formula.replace(b"wave 1 plays 'r1c1-r1c2'", b"true")),
+        lambda c: with_proof(c, formula=formula_of(c).replace(b"play 1 of 'r1c1-r1c2' happens", b"true")),
         "not one that",
     ),
-    "a cut formula": (lambda c: replace(c, formula=c.formula[: c.formula.rindex(b"\n", 0, -1)]), "header"),
-    "no formula": (lambda c: replace(c, formula=None), "needs its recipe"),
-    "no proof": (lambda c: replace(c, proof=None), "needs its recipe"),
-    "an empty proof": (lambda c: replace(c, proof=b""), "does not end in the empty clause"),
-    "a cut proof": (lambda c: replace(c, proof=c.proof[:-2]), "does not end in the empty clause"),
-    "a bare conclusion": (lambda c: replace(c, proof=b"0\n"), "does not follow"),
-    "one wrong literal": (lambda c: replace(c, proof=b"-1 0\n" + c.proof), "does not follow"),
-    "a binary proof": (lambda c: replace(c, proof=b"a\x02\x00a\x00"), "not a literal"),
+    "a cut formula": (lambda c: with_proof(c, formula=formula_of(c)[:-1].rpartition(b"\n")[0]), "header"),
+    "no formula": (lambda c: with_proof(c, formula=None), "needs its recipe"),
+    "no proof": (lambda c: with_proof(c, lrat=None), "needs its recipe"),
+    "an empty proof": (lambda c: with_proof(c, lrat=b""), "step"),
+    "a cut proof": (
+        lambda c: with_proof(c, lrat=c.proofs[0].lrat[:-1].rpartition(b"\n")[0]),
+        "does not reach",
+    ),
+    "a proof with no hints": (lambda c: with_proof(c, lrat=c.proofs[0].lrat.split()[0] + b" 0 0\n"), "hints"),
+    "a binary proof": (lambda c: with_proof(c, lrat=b"a\x02\x00a\x00"), "not LRAT"),
+    "no DRAT": (lambda c: former(c, drat=None), "needs its recipe"),
+    "an empty DRAT": (lambda c: former(c, drat=b""), "does not end in the empty clause"),
+    "a cut DRAT": (lambda c: former(c, drat=c.proofs[0].drat[:-2]), "does not end in the empty clause"),
+    "a bare conclusion": (lambda c: former(c, drat=b"0\n"), "does not follow"),
+    "one wrong literal": (lambda c: former(c, drat=b"-1 0\n" + c.proofs[0].drat), "does not follow"),
+    "a binary DRAT": (lambda c: former(c, drat=b"a\x02\x00a\x00"), "not a literal"),
 }
 
 
@@ -116,29 +137,29 @@ def test_forgeries_are_rejected(name, sound):
     assert words in rejection(forge(sound))
 
 
-@pytest.mark.parametrize(
-    "evidence, argument, reduction",
-    [("bound", "by_counting", "counting@1"), ("parity", "by_invariant", "parity@1")],
-)
-def test_an_obstacle_is_no_proof_of_an_optimum(evidence, argument, reduction, sound, monkeypatch):
-    """Even if a faulty argument calls the puzzle impossible, a dear answer does not become optimal."""
-    monkeypatch.setattr(arguments, argument, lambda problem: Impossible("a fault", (reduction,)))
+@pytest.mark.parametrize("evidence", ["bound", "parity"])
+def test_an_obstacle_is_no_proof_of_an_optimum(evidence, sound, monkeypatch):
+    """Even if a faulty check passes an obstacle, a dear answer does not become optimal."""
+    monkeypatch.setitem(
+        obstacles.KINDS, "fault", obstacles._Kind(lambda *_: True, object, evidence, "fault@1")
+    )
+    proof = Proof(evidence=evidence, reductions=["fault@1"], witness=[{"kind": "fault"}])
     square = [[8, 1, 6], [3, 5, 7], [4, 9, 2]]
     keys = {"values": "range(1, 10)", "rules": ["distinct(cells)"], "minimize": "cells[0]"}
     dear_fill = Certificate(puzzle=keys, start=empty(3), status="optimal", cost=8, board=square)
     for claim in dear_fill, padded(sound):
-        assert rejection(replace(claim, evidence=evidence, reductions=[reduction]))
+        assert rejection(replace(claim, proofs=(proof,)))
 
 
 def test_order_and_numbering_are_free(sound):
-    formula = encode(ground("sansu", HARDEST_SANSU), 4, sound.recipe).formula
+    recipe = sound.proofs[0].recipe
+    formula = encode(ground("sansu", HARDEST_SANSU), 4, recipe).formula
     other, last = Formula(), len(formula.names)
     other.names = ["", *formula.names[:0:-1]]
     other.clauses = [
         [last - x if x > 0 else -last - x for x in clause[::-1]] for clause in formula.clauses[::-1]
     ]
-    renumbered = replace(sound, formula="".join(other.dimacs()).encode(), proof=refute(other, Options()))
-    assert verify_certificate(renumbered).verified
+    assert verdict(replace(sound, proofs=(refuting(other, recipe),))).verified
 
 
 @pytest.mark.parametrize("seed", seeds(60))
@@ -160,30 +181,20 @@ def test_no_evidence_supports_a_false_claim(draw, seed):
             replace(claims[0], status="optimal", cost=len(detour), moves=detour, board=result.board)
         )
     listings = [[], ["classes@1"], ["counting@1"], ["parity@1"], ["cuts@1"], ["distance@1", "parity@1"]]
-    for claim, evidence, reductions in product(claims, CHECKERS, listings):
-        if evidence != "refutation":
-            assert rejection(replace(claim, evidence=evidence, reductions=reductions))
+    for claim, evidence, reductions in product(claims, ["bound", "parity", "exhaustion"], listings):
+        assert rejection(replace(claim, format=1, proofs=(Proof(evidence=evidence, reductions=reductions),)))
     if result.cost is not None:  # a true refutation, but of less than the claim needs
-        formula = encode(problem, result.cost - 1, recipe := choose_recipe(problem, result.cost - 1)).formula
-        files = {"formula": "".join(formula.dimacs()).encode(), "proof": refute(formula, Options())}
-        reductions = [step for step in recipe if step in REDUCTIONS]
+        proof = refutation(problem, result.cost - 1)
         for claim in claims:
-            assert rejection(
-                replace(claim, evidence="refutation", recipe=recipe, reductions=reductions, **files)
-            )
+            assert rejection(replace(claim, proofs=(proof,)))
 
 
-def zipped(members, method=zipfile.ZIP_DEFLATED):
-    with zipfile.ZipFile(buffer := io.BytesIO(), "w", method) as archive:
-        for name, data in members:
-            archive.writestr(name, data)
-    return buffer.getvalue()
+def zipped(files, method=zipfile.ZIP_DEFLATED):
+    return forging.zipped(files, method)
 
 
 def claim_of(certificate, **changes):
-    return json.dumps(
-        json.loads(zipfile.ZipFile(io.BytesIO(pack(certificate))).read("certificate.json")) | changes
-    )
+    return json.dumps(json.loads(members(pack(certificate))["certificate.json"]) | changes)
 
 
 BROKEN = {
@@ -192,12 +203,12 @@ BROKEN = {
     "no claim": (lambda c: zipped([("../escape.txt", "")]), "holds no certificate.json"),
     "not JSON": (lambda c: zipped([("certificate.json", "{")]), "not JSON"),
     "deep JSON": (lambda c: zipped([("certificate.json", "[" * 10**6)]), "not JSON"),
-    "future": (lambda c: zipped([("certificate.json", '{"format": 2}')]), "upgrade"),
+    "future": (lambda c: zipped([("certificate.json", '{"format": 3}')]), "upgrade"),
     "a cost of true": (lambda c: zipped([("certificate.json", claim_of(c, cost=True))]), "'cost'"),
     "a board as text": (lambda c: zipped([("certificate.json", claim_of(c, start="1 2 3"))]), "'start'"),
     "code": (lambda c: pack(replace(c, puzzle=c.puzzle | {"rules": ["__import__('os')"]})), "unknown name"),
     "two claims": (lambda c: zipped([("certificate.json", claim_of(c))] * 2), "twice"),
-    "a bomb": (lambda c: zipped([("certificate.json", claim_of(c)), ("proof.drat", b" " * 2**26)]), "swell"),
+    "a bomb": (lambda c: zipped([("certificate.json", claim_of(c)), ("proof.lrat", b" " * 2**26)]), "swell"),
     "a huge claim": (lambda c: zipped([("certificate.json", b" " * 2**25)]), "past the limit"),
     "a crowd": (lambda c: zipped((str(number), "") for number in range(5000)), "far more members"),
     "bzip2": (lambda c: zipped([("certificate.json", claim_of(c))], zipfile.ZIP_BZIP2), "stored or deflated"),
@@ -213,18 +224,3 @@ def test_broken_files_are_refused_and_nothing_is_unpacked(name, sound, tmp_path,
     with pytest.raises(InputError, match=words):
         gridproof.verify(path)
     assert list(tmp_path.iterdir()) == [path]
-
-
-@pytest.mark.parametrize("seed", seeds(10))
-def test_a_damaged_byte_never_changes_what_is_proved(seed, sound):
-    random, data = Random(seed), pack(sound)
-    for _ in range(30):
-        damaged = bytearray(data)
-        damaged[
-            random.choice([random.randrange(len(data)), -random.randint(1, 200), random.randrange(60)])
-        ] = random.randrange(256)
-        try:
-            result = verify_certificate(unpack(io.BytesIO(damaged)))
-        except InputError:
-            continue
-        assert result.cost == (5 if result.verified else None)

@@ -10,15 +10,13 @@ from pysat.solvers import Solver
 
 import gridproof
 from gridproof.models.cnf.encoding import StepRefused
-from gridproof.models.cnf.recipe import REDUCTIONS, STEPS, choose_recipe, encode
-from gridproof.solvers.options import Options
-from gridproof.solvers.sat.solving import refute
-from gridproof.verify.certificate import Certificate
-from gridproof.verify.checker import verify_certificate
+from gridproof.models.cnf.recipe import STEPS, encode
+from gridproof.verify.certificate import Certificate, Proof
 from tests import oracle
 from tests.drawing import seeds
 from tests.mixed import FEATURES, features_of, with_each_feature
 from tests.support import ground
+from tests.verify.forging import refutation, verdict
 
 DEAREST = 6  # dearer draws take most of the time
 ARGUMENTS = {
@@ -26,7 +24,7 @@ ARGUMENTS = {
     "parity": [["parity@1"]],
     "exhaustion": [[], ["classes@1"]],
 }
-FIRST_STEPS = ["layers@1", "tracks@1", "waves@1"]
+FIRST_STEPS = ["layers@1", "tracks@1", "waves@1", "histories@1"]
 
 
 def claim_of(keys, board, plan):
@@ -48,28 +46,13 @@ def dearer_plan(keys, board, optimum):
     return None
 
 
-def refutation(problem, limit, max_moves=None):
-    """The fields of a certificate that refute the plans within these limits."""
-    recipe = choose_recipe(problem, limit)
-    formula = encode(problem, limit, recipe, max_moves=max_moves).formula
-    proof = refute(formula, Options())
-    assert proof is not None
-    return {
-        "evidence": "refutation",
-        "recipe": recipe,
-        "reductions": [step for step in recipe if step in REDUCTIONS],
-        "formula": "".join(formula.dimacs()).encode(),
-        "proof": proof,
-    }
-
-
 def test_evidence_proves_the_optimum_and_nothing_false():
     seen = Counter()
     for keys, board, optimum in with_each_feature(len(seeds(5)), DEAREST):
         refuted = refutation(ground(keys, board), optimum - 1)
         true_claim = claim_of(keys, board, min(oracle.optimal_plans(keys, board)))
-        for evidence in refuted, {"evidence": "exhaustion"}:
-            assert verify_certificate(replace(true_claim, **evidence)).cost == optimum, (keys, board)
+        for evidence in refuted, Proof(evidence="exhaustion"):
+            assert verdict(replace(true_claim, proofs=(evidence,))).cost == optimum, (keys, board)
 
         false_claims = [Certificate(puzzle=keys, start=board, status="impossible")]
         plan = dearer_plan(keys, board, optimum)
@@ -77,12 +60,12 @@ def test_evidence_proves_the_optimum_and_nothing_false():
             false_claims.append(claim_of(keys, board, plan))
             seen.update(features_of(keys, board))
         others = [
-            {"evidence": kind, "reductions": reductions}
+            Proof(evidence=kind, reductions=reductions)
             for kind in ARGUMENTS
             for reductions in ARGUMENTS[kind]
         ]
         for claim, evidence in product(false_claims, [refuted, *others]):
-            assert not verify_certificate(replace(claim, **evidence)).verified, (claim, evidence)
+            assert not verdict(replace(claim, format=1, proofs=(evidence,))).verified, (claim, evidence)
     assert min(seen[feature] for feature in FEATURES) >= 3, seen
 
 
@@ -118,9 +101,9 @@ def test_a_short_horizon_proves_nothing():
     board = [[1, 8, 9, 7, 6]]
     claim = claim_of(keys, board, ["r1c3-r1c5", "r1c3-r1c4", "r1c2-r1c4"])
     assert claim.cost == 42
-    result = verify_certificate(replace(claim, **refutation(ground(keys, board), 41, max_moves=3)))
+    result = verdict(replace(claim, proofs=(refutation(ground(keys, board), 41, max_moves=3),)))
     assert not result.verified and "not one that the puzzle gives" in result.reason
-    result = verify_certificate(replace(claim, evidence="exhaustion"))
+    result = verdict(replace(claim, proofs=(Proof(evidence="exhaustion"),)))
     assert not result.verified and "at a cost of 41" in result.reason
 
 

@@ -1,5 +1,4 @@
-"""One checker for each kind of evidence; `gridproof.verify.checker` has the table of them.
+"""One checker for each kind of evidence. Each confirms that the answer to a `Question` is no.
 
-A checker confirms that the problem has no answer of cost at most `limit`, or with None no answer at all.
-It returns the reason in words, or raises Rejected.
+A checker returns the facts that it has found, from which the argument can be told, or raises Rejected.
 """

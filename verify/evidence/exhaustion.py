@@ -1,20 +1,25 @@
 """`exhaustion`: the checker searches the whole space itself, as plainly as it can be done.
 
 A move puzzle is searched by Dijkstra's algorithm, which is breadth first where every move costs 1, and a fill
-by backtracking. Neither shares code with the solvers.
+by backtracking. Neither shares code with the solvers. For a fill, a witness may give the order of the cells,
+and sums of equations, each of which decides the last of its cells.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from heapq import heappop, heappush
+from typing import NamedTuple
 
 from gridproof.models import values
 from gridproof.models.errors import counted
-from gridproof.models.problem import FillProblem, MoveProblem, Problem
+from gridproof.models.findings import Witness
+from gridproof.models.problem import FillProblem, MoveProblem
 from gridproof.models.reductions import classes
 from gridproof.models.rules import tree
-from gridproof.models.rules.evaluate import evaluator
-from gridproof.verify.certificate import Certificate
+from gridproof.models.rules.evaluate import Evaluator, evaluator
+from gridproof.verify.certificate import Proof
+from gridproof.verify.evidence.equations import cell_weights, summed
+from gridproof.verify.question import Board, Disproved, Question, indices
 from gridproof.verify.replay import Rejected
 
 # These may grow, and never shrink: a certificate that passes today must always pass.
@@ -24,7 +29,11 @@ MOST_TRIES = 5_000_000
 _BOARD_OVERHEAD = 10  # what storing a board takes beside its cells, counted in cells
 _LONGEST_PREFIX = 99
 
-_Board = tuple[int, ...]
+
+class Searched(NamedTuple):
+    """How many boards the search reached, or how many values it tried in the cells of a fill."""
+
+    work: int
 
 
 class TooLarge(Rejected):
@@ -34,7 +43,7 @@ class TooLarge(Rejected):
         return "the space is too large to search by exhaustion"
 
 
-def _neighbours(problem: MoveProblem, board: _Board) -> Iterator[tuple[_Board, int]]:
+def _neighbours(problem: MoveProblem, board: Board) -> Iterator[tuple[Board, int]]:
     """The boards that lie one move from this one, each with the cost of that move."""
     for move in problem.allowed.values():
         after = problem.after(move, board)
@@ -42,8 +51,8 @@ def _neighbours(problem: MoveProblem, board: _Board) -> Iterator[tuple[_Board, i
             yield after, problem.cost_of_move(move, board)
 
 
-def _search_moves(problem: MoveProblem, limit: int | None) -> str:
-    """Visit every board that costs at most `limit` to reach, and raise Rejected if one is a goal."""
+def _search_moves(problem: MoveProblem, limit: int | None, besides: frozenset[Board]) -> Searched:
+    """Visit every board that costs at most `limit` to reach, and raise Disproved if one is a further goal."""
     least = {problem.start: 0}  # the least cost of each board, so far
     waiting = {0: [problem.start]}  # by cost
     costs = [0]  # a heap of the keys of `waiting`
@@ -51,9 +60,9 @@ def _search_moves(problem: MoveProblem, limit: int | None) -> str:
     while costs and (limit is None or costs[0] <= limit):
         cost = heappop(costs)
         layer = [board for board in waiting.pop(cost) if least[board] == cost]
-        if any(map(problem.is_goal, layer)):
+        if any(problem.is_goal(board) and board not in besides for board in layer):
             way = f"at a cost of {cost}" if problem.costs else counted(cost, "move")
-            raise Rejected(f"a goal lies {way} from the start")
+            raise Disproved(f"a goal lies {way} from the start")
         if cost == limit:
             break
         for board in layer:
@@ -68,56 +77,101 @@ def _search_moves(problem: MoveProblem, limit: int | None) -> str:
                     if total not in waiting:
                         heappush(costs, total)
                     waiting.setdefault(total, []).append(neighbour)
-    return f"the moves reach only {counted(len(least), 'board')}, and none is a goal"
+    return Searched(len(least))
 
 
-def _last_cell(node: tree.Node) -> int:
-    """The cell after which the node has a value, when cells are filled in order."""
-    return max(tree.cells_of(node), default=0)
+def _last_place(node: tree.Node, place_of: Mapping[int, int]) -> int:
+    """The place in the order of the cells after which the node has a value."""
+    return max((place_of[cell] for cell in tree.cells_of(node)), default=0)
 
 
-def _early_tests(problem: FillProblem) -> Iterator[tree.Node]:
+def _early_tests(problem: FillProblem, place_of: Mapping[int, int]) -> Iterator[tree.Node]:
     """The conditions, and what each says of its first few items, which can be tested sooner."""
     for condition in problem.conditions:
         test = condition.test
         yield test
         if isinstance(test, tree.Equal | tree.Distinct):
-            items = sorted(test.items, key=_last_cell)
+            items = sorted(test.items, key=lambda item: _last_place(item, place_of))
             for count in range(2, min(len(items), _LONGEST_PREFIX + 1)):
                 yield type(test)(tuple(items[:count]))
 
 
-def _search_fills(problem: FillProblem) -> str:
-    """Try every value in every cell, in order, and raise Rejected if a full board meets the rules."""
+class _Choices:
+    """The order of the cells, and the values that are worth trying in each."""
+
+    def __init__(self, problem: FillProblem, witness: Witness) -> None:
+        self._domains = problem.domains
+        self.order: Sequence[int] = range(problem.shape.size)
+        if witness:
+            self.order = indices(witness[0]["cells"], problem.shape.size, "a cell")
+        if len(self.order) < problem.shape.size:
+            raise Rejected("its order leaves out a cell")
+        self.place_of = {cell: place for place, cell in enumerate(self.order)}
+        self._deciding = {}  # by cell: its weight, the other cells with theirs, and the total
+        for step in witness[1:]:
+            equation = summed(problem, {**step, "modulus": 0})
+            weights = cell_weights(equation)
+            last = max(weights, key=self.place_of.__getitem__)
+            own_weight = weights.pop(last)
+            self._deciding[last] = own_weight, list(weights.items()), equation.total
+
+    def of(self, cell: int, board: Sequence[int]) -> Iterable[int]:
+        """With the earlier cells as on this board."""
+        if cell not in self._deciding:
+            return self._domains[cell]
+        own_weight, others, rest = self._deciding[cell]
+        for other, weight in others:
+            rest -= weight * board[other]
+        value, remainder = divmod(rest, own_weight)
+        return [value] if not remainder and values.contains(self._domains[cell], value) else []
+
+
+def _search_fills(problem: FillProblem, besides: frozenset[Board], witness: Witness) -> Searched:
+    """Try every value in every cell, in order, and raise Disproved if a further board meets the rules."""
+    choices = _Choices(problem, witness)
     tests_at = defaultdict(list)
-    for test in _early_tests(problem):
-        tests_at[_last_cell(test)].append(evaluator(test))
+    for test in _early_tests(problem, choices.place_of):
+        tests_at[_last_place(test, choices.place_of)].append(evaluator(test))
     if max(map(values.size, problem.domains)) > MOST_TRIES:
         raise TooLarge
     board = [0] * problem.shape.size
-    untried = [iter(problem.domains[0])]  # the values that are left for each cell, up to the current one
-    for _ in range(MOST_TRIES):
-        if not untried:
-            return "every way to fill the board breaks a rule"
-        cell = len(untried) - 1
-        value = next(untried[cell], None)
-        if value is None:
+    untried = [iter(choices.of(choices.order[0], board))]  # for each cell, up to the current one
+    tries = 0
+    while untried:
+        place = len(untried) - 1
+        cell = choices.order[place]
+        tests = tests_at[place]
+        for value in untried[place]:
+            board[cell] = value
+            tries += 1
+            if tries > MOST_TRIES:
+                raise TooLarge
+            if not _passes(tests, board):
+                continue
+            if place + 1 < len(board):
+                untried.append(iter(choices.of(choices.order[place + 1], board)))
+                break
+            if tuple(board) not in besides:
+                raise Disproved(f"the fill {problem.rows(board)} meets the rules")
+        else:
             untried.pop()
-            continue
-        board[cell] = value
-        if all(holds(board) for holds in tests_at[cell]):
-            if cell + 1 == len(board):
-                raise Rejected(f"the fill {problem.rows(board)} meets the rules")
-            untried.append(iter(problem.domains[cell + 1]))
-    raise TooLarge
+    return Searched(tries)
 
 
-def check(problem: Problem, limit: int | None, certificate: Certificate) -> str:
-    """Confirm by search that no answer costs at most `limit`, or with None that there is none."""
-    if isinstance(problem, MoveProblem) and certificate.reductions == [classes.NAME]:
-        return _search_moves(classes.merge_classes(problem), limit)
-    if certificate.reductions:
-        raise Rejected(f"exhaustion can use only {classes.NAME}, and only on a move puzzle")
+def _passes(tests: Sequence[Evaluator], board: Sequence[int]) -> bool:
+    for holds in tests:  # noqa: SIM110 (twice as fast as `all`, in the hottest loop)
+        if not holds(board):
+            return False
+    return True
+
+
+def check(question: Question, proof: Proof) -> Searched:
+    """Confirm by search that the answer is no."""
+    problem, limit, besides = question.problem, question.limit, question.besides
+    if isinstance(problem, MoveProblem) and proof.reductions == [classes.NAME] and not besides:
+        return _search_moves(classes.merge_classes(problem), limit, besides)
+    if proof.reductions:
+        raise Rejected(f"exhaustion can use only {classes.NAME}, and only for the cost of a move puzzle")
     if isinstance(problem, MoveProblem):
-        return _search_moves(problem, limit)
-    return _search_fills(problem if limit is None else problem.costing_at_most(limit))
+        return _search_moves(problem, limit, besides)
+    return _search_fills(problem if limit is None else problem.costing_at_most(limit), besides, proof.witness)

@@ -1,8 +1,9 @@
-"""The inner loop of the proof checker: plain Python over arrays, which numba can also compile.
+"""The inner loop of the elaborator: plain Python over arrays, which numba can also compile.
 
-A lemma follows by reverse unit propagation (RUP) if assuming it false, and then propagating units, reaches
-a conflict. Every lemma is checked, first to last, and then joins the clauses. The premises are refuted once
-propagation reaches a conflict with nothing assumed.
+A lemma follows by reverse unit propagation (RUP) if assuming it false, and then propagating units, reaches a
+conflict. The clauses that led to the conflict are the lemma's hints. Every lemma is logged with its hints,
+first to last, and then joins the clauses. A literal that holds with nothing assumed is logged as a step of
+its own. The premises are refuted once propagation reaches a conflict with nothing assumed.
 
 Variable v is the literal 2v, and its negation 2v + 1, so `literal ^ 1` negates. The numbers 0 and 1 are
 left for END, which closes a clause, and DELETE, which opens a deletion. A clause is known by its position
@@ -14,12 +15,13 @@ from typing import NamedTuple
 from gridproof.runtime.kernels import Ints
 
 END, DELETE = 0, 1
-POSITION, ASSIGNED = 0, 1  # the places in `Memory.state`
+NO_CLAUSE = -1
+POSITION, ASSIGNED, PREMISES, LOGGED, LAST = range(5)  # the places in `Memory.state`
 UNFINISHED, REFUTED, WRONG = 0, 1, 2  # the verdicts
 
 
 class Memory(NamedTuple):
-    """All that the checker keeps. Every array but the stream begins as zeros."""
+    """All that the elaborator keeps. Every array but the stream begins as zeros."""
 
     stream: Ints  # the premises, and then the steps of the proof
     true: Ints  # by literal: 1 if it is true
@@ -29,7 +31,16 @@ class Memory(NamedTuple):
     last: Ints  # by literal: where its watches end
     watches: Ints  # pairs of a clause and another of its literals which, if true, saves reading the clause
     table: Ints  # a hash table in which deletions find their clauses; a slot holds 0, or a position plus 1
-    state: Ints  # the position of the next step, and how much of the trail holds with nothing assumed
+    numbers: Ints  # by clause: its number in the LRAT proof
+    reasons: Ints  # by literal: the clause that forced it
+    units: Ints  # by literal: the number of the step that states it, if it holds with nothing assumed
+    seen: Ints  # by variable: the last step whose hints were traced through it
+    pending: Ints  # the units that the current step needs
+    log: Ints  # for each step its literals, END, its hints from last to first, and END
+    steps: Ints  # by number: where the step begins in the log
+    # The position of the next lemma, how much of the trail holds with nothing assumed, how many premises
+    # have been read, how much of the log is filled, and the number of the last step.
+    state: Ints
 
 
 def make_room(memory: Memory) -> None:
@@ -44,18 +55,18 @@ def make_room(memory: Memory) -> None:
         last[literal] = first[literal]
 
 
-def propagate(memory: Memory, head: int, size: int) -> tuple[int, bool]:
-    """Follow up `trail[head:size]`. Returns the trail's new size, and whether a clause became false."""
+def propagate(memory: Memory, head: int, size: int) -> tuple[int, int]:
+    """Follow up `trail[head:size]`. Returns the trail's new size, and any clause that became false."""
     stream, true, trail = memory.stream, memory.true, memory.trail
     first, last, watches = memory.first, memory.last, memory.watches
-    conflict = False
-    while head < size and not conflict:
+    conflict = NO_CLAUSE
+    while head < size and conflict == NO_CLAUSE:
         false = trail[head] ^ 1
         head += 1
         kept = first[false]  # the watches that stay are packed up to here
         for watch in range(kept, last[false], 2):
             clause, other = watches[watch], watches[watch + 1]
-            if not true[other] and not conflict:
+            if not true[other] and conflict == NO_CLAUSE:
                 if stream[clause] == END:  # the clause was deleted, so its watch goes
                     continue
                 other = stream[clause] ^ stream[clause + 1] ^ false  # the other watched literal
@@ -70,9 +81,10 @@ def propagate(memory: Memory, head: int, size: int) -> tuple[int, bool]:
                         last[literal] += 2
                         continue
                     if true[other ^ 1]:
-                        conflict = True
+                        conflict = clause
                     else:  # every other literal is false, so this one is forced
                         true[other] = 1
+                        memory.reasons[other] = clause
                         trail[size] = other
                         size += 1
             watches[kept], watches[kept + 1] = clause, other
@@ -138,8 +150,52 @@ def put_false_last(memory: Memory, clause: int, end: int) -> int:
     return front - clause
 
 
-def follows(memory: Memory, clause: int, unassigned: int) -> bool:
-    """The RUP test: whether assuming the clause false leads to a conflict. The assumptions are undone."""
+def write(memory: Memory, number: int) -> None:
+    memory.log[memory.state[LOGGED]] = number
+    memory.state[LOGGED] += 1
+
+
+def begin_step(memory: Memory, literals: Ints, first: int, stop: int) -> int:
+    """Log the clause `literals[first:stop]` as the next step, and return its number."""
+    memory.state[LAST] += 1
+    step = memory.state[LAST]
+    memory.steps[step] = memory.state[LOGGED]
+    for at in range(first, stop):
+        write(memory, literals[at])
+        memory.seen[literals[at] >> 1] = step
+    write(memory, END)
+    return step
+
+
+def write_hint(memory: Memory, clause: int, units: int) -> int:
+    """Log the clause as a hint, and note what it rests on. Returns how many units are now pending."""
+    write(memory, memory.numbers[clause])
+    step = memory.state[LAST]
+    while memory.stream[clause] != END:
+        literal = memory.stream[clause]
+        if memory.seen[literal >> 1] != step:
+            memory.seen[literal >> 1] = step
+            if memory.units[literal ^ 1]:
+                memory.pending[units] = memory.units[literal ^ 1]
+                units += 1
+        clause += 1
+    return units
+
+
+def write_hints(memory: Memory, conflict: int, first: int, stop: int) -> None:
+    """End the step with the conflict, the reasons in `trail[first:stop]` that led to it, and their units."""
+    units = write_hint(memory, conflict, 0)
+    for at in range(stop - 1, first - 1, -1):
+        literal = memory.trail[at]
+        if memory.seen[literal >> 1] == memory.state[LAST]:
+            units = write_hint(memory, memory.reasons[literal], units)
+    for at in range(units):
+        write(memory, memory.pending[at])
+    write(memory, END)
+
+
+def follows(memory: Memory, clause: int, end: int, unassigned: int) -> bool:
+    """The RUP test: whether assuming the clause false leads to a conflict. If so, the clause is logged."""
     true, trail = memory.true, memory.trail
     assigned = memory.state[ASSIGNED]
     for i in range(unassigned):
@@ -147,17 +203,27 @@ def follows(memory: Memory, clause: int, unassigned: int) -> bool:
         true[negation] = 1
         trail[assigned + i] = negation
     size, conflict = propagate(memory, assigned, assigned + unassigned)
+    if conflict != NO_CLAUSE:
+        memory.numbers[clause] = begin_step(memory, memory.stream, clause, end)
+        write_hints(memory, conflict, assigned + unassigned, size)
     for at in range(assigned, size):
         true[trail[at]] = 0
-    return conflict
+    return conflict != NO_CLAUSE
 
 
-def add_unit(memory: Memory, literal: int) -> bool:
-    """Make the literal true for good, with all that it forces. Returns whether that is a conflict."""
+def add_unit(memory: Memory, clause: int) -> int:
+    """Make the clause's first literal true for good, with all that it forces. Returns any false clause."""
+    literal = memory.stream[clause]
     assigned = memory.state[ASSIGNED]
     memory.true[literal] = 1
+    memory.reasons[literal] = clause
     memory.trail[assigned] = literal
     size, conflict = propagate(memory, assigned, assigned + 1)
+    for at in range(assigned, size):
+        forced = memory.trail[at]
+        step = begin_step(memory, memory.trail, at, at + 1)
+        write_hints(memory, memory.reasons[forced], 0, 0)
+        memory.units[forced] = step
     memory.state[ASSIGNED] = size
     return conflict
 
@@ -175,12 +241,12 @@ def add_clause(memory: Memory, clause: int, digest: int) -> None:
     table[slot] = clause + 1
 
 
-def check_steps(memory: Memory, proof_start: int, stop: int) -> int:
-    """Take the steps from `state[POSITION]` to `stop`. Those before `proof_start` are taken on trust."""
+def take_steps(memory: Memory, proof_start: int, stop: int, most_logged: int) -> int:
+    """Take the steps up to `stop`, or until the log is so full. Those before `proof_start` are premises."""
     stream, state = memory.stream, memory.state
     if state[POSITION] == 0:
         make_room(memory)
-    while state[POSITION] < stop:
+    while state[POSITION] < stop and state[LOGGED] <= most_logged:
         is_deletion = stream[state[POSITION]] == DELETE
         clause = state[POSITION] + 1 if is_deletion else state[POSITION]
         end, next_step, digest = read_clause(memory, clause)
@@ -188,16 +254,21 @@ def check_steps(memory: Memory, proof_start: int, stop: int) -> int:
             delete_marked(memory, end - clause, digest)
         is_needed = not is_deletion and not always_holds(memory, clause, end)
         unmark(memory, clause, end)
+        if clause < proof_start:
+            state[PREMISES] += 1
+            memory.numbers[clause] = state[PREMISES]
 
         if is_needed:
             unassigned = put_false_last(memory, clause, end)
-            if clause >= proof_start and not follows(memory, clause, unassigned):
+            if clause >= proof_start and not follows(memory, clause, end, unassigned):
                 return WRONG
-            if unassigned == 0:
-                return REFUTED
             if unassigned >= 2:
                 add_clause(memory, clause, digest)
-            elif add_unit(memory, stream[clause]):
-                return REFUTED
+            else:
+                conflict = add_unit(memory, clause) if unassigned == 1 else clause
+                if conflict != NO_CLAUSE:
+                    begin_step(memory, stream, 0, 0)
+                    write_hints(memory, conflict, 0, 0)
+                    return REFUTED
         state[POSITION] = next_step
     return UNFINISHED

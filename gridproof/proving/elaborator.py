@@ -1,24 +1,37 @@
-"""Check a text DRAT proof that uses RUP steps only.
+"""Turn a text DRAT proof that uses RUP steps only into a trimmed LRAT proof. Nothing here need be trusted.
 
-This file reads the formula and the proof into one stream of numbers, and `rup_kernel` checks the stream.
-The kernel does not check its indices, so whatever is not a well-formed step is refused here.
+This file reads the formula and the proof into one stream of numbers, `elaborator_kernel` finds the hints, and
+`trimmer_kernel` writes the steps that are needed. Kernels do not check their indices, so whatever is not a
+well-formed step is refused here.
 """
 
 import re
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from gridproof.models.errors import clipped
+from gridproof.proving import trimmer_kernel
+from gridproof.proving.elaborator_kernel import (
+    DELETE,
+    END,
+    LAST,
+    LOGGED,
+    POSITION,
+    REFUTED,
+    UNFINISHED,
+    Memory,
+    take_steps,
+)
 from gridproof.runtime import kernels
 from gridproof.verify.replay import Rejected
-from gridproof.verify.rup_kernel import DELETE, END, POSITION, REFUTED, UNFINISHED, Memory, check_steps
 
 _BLOCK = 1 << 20  # bytes of the proof that are split into words at a time
 _LONGEST_BLOCK = 16 * _BLOCK
 _STRIDE = 200_000  # compiled code holds back Ctrl-C, so it returns after this many numbers
 _MOST_INTERPRETED = 100_000  # numbers in the stream; a smaller job is not worth compiling for
 _MOST_SHOWN = 100  # literals of a wrong step
+_MOST_LOGGED = 2**30  # numbers, so that a place in the log fits 32 bits
 
 
 def _code(literal: int) -> int:
@@ -73,6 +86,7 @@ def _append_proof(stream: "array[int]", proof: bytes, variables: int) -> None:
 def _allocate(stream: "array[int]", variables: int) -> Memory:
     """Arrays that are large enough for anything that the stream can ask of the kernel."""
     literals = 2 * variables + 2
+    clauses = stream.count(END)
     return Memory(
         stream=stream,
         true=kernels.zeros("B", literals),
@@ -81,8 +95,15 @@ def _allocate(stream: "array[int]", variables: int) -> Memory:
         first=kernels.zeros("i", literals),
         last=kernels.zeros("i", literals),
         watches=kernels.zeros("i", 2 * len(stream)),
-        table=kernels.zeros("i", 2 * stream.count(END) + 1),  # never more than half full
-        state=kernels.zeros("i", 2),
+        table=kernels.zeros("i", 2 * clauses + 1),  # never more than half full
+        numbers=kernels.zeros("i", len(stream)),
+        reasons=kernels.zeros("i", literals),
+        units=kernels.zeros("i", literals),
+        seen=kernels.zeros("i", literals),
+        pending=kernels.zeros("i", literals),
+        log=array("i"),
+        steps=kernels.zeros("i", clauses + variables + 2),
+        state=kernels.zeros("i", 5),
     )
 
 
@@ -95,12 +116,45 @@ def _current_step(memory: Memory) -> str:
     return " ".join(str(_literal(code)) for code in [*codes, END])
 
 
-def check_proof(
-    clauses: Iterable[Sequence[int]], variables: int, proof: bytes, compiled: bool | None = None
-) -> None:
-    """Raise Rejected unless the proof refutes the clauses, whose variables lie in 1..`variables`.
+def _runnable(kernel: kernels.Kernel, title: str, compiled: bool) -> kernels.Kernel:
+    return kernels.Compiled(kernel, title) if compiled else kernel
 
-    The kernel runs as machine code if the job is large, unless `compiled` says otherwise.
+
+def _find_hints(memory: Memory, proof_start: int, compiled: bool) -> None:
+    """Fill the log, up to the empty clause."""
+    take = _runnable(take_steps, "the elaborator", compiled)
+    length = len(memory.stream)
+    room = length + 4 * len(memory.true)  # more than one lemma can log, with the units that follow from it
+    verdict = UNFINISHED
+    while verdict == UNFINISHED and memory.state[POSITION] < length:
+        if memory.state[LOGGED] > _MOST_LOGGED:
+            raise Rejected("the proof needs more hints than fit in memory")
+        if memory.state[LOGGED] + room > len(memory.log):
+            memory.log.extend(kernels.zeros("i", 2 * room))
+        stop = min(memory.state[POSITION] + _STRIDE, length)
+        verdict = take(memory, proof_start, stop, len(memory.log) - room)
+    if verdict != REFUTED:
+        step = clipped(_current_step(memory))
+        raise Rejected(f"the proof's step '{step}' does not follow by unit propagation")
+
+
+def _trimmed(memory: Memory, premises: int, compiled: bool) -> bytes:
+    """The text of the steps on which the empty clause rests."""
+    last = memory.state[LAST]
+    steps = trimmer_kernel.Steps(memory.log, memory.steps, kernels.zeros("i", last + 1), premises, last)
+    words = _runnable(trimmer_kernel.mark_needed, "the trimmer", compiled)(steps)
+    longest_word = len(f"-{max(last, len(memory.true))} ")
+    text = kernels.zeros("B", words * longest_word)
+    length = _runnable(trimmer_kernel.write_needed, "the proof writer", compiled)(steps, text)
+    return bytes(memoryview(text)[:length])
+
+
+def elaborate(
+    clauses: Sequence[Sequence[int]], variables: int, proof: bytes, compiled: bool | None = None
+) -> bytes:
+    """The LRAT text. Raises Rejected unless the proof refutes the clauses, over the variables from 1 on.
+
+    The kernels run as machine code if the job is large, unless `compiled` says otherwise.
     """
     stream = array("i")
     for clause in clauses:
@@ -114,16 +168,6 @@ def check_proof(
     if compiled is None:
         compiled = len(stream) > _MOST_INTERPRETED
     memory = _allocate(stream, variables)
-    check: kernels.Kernel = check_steps
-    if compiled:
-        check = kernels.Compiled(check_steps, "the proof checker")
-    else:
-        memory = Memory(*map(list, memory))  # the interpreter reads lists faster than arrays
-
-    verdict = UNFINISHED
-    while verdict == UNFINISHED and memory.state[POSITION] < len(stream):
-        stop = min(memory.state[POSITION] + _STRIDE, len(stream))
-        verdict = check(memory, proof_start, stop)
-    if verdict != REFUTED:
-        step = clipped(_current_step(memory))
-        raise Rejected(f"the proof's step '{step}' does not follow by unit propagation")
+    memory.state[LAST] = len(clauses)
+    _find_hints(memory, proof_start, compiled)
+    return _trimmed(memory, len(clauses), compiled)

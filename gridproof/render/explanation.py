@@ -1,0 +1,160 @@
+"""The argument for a result, as an editorial would give it: a list of paragraphs."""
+
+from collections.abc import Iterator, Sequence
+
+from gridproof.models.errors import counted
+from gridproof.models.problem import FillProblem, MoveProblem, Problem
+from gridproof.render import arguments
+from gridproof.render.clash import described_clash
+from gridproof.verify.checker import Ground
+from gridproof.verify.evidence.census import Table
+from gridproof.verify.evidence.exhaustion import Searched
+from gridproof.verify.evidence.refutation import Refuted
+from gridproof.verify.question import Question
+from gridproof.verify.results import Certified, Result
+
+
+def reason(ground: Ground) -> str:
+    """Why there is no answer, in a clause."""
+    problem = ground.question.problem
+    fact = ground.facts[0]
+    obstacle = arguments.obstacle(problem, fact)
+    if obstacle:
+        return obstacle[0]
+    if isinstance(problem, FillProblem):
+        return "no way to fill the board meets the rules"
+    if isinstance(fact, Searched):
+        return f"the moves reach only {counted(fact.work, 'board')}, and none is a goal"
+    return "no arrangement of these tiles meets the rules"
+
+
+def _sought(question: Question, is_goal_layout: bool) -> str:
+    """What the question asks for, such as "a plan of at most 4 moves"."""
+    problem, limit = question.problem, question.limit
+    if isinstance(problem, FillProblem):
+        sought = "a goal among the layouts of the tiles" if is_goal_layout else "a fill"
+        if limit is not None:
+            sought += f" of value at least {-limit}" if problem.maximizes else f" of cost at most {limit}"
+    elif limit is None:
+        sought = "a plan"
+    else:
+        sought = (
+            f"a plan of cost at most {limit}"
+            if problem.costs
+            else f"a plan of at most {counted(limit, 'move')}"
+        )
+    if question.besides and isinstance(problem, MoveProblem):
+        return f"{sought} to a final board besides the {len(question.besides):,} at hand"
+    return f"{sought} besides the {len(question.besides):,} at hand" if question.besides else sought
+
+
+def _size(count: int) -> str:
+    return f"{count / 1e6:.1f} MB" if count >= 10**6 else counted(count, "byte")
+
+
+def _paragraphs(ground: Ground, is_goal_layout: bool = False) -> list[str]:
+    question = ground.question
+    problem = question.problem
+    sought = _sought(question, is_goal_layout)
+    fact = ground.facts[0]
+    match fact:
+        case Refuted(variables, clauses, steps, size):
+            if isinstance(problem, MoveProblem) and question.limit is None:
+                sought = "a layout of these tiles that is a goal"
+            return [
+                f"No short argument is known here to rule out {sought}. Only a refutation shows it: a "
+                f"formula of {counted(variables, 'variable')} and {counted(clauses, 'clause')} would be "
+                f"satisfiable if there were one, and a proof of {counted(steps, 'step')} ({_size(size)}) "
+                "was checked to refute it."
+            ]
+        case Searched(count):
+            work = f"reached {counted(count, 'board')}"
+            if isinstance(problem, FillProblem):
+                work = f"tried {counted(count, 'value')} in the cells"
+            return [f"The checker searched exhaustively for {sought}. It {work}, and found none."]
+        case Table(boards, copies, moves, unreachable):
+            merged = f", each of which stands for {copies:,} that nothing tells apart" if copies > 1 else ""
+            rest = (
+                f" The other {counted(unreachable, 'board')} can reach none of its goals."
+                if unreachable
+                else ""
+            )
+            return [
+                f"A table gives the distance of {counted(boards, 'board')}{merged}. Each was checked "
+                f"against all {counted(moves, 'move')}: those at 0 are goals, no move lowers a distance by "
+                "more than it costs, and every other board has a move that lowers it by just that.",
+                f"No move leads into the table from outside.{rest}",
+            ]
+    obstacle = arguments.obstacle(problem, fact)
+    return [obstacle[1]] if obstacle else arguments.bound(problem, ground.facts)
+
+
+def _answer(problem: Problem, result: Result) -> Iterator[str]:
+    if result.board is None:
+        return
+    if result.moves is None:
+        worth = "value" if problem.maximizes else "cost"
+        cost = "" if result.cost is None else f" Its {worth} is {result.cost}."
+        yield f"The fill was checked against the givens and every rule.{cost}"
+    else:
+        cost = "" if result.cost == len(result.moves) else f", at a cost of {result.cost}"
+        yield f"The plan was replayed, and reaches a goal in {counted(len(result.moves), 'move')}{cost}."
+
+
+def _clash(problem: Problem, ground: Ground) -> Iterator[str]:
+    """The question of a fill with no answer may keep only some of its givens and rules."""
+    part = ground.question.problem
+    if not isinstance(problem, FillProblem) or not isinstance(part, FillProblem):
+        return
+    if part is problem:
+        if not arguments.obstacle(problem, ground.facts[0]):  # which names what it uses
+            yield "The certificate is about all the givens and rules. For fewer, use prove --explain."
+        return
+    cells = [cell for cell, given in enumerate(part.givens) if given is not None]
+    yield (
+        f"No fill {described_clash(problem, cells, part.conditions)}. The search that chose these found "
+        "none that could be left out, and what follows uses no other."
+    )
+
+
+def _conclusion(problem: Problem, result: Certified) -> Iterator[str]:
+    answers = "fill" if isinstance(problem, FillProblem) else "final board"
+    if result.distances:
+        farthest = f"a cost of {result.cost}" if result.unit == "cost" else counted(result.cost or 0, "move")
+        yield f"So no board that can be solved needs more than {farthest}, and some need just that."
+    elif result.status == "optimal":
+        yield "So the answer is optimal."
+    elif result.lower_bound is not None:
+        yield f"So no answer costs less than {result.lower_bound}."
+    if result.unique:
+        yield f"Its {answers} is the only one{' at that cost' if result.status == 'optimal' else ''}."
+    elif result.count:
+        yield f"The count is therefore exactly {counted(result.count, answers)}."
+
+
+def proved(
+    problem: Problem, result: Certified, grounds: Sequence[Ground], argued: Ground | None
+) -> list[str]:
+    """For a certificate that holds. `argued` is a weaker bound, which needs no search."""
+    if result.distances is not None:
+        paragraphs = [text for ground in grounds for text in _paragraphs(ground, is_goal_layout=True)]
+        return [*paragraphs, *_conclusion(problem, result)]
+    paragraphs = list(_answer(problem, result))
+    if result.count and result.count > 1:
+        paragraphs.append(f"So were the others: the certificate lists {result.count:,}, and they all differ.")
+    if result.status == "impossible":
+        paragraphs += _clash(problem, grounds[0])
+    for ground in [*([argued] if argued else []), *reversed(grounds)]:
+        paragraphs += _paragraphs(ground)
+    conclusion = " ".join(_conclusion(problem, result))
+    return [*paragraphs, conclusion] if conclusion else paragraphs
+
+
+def unproved(problem: Problem, result: Result, argued: Ground | None, excuse: str | None) -> list[str]:
+    """For a result that has no certificate. `excuse` says why."""
+    paragraphs = [*_answer(problem, result), *(_paragraphs(argued) if argued else [])]
+    if result.status in ("optimal", "impossible"):
+        claim = "no answer is better" if result.status == "optimal" else "there is no answer"
+        return [*paragraphs, f"That {claim} rests on the solver's word, as no proof was found: {excuse}."]
+    question = "there is an answer" if result.board is None else "some answer is better"
+    return [*paragraphs, f"It is not known whether {question}: {excuse}."]

@@ -1,0 +1,42 @@
+"""histories@1 against brute force: it keeps every plan, and lets little else through."""
+
+import pytest
+
+from gridproof.models.cnf.encoding import StepRefused
+from gridproof.models.cnf.recipe import encode
+from tests import oracle
+from tests.models.draws import draws, encoded_boards, is_satisfiable, needing_moves
+from tests.models.structured import line_sum_puzzle
+from tests.models.test_waves import FORMS, NEAR_MISSES
+
+RECIPE = ["histories@1", "rules@1"]
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_histories_keep_the_optimum_and_mostly_refute_less(form):
+    reached = needing_moves(draws(line_sum_puzzle, 24, **FORMS[form]))
+    refuted = 0
+    for draw in reached:
+        for recipe in RECIPE, ["classes@1", *RECIPE]:
+            assert is_satisfiable(draw.problem, draw.optimum, recipe), draw
+        refuted += not is_satisfiable(draw.problem, draw.optimum - 1, RECIPE)
+    assert refuted >= 0.8 * len(reached) >= 12
+
+
+@pytest.mark.parametrize("form", ["one modulus", "swaps that cross no cut", "a guard"])
+def test_every_goal_within_the_horizon_ends_some_history(form):
+    horizon = 4
+    reached = 0
+    for draw in draws(line_sum_puzzle, 24, **FORMS[form])[::2]:
+        near = oracle.boards_within(draw.keys, draw.board, horizon)
+        goals = {cells for cells in near if oracle.is_goal(draw.keys, cells, draw.board)}
+        assert encoded_boards(draw.problem, horizon, RECIPE) >= goals, draw
+        reached += bool(goals)
+    assert reached >= 6
+
+
+@pytest.mark.parametrize("miss", NEAR_MISSES)
+def test_a_near_miss_is_refused(miss):
+    for draw in draws(line_sum_puzzle, 8, **NEAR_MISSES[miss]):
+        with pytest.raises(StepRefused):
+            encode(draw.problem, 3, RECIPE)

@@ -1,0 +1,170 @@
+"""Ways to make, change and judge certificates."""
+
+import io
+import json
+import re
+import zipfile
+from collections import Counter
+from dataclasses import replace
+from functools import cache
+from itertools import permutations
+
+from gridproof.models.cnf.recipe import REDUCTIONS, choose_recipe, encode
+from gridproof.proving.elaborator import elaborate
+from gridproof.proving.verifying import verify_file
+from gridproof.solvers.options import Options
+from gridproof.solvers.sat.solving import refute
+from gridproof.verify.archive import pack, unpack
+from gridproof.verify.certificate import Proof
+from tests import oracle
+
+WORDS = [
+    ["optimal", "solved", "impossible", "unknown"],
+    ["bound", "parity", "refutation", "exhaustion", "table", "solver"],
+    ["swap", "swap-any", "swap-king", "swap-torus", "shift", "shift-any"],
+    ["rows", "columns"],
+    ["rule", "given", "total"],
+    ["cut", "distance", "length parity", "contradiction", "crowding", "trapped tile", "rotation", "parity"],
+    ["waves@1", "histories@1", "layers@1", "tracks@1", "classes@1", "arrangement@1", "rules@1"],
+]
+
+
+def verdict(certificate):
+    """What `verify` says of the certificate's file."""
+    return verify_file(io.BytesIO(pack(certificate)))
+
+
+def opened(path):
+    """The certificate, with the DRAT proof that the reader of format 2 passes over."""
+    certificate = unpack(io.BytesIO(path.read_bytes()))
+    drat = members(path.read_bytes()).get("proof.drat")
+    return with_proof(certificate, drat=drat) if drat else certificate
+
+
+def with_proof(certificate, **changes):
+    first, *rest = certificate.proofs
+    return replace(certificate, proofs=(replace(first, **changes), *rest))
+
+
+def refuting(formula, recipe):
+    drat = refute(formula, Options())
+    return Proof(
+        evidence="refutation",
+        recipe=recipe,
+        reductions=[step for step in recipe if step in REDUCTIONS],
+        formula="".join(formula.dimacs()).encode(),
+        drat=drat,
+        lrat=elaborate(formula.clauses, len(formula.names) - 1, drat),
+    )
+
+
+def refutation(problem, limit, max_moves=None):
+    """The proof that no answer is within these limits."""
+    recipe = choose_recipe(problem, limit)
+    return refuting(encode(problem, limit, recipe, max_moves=max_moves).formula, recipe)
+
+
+def members(data):
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def zipped(files, method=zipfile.ZIP_STORED):
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w", method) as archive:
+        for name, data in files:
+            archive.writestr(name, data)
+    return buffer.getvalue()
+
+
+def _changed_texts(text):
+    for words in WORDS:
+        if text in words:
+            yield from (word for word in words if word != text)
+    for number in re.finditer(r"\d+", text):
+        for step in 1, -1:
+            yield f"{text[: number.start()]}{abs(int(number[0]) + step)}{text[number.end() :]}"
+    if "==" in text:
+        yield text.replace("==", "<=", 1)
+
+
+def changes(value):
+    """Every JSON value that differs from this one by a small change in one place."""
+    yield from [0, 1, 2, True, []] if value is None else [None]
+    if isinstance(value, int):
+        yield from [value + 1, value - 1, -value, 0, 2 * value, value + 0.5, str(value)]
+    elif isinstance(value, str):
+        yield from _changed_texts(value)
+    elif isinstance(value, dict):
+        for key, item in value.items():
+            yield from ({**value, key: changed} for changed in changes(item))
+    elif isinstance(value, list):
+        for at, item in enumerate(value):
+            before, after = value[:at], value[at + 1 :]
+            yield from [
+                before + after,
+                [*before, item, item, *after],
+                [*before, *after[:1], item, *after[1:]],
+            ]
+            yield from ([*before, changed, *after] for changed in changes(item))
+
+
+@cache
+def _costs(puzzle_and_start):
+    """Each fill with its cost, or the optimal final boards with theirs."""
+    keys, start = json.loads(puzzle_and_start)
+    if "moves" not in keys:
+        return oracle.fills({"rules": [], **keys}, start)
+    optimum, goals = oracle.nearest_goals(keys, start)
+    return dict.fromkeys(goals, optimum)
+
+
+def distances(keys, start):
+    """The optimum of each ordering of the tiles that has one."""
+    allowed = oracle.moves_on(keys, start)
+    boards = set(permutations(oracle.flat(start)))
+    ways = {board: list(oracle.steps(keys, board, allowed, start)) for board in boards}
+    known = {board: 0 for board in boards if oracle.is_goal(keys, board, start)}
+    while True:
+        offers = {
+            board: [price + known[after] for _, price, after in ways[board] if after in known]
+            for board in boards
+        }
+        better = {board: min(costs) for board, costs in offers.items() if costs and known.get(board) != 0}
+        if better.items() <= known.items():
+            return known
+        known |= better
+
+
+def layer_sizes(keys, start):
+    sizes = Counter(distances(keys, start).values())
+    return [sizes[distance] for distance in range(max(sizes, default=-1) + 1)]
+
+
+def _is_census(result, keys):
+    if result.distances != layer_sizes(keys, result.start):
+        return False
+    hardest = distances(keys, result.start).get(oracle.flat(result.board or []))
+    return hardest == result.cost == (len(result.distances) - 1 if result.distances else None)
+
+
+def is_true(result):
+    """Whether brute force bears out all that a verified result says."""
+    keys = {key: value for key, value in result.puzzle.items() if value is not None}
+    if result.distances is not None:
+        return _is_census(result, keys)
+    costs = _costs(json.dumps([keys, result.start]))
+    choose = max if "maximize" in keys else min
+    best = choose((cost for cost in costs.values() if cost is not None), default=None)
+    board = oracle.flat(result.board or [])
+    if result.moves is None:
+        is_answer = board in costs and costs[board] == result.cost
+    else:
+        is_answer = oracle.cost_of(keys, result.start, result.moves) == result.cost
+    holds = {"impossible": not costs, "unknown": True, "solved": is_answer}
+    holds["optimal"] = is_answer and best is not None and result.cost == best
+    return (
+        holds[result.status]
+        and result.count in (None, len(costs))
+        and (not result.unique or [cells for cells, cost in costs.items() if cost == best] == [board])
+        and (result.lower_bound is None or best is None or best >= result.lower_bound)
+    )
