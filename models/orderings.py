@@ -57,16 +57,14 @@ def ordering_at(rank: int, tiles: Sequence[int]) -> tuple[int, ...]:
     """The ordering of the tiles that has this rank: the inverse of `rank_of`."""
     board = []
     left = sorted(tiles)
+    count = count_orderings(left)  # of the orderings of what is left
     while left:
-        for tile in sorted(set(left)):
-            rest = left.copy()
-            rest.remove(tile)
-            starting_with_tile = count_orderings(rest)
-            if rank < starting_with_tile:
-                board.append(tile)
-                left = rest
-                break
-            rank -= starting_with_tile
+        # Each place in the sorted list stands for an equal share of the orderings.
+        tile = left[rank * len(left) // count]
+        rank -= count * left.index(tile) // len(left)
+        count = count * left.count(tile) // len(left)
+        left.remove(tile)
+        board.append(tile)
     return tuple(board)
 
 

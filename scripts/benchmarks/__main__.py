@@ -14,6 +14,7 @@ for group in _GROUPS.split():
 parser = ArgumentParser(prog="scripts/bench", description="Measure gridproof, and print a Markdown table.")
 parser.add_argument("names", nargs="*", metavar="NAME", help=f"{', '.join(BENCHMARKS)} (default: all)")
 parser.add_argument("--drat-trim", metavar="PATH", help="the program to compare the proof checker with")
+parser.add_argument("--cake-lpr", metavar="PATH", help="the program to compare the proof checker with")
 parser.add_argument("--loopsolver", metavar="JAR", type=abspath, help="a peer for Shift It on 4×4 and 5×5")
 parser.add_argument("--twsearch", metavar="PATH", type=abspath, help="a peer for Shift It: the C++ program")
 parser.add_argument(

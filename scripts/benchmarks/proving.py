@@ -1,21 +1,36 @@
 """Certificates: their cost, and the speed of the checker."""
 
+import json
 import zipfile
 from argparse import Namespace
 from collections import Counter
 from functools import partial
+from math import inf
+from pathlib import Path
 from statistics import median
 
 import gridproof
-from benchmarks.harness import SCRATCH, Figures, benchmark, run, shuffled, spread, timed
+from benchmarks.harness import (
+    EXAMPLES,
+    GRIDPROOF,
+    SCRATCH,
+    Figures,
+    as_text,
+    benchmark,
+    run,
+    shuffled,
+    spread,
+    timed,
+)
 from gridproof.models.grounding import ground_puzzle
 from gridproof.models.shape import Rows
 from gridproof.proving.samples import all_boards
-from gridproof.verify.rup import check_proof
 
 _CERTIFICATE = SCRATCH / "certificate.zip"
 _FORMULA = SCRATCH / "formula.cnf"
-_PROOF = SCRATCH / "proof.drat"
+_DRAT = SCRATCH / "proof.drat"
+_LRAT = SCRATCH / "proof.lrat"
+_BOARDS = 10
 _HARDEST_SANSU = 5  # the greatest optimum of a 3×3 board
 
 
@@ -50,35 +65,80 @@ def certificates(options: Namespace) -> Figures:
         yield f"`verify` on the {len(runs)} hardest{flag}, whole process", spread(runs)
 
 
-def _check_files() -> None:
-    """The work that drat-trim does too: read the formula and the proof, and check the proof."""
-    lines = _FORMULA.read_bytes().splitlines()
-    clauses = [list(map(int, line.split()[:-1])) for line in lines if line[:1] not in b"cp"]
-    variables = max(max(map(abs, clause)) for clause in clauses)
-    check_proof(clauses, variables, _PROOF.read_bytes(), compiled=True)
+def _median_of_three(*words: object, program: str = GRIDPROOF, accepts: str) -> str:
+    runs = [run(*words, program=program) for _ in range(3)]
+    verdict = "" if accepts in runs[0].output else " (not verified)"
+    return f"{median(done.seconds for done in runs):.2f} s{verdict}"
 
 
 @benchmark
 def checker(options: Namespace) -> Figures:
-    """The speed of the proof checker, beside drat-trim's if that is given."""
-    for side, seed, plain in (4, 1, True), (7, 1, False):
+    """`verify` as a whole process, beside drat-trim and cake_lpr, if those are given."""
+    for side, seed, plain in (4, 3, True), (8, 3, False), (9, 2, False), (10, 5, False):
         board = shuffled(side, seed, first=1)
+        params = {"modulus": side}
         gridproof.prove(
             "sansu",
             board,
             output=_CERTIFICATE,
             evidence="refutation",
-            params={"modulus": side},
+            params=params,
             plain=plain,
             time_limit=600,
         )
         zipfile.ZipFile(_CERTIFICATE).extractall(SCRATCH)
-        checking = median(timed(_check_files)[1] for _ in range(3))
-        verifying = median(run("verify", _CERTIFICATE).seconds for _ in range(3))
-        figures = f"checker {checking:.2f} s, whole `verify` {verifying:.2f} s"
-        if options.drat_trim:
-            runs = [run(_FORMULA, _PROOF, program=options.drat_trim) for _ in range(3)]
-            verdict = "" if "s VERIFIED" in runs[0].output else " (not verified)"
-            figures += f", drat-trim {median(done.seconds for done in runs):.2f} s{verdict}"
-        flag = " `--plain`" if plain else ""
-        yield f"A proof of {_PROOF.stat().st_size / 1e6:.1f} MB, sansu {side}×{side}{flag}", figures
+        figures = f"`verify` {_median_of_three('verify', _CERTIFICATE, accepts='verified:')}"
+        figures += f", with `--no-compile` {run('verify', _CERTIFICATE, '--no-compile').seconds:.1f} s"
+        peers = ("drat-trim", options.drat_trim, _DRAT), ("cake_lpr", options.cake_lpr, _LRAT)
+        for name, program, proof in peers:
+            if program:
+                figures += (
+                    f", {name} {_median_of_three(_FORMULA, proof, program=program, accepts='s VERIFIED')}"
+                )
+        sizes = f"DRAT {_DRAT.stat().st_size / 1e6:.1f} MB, LRAT {_LRAT.stat().st_size / 1e6:.1f} MB"
+        yield f"Sansu {side}×{side}{' `--plain`' if plain else ''}: {sizes}", figures
+
+
+@benchmark
+def certified_sansu(options: Namespace) -> Figures:
+    """`prove` and `verify` on random sansu boards whose modulus is their side, as whole processes."""
+    for side in 8, 9, 10:
+        seconds = []
+        kinds = Counter[str]()
+        for seed in range(_BOARDS):
+            board = as_text(shuffled(side, seed, first=1))
+            proving = run(
+                "prove", "sansu", "--set", f"modulus={side}", "-o", _CERTIFICATE, "--json", board=board
+            )
+            if proving.code == 0:
+                verifying = run("verify", _CERTIFICATE)
+                assert verifying.code == 0
+                seconds.append(proving.seconds + verifying.seconds)
+                kinds[json.loads(proving.output)["evidence"]] += 1
+            else:
+                seconds.append(inf)
+        in_time = f"{sum(each <= 60 for each in seconds)} within a minute"
+        yield f"{_BOARDS} of {side}×{side}", f"median {median(seconds):.1f} s, {in_time}; {dict(kinds)}"
+
+
+@benchmark
+def claims(options: Namespace) -> Figures:
+    """Censuses and counts, as whole processes, and the code that each verdict rests on."""
+    sansu = EXAMPLES / "sansu.txt"
+    for words in (
+        ("sansu", sansu, "--at-least", 4),
+        ("sansu", sansu),
+        ("sansu", "--census"),
+        ("shiftit", "--size", 3, "--census"),
+        ("magic", "--size", 4, "--count"),
+    ):
+        proving = run("prove", *words, "-o", _CERTIFICATE)
+        assert proving.code == 0
+        verifying = _median_of_three("verify", _CERTIFICATE, accepts="verified:")
+        files = gridproof.verify(_CERTIFICATE, compile=False, trusted=True).trusted or []
+        lines, used = (sum(file[key] for file in files) for key in ("lines", "used"))
+        figures = (
+            f"prove {proving.seconds:.2f} s, verify {verifying}, {_CERTIFICATE.stat().st_size / 1e3:.0f} kB"
+        )
+        command = " ".join(word.name if isinstance(word, Path) else str(word) for word in words)
+        yield f"`{command}`", f"{figures}; trusts {lines:,} lines in {len(files)} files, {used:,} used"
