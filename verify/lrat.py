@@ -117,7 +117,7 @@ def check_lrat(clauses: Sequence[Sequence[int]], variables: int, proof: bytes, c
     if proof.translate(None, b"0123456789-" + _SPACES):
         raise Rejected("the proof is not LRAT text")
     numbers = array("i")
-    starts = array("i", [0])
+    starts = array("q", [0])
     for clause in clauses:
         starts.append(len(numbers))
         numbers.extend([*set(clause), 0])
@@ -126,7 +126,7 @@ def check_lrat(clauses: Sequence[Sequence[int]], variables: int, proof: bytes, c
     numbers.extend([0, 0, 0])  # a step that is cut short ends here, and the next has no number
 
     steps = proof.count(b"\n") + (not proof.endswith(b"\n"))
-    starts.extend(_zeros(steps))
+    starts.extend([0] * steps)
     false_in = _zeros(2 * variables + 1)
     check = kernels.Compiled(check_steps, "the proof checker") if compiled else check_steps
     end = len(clauses) + steps + 1

@@ -31,7 +31,9 @@ _LONGEST_BLOCK = 16 * _BLOCK
 _STRIDE = 200_000  # compiled code holds back Ctrl-C, so it returns after this many numbers
 _MOST_INTERPRETED = 100_000  # numbers in the stream; a smaller job is not worth compiling for
 _MOST_SHOWN = 100  # literals of a wrong step
-_MOST_LOGGED = 2**30  # numbers, so that a place in the log fits 32 bits
+# Real proofs log a few numbers for each of the stream. A forgery could ask for the square of its length.
+_LOGGED_FREELY = 2**27
+_MOST_LOGGED_FOR_EACH = 100
 
 
 def _code(literal: int) -> int:
@@ -102,8 +104,8 @@ def _allocate(stream: "array[int]", variables: int) -> Memory:
         seen=kernels.zeros("i", literals),
         pending=kernels.zeros("i", literals),
         log=array("i"),
-        steps=kernels.zeros("i", clauses + variables + 2),
-        state=kernels.zeros("i", 5),
+        steps=kernels.zeros("q", clauses + variables + 2),
+        state=kernels.zeros("q", 5),
     )
 
 
@@ -127,8 +129,8 @@ def _find_hints(memory: Memory, proof_start: int, compiled: bool) -> None:
     room = length + 4 * len(memory.true)  # more than one lemma can log, with the units that follow from it
     verdict = UNFINISHED
     while verdict == UNFINISHED and memory.state[POSITION] < length:
-        if memory.state[LOGGED] > _MOST_LOGGED:
-            raise Rejected("the proof needs more hints than fit in memory")
+        if memory.state[LOGGED] > _LOGGED_FREELY + _MOST_LOGGED_FOR_EACH * length:
+            raise Rejected("the proof needs far more hints than any real one")
         if memory.state[LOGGED] + room > len(memory.log):
             memory.log.extend(kernels.zeros("i", 2 * room))
         stop = min(memory.state[POSITION] + _STRIDE, length)

@@ -74,7 +74,7 @@ def _median_of_three(*words: object, program: str = GRIDPROOF, accepts: str) -> 
 @benchmark
 def checker(options: Namespace) -> Figures:
     """`verify` as a whole process, beside drat-trim and cake_lpr, if those are given."""
-    for side, seed, plain in (4, 3, True), (8, 3, False), (9, 2, False), (10, 5, False):
+    for side, seed, plain in (4, 3, True), (8, 3, False), (9, 2, False):
         board = shuffled(side, seed, first=1)
         params = {"modulus": side}
         gridproof.prove(
@@ -137,8 +137,12 @@ def claims(options: Namespace) -> Figures:
         verifying = _median_of_three("verify", _CERTIFICATE, accepts="verified:")
         files = gridproof.verify(_CERTIFICATE, compile=False, trusted=True).trusted or []
         lines, used = (sum(file[key] for file in files) for key in ("lines", "used"))
+        own = sum(file["used"] for file in files if file["file"].startswith("verify/"))
         figures = (
             f"prove {proving.seconds:.2f} s, verify {verifying}, {_CERTIFICATE.stat().st_size / 1e3:.0f} kB"
         )
         command = " ".join(word.name if isinstance(word, Path) else str(word) for word in words)
-        yield f"`{command}`", f"{figures}; trusts {lines:,} lines in {len(files)} files, {used:,} used"
+        yield (
+            f"`{command}`",
+            f"{figures}; trusts {lines:,} lines in {len(files)} files, {used:,} used, {own:,} in `verify/`",
+        )
