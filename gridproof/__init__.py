@@ -18,8 +18,10 @@ if TYPE_CHECKING:
 
     from gridproof.api.batching import batch
     from gridproof.api.generating import generate
+    from gridproof.api.judging import check, judge
+    from gridproof.api.modelling import model
     from gridproof.api.playing import apply
-    from gridproof.api.proving import check, crosscheck, export, prove, verify
+    from gridproof.api.proving import crosscheck, export, prove, verify
     from gridproof.api.solving import candidates, census, count, puzzles, solve
     from gridproof.api.solving import list as list  # not in __all__, so that `import *` spares the built-in
     from gridproof.io.puzzles import load
@@ -35,6 +37,7 @@ if TYPE_CHECKING:
         Improved,
         Judgement,
         Listing,
+        Ruling,
     )
     from gridproof.verify.results import Crosscheck, Proved, Result, Verification
 
@@ -54,6 +57,7 @@ __all__ = [
     "Proved",
     "Puzzle",
     "Result",
+    "Ruling",
     "Verification",
     "apply",
     "batch",
@@ -64,7 +68,9 @@ __all__ = [
     "crosscheck",
     "export",
     "generate",
+    "judge",
     "load",
+    "model",
     "prove",
     "puzzles",
     "solve",
@@ -74,8 +80,10 @@ __all__ = [
 _EXPORTS = {
     "api.batching": ["batch"],
     "api.generating": ["generate"],
+    "api.judging": ["check", "judge"],
+    "api.modelling": ["model"],
     "api.playing": ["apply"],
-    "api.proving": ["check", "crosscheck", "export", "prove", "verify"],
+    "api.proving": ["crosscheck", "export", "prove", "verify"],
     "api.solving": ["candidates", "census", "count", "list", "puzzles", "solve"],
     "io.puzzles": ["load"],
     "models.errors": ["CheckFailed", "InputError"],
@@ -90,6 +98,7 @@ _EXPORTS = {
         "Improved",
         "Judgement",
         "Listing",
+        "Ruling",
     ],
     "verify.results": ["Crosscheck", "Proved", "Result", "Verification"],
 }

@@ -80,6 +80,24 @@ class Judgement(Result):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Ruling(Report):
+    """The verdict on a program's output for one test. `seconds` is how long the program ran.
+
+    `optimum` is None unless it was proved. `bound` is the cost that no answer betters.
+    """
+
+    test: str | None = None
+    verdict: Literal[
+        "accepted", "wrong answer", "wrong format", "time limit", "output limit", "crash", "jury error"
+    ]
+    seconds: float | None = None
+    cost: int | None = None
+    optimum: int | None = None
+    bound: int | None = None
+    reason: str
+
+
+@dataclass(frozen=True, kw_only=True)
 class Entry(Result):
     """The result for one board of a batch. `fingerprint` ties it to that board and puzzle, for a resume."""
 

@@ -16,6 +16,7 @@ from multiprocessing.connection import wait
 from time import monotonic
 
 from gridproof.runtime import kernels
+from gridproof.runtime.calls import STOPPED, Call
 from gridproof.runtime.children import MOST_AT_ONCE
 from gridproof.runtime.clock import Clock
 from gridproof.runtime.jobs import Job, Messages
@@ -91,6 +92,7 @@ class _Run:
         self._head_start = Clock(0)  # of the job that started last
         self._running: dict[Worker, Job] = {}
         self._preparing: set[Worker] = set()
+        self._calls: dict[Worker, Call] = {}  # the latest of each
 
     def messages(self) -> Messages:
         try:
@@ -105,6 +107,9 @@ class _Run:
                     self._release(worker)
                 else:
                     worker.kill()
+            for call in self._calls.values():
+                if call.seconds is None:
+                    call.end(STOPPED)
 
     def _start_jobs(self) -> None:
         capacity = min(self._processes.capacity, MOST_AT_ONCE)
@@ -140,6 +145,8 @@ class _Run:
     def _receive(self, worker: Worker) -> Messages:
         job = self._running[worker]
         match worker.receive():
+            case Call() as call:
+                self._calls[worker] = call.report()
             case Preparing(None):
                 self._preparing.discard(worker)
                 kernels.announce(None)

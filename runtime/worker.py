@@ -16,7 +16,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from gridproof.models.errors import CheckFailed, InputError
-from gridproof.runtime import kernels
+from gridproof.runtime import calls, kernels
 from gridproof.runtime.children import Channel, Child, channel_to_parent
 from gridproof.runtime.jobs import Crashed, Job
 
@@ -40,12 +40,13 @@ class Finished:
 
 def _do_next_job(channel: Channel, send: Callable[[Any], None]) -> Finished:
     try:
-        function, arguments = channel.recv()
-        outcome = function(*arguments)
-        if not isinstance(outcome, Iterator):
-            return Finished((outcome,))
-        for message in outcome:
-            send(message)
+        function, arguments, is_recorded = channel.recv()
+        with calls.heard_by(send if is_recorded else None):
+            outcome = function(*arguments)
+            if not isinstance(outcome, Iterator):
+                return Finished((outcome,))
+            for message in outcome:
+                send(message)
     except (InputError, CheckFailed) as error:
         return Finished(error=error)
     except Exception as error:
@@ -79,7 +80,7 @@ class Worker(Child):
     def start(self, job: Job) -> None:
         """Hand the job over. If the worker has died, `receive` will say so."""
         with suppress(OSError):
-            self.channel.send((job.function, job.arguments))
+            self.channel.send((job.function, job.arguments, calls.is_recorded()))
 
     def receive(self) -> Any:
         """The next message. If the worker has died, its job has finished with a crash."""

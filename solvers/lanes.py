@@ -7,16 +7,38 @@ from itertools import islice
 from time import monotonic
 
 from gridproof.models.errors import InputError, Unsupported
-from gridproof.models.findings import NO_FILL, OUT_OF_EFFORT, Claim, Finding, GaveUp, Impossible, Plan
+from gridproof.models.findings import (
+    NO_FILL,
+    OUT_OF_EFFORT,
+    Bound,
+    Claim,
+    Complete,
+    Fill,
+    Finding,
+    GaveUp,
+    Hint,
+    Impossible,
+    Plan,
+    Tally,
+)
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
 from gridproof.models.reductions.arguments import argue
+from gridproof.runtime import calls
 from gridproof.runtime.clock import Clock
 from gridproof.runtime.jobs import Crashed, Job
 from gridproof.runtime.processes import Processes
 from gridproof.solvers.method import Method, Yields
-from gridproof.solvers.methods import SLOW_IMPORTS, load_libraries
-from gridproof.solvers.options import Options, OutOfEffort
+from gridproof.solvers.methods import CPSAT, SAT, SLOW_IMPORTS, load_libraries
+from gridproof.solvers.options import Options, OutOfEffort, SolverFailed
 from gridproof.solvers.portfolio import AUTO, Lane, Portfolio, Turn
+
+_OUTCOMES = {
+    **dict.fromkeys([Fill, Plan, Tally], "answer"),
+    **dict.fromkeys([GaveUp, Hint], "unknown"),
+    Bound: "bound",
+    Impossible: "impossible",
+    Complete: "complete",
+}
 
 
 @dataclass(frozen=True)
@@ -92,12 +114,14 @@ def _take_turn(turn: Turn, problem: Problem, options: Options) -> Iterator[Findi
     subject = f"the {turn.backend} back end"
     has_searched = False
     try:
-        for finding in run_method(turn.choose(problem), problem, options):
+        for finding in _recorded(turn.choose(problem), problem, options):
             is_argued = isinstance(finding, Claim) and finding.reductions is not None
             has_searched = has_searched or not is_argued
             yield finding
     except OutOfEffort:
         yield OUT_OF_EFFORT
+    except SolverFailed as failure:
+        yield GaveUp(str(failure))
     except (InputError, ImportError) as error:
         if has_searched:
             yield GaveUp(f"{subject} cannot go on: {error}")
@@ -105,6 +129,24 @@ def _take_turn(turn: Turn, problem: Problem, options: Options) -> Iterator[Findi
             yield Refused(f"{subject} cannot take this puzzle: {error}")
     except Exception as error:
         yield GaveUp(f"{subject} {Crashed.by(error).cause}")
+
+
+def _recorded(method: Method, problem: Problem, options: Options) -> Iterator[Finding]:
+    """The models report each call of their solvers. Any other method counts as one call."""
+    if method.backend in (CPSAT, SAT) or not calls.is_recorded():
+        yield from run_method(method, problem, options)
+        return
+    call = calls.Call(method.backend).report()
+    try:
+        for finding in run_method(method, problem, options):
+            is_argued = isinstance(finding, Bound) and finding.reductions is not None
+            is_farewell = isinstance(finding, GaveUp | Hint) and call.seconds is not None
+            if not is_argued:
+                call.end(call.outcome if is_farewell else _OUTCOMES[type(finding)])
+            yield finding
+    except OutOfEffort:
+        call.end(_OUTCOMES[GaveUp])
+        raise
 
 
 def run_method(method: Method, problem: Problem, options: Options) -> Iterator[Finding]:
@@ -133,7 +175,7 @@ def _opening_claim(method: Method, problem: Problem, options: Options) -> Claim 
         # Even in a plain run, a construction must know that its board can be solved. For a fill, though,
         # the arguments take longer than a quick method does.
         return argue(problem) if isinstance(problem, MoveProblem) else None
-    claim = None if options.plain else argue(problem)
+    claim = None if options.plain else argue(problem, options.without)
     if claim is None and isinstance(problem, FillProblem) and not all(problem.domains):
         return NO_FILL  # a model cannot hold a cell that has no value
     return claim

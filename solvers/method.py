@@ -34,6 +34,8 @@ class Method:
     yields: Yields
     run: Callable[[Any, Options], Iterator[Finding]]
     needs: Sequence[Need] = ()
+    name: str = ""  # by which --without leaves it out
+    relies_on: Sequence[str] = ()  # the reductions that are built into it, so that it goes when one does
     reduces: bool = False  # it cannot do without a reduction, so --plain leaves it out
     relaxes: bool = False  # it sees only the moves and the target, and its plans are then put to the rest
     in_anytime: bool = False  # the anytime search runs it within a share, so `auto` gives it no turn
@@ -42,6 +44,8 @@ class Method:
     def serves(self, wanted: Yields, options: Options) -> bool:
         """Whether it is of use to the request. Mere answers help one that asks for the optimum."""
         if self.reduces and options.plain:
+            return False
+        if not options.without.isdisjoint([self.backend, self.name, *self.relies_on]):
             return False
         return self.yields is wanted or (self.yields, wanted) == (Yields.ANSWERS, Yields.OPTIMUM)
 

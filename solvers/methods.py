@@ -9,6 +9,17 @@ from functools import partial
 
 from gridproof.models.findings import Finding
 from gridproof.models.problem import MoveProblem
+from gridproof.models.reductions import (
+    arcs,
+    arrangement,
+    classes,
+    cuts,
+    distance,
+    group,
+    order,
+    parity,
+    totals,
+)
 from gridproof.solvers import cpsat, sat
 from gridproof.solvers.method import Method, Yields
 from gridproof.solvers.needs import (
@@ -45,6 +56,14 @@ _PLANNABLE = [MOVES, SEARCHABLE]
 _BY_LENGTH = [*_PLANNABLE, UNIT_COSTS]
 _FILLABLE = [FILL, cells_up_to(2500)]
 
+_FOR_SWAPS = [classes.NAME, cuts.NAME, totals.NAME]
+_FOR_SHIFTS = [arcs.NAME, distance.NAME, order.NAME]
+_FOR_ANY_MOVES = [*_FOR_SWAPS, distance.NAME, order.NAME, parity.NAME]
+_by_sums = partial(Method, relies_on=[totals.NAME], reduces=True)
+_lo_shu = partial(_by_sums, name="lo-shu")
+_counter = partial(_by_sums, name="counter")
+_enumeration = partial(_by_sums, name="enumeration")
+
 # To see whether the goal can be laid out at all, the general search borrows the quickest search for a fill.
 _solve_compiled = partial(exact.solve, find_fill=counter.find_fill)
 _solve_any_moves = partial(plans.solve, find_fill=counter.find_fill)
@@ -67,16 +86,16 @@ METHODS = [
     Method(SAT, Yields.PLANS, sat.list_plans, [MOVES]),
     # Fills
     Method(CONSTRUCTIVE, ANSWERS, squares.solve, [FILL, squares.EMPTY_SQUARE], at_once=FILL),
-    Method(LOCAL, ANSWERS, local.solve, [FILL, DISTINCT, local.EQUALITIES], reduces=True),
-    Method(DIRECT, OPTIMUM, lo_shu.solve, [FILL, lo_shu.MAGIC_3X3], reduces=True),
-    Method(DIRECT, LIST, lo_shu.list_answers, [FILL, lo_shu.MAGIC_3X3], reduces=True),
-    Method(DIRECT, OPTIMUM, enumeration.solve, [FILL, HAS_COST, enumeration.SMALL], reduces=True),
-    Method(DIRECT, OPTIMUM, counter.solve, [FILL, counter.EQUATIONS], reduces=True),
-    Method(DIRECT, LIST, counter.list_answers, [FILL, counter.EQUATIONS], reduces=True),
-    Method(DIRECT, COUNT, counter.count, [FILL, counter.COUNTABLE], reduces=True),
-    Method(DIRECT, OPTIMUM, enumeration.solve, [FILL, enumeration.SMALL], reduces=True),
-    Method(DIRECT, LIST, enumeration.list_answers, [FILL, enumeration.SMALL], reduces=True),
-    Method(DIRECT, COUNT, enumeration.count, [FILL, enumeration.SMALL], reduces=True),
+    _by_sums(LOCAL, ANSWERS, local.solve, [FILL, DISTINCT, local.EQUALITIES]),
+    _lo_shu(DIRECT, OPTIMUM, lo_shu.solve, [FILL, lo_shu.MAGIC_3X3]),
+    _lo_shu(DIRECT, LIST, lo_shu.list_answers, [FILL, lo_shu.MAGIC_3X3]),
+    _enumeration(DIRECT, OPTIMUM, enumeration.solve, [FILL, HAS_COST, enumeration.SMALL]),
+    _counter(DIRECT, OPTIMUM, counter.solve, [FILL, counter.EQUATIONS]),
+    _counter(DIRECT, LIST, counter.list_answers, [FILL, counter.EQUATIONS]),
+    _counter(DIRECT, COUNT, counter.count, [FILL, counter.COUNTABLE]),
+    _enumeration(DIRECT, OPTIMUM, enumeration.solve, [FILL, enumeration.SMALL]),
+    _enumeration(DIRECT, LIST, enumeration.list_answers, [FILL, enumeration.SMALL]),
+    _enumeration(DIRECT, COUNT, enumeration.count, [FILL, enumeration.SMALL]),
     Method(DIRECT, OPTIMUM, backtrack.solve, _FILLABLE),
     Method(DIRECT, LIST, backtrack.list_answers, _FILLABLE),
     # Moves
@@ -95,20 +114,61 @@ METHODS = [
         [*_BUILDABLE, swap_construction.CONNECTED],
         relaxes=True,
     ),
-    Method(CONSTRUCTIVE, ANSWERS, factor.solve, [*_BUILDABLE, factor.FITS], relaxes=True, in_anytime=True),
-    Method(LOCAL, ANSWERS, swap_beam.solve, [MOVES, swap_beam.SUMS], reduces=True),
-    Method(ANYTIME, OPTIMUM, _solve_anytime, [MOVES], reduces=True),
+    Method(
+        CONSTRUCTIVE,
+        ANSWERS,
+        factor.solve,
+        [*_BUILDABLE, factor.FITS],
+        relies_on=[group.NAME],
+        relaxes=True,
+        in_anytime=True,
+    ),
+    Method(LOCAL, ANSWERS, swap_beam.solve, [MOVES, swap_beam.SUMS], reduces=True, relies_on=_FOR_SWAPS),
+    Method(
+        ANYTIME,
+        OPTIMUM,
+        _solve_anytime,
+        [MOVES],
+        reduces=True,
+        relies_on=[*_FOR_ANY_MOVES, *_FOR_SHIFTS, group.NAME, arrangement.NAME],
+    ),
     Method(
         DIRECT,
         OPTIMUM,
         breadth_first.solve,
         [MOVES, UNIT_COSTS, breadth_first.FEW_BOARDS],
+        name="breadth-first",
+        relies_on=[classes.NAME],
         reduces=True,
         at_once=breadth_first.TINY,
     ),
-    Method(DIRECT, OPTIMUM, shift_search.solve, [*_BY_LENGTH, shift_search.FITS], reduces=True),
-    Method(DIRECT, OPTIMUM, swap_search.solve, [*_PLANNABLE, swap_search.FITS], reduces=True),
-    Method(DIRECT, OPTIMUM, _solve_compiled, [*_PLANNABLE, exact.FITS], reduces=True),
+    Method(
+        DIRECT,
+        OPTIMUM,
+        shift_search.solve,
+        [*_BY_LENGTH, shift_search.FITS],
+        "shift-search",
+        _FOR_SHIFTS,
+        reduces=True,
+    ),
+    Method(
+        DIRECT,
+        OPTIMUM,
+        swap_search.solve,
+        [*_PLANNABLE, swap_search.FITS],
+        "swap-search",
+        [*_FOR_SWAPS, order.NAME],
+        reduces=True,
+    ),
+    Method(
+        DIRECT,
+        OPTIMUM,
+        _solve_compiled,
+        [*_PLANNABLE, exact.FITS],
+        "pattern-search",
+        _FOR_ANY_MOVES,
+        reduces=True,
+    ),
     Method(DIRECT, OPTIMUM, _solve_any_moves, _BY_LENGTH),
     Method(DIRECT, OPTIMUM, _solve_any_costs, _PLANNABLE, at_once=breadth_first.TINY),
     Method(DIRECT, LIST, plans.list_answers, _BY_LENGTH),

@@ -1,9 +1,11 @@
 """What a method is told besides the problem."""
 
 import os
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from math import inf
 
+from gridproof.models import reductions
 from gridproof.models.findings import Bound, Fill, Hint, Plan
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
 
@@ -18,6 +20,9 @@ class Options:
     max_moves: int | None = None
     optimum: int = 0  # for a listing of plans: the least cost, which is known by then
     plain: bool = False  # use no reduction
+    without: frozenset[str] = frozenset()  # reductions, methods and back ends to leave out
+    sat_solver: str | None = None  # a solver of PySAT, or the absolute path of a program
+    cpsat: Mapping[str, str] = field(default_factory=dict)  # parameters, with their values as text
     part: tuple[int, int] = (0, 1)  # of a tally: which share it counts, of how many
     deadline: float = inf  # by time.monotonic, which processes share
     patience: float = inf  # the seconds after which a search that has found no answer makes way for another
@@ -49,6 +54,11 @@ class Options:
         available = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
         return self.workers or available or 1
 
+    @property
+    def left_out(self) -> frozenset[str]:
+        """All that is not to be used."""
+        return self.without | reductions.EVERY if self.plain else self.without
+
     def allows(self, length: int) -> bool:
         """Whether a plan may be so long."""
         return self.max_moves is None or length <= self.max_moves
@@ -56,6 +66,10 @@ class Options:
 
 class OutOfEffort(Exception):
     """A search has used the work that it was allowed."""
+
+
+class SolverFailed(Exception):
+    """Someone else's solver gave nothing that can be used. The message says what it did."""
 
 
 class Meter:

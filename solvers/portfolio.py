@@ -45,6 +45,7 @@ class Turn:
     effort: int | None = None
     patience: float = inf  # see `Options`
     cores: int | None = None  # if it is to leave some to another lane
+    why_empty: str = "it finds one plan, and cannot list them all"
 
     def choose(self, problem: Problem) -> Method:
         """The first method that takes the problem. Raises Unsupported, for the one that came nearest."""
@@ -52,7 +53,7 @@ class Turn:
             if method.takes(problem):
                 return method
         if not self.methods:
-            raise Unsupported("it finds one plan, and cannot list them all")
+            raise Unsupported(self.why_empty)
         nearest = max(self.methods, key=lambda method: method.needs_met(problem))
         raise Unsupported(nearest.needs[nearest.needs_met(problem)].refusal)
 
@@ -97,7 +98,8 @@ class Portfolio:
 
     def _turn(self, backend: str, effort: int | None = None) -> Turn:
         own = [method for method in METHODS if method.backend == backend]
-        return Turn(backend, [method for method in own if method.serves(self.wanted, self.options)], effort)
+        turn = Turn(backend, [method for method in own if method.serves(self.wanted, self.options)], effort)
+        return replace(turn, why_empty="--without leaves it no method") if self.options.without else turn
 
     def _has(self, backend: str) -> bool:
         return self._turn(backend).takes(self.problem)

@@ -69,6 +69,14 @@ def busy_members(session):
     return ticks
 
 
+def is_running(process):
+    """A process that has died, and that nobody has waited for, is not."""
+    try:
+        return Path(f"/proc/{process}/stat").read_text().rpartition(") ")[2][0] != "Z"
+    except OSError:
+        return False
+
+
 def eventually(condition):
     for _ in range(1200):
         if condition():

@@ -1,8 +1,10 @@
 """Compare what several back ends say of the same boards. The back ends are handed in."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
 from itertools import permutations
+from typing import Any
 
 from gridproof.models.errors import CheckFailed, Unsupported
 from gridproof.models.problem import MoveProblem, Problem
@@ -61,16 +63,52 @@ def _by_cost(costs: Counter[int]) -> list[int] | None:
     return [costs[cost] for cost in range(max(costs) + 1)]
 
 
+@dataclass
+class _Totals:
+    """What one method has found, over the boards that it took. A total that lacks a board is None."""
+
+    statuses: Counter[str] = field(default_factory=Counter)
+    cost: int | None = 0
+    bound: int | None = 0
+    seconds: float = 0.0
+    remark: str | None = None  # on the last board, such as why its answer is not proved optimal
+
+    def add(self, result: Result) -> None:
+        self.statuses[result.status] += 1
+        self.cost = None if self.cost is None or result.cost is None else self.cost + result.cost
+        self.bound = None if self.bound is None or result.bound is None else self.bound + result.bound
+        self.seconds += result.seconds
+        self.remark = result.reason if result.status == "solved" else None
+
+    def row(self, method: str, boards: int) -> dict[str, Any]:
+        statuses = [
+            status if boards == 1 else f"{count:,} {status}" for status, count in self.statuses.items()
+        ]
+        if boards == 1 and self.remark:
+            statuses.append(self.remark)
+        seconds = round(self.seconds, 4)
+        return {
+            "method": method,
+            "status": ", ".join(statuses),
+            "cost": self.cost,
+            "bound": self.bound,
+            "seconds": seconds,
+        }
+
+
 def compare(problems: Iterable[Problem], runs: Mapping[str, Run]) -> Crosscheck:
     """Solve each problem on every back end, and tally the results. It stops after many disagreements."""
     decided = Counter[str]()
     statuses = Counter[str]()
     costs = Counter[int]()
     disagreements: list[str] = []
+    totals = defaultdict[str, _Totals](_Totals)
     compared = 0
     argued = 0
     for problem in problems:
         results, fault = _run_all(problem, runs)
+        for name, result in results.items():
+            totals[name].add(result)
         deciders = [name for name, result in results.items() if result.status != "unknown"]
         decided.update(dict.fromkeys(results, 0))  # a back end that decides nothing is listed too
         decided.update(deciders)
@@ -97,4 +135,5 @@ def compare(problems: Iterable[Problem], runs: Mapping[str, Run]) -> Crosscheck:
         distances=_by_cost(costs),
         disagreements=disagreements,
         argued=argued,
+        runs=[total.row(method, statuses.total()) for method, total in totals.items()],
     )

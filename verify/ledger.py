@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from gridproof.models.errors import CheckFailed
 from gridproof.models.findings import Bound, Claim, Fill, Finding, GaveUp, Impossible, Plan
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
-from gridproof.models.reductions.arguments import by_counting, by_invariant, lower_bound
+from gridproof.models.reductions.arguments import by_counting, by_group, by_parity, lower_bound
 from gridproof.verify.replay import Rejected, check_fill, check_plan
 from gridproof.verify.results import Evidence, Result, Status
 
@@ -48,7 +48,7 @@ def evidence_for(problem: Problem, claim: Claim) -> Evidence:
             return "bound"
     elif claim == by_counting(problem):
         return "bound"
-    elif claim == by_invariant(problem):
+    elif claim == by_parity(problem) or claim == by_group(problem):
         return "parity"
     raise Rejected(f"the reductions {list(claim.reductions)} do not give what it claims")
 

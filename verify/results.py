@@ -1,7 +1,7 @@
 """The verdicts that the checks give. The attributes are the keys of the commands' JSON."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from gridproof.models.shape import Tile
@@ -36,8 +36,9 @@ class Result(Report):
     """An answer, or why there is none. `optimal` has a cost that is proved best, and `solved` has not.
 
     If the puzzle maximizes, `cost` is the value, and its bound is `upper_bound` instead of `lower_bound`.
-    With `by_argument`, the verdict needed no search, and `backend` only says whose turn it was.
-    `explanation` is the argument in words, a paragraph to an item, if that was asked for.
+    With `by_argument`, the verdict needed no search, and `backend` only says whose turn it was. `explanation`
+    is the argument in words, a paragraph to an item, and `stats` has a row for each solver call, if they were
+    asked for.
     """
 
     status: Status
@@ -55,6 +56,7 @@ class Result(Report):
     by_argument: bool | None = None
     metric: Metric | None = None
     explanation: list[str] | None = None
+    stats: list[dict[str, Any]] | None = None
 
     @property
     def bound(self) -> int | None:
@@ -98,7 +100,9 @@ class Verification(Certified):
 class Crosscheck(Report):
     """`decided` counts the boards that each run answered, and `compared` those that two or more did.
 
-    `argued` counts those on which some run gave the answer of a shared argument, and did not search.
+    `argued` counts those on which some run gave the answer of a shared argument, and did not search. `runs`
+    has each `method` with its `status`, `cost`, `bound` and `seconds`, as totals if there are several boards.
+    `drawn` says what boards those were.
     """
 
     agree: bool
@@ -110,3 +114,5 @@ class Crosscheck(Report):
     disagreements: list[str]
     seconds: float = 0.0
     argued: int = 0
+    runs: list[dict[str, Any]] = field(default_factory=list)
+    drawn: str | None = None

@@ -1,6 +1,7 @@
 """The verb that makes boards."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Unpack, overload
 
@@ -13,12 +14,36 @@ from gridproof.io.files import require_no_file_name
 from gridproof.io.instances import BoardLike, PathLike
 from gridproof.io.puzzles import PuzzleLike
 from gridproof.models import deadline
-from gridproof.models.errors import InputError
+from gridproof.models.errors import InputError, clipped
 from gridproof.render import svg as drawings
 from gridproof.results import Generated
 
 _MOST_BOARDS = 10_000_000
 _MOST_MOVES = 100_000
+
+
+def _distances(given: int | range | str | None) -> range | None:
+    """One distance, or several in a row."""
+    if given is None:
+        return None
+    ends: Sequence[object] = given, given
+    if isinstance(given, range) and given and given.step == 1:
+        ends = given[0], given[-1]
+    elif isinstance(given, str):
+        parts = re.fullmatch(r"\s*([-+]?[0-9]{1,18})\s*(?:(?:-|–|\.\.)\s*([0-9]{1,18})\s*)?", given)
+        if parts is None:
+            raise InputError(f"the distance {clipped(given)!r} is not of the form 4 or 0-5")
+        ends = int(parts[1]), int(parts[2] or parts[1])
+    first, last = (whole_number("the distance", end, 0, _MOST_MOVES) or 0 for end in ends)
+    if first > last:
+        raise InputError(f"the distances {given} run backwards; write {last}-{first}")
+    return range(first, last + 1)
+
+
+def _is_package(layout: str | None) -> bool:
+    if layout not in (None, "kattis"):
+        raise InputError(f"unknown layout {layout!r}; the only one is 'kattis'")
+    return layout is not None
 
 
 class Generation:
@@ -39,11 +64,13 @@ class Generation:
         order = Order(
             count=whole_number("the count", count, 1, _MOST_BOARDS),
             scramble=whole_number("the scramble", options.get("scramble"), 0, _MOST_MOVES),
-            distance=whole_number("the distance", options.get("distance"), 0, _MOST_MOVES),
+            distance=_distances(options.get("distance")),
             from_givens=bool(options.get("from_givens")),
             tests=optional_path("tests", tests),
             notation=options.get("notation"),
+            is_package=_is_package(options.get("layout")),
         )
+        self.is_one_board = order.boards == 1 and count is None and tests is None
         search = start_search(options)
         with deadline.kept_by(search.clock):
             reader = reader_for(puzzle, options)
@@ -92,9 +119,13 @@ def generate(
     tests: PathLike | None = None,
     **options: Unpack[GenerateKeywords],
 ) -> Generated | list[Generated]:
-    """One seeded board, or with `count` or `tests` a list. If one cannot be made, the last says why."""
+    """One seeded board, or with `count`, `tests` or several distances a list.
+
+    If one cannot be made, the last says why.
+    """
     try:
         made = list(Generation(puzzle, board, count, tests, options))
     except deadline.OutOfTime as late:
         made = [Generated(index=0, status="unknown", reason=str(late))]
-    return made[0] if count is None and tests is None else made
+    is_one_board = count is None and tests is None and len(_distances(options.get("distance")) or [None]) == 1
+    return made[0] if is_one_board else made

@@ -34,7 +34,7 @@ class PuzzleKeywords(TypedDict, total=False):
     format: str | None
 
 
-class Keywords(PuzzleKeywords, total=False):
+class SearchKeywords(PuzzleKeywords, total=False):
     """Those, and the ones that say how to search."""
 
     backend: str | None
@@ -42,8 +42,16 @@ class Keywords(PuzzleKeywords, total=False):
     workers: int | None
     seed: int | None
     effort: int | None
-    max_moves: int | None
     plain: bool | None
+    without: str | Sequence[str] | None
+    sat_solver: PathLike | None
+    cpsat: Mapping[str, object] | None
+
+
+class Keywords(SearchKeywords, total=False):
+    """Those, and the limit on a plan."""
+
+    max_moves: int | None
 
 
 class AnswerKeywords(Keywords, total=False):
@@ -56,7 +64,8 @@ class GenerateKeywords(AnswerKeywords, total=False):
     """For `generate`."""
 
     scramble: int | None
-    distance: int | None
+    distance: int | range | str | None  # such as "0-5"
+    layout: str | None  # "kattis"
     from_givens: bool | None
     svg: PathLike | None
 

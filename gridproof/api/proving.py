@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 from gridproof.api.keywords import (
-    AnswerKeywords,
     Keywords,
     as_evidence,
     as_path,
@@ -15,7 +14,14 @@ from gridproof.api.keywords import (
 )
 from gridproof.api.observer import observer
 from gridproof.api.pictures import Pictures, drawable, for_notebook, scene_of
-from gridproof.api.request import begin, reader_for, require_inputs_spared, unknown_if_late, warn_of_stand_ins
+from gridproof.api.request import (
+    begin,
+    reader_for,
+    reporting_calls,
+    require_inputs_spared,
+    unknown_if_late,
+    warn_of_stand_ins,
+)
 from gridproof.io.boards import Reading
 from gridproof.io.files import require_apart, require_no_file_name, require_writable, write_whole
 from gridproof.io.instances import BoardLike, Instance, PathLike
@@ -25,7 +31,6 @@ from gridproof.models.errors import InputError
 from gridproof.models.grounding import ground_puzzle
 from gridproof.models.problem import Problem
 from gridproof.models.puzzle import Puzzle
-from gridproof.results import Judgement
 from gridproof.runtime import kernels
 from gridproof.runtime.clock import Clock
 from gridproof.solving.metric import with_metric
@@ -38,6 +43,7 @@ if TYPE_CHECKING:
 _MOST_COST = 2**200
 
 
+@reporting_calls
 @unknown_if_late(Proved)
 def prove(
     puzzle: PuzzleLike,
@@ -50,6 +56,7 @@ def prove(
     at_least: int | None = None,
     evidence: str | None = None,
     explain: bool = False,
+    stats: bool = False,
     html: PathLike | None = None,
     svg: PathLike | None = None,
     **options: Unpack[Keywords],
@@ -174,25 +181,6 @@ def verify(
         pictures.require_room(instance)
         pictures.write_answer(scene_of(instance, result))
     return drawable(result, lambda: for_notebook(scene_of(_instance_of(result), result)))
-
-
-@unknown_if_late(Judgement, verdict="unknown")
-def check(
-    puzzle: PuzzleLike,
-    board: BoardLike | None,
-    answer: BoardLike,
-    *,
-    require_optimal: bool = False,
-    **options: Unpack[AnswerKeywords],
-) -> Judgement:
-    """Judge an answer in the contest format, given as text or as a file's path; a fill may be rows."""
-    from gridproof.proving import judge
-
-    instance, search = begin(puzzle, board, options, AnswerKeywords)
-    judgement = judge.check(
-        instance, search, answer, require_optimal, options.get("notation"), observer().warn
-    )
-    return with_metric(judgement, instance)
 
 
 def crosscheck(

@@ -7,6 +7,7 @@ from numbers import Real
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
+from gridproof.api import settings
 from gridproof.api.keywords import Keywords, require_known, whole_number
 from gridproof.api.observer import observer
 from gridproof.api.overrides import flagged, overridden
@@ -15,14 +16,17 @@ from gridproof.io.instances import BoardLike, Instance, InstanceReader, has_boar
 from gridproof.io.puzzles import PuzzleLike
 from gridproof.models import deadline
 from gridproof.models.errors import InputError
+from gridproof.runtime import calls
 from gridproof.runtime.clock import Clock
 from gridproof.solvers.options import Options
 from gridproof.solvers.portfolio import AUTO, require_backend
 from gridproof.solving.forbidden import stand_in_warning
 from gridproof.solving.search import DEFAULT_SECONDS, Search
+from gridproof.verify.results import Result
 
 P = ParamSpec("P")
 R = TypeVar("R")
+AnyResult = TypeVar("AnyResult", bound=Result)
 
 _LONGEST_LIMIT = 1e9  # seconds, in place of infinity
 
@@ -53,6 +57,9 @@ def start_search(keywords: Keywords) -> Search:
         effort=whole_number("the effort", keywords.get("effort"), 1),
         max_moves=whole_number("the most moves", keywords.get("max_moves"), 0),
         plain=bool(keywords.get("plain")),
+        without=settings.left_out(keywords),
+        sat_solver=settings.sat_solver(keywords),
+        cpsat=settings.cpsat_parameters(keywords),
     )
     return Search(
         backend=require_backend(keywords.get("backend") or AUTO),
@@ -77,6 +84,22 @@ def unknown_if_late(kind: Callable[..., R], **keys: Any) -> Callable[[Callable[P
         return timed
 
     return decorate
+
+
+def reporting_calls(verb: Callable[P, AnyResult]) -> Callable[P, AnyResult]:
+    """For a verb with the keyword `stats`: if that is set, its result lists the solver calls."""
+
+    @wraps(verb)
+    def recorded(*arguments: P.args, **keywords: P.kwargs) -> AnyResult:
+        record = calls.Record() if keywords.get("stats") else None
+        with calls.heard_by(record):
+            result = verb(*arguments, **keywords)
+        settings.warn_if_idle(keywords, None if result.by_argument else result.backend)
+        if record:
+            object.__setattr__(result, "stats", record.rows())  # a copy would lose its drawing
+        return result
+
+    return recorded
 
 
 def reader_for(puzzle: PuzzleLike, options: Keywords) -> InstanceReader:

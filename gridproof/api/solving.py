@@ -8,7 +8,7 @@ from typing import Any, Unpack
 
 from gridproof.api.keywords import AnswerKeywords, Keywords, whole_number
 from gridproof.api.pictures import Pictures, drawable, layout_for
-from gridproof.api.request import begin, require_inputs_spared, unknown_if_late
+from gridproof.api.request import begin, reporting_calls, require_inputs_spared, unknown_if_late
 from gridproof.io.instances import BoardLike, Instance, PathLike
 from gridproof.io.plans import PlanLike
 from gridproof.io.puzzles import PuzzleLike
@@ -23,6 +23,7 @@ from gridproof.solving.search import Search
 from gridproof.verify.results import Result
 
 
+@reporting_calls
 @unknown_if_late(Result)
 def solve(
     puzzle: PuzzleLike,
@@ -31,6 +32,7 @@ def solve(
     unique: bool = False,
     least: bool = False,
     explain: bool = False,
+    stats: bool = False,
     from_plan: PlanLike | None = None,
     html: PathLike | None = None,
     svg: PathLike | None = None,
@@ -60,6 +62,7 @@ def solve(
     return pictures.present(instance, result, options.get("notation"))
 
 
+@reporting_calls
 @unknown_if_late(Count)
 def count(
     puzzle: PuzzleLike,
@@ -68,6 +71,7 @@ def count(
     up_to_symmetry: bool = False,
     plans: bool = False,
     limit: int | None = None,
+    stats: bool = False,
     each: Callable[[Any], object] | None = None,
     scheduler: str | None = None,
     **options: Unpack[AnswerKeywords],
@@ -125,6 +129,7 @@ def _count(
     return with_metric(result, instance)
 
 
+@reporting_calls
 @unknown_if_late(Listing)
 def list(
     puzzle: PuzzleLike,
@@ -133,6 +138,7 @@ def list(
     up_to_symmetry: bool = False,
     plans: bool = False,
     limit: int | None = None,
+    stats: bool = False,
     **options: Unpack[AnswerKeywords],
 ) -> Listing:
     """The boards, or the plans, that `count` counts."""
@@ -148,8 +154,11 @@ def list(
     return drawable(listing, partial(drawings.first_boards, found, layout_for(instance)))
 
 
+@reporting_calls
 @unknown_if_late(Candidates)
-def candidates(puzzle: PuzzleLike, board: BoardLike | None = None, **options: Unpack[Keywords]) -> Candidates:
+def candidates(
+    puzzle: PuzzleLike, board: BoardLike | None = None, *, stats: bool = False, **options: Unpack[Keywords]
+) -> Candidates:
     """For each cell, the values that some fill gives it. As in `count`, a cost plays no part."""
     from gridproof.solving.candidates import candidates as find_candidates
 

@@ -138,7 +138,7 @@ class Answerer:
         self._equivalent = EquivalentBoards()
         self._stand_ins: dict[Shape, str | None] = {}  # the warning about forbidden moves
         has_further_question = question.unique or question.least
-        self._may_share = search.backend == AUTO and not search.options.plain and not has_further_question
+        self._may_share = search.backend == AUTO and not search.options.left_out and not has_further_question
 
     @cached_property
     def _reader(self) -> InstanceReader:

@@ -13,7 +13,15 @@ from typing import IO, Any, BinaryIO, NamedTuple
 
 from gridproof.io.clues import Clues, clues_in, is_instance_file
 from gridproof.io.errors import naming
-from gridproof.io.files import MAX_BYTES, as_text, describe, read_text, real_path, require_no_file_name
+from gridproof.io.files import (
+    MAX_BYTES,
+    as_text,
+    describe,
+    natural_order,
+    read_text,
+    real_path,
+    require_no_file_name,
+)
 from gridproof.io.instances import InstanceReader
 from gridproof.models.errors import InputError, clipped
 from gridproof.results import Generated
@@ -35,11 +43,6 @@ def _fault(source: str, reason: str) -> Item:
     return Item(source, f"{source}: {reason}", is_fault=True)
 
 
-def _natural_order(path: Path) -> list[str]:
-    """A sort key by which 2.in comes before 10.in."""
-    return [re.sub(r"\d+", lambda digits: digits[0].zfill(20), part) for part in path.parts]
-
-
 def _is_toml(name: str) -> bool:
     return name.lower().endswith(".toml")
 
@@ -53,7 +56,7 @@ def _holds_instance(path: Path) -> bool:
 
 def _board_files(folder: Path, spared: Collection[Path]) -> Iterator[Path]:
     """The files under it, without hidden ones, puzzles, answers, pictures and what the batch writes."""
-    for path in sorted(folder.iterdir(), key=_natural_order):
+    for path in sorted(folder.iterdir(), key=natural_order):
         is_hidden = path.name.startswith(".") or path.name == "Thumbs.db"
         if is_hidden or path.suffix in _OTHER_SUFFIXES or real_path(path) in spared:
             continue

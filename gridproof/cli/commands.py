@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from gridproof.api.observer import observed_by
-from gridproof.cli import live, many, proving, solving, verifying
+from gridproof.cli import checkers, judging, live, many, proving, solving, verifying
 from gridproof.cli.observer import CommandObserver
 from gridproof.cli.output import Exit, note, say, write
 from gridproof.cli.streams import OutputLost
@@ -36,8 +36,8 @@ class _Commands(click.Group):
             solving.candidates,
             solving.census,
         ),
-        *(proving.prove, verifying.verify, proving.check, proving.crosscheck, proving.export),
-        *(many.generate, many.batch, solving.puzzles),
+        *(proving.prove, verifying.verify, proving.crosscheck, proving.export),
+        *(judging.check, judging.judge, many.generate, many.batch, solving.puzzles),
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     epilog="Example: gridproof solve magic --size 4\n\n"
@@ -50,8 +50,11 @@ def gridproof() -> None:
 
 def _fail(
     reason: str, code: Exit, arguments: list[str], excerpt: Sequence[str] = (), status: str = "error"
-) -> Exit:
+) -> int:
     """Report an error. Its code stands even if the report is lost."""
+    if checkers.speaks_testlib(arguments):
+        note(f"FAIL {reason}", *excerpt)
+        return checkers.TESTLIB_FAIL
     note(f"{status}: {reason}", *excerpt)
     if "--json" in arguments:
         with suppress(OutputLost):
@@ -74,6 +77,8 @@ def run(arguments: list[str]) -> int:
     try:
         return int(gridproof.main(arguments, "gridproof", standalone_mode=False))
     except click.ClickException as error:
+        if checkers.speaks_testlib(arguments):
+            return _fail(error.format_message(), Exit.BAD_INPUT, arguments)
         _show_usage_error(error)
         return Exit.BAD_INPUT
     except RuleError as error:

@@ -40,12 +40,15 @@ def _report_one(result: Generated, as_json: bool, as_text: Callable[[Rows], str]
 @click.command(epilog="Example: gridproof generate sansu --distance 4 --seed 1 --tests tests")
 @puzzle_and_board
 @click.option("--scramble", type=int, metavar="K", help="Undo this many random moves from a goal.")
-@click.option("--distance", type=int, metavar="K", help="Make boards whose proved optimum is this.")
+@click.option(
+    "--distance", metavar="K", help="Make boards whose proved optimum is this, or spread as in 0-5."
+)
 @click.option("--from-givens", is_flag=True, help="Drop the givens of BOARD that uniqueness does not need.")
 @click.option("--count", type=int, metavar="N", help="Write this many, as JSON Lines for batch.")
 @click.option(
     "--tests", type=FOLDER, metavar="DIR", help="Write 01.in, 01.ans and so on; ten without --count."
 )
+@click.option("--as", "layout", type=click.Choice(["kattis"]), help="Lay the tests out as a problem package.")
 @svg_option
 @notation_option
 @shared_options
@@ -64,7 +67,7 @@ def generate(
     code = Exit.ANSWER
     for result in generation:
         code = Exit.of(result.status)
-        if not (count or tests):
+        if generation.is_one_board:
             _report_one(result, as_json, generator.text, generation.layout)
         elif result.board is None:
             note(f"{result.status}: {result.reason}")

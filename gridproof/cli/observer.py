@@ -61,6 +61,13 @@ class CommandObserver(Observer):
         note(f"wrote {path}")
 
 
+class SilentObserver(Observer):
+    """For a checker, whose one message is read by a program."""
+
+    def warn(self, message: str, is_in_doubt: bool = True) -> None:
+        pass
+
+
 class InstanceWatcher(CommandObserver):
     """It learns which instance the verb has read, so that the command can draw boards of it."""
 

@@ -15,6 +15,7 @@ import click
 from click.shell_completion import CompletionItem
 
 from gridproof.api.keywords import BACKENDS, EVIDENCE
+from gridproof.api.settings import names_to_leave_out
 from gridproof.io.fills import FORMATS
 from gridproof.io.notation import NOTATIONS
 from gridproof.models.errors import InputError, clipped
@@ -38,6 +39,7 @@ unique_option = click.option(
     help="Say whether the fill, or the final board of the optimal plans, is the only one.",
 )
 explain_option = click.option("--explain", is_flag=True, help="Give the argument in words.")
+stats_option = click.option("--stats", is_flag=True, help="Show a table of every solver call.")
 least_option = click.option("--least", is_flag=True, help="Give the lexicographically least fill.")
 steps_option = click.option("--steps", is_flag=True, help="Show the board after each move.")
 html_option = click.option("--html", type=FILE, metavar="FILE", help="Write a page that plays the answer.")
@@ -81,6 +83,20 @@ def _parameter(assignment: str) -> tuple[str, Any]:
 
 def _as_params(context: click.Context, option: click.Parameter, assignments: Sequence[str]) -> dict[str, Any]:
     return dict(map(_parameter, assignments))
+
+
+def _as_parameters(context: click.Context, option: click.Parameter, pairs: Sequence[str]) -> dict[str, str]:
+    parameters = {}
+    for pair in pairs:
+        key, equals, value = pair.partition("=")
+        if not equals:
+            raise InputError(f"--cpsat {clipped(pair)}: write it as linearization_level=0")
+        parameters[key.strip()] = value
+    return parameters
+
+
+def _complete_left_out(context: click.Context, option: click.Parameter, begun: str) -> list[str]:
+    return [name for name in names_to_leave_out() if name.startswith(begun)]
 
 
 def _as_moves(context: click.Context, option: click.Parameter, lists: Sequence[str]) -> list[str]:
@@ -127,6 +143,21 @@ _SHARED = [
     ),
     click.option("--max-moves", type=int, metavar="K", help="Allow no plan longer than this."),
     click.option("--plain", is_flag=True, help="Use no reduction."),
+    click.option(
+        "--without",
+        multiple=True,
+        metavar="NAME",
+        shell_complete=_complete_left_out,
+        help="Leave out a reduction or a method. Repeatable.",
+    ),
+    click.option("--sat-solver", metavar="NAME", help="A solver of PySAT, or a program that reads DIMACS."),
+    click.option(
+        "--cpsat",
+        multiple=True,
+        callback=_as_parameters,
+        metavar="KEY=VALUE",
+        help="Set a parameter of CP-SAT. Repeatable.",
+    ),
     json_option,
     click.option("--size", metavar="RxC", help="The board's size; N means NxN."),
     click.option("--rule", multiple=True, metavar="TEXT", help="Add a rule. Repeatable."),

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, TextIO
 import click
 
 from gridproof.cli import live
-from gridproof.render import text
+from gridproof.render import tables, text
 from gridproof.verify.results import Report, Result
 
 if TYPE_CHECKING:
@@ -99,5 +99,7 @@ def remark(lines: Iterable[str]) -> None:
 
 def conclude(result: Result) -> Exit:
     """Sum the result up on standard error, and give its exit code."""
+    if result.stats is not None:
+        note(*tables.stats(result.stats))
     note(text.summary(result))
     return Exit.of(result.status)

@@ -1,7 +1,6 @@
 """The commands that give reasons to believe an answer."""
 
 import json
-from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,18 +9,16 @@ import click
 
 from gridproof.api import proving as api
 from gridproof.api.request import require_inputs_spared
-from gridproof.cli import live
 from gridproof.cli.answers import AnswerPrinter
-from gridproof.cli.observer import STANDARD_STREAM, is_typed
+from gridproof.cli.observer import STANDARD_STREAM
 from gridproof.cli.options import (
     FILE,
     evidence_option,
     explain_option,
     html_option,
-    notation_option,
     puzzle_and_board,
-    puzzle_argument,
     shared_options,
+    stats_option,
     svg_option,
 )
 from gridproof.cli.output import Exit, conclude, explain, note, remark, report, say
@@ -43,6 +40,7 @@ from gridproof.render import text
 @explain_option
 @html_option
 @svg_option
+@stats_option
 @shared_options
 def prove(puzzle: str, board: Path | None, output: Path, as_json: bool, **options: Any) -> Exit:
     """Solve, and write a certificate that anyone can check."""
@@ -69,24 +67,6 @@ def prove(puzzle: str, board: Path | None, output: Path, as_json: bool, **option
         note("no certificate was written" + ("" if is_open else f": {result.reason}"))
     code = conclude(result if is_open or result.certificate else replace(result, reason=None))
     return code if is_open or result.certificate else Exit.REFUSED
-
-
-@click.command(epilog="Example: gridproof check shiftit examples/shiftit.txt answer.txt")
-@puzzle_argument
-@click.argument("board", type=FILE)
-@click.argument("answer", type=FILE)
-@click.option("--require-optimal", is_flag=True, help="Reject an answer that can be bettered.")
-@notation_option
-@shared_options
-def check(puzzle: str, board: Path, answer: Path, as_json: bool, **options: Any) -> Exit:
-    """Judge someone else's answer: invalid, valid or optimal."""
-    if board == answer == STANDARD_STREAM:
-        raise InputError("BOARD and ANSWER cannot both be standard input")
-    with live.line.cleared() if is_typed(answer) else nullcontext():
-        result = api.check(puzzle, board, answer, **options)
-    report(result, as_json, text.judgement(result))
-    remark(text.metric_remark(result))
-    return Exit.of(result.verdict)
 
 
 @click.command(epilog="Example: gridproof crosscheck sansu --random 20")

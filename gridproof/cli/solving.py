@@ -24,6 +24,7 @@ from gridproof.cli.options import (
     puzzle_and_board,
     scheduler_option,
     shared_options,
+    stats_option,
     steps_option,
     svg_option,
     unique_option,
@@ -71,6 +72,7 @@ def _require_one_input(board: Path | None, plan: str | Path | None) -> None:
 @html_option
 @svg_option
 @notation_option
+@stats_option
 @shared_options
 def solve(
     puzzle: str, board: Path | None, steps: bool, output: str | None, as_json: bool, **options: Any
@@ -126,6 +128,7 @@ def apply(puzzle: str, board: Path | None, steps: bool, as_json: bool, **options
 @_plans
 @_limit
 @scheduler_option
+@stats_option
 @shared_options
 def count(puzzle: str, board: Path | None, as_json: bool, **options: Any) -> Exit:
     """Count the fills, or the final boards of optimal plans.
@@ -180,6 +183,7 @@ class _ListPrinter(InstanceWatcher):
 @_plans
 @_limit
 @notation_option
+@stats_option
 @shared_options
 def list_boards(puzzle: str, board: Path | None, as_json: bool, **options: Any) -> Exit:
     """Print the fills, or the final boards of optimal plans, as they are found.
@@ -197,6 +201,7 @@ def list_boards(puzzle: str, board: Path | None, as_json: bool, **options: Any) 
 
 @click.command(epilog="Example: gridproof candidates magic --size 3")
 @puzzle_and_board
+@stats_option
 @shared_options
 def candidates(puzzle: str, board: Path | None, as_json: bool, **options: Any) -> Exit:
     """Show the values that each cell has in some fill.

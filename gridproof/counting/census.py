@@ -7,10 +7,11 @@ from gridproof.models.errors import InputError, Unsupported
 from gridproof.models.grounding import Grounder
 from gridproof.models.orderings import count_orderings
 from gridproof.models.problem import MoveProblem
-from gridproof.models.reductions.classes import merge_classes, real_tiles
+from gridproof.models.reductions.classes import real_tiles
 from gridproof.results import Census
 from gridproof.solvers.methods import DIRECT
 from gridproof.solvers.portfolio import AUTO
+from gridproof.solvers.search import drivers
 from gridproof.solvers.search.census import Layers
 from gridproof.solvers.search.census import layers as census_layers
 from gridproof.solving.search import Search, Unfinished
@@ -27,7 +28,7 @@ def merged_for_census(instance: Instance, search: Search) -> tuple[MoveProblem, 
         raise Unsupported(f"the {search.backend} back end cannot take a census; direct can")
     if search.options.max_moves is not None:
         raise InputError("a census covers every distance, so it takes no --max-moves")
-    return problem, problem if search.options.plain else merge_classes(problem)
+    return problem, drivers.merged(problem, search.options)
 
 
 def census_of(problem: MoveProblem, merged: MoveProblem, layers: Layers) -> Census:

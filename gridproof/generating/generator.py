@@ -9,6 +9,7 @@ from pathlib import Path
 from random import Random
 
 from gridproof.generating.givens import NoBoard, answered, fewest_givens, only_fill, random_fill
+from gridproof.generating.kattis import SAMPLE, SECRET, write_package
 from gridproof.generating.scrambles import Scrambler
 from gridproof.io.files import make_folder, write_whole
 from gridproof.io.instances import BoardLike, Instance, InstanceReader
@@ -38,19 +39,31 @@ class Order:
 
     count: int | None = None
     scramble: int | None = None
-    distance: int | None = None
+    distance: range | None = None
     from_givens: bool = False
     tests: Path | None = None
     notation: str | None = None
+    is_package: bool = False  # whether the tests are laid out for Kattis
 
     def __post_init__(self) -> None:
         if self.scramble is not None and self.distance is not None:
             raise InputError("choose --scramble or --distance, not both")
+        if self.is_package and not self.tests:
+            raise InputError("--as kattis lays out tests, so it needs --tests DIR")
 
     @property
     def boards(self) -> int:
         """How many to make."""
-        return self.count or (TESTS_BY_DEFAULT if self.tests else 1)
+        return self.count or (TESTS_BY_DEFAULT if self.tests else len(self.distance or [None]))
+
+    def distance_of(self, index: int) -> int | None:
+        """The distances rise evenly through the range, and the last board has the greatest."""
+        if self.distance is None:
+            return None
+        if self.boards >= len(self.distance):
+            return self.distance[index * len(self.distance) // self.boards]
+        steps = self.boards - 1
+        return self.distance[index * (len(self.distance) - 1) // steps if steps else -1]
 
 
 def read_template(reader: InstanceReader, board: BoardLike | None, search: Search) -> Instance:
@@ -102,13 +115,21 @@ class Generator:
         self._reader = InstanceReader(template.puzzle)
         self._seen: set[int] = set()
         self._may_repeat = False
+        self._distance = order.distance_of(0)  # of the board that is being made
         self.made = 0
         self.unproved = 0  # tests whose answer is not proved optimal
         self._require_possible()
         if order.tests:
-            if any(path.suffix in (".in", ".ans") for path in order.tests.glob("*")):
+            if any(
+                path.suffix in (".in", ".ans")
+                for path in order.tests.glob("data/**/*" if order.is_package else "*")
+            ):
                 raise InputError(f"{order.tests} holds tests already; choose another folder")
+            if order.is_package and (order.tests / "problem.yaml").exists():
+                raise InputError(f"{order.tests} holds a problem already; choose another folder")
             make_folder(order.tests)
+        if order.tests and order.is_package:
+            write_package(order.tests, template.puzzle, order.notation)
 
     def _require_possible(self) -> None:
         puzzle, order = self.template.puzzle, self._order
@@ -143,9 +164,12 @@ class Generator:
         draw: Callable[[Search], list[int]] = scrambler.random
         if order.scramble is not None:
             draw = partial(scrambler.scrambled, steps=order.scramble)
-        elif order.distance is not None:
-            draw = partial(scrambler.at_distance, distance=order.distance)
-        return lambda search: [list(row) for row in problem.rows(draw(search))]
+
+        def drawn(search: Search) -> list[list[Tile | None]]:
+            board = draw(search) if self._distance is None else scrambler.at_distance(search, self._distance)
+            return [list(row) for row in problem.rows(board)]
+
+        return drawn
 
     def _new(self, draw: _Draw, search: Search) -> Instance:
         """One that has not been drawn before, until none such turns up. Only tests may never repeat."""
@@ -165,6 +189,9 @@ class Generator:
                 continue
             self._seen.add(key)
             return instance
+        if self._distance is not None and self._distance + 1 in (self._order.distance or ()):
+            self._distance += 1  # the boards at this distance are used up, so the next takes their place
+            return self._new(draw, search)
         if self._order.tests or self._may_repeat or not self._seen:
             raise Unfinished(f"only {counted(len(self._seen), 'distinct board')} turned up{refusal}")
         self._may_repeat = True
@@ -172,7 +199,7 @@ class Generator:
 
     def _answer(self, instance: Instance, search: Search) -> Result | None:
         """The board's answer, where one is needed. A test's is found on one core, so that it repeats."""
-        distance = self._order.distance
+        distance = self._distance
         if distance is None:
             is_needed = self._order.tests or not instance.puzzle.keep_givens
             return answered(solve(instance, search.with_options(workers=1))) if is_needed else None
@@ -188,6 +215,8 @@ class Generator:
     def _write_test(self, folder: Path, number: int, instance: Instance, result: Result) -> None:
         digits = max(2, len(str(self._order.boards)))
         name = str(number).zfill(digits)
+        if self._order.is_package:
+            folder /= SAMPLE if number == 1 and self._order.boards > 1 else SECRET
         answer = text.answer(in_notation(result, self._order.notation), instance.problem, instance.reading)
         write_whole(folder / f"{name}.ans", f"{answer}\n".encode())
         write_whole(folder / f"{name}.in", f"{self.text(instance.reading.rows)}\n".encode())
@@ -201,6 +230,8 @@ class Generator:
         try:
             draw = self._drawer()
             for index in range(order.boards):
+                if self._distance is not None:
+                    self._distance = max(self._distance, order.distance_of(index) or 0)
                 instance = self._new(draw, self._search.aside().anew())
                 result = self._answer(instance, self._search.aside().anew())
                 if order.tests and result:
@@ -211,7 +242,7 @@ class Generator:
                     index=index,
                     status=status,
                     board=instance.reading.rows,
-                    cost=order.distance,
+                    cost=self._distance,
                     params=self._params or None,
                 )
         except NoBoard as proof:

@@ -42,7 +42,7 @@ class Scrambler:
         self._problem = problem
         self._random = random
         self._known_goal: list[int] | None = None
-        self._layer: Layer | None = None
+        self._layer: tuple[int, Layer] | None = None  # the last that was asked for, with its distance
         obstacle = by_counting(problem)
         if obstacle:
             raise NoBoard(obstacle.reason)
@@ -141,9 +141,9 @@ class Scrambler:
         problem, merged = self._problem, self._classes
         if not self._suits_a_census:
             return self._climbed(search, distance)
-        if self._layer is None:
-            self._layer = search.call("census", layer_at, merged, distance, search.options)
-        layer = self._layer
+        if self._layer is None or self._layer[0] != distance:
+            self._layer = distance, search.call("census", layer_at, merged, distance, search.options)
+        _, layer = self._layer
         if not layer.numbers:
             hardest = self._about_hardest(layer.greatest)
             raise NoBoard(f"no {problem.shape} board of these tiles is at distance {distance}; {hardest}")

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import sys
 import threading
@@ -66,6 +67,11 @@ def require_no_file_name(board: object) -> None:
     """Refuse the text of a board that is really the name of a file."""
     if isinstance(board, str) and "." in board[1:-1] and os.path.isfile(board):
         raise InputError(f"the text {board!r} names a file; to read that file, pass pathlib.Path({board!r})")
+
+
+def natural_order(path: Path) -> list[str]:
+    """A key by which 2.in comes before 10.in."""
+    return [re.sub(r"\d+", lambda digits: digits[0].zfill(20), part) for part in path.parts]
 
 
 def real_path(path: Path) -> Path:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from gridproof.counting.census import census_of, merged_for_census
 from gridproof.io.instances import Instance
+from gridproof.models import reductions
 from gridproof.models.errors import InputError, Unsupported
 from gridproof.models.findings import Fill, Plan
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
@@ -209,8 +210,8 @@ def statement(instance: Instance, search: Search, request: Request) -> Statement
     """Search for what the request asks."""
     if request.census:
         return _census(instance, search)
-    # How the answers were found is no part of the proof, so even --plain may find them by any means.
-    search = search.with_options(plain=False)
+    # How the answers were found is no part of the proof, so they may be found with any reduction.
+    search = search.with_options(plain=False, without=search.options.without - reductions.EVERY)
     if request.count:
         return _count(instance, search)
     if request.at_least is not None:

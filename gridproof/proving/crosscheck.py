@@ -7,21 +7,23 @@ from itertools import islice
 from typing import NamedTuple
 
 from gridproof.io.instances import Instance
-from gridproof.models.errors import InputError
+from gridproof.models.errors import InputError, Unsupported
 from gridproof.models.grounding import Grounder
 from gridproof.models.problem import MoveProblem, Problem
 from gridproof.progress import Progress
 from gridproof.proving import samples
+from gridproof.proving.stretches import by_stretches
 from gridproof.runtime.clock import Clock
 from gridproof.solvers.lanes import warm_up
 from gridproof.solvers.methods import CONSTRUCTIVE, CPSAT, DIRECT, SAT
 from gridproof.solvers.portfolio import AUTO
-from gridproof.solving.search import DEFAULT_SECONDS, Search
+from gridproof.solving.search import DEFAULT_SECONDS, Search, has_answer
 from gridproof.verify.crosscheck import compare
 from gridproof.verify.results import Crosscheck, Result
 
 _HOPELESS_HORIZON = 6  # moves, whatever they cost
 _HOPELESS_EFFORT = 400_000
+_BY_STRETCHES = "by stretches"
 
 
 class Contender(NamedTuple):
@@ -56,7 +58,45 @@ def _run(
         is_by_length = isinstance(problem, MoveProblem) and contender.backend in (SAT, CPSAT)
         if is_by_length and search.options.max_moves is None:
             search = search.with_options(max_moves=_HOPELESS_HORIZON)
-    return search.settle(problem)
+    return replace(search.settle(problem), seconds=search.clock.elapsed())
+
+
+def _long_plan(problem: MoveProblem, search: Search, earlier: Mapping[str, Result]) -> list[str] | None:
+    """The construction's plan. Without one, any plan will do where the back ends could not be compared."""
+    if CONSTRUCTIVE in earlier and earlier[CONSTRUCTIVE].moves:
+        return earlier[CONSTRUCTIVE].moves
+    verdicts = [
+        result for name, result in earlier.items() if result.status != "unknown" and _BY_STRETCHES not in name
+    ]
+    if len(verdicts) > 1 or any(result.status == "impossible" for result in verdicts):
+        return None
+    plans = [result.moves for result in earlier.values() if result.moves]
+    return (
+        plans[0] if plans else search.within(search.clock.limit / 2).settle(problem, until=has_answer).moves
+    )
+
+
+def _run_by_stretches(
+    search: Search,
+    backend: str,
+    seconds: float,
+    is_sparing: bool,
+    problem: Problem,
+    earlier: Mapping[str, Result],
+) -> Result:
+    """With `is_sparing`, only for a model that could not settle the whole board."""
+    search = replace(search, clock=search.clock.anew(seconds))
+    has_settled = backend in earlier and earlier[backend].status != "unknown"
+    if (
+        not isinstance(problem, MoveProblem)
+        or backend in search.options.without
+        or (is_sparing and has_settled)
+    ):
+        raise Unsupported("it has no plan to follow")
+    plan = _long_plan(problem, search, earlier)
+    if not plan:
+        raise Unsupported("it has no plan to follow")
+    return replace(by_stretches(backend, problem, plan, search), seconds=search.clock.elapsed())
 
 
 def _problems(instance: Instance, search: Search, random: int | None, every: bool) -> Iterable[Problem]:
@@ -87,6 +127,16 @@ def crosscheck(
     if search.backend != AUTO:
         raise InputError("crosscheck runs every back end, so it takes no --backend")
     problems = _reporting(_problems(instance, search, random, every), search.progress, random)
-    seconds = search.clock.limit / len(CONTENDERS)
+    # The construction needs none of its share, which leaves two for the stretches of a plan.
+    shares = len(CONTENDERS) + (1 if isinstance(instance.problem, MoveProblem) else 0)
+    seconds = search.clock.limit / shares
     runs = {str(contender): partial(_run, search.aside(), contender, seconds) for contender in CONTENDERS}
-    return replace(compare(problems, runs), seconds=search.clock.elapsed())
+    has_many = every or random is not None
+    for backend in SAT, CPSAT:
+        runs[f"{backend} {_BY_STRETCHES}"] = partial(
+            _run_by_stretches, search.aside(), backend, seconds, has_many
+        )
+    drawn = None
+    if has_many:
+        drawn = (samples.about_all_boards if every else samples.about_random_boards)(instance.problem)
+    return replace(compare(problems, runs), drawn=drawn, seconds=search.clock.elapsed())

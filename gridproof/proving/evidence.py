@@ -8,11 +8,12 @@ from gridproof.models.cnf import history_steps
 from gridproof.models.cnf.recipe import REDUCTIONS, choose_recipe, encode
 from gridproof.models.errors import InputError
 from gridproof.models.problem import FillProblem, MoveProblem
-from gridproof.models.reductions import classes, cuts, waves
+from gridproof.models.reductions import EVERY, arrangement, classes, cuts, waves
 from gridproof.models.structure.costs import horizon_for
 from gridproof.proving.elaborator import elaborate
 from gridproof.proving.witnesses import bound_proof, obstacle_proof, search_witness
 from gridproof.solvers.options import Options, OutOfEffort
+from gridproof.solvers.search.drivers import merged
 from gridproof.verify.certificate import Proof
 from gridproof.verify.checker import Ground, check_proof
 from gridproof.verify.evidence.exhaustion import TooLarge
@@ -48,10 +49,10 @@ def _is_sooner_searched(question: Question) -> bool:
 def _argument(question: Question, kind: Evidence, options: Options) -> Proof:
     problem = question.problem
     proof = None
-    if question.limit is None and not question.besides and not options.plain:
-        proof = obstacle_proof(problem, kind)
+    if question.limit is None and not question.besides:
+        proof = obstacle_proof(problem, kind, options.left_out)
     elif question.limit is not None and kind == "bound" and isinstance(problem, MoveProblem):
-        bound, proof = bound_proof(problem, () if options.plain else None)
+        bound, proof = bound_proof(problem, EVERY - options.left_out)
         if bound <= question.limit:
             raise NoEvidence(f"the bound is {bound}, where {question.limit + 1} is needed")
     if proof is None:
@@ -66,13 +67,14 @@ def _exhaustion(question: Question, options: Options) -> Proof:
         return Proof(evidence="exhaustion")
     if isinstance(problem, FillProblem):
         return Proof(evidence="exhaustion", witness=search_witness(problem))
-    may_merge = not question.besides and classes.merge_classes(problem) is not problem
+    may_merge = not question.besides and merged(problem, options) is not problem
     return Proof(evidence="exhaustion", reductions=[classes.NAME] if may_merge else [])
 
 
-def _recipes(question: Question, recipe: list[str]) -> Iterator[tuple[list[str], dict[str, int]]]:
+def _recipes(question: Question, options: Options) -> Iterator[tuple[list[str], dict[str, int]]]:
     """Each with its settings. A model of histories need not be a plan, so the exact recipe comes after."""
-    if waves.NAME in recipe and _suits_histories(question):
+    recipe = choose_recipe(as_one_problem(question), question.limit, options.left_out)
+    if waves.NAME in recipe and history_steps.NAME not in options.left_out and _suits_histories(question):
         yield [history_steps.NAME if step == waves.NAME else step for step in recipe], _FOR_HISTORIES
     yield recipe, {}
 
@@ -82,12 +84,17 @@ def _refutation(question: Question, options: Options) -> Proof:
 
     problem = as_one_problem(question)
     is_arrangement = isinstance(problem, MoveProblem) and question.limit is None
-    if is_arrangement and options.plain:
-        raise NoEvidence("with no reduction, a refutation covers only plans up to some length")
-    for recipe, settings in _recipes(question, choose_recipe(problem, question.limit, options.plain)):
+    if is_arrangement and arrangement.NAME in options.left_out:
+        raise NoEvidence("without arrangement@1, a refutation covers only plans up to some length")
+    horizon = (
+        horizon_for(problem, question.limit)
+        if isinstance(problem, MoveProblem) and not is_arrangement
+        else None
+    )
+    for recipe, settings in _recipes(question, options):
         formula = encode(problem, question.limit, recipe).formula
         try:
-            drat = refute(formula, options, **settings)
+            drat = refute(formula, options, horizon, **settings)
         except OutOfEffort:
             raise NoEvidence("the effort limit was reached") from None
         if drat is not None:

@@ -1,11 +1,13 @@
 """The model that a back end would solve, for other solvers to read."""
 
+from gridproof.models.cnf.encoding import Encoding
 from gridproof.models.cnf.recipe import choose_recipe, encode, plan_recipe
 from gridproof.models.errors import InputError, counted, suggest
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
 from gridproof.models.structure.costs import horizon_for
 from gridproof.solvers import cpsat
 from gridproof.solvers.methods import CPSAT
+from gridproof.solvers.options import Options
 from gridproof.solving.search import Search, Unfinished
 
 FORMATS = ("dimacs", "cpsat")
@@ -23,14 +25,21 @@ def export(
     to = to or ("cpsat" if search.backend == CPSAT else "dimacs")
     if to not in FORMATS:
         raise InputError(f"unknown model format {to!r}; {suggest(str(to), FORMATS)}")
-    limit = _cost_limit(problem, search, max_cost, min_value)
-    max_moves = search.options.max_moves if isinstance(problem, MoveProblem) else None
+    limit, max_moves = limits_of(problem, search, max_cost, min_value)
     if to == "dimacs":
-        return _dimacs(problem, limit, max_moves, search.options.plain)
+        return _dimacs(problem, limit, max_moves, search.options)
     try:
-        return search.call(CPSAT, cpsat.export, problem, limit, max_moves, search.options.plain)
+        return search.call(CPSAT, cpsat.export, problem, limit, max_moves, search.options)
     except Unfinished as stop:
         raise InputError(f"the model could not be built: {stop}") from None
+
+
+def limits_of(
+    problem: Problem, search: Search, max_cost: int | None, min_value: int | None
+) -> tuple[int | None, int | None]:
+    """The limits that a model is to have: on the cost, and on the length of a plan."""
+    max_moves = search.options.max_moves if isinstance(problem, MoveProblem) else None
+    return _cost_limit(problem, search, max_cost, min_value), max_moves
 
 
 def _cost_limit(problem: Problem, search: Search, max_cost: int | None, min_value: int | None) -> int | None:
@@ -74,15 +83,23 @@ def _question(problem: Problem, limit: int | None, max_moves: int | None) -> str
     return f"a plan of at most {moves} and of cost at most {limit}"
 
 
-def _dimacs(problem: Problem, limit: int | None, max_moves: int | None, plain: bool) -> str:
+def encoding_of(
+    problem: Problem, limit: int | None, max_moves: int | None, options: Options
+) -> tuple[list[str], Encoding]:
+    """The recipe for the answers within these limits, and what it builds."""
     if isinstance(problem, MoveProblem):
-        recipe = plan_recipe(problem, limit, plain)
+        recipe = plan_recipe(problem, limit, options.left_out)
     else:
-        recipe = choose_recipe(problem, limit, plain)
+        recipe = choose_recipe(problem, limit, options.left_out)
+    return recipe, encode(problem, limit, recipe, max_moves=max_moves)
+
+
+def _dimacs(problem: Problem, limit: int | None, max_moves: int | None, options: Options) -> str:
+    recipe, encoding = encoding_of(problem, limit, max_moves, options)
     comments = [
         f"Satisfiable exactly if this {problem.shape} puzzle has {_question(problem, limit, max_moves)}.",
         f"Recipe: {' '.join(recipe)}",
     ]
     if "classes@1" in recipe:
         comments.append("Tiles that nothing tells apart stand as the least of them.")
-    return "".join(encode(problem, limit, recipe, max_moves=max_moves).formula.dimacs(comments))
+    return "".join(encoding.formula.dimacs(comments))

@@ -16,6 +16,7 @@ from gridproof.models.structure.tiles import all_cells_differ
 from gridproof.solving.search import Search, has_answer
 
 _MOST_BOARDS = 100_000
+_LONGEST_SCRAMBLE = 6
 _CONTEST_CELLS = (1, 3, 5, 6, 7)  # those that the magic square contest gives
 _MOST_SHUFFLED = 400_000  # in a larger space a random board lies too far out for any model to prove
 
@@ -28,12 +29,31 @@ def random_boards(problem: Problem, search: Search) -> Iterator[Rows]:
     return _scrambles(problem, random)
 
 
+def _stays_near(problem: MoveProblem) -> bool:
+    return problem.target is not None and count_orderings(problem.start) > _MOST_SHUFFLED
+
+
+def about_random_boards(problem: Problem) -> str:
+    """What `random_boards` draws, in words."""
+    if isinstance(problem, FillProblem):
+        return "random parts of a fill, about half of them with one given changed"
+    if _stays_near(problem):
+        return f"scrambles of 1 to {_LONGEST_SCRAMBLE} random moves, since no model could solve a shuffle"
+    return "random shuffles of the tiles"
+
+
+def about_all_boards(problem: Problem) -> str:
+    """What `all_boards` gives, in words."""
+    if isinstance(problem, FillProblem):
+        return "all choices of values for the given cells"
+    return "all orderings of the tiles, but for those that nothing tells apart"
+
+
 def _scrambles(problem: MoveProblem, random: Random) -> Iterator[Rows]:
-    stays_near = problem.target is not None and count_orderings(problem.start) > _MOST_SHUFFLED
     while True:
-        if stays_near:
+        if _stays_near(problem):
             board = laid_on_target(problem, random)
-            walk_back(problem, board, random.randint(1, 6), random)
+            walk_back(problem, board, random.randint(1, _LONGEST_SCRAMBLE), random)
         else:
             board = list(problem.start)
             random.shuffle(board)

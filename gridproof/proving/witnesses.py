@@ -1,11 +1,11 @@
 """Write down, for the checker, what the reductions have found. Obstacles bring their witnesses with them."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterable, Sequence
 from math import lcm
 
 from gridproof.models.findings import Step, Witness
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
-from gridproof.models.reductions import arcs, arguments, cuts, distance, parity
+from gridproof.models.reductions import EVERY, arcs, arguments, counting, cuts, distance, group, parity
 from gridproof.models.reductions.totals import SharedSum, shared_sums
 from gridproof.models.rules import tree
 from gridproof.models.structure.linear import CONSTANT, Row, as_row
@@ -74,12 +74,12 @@ def _worst_arc(problem: MoveProblem, axis: str, ring: arcs.Ring) -> Witness:
     return _journey("arc", axis, [by_tile[tile] for tile in problem.start])
 
 
-def bound_proof(problem: MoveProblem, using: Container[str] | None = None) -> tuple[int, Proof]:
-    """The best lower bound on the cost that these reductions give, or that any do, and its proof."""
-    bound = arguments.lower_bound(problem) if using is None else arguments.lower_bound(problem, using)
+def bound_proof(problem: MoveProblem, using: Container[str] = EVERY) -> tuple[int, Proof]:
+    """The best lower bound on the cost that these reductions give, and its proof."""
+    bound = arguments.lower_bound(problem, using)
     used = bound.reductions or ()
     witness: Witness = []
-    if cuts.NAME in used or (using is None and not used):  # one wrong cut says why the start is no goal
+    if cuts.NAME in used or (cuts.NAME in using and not used):  # one wrong cut says why the start is no goal
         shared = list(shared_sums(problem))
         witness += [_cut(cut, shared) for cut in cuts.wrong_cuts(problem)]
     if distance.NAME in used and (found := distance.find_distance(problem)):
@@ -93,9 +93,10 @@ def bound_proof(problem: MoveProblem, using: Container[str] | None = None) -> tu
     return bound.cost, Proof(evidence="bound", reductions=reductions, witness=witness)
 
 
-def obstacle_proof(problem: Problem, evidence: Evidence) -> Proof | None:
+def obstacle_proof(problem: Problem, evidence: Evidence, without: Iterable[str] = ()) -> Proof | None:
     """The proof of impossibility that is of this kind, `bound` or `parity`, if there is one."""
-    obstacle = arguments.by_invariant(problem) if evidence == "parity" else arguments.by_counting(problem)
+    of_other_kind = [counting.NAME] if evidence == "parity" else [parity.NAME, group.NAME]
+    obstacle = arguments.find_obstacle(problem, {*without, *of_other_kind})
     if obstacle is None or obstacle.witness is None:
         return None
     return Proof(evidence=evidence, reductions=list(obstacle.reductions or ()), witness=[obstacle.witness])

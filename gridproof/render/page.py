@@ -186,7 +186,7 @@ def _data(scene: Scene) -> dict[str, Any]:
     steps = _move_steps(scene, problem) if isinstance(problem, MoveProblem) else _fill_steps(scene)
     return {
         "title": text.printable(scene.description or "gridproof"),
-        "status": scene.result.status,
+        "status": getattr(scene.result, "verdict", scene.result.status),
         "claim": text.claim(scene.result),
         "evidence": text.printable(" ".join([text.evidence(scene.result), *scene.remarks])),
         "isFill": not isinstance(problem, MoveProblem),

@@ -22,6 +22,7 @@ from gridproof.render import text
 from gridproof.render.layout import Layout
 from gridproof.render.ruled import Block, BoardStyle, side_by_side
 from gridproof.render.scene import Frame, Scene, bare_frame
+from gridproof.render.tables import entry_for
 from gridproof.results import Census
 from gridproof.verify.results import Certified, Crosscheck
 
@@ -168,11 +169,12 @@ class Terminal:
         return "#" * round(length)
 
     def crosscheck(self, report: Crosscheck) -> Iterator[str]:
-        """A table of what each back end answered, then any disagreements, and the verdict last."""
-        counts = [Column("answered", justify="right"), Column("no answer", justify="right")]
-        table = Table("back end", *counts, box=box.ROUNDED, border_style="dim")
-        for name, boards in report.decided.items():
-            table.add_row(name, f"{boards:,}", f"{report.boards - boards:,}")
-        yield self.rendered(table)
+        """A table of what each method found, then any disagreements, and the verdict last."""
+        if report.runs:
+            numbers = [Column(key, justify="right") for key in ("cost", "bound", "seconds")]
+            table = Table("method", "status", *numbers, box=box.ROUNDED, border_style="dim")
+            for run in report.runs:
+                table.add_row(*map(entry_for, run.values()))
+            yield self.rendered(table)
         yield from map(text.printable, text.crosscheck_details(report))
         yield self.verdict(text.crosscheck_verdict(report))

@@ -8,6 +8,7 @@ from gridproof.io.writing import final_board, spaced
 from gridproof.models.errors import counted, listed
 from gridproof.models.problem import MoveProblem, Problem
 from gridproof.models.shape import Rows, Tile
+from gridproof.render import tables
 from gridproof.render.scene import Scene
 from gridproof.results import Applied, Candidates, Census, Count, Improved, Judgement
 from gridproof.verify.replay import steps
@@ -97,6 +98,8 @@ def _worst_case(result: Certified) -> str:
 
 def claim(result: Result, names_metric: bool = True) -> str:
     """What the result says, in a few words, such as `optimal, 5 moves, by bound`."""
+    if isinstance(result, Judgement):
+        return result.verdict if result.verdict in ("invalid", "unknown") else judgement(result)
     parts: list[str] = [result.status]
     length = None if result.moves is None else len(result.moves)
     if result.cost not in (None, length):
@@ -122,8 +125,18 @@ def _ending(result: Applied) -> str:
     return "the plan ends at a goal" if result.reaches_goal else "the plan does not end at a goal"
 
 
+def _about_replay(result: Judgement) -> str:
+    """For a page that plays someone's answer."""
+    if result.verdict in ("valid", "optimal"):
+        return "The answer was replayed against the rules."
+    played = "" if result.moves is None else f" The replay stops after {counted(len(result.moves), 'move')}."
+    return f"{result.verdict.capitalize()}: {result.reason}.{played}"
+
+
 def evidence(result: Result) -> str:
     """Why the claim is to be believed, in full sentences."""
+    if isinstance(result, Judgement):
+        return _about_replay(result)
     if result.board is None or result.status == "unknown":
         return f"{result.status.capitalize()}: {result.reason}. {_GROUNDS.get(result.evidence, '')}".strip()
     if isinstance(result, Applied):
@@ -269,14 +282,17 @@ def crosscheck_verdict(report: Crosscheck) -> str:
 
 
 def crosscheck_details(report: Crosscheck) -> Iterator[str]:
-    """How many boards have each optimum, and each disagreement."""
+    """Which boards were tried, how many have each optimum, and each disagreement."""
+    if report.drawn:
+        yield f"the boards are {report.drawn}"
+    if report.boards > 1:
+        yield "costs, bounds and times are totals over the boards"
     if report.distances and report.boards > 1:
         yield f"boards by optimum, from 0: {' '.join(map(str, report.distances))}"
     yield from report.disagreements
 
 
 def crosscheck(report: Crosscheck) -> str:
-    """The verdict, what each back end answered, and the details."""
-    width = max(map(len, report.decided), default=0)
-    answered = [f"{name:<{width}}  answered {boards:,}" for name, boards in report.decided.items()]
-    return "\n".join([crosscheck_verdict(report), *answered, *crosscheck_details(report)])
+    """The verdict, what each method found, and the details."""
+    methods = tables.table(report.runs) if report.runs else []
+    return "\n".join([crosscheck_verdict(report), *methods, *crosscheck_details(report)])

@@ -36,7 +36,11 @@ class _Trials:
 
     def __init__(self, problem: FillProblem, search: Search, fixed: list[Condition]) -> None:
         self._problem = problem
-        self._search = search.within(_SECONDS).on(AUTO).with_options(plain=False)
+        self._search = (
+            search.within(_SECONDS)
+            .on(AUTO)
+            .with_options(plain=False, without=frozenset(), sat_solver=None, cpsat={})
+        )
         self._fixed = fixed
         self.all_decided = True
 

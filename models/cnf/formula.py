@@ -122,6 +122,11 @@ class Formula:
             newly_reached = [self.all_of([literal, one_fewer]) for one_fewer in reached[:-1]]
             reached = [TRUE, *(self.any_of(ways) for ways in zip(reached[1:], newly_reached))]
 
+    def assignment(self, model: Iterable[Literal]) -> set[Literal]:
+        """The true literals. A solver may leave out a variable that does not matter, which is then false."""
+        stated = set(model)
+        return {variable if variable in stated else -variable for variable in range(1, len(self.names))}
+
     def dimacs(self, comments: Iterable[str] = ()) -> Iterator[str]:
         """The lines of a DIMACS file. A comment `c var 7 MEANING` names each variable."""
         yield from (f"c {comment}\n" for comment in comments)

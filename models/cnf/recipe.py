@@ -4,7 +4,7 @@ Every step keeps one promise: if the problem has an answer within the limit, the
 So a refutation of any recipe's formula is sound, whichever steps the recipe leaves out.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 
 from gridproof.models.cnf import (
     arc_steps,
@@ -33,6 +33,7 @@ from gridproof.models.reductions import (
 from gridproof.models.structure.terms import has_fixed_costs
 
 Step = Callable[[Encoding], None]
+TRACKS = track_steps.NAME
 
 REDUCTIONS: dict[str, Step] = {
     classes.NAME: plan_steps.classes_1,
@@ -49,7 +50,7 @@ REDUCTIONS: dict[str, Step] = {
 STEPS: dict[str, Step] = {
     "fill@1": board_steps.fill_1,
     "layers@1": plan_steps.layers_1,
-    track_steps.NAME: track_steps.tracks_1,
+    TRACKS: track_steps.tracks_1,
     "rules@1": board_steps.rules_1,
     "target@1": board_steps.target_1,
     "cost@1": board_steps.cost_1,
@@ -83,49 +84,50 @@ def encode(
 
 
 def choose_recipe(
-    problem: Problem, limit: int | None, plain: bool = False, listing: bool = False
+    problem: Problem, limit: int | None, without: Container[str] = (), listing: bool = False
 ) -> list[str]:
     """The steps that serve this problem best. With no limit, a move puzzle gets its arrangement.
 
-    A plain recipe has no optional reduction. A listing needs the real tiles of the finished board, so it
+    `without` names optional steps to leave out. A listing needs the real tiles of the finished board, so it
     has layers and no classes.
     """
     if isinstance(problem, FillProblem):
-        return _fill_recipe(problem, limit, plain)
+        return _fill_recipe(problem, limit, without)
     if limit is not None:
-        return plan_recipe(problem, limit, plain, listing)
-    merged = problem if plain or listing else classes.merge_classes(problem)
+        return plan_recipe(problem, limit, without, listing)
+    merged = problem if classes.NAME in without or listing else classes.merge_classes(problem)
     merging = [] if merged is problem else [classes.NAME]
-    return [*merging, arrangement.NAME, *_fill_recipe(arrangement.arrangement(merged), None, plain)]
+    return [*merging, arrangement.NAME, *_fill_recipe(arrangement.arrangement(merged), None, without)]
 
 
-def plan_recipe(problem: MoveProblem, limit: int | None, plain: bool, listing: bool = False) -> list[str]:
+def plan_recipe(
+    problem: MoveProblem, limit: int | None, without: Container[str], listing: bool = False
+) -> list[str]:
     """The steps that ask for a plan. With no limit on its cost, `encode` needs one on its length."""
     costs = [term_steps.COSTS] if problem.costs and limit is not None else []
-    if plain:
-        return [*_layers(problem), *costs]
     if listing:
-        return [*_layers(problem), *costs, *_plan_reductions(problem)]
-    merged = classes.merge_classes(problem)
+        return [*_layers(problem), *costs, *_plan_reductions(problem, without)]
+    merged = problem if classes.NAME in without else classes.merge_classes(problem)
     merging = [] if merged is problem else [classes.NAME]
-    if not merged.target and waves.find_waves(merged):
+    if waves.useful_waves(merged, without):
         return [*merging, waves.NAME, "rules@1"]
-    needs_boards = problem.is_restricted or not has_fixed_costs(problem)
+    needs_boards = TRACKS in without or problem.is_restricted or not has_fixed_costs(problem)
     if not needs_boards and track_steps.has_tracks(merged):
-        return [*merging, track_steps.NAME, *costs, *_plan_reductions(merged), arcs.NAME]
-    return [*merging, *_layers(merged), *costs, *_plan_reductions(merged)]
+        by_arcs = [] if arcs.NAME in without else [arcs.NAME]
+        return [*merging, TRACKS, *costs, *_plan_reductions(merged, without), *by_arcs]
+    return [*merging, *_layers(merged), *costs, *_plan_reductions(merged, without)]
 
 
-def every_plan_recipe(problem: MoveProblem, limit: int, plain: bool) -> list[str]:
+def every_plan_recipe(problem: MoveProblem, limit: int, without: Container[str]) -> list[str]:
     """Steps that keep every plan within the limit. Of those for a listing, only `order@1` drops any."""
-    return [step for step in plan_recipe(problem, limit, plain, listing=True) if step != order.NAME]
+    return [step for step in plan_recipe(problem, limit, without, listing=True) if step != order.NAME]
 
 
-def _fill_recipe(problem: FillProblem, limit: int | None, plain: bool) -> list[str]:
+def _fill_recipe(problem: FillProblem, limit: int | None, without: Container[str]) -> list[str]:
     recipe = ["fill@1", "rules@1"]
     if problem.cost is not None and limit is not None:
         recipe.append("cost@1")
-    if not plain and totals.implied_conditions(problem):
+    if totals.NAME not in without and totals.implied_conditions(problem):
         recipe.append(totals.NAME)
     return recipe
 
@@ -144,7 +146,7 @@ def _layers(problem: MoveProblem) -> list[str]:
     return recipe
 
 
-def _plan_reductions(problem: MoveProblem) -> list[str]:
+def _plan_reductions(problem: MoveProblem, without: Container[str]) -> list[str]:
     """The reductions that apply, among those for a plan of one move a step."""
     applies = {
         totals.NAME: bool(totals.implied_conditions(problem)),
@@ -153,4 +155,4 @@ def _plan_reductions(problem: MoveProblem) -> list[str]:
         distance.NAME: bool(problem.target),
         parity.NAME: parity.length_parity(problem) is not None,
     }
-    return [name for name in applies if applies[name]]
+    return [name for name in applies if applies[name] and name not in without]

@@ -79,9 +79,24 @@ def lower_bound(problem: MoveProblem, using: Container[str] = _BOUNDING) -> Boun
     return Bound(moves.cost * least_cost(problem), moves.reductions)
 
 
-def argue(problem: Problem) -> Claim | None:
+def bounding(without: Container[str]) -> Container[str]:
+    """The reductions that give a bound, but for these."""
+    kept = tuple(name for name in _BOUNDING if name not in without)
+    return _BOUNDING if kept == _BOUNDING else kept
+
+
+def find_obstacle(problem: Problem, without: Container[str] = ()) -> Impossible | None:
+    """By the plainest argument that is not left out."""
+    for name, argument in (counting.NAME, by_counting), (parity.NAME, by_parity), (group.NAME, by_group):
+        obstacle = None if name in without else argument(problem)
+        if obstacle:
+            return obstacle
+    return None
+
+
+def argue(problem: Problem, without: Container[str] = ()) -> Claim | None:
     """An obstacle if there is one, and else the bound of a move puzzle."""
-    obstacle = by_counting(problem) or by_invariant(problem)
+    obstacle = find_obstacle(problem, without)
     if obstacle is None and isinstance(problem, MoveProblem):
-        return lower_bound(problem)
+        return lower_bound(problem, bounding(without))
     return obstacle

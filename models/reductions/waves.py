@@ -13,11 +13,12 @@ Side condition: every move is a swap that costs 1, there is no `always`, any gua
 tiles, and `cuts@1` applies, with moduli of at most MOST_MODULUS.
 """
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 
 from gridproof.models.moves import Move
 from gridproof.models.problem import MoveProblem
+from gridproof.models.reductions.cuts import NAME as CUTS
 from gridproof.models.reductions.cuts import Cut, find_cuts
 from gridproof.models.structure import fact
 
@@ -57,3 +58,8 @@ def find_waves(problem: MoveProblem) -> Waves | None:
     free = [swap for swap in swaps if swap not in rivals]
     enablers = [_enablers(moves, swap, rivals.get(swap, ())) for swap in swaps]
     return Waves(cuts, free, enablers)
+
+
+def useful_waves(problem: MoveProblem, without: Container[str]) -> Waves | None:
+    """The waves that a model is to have. It has none if there is a target, or if cuts are left out."""
+    return None if problem.target or NAME in without or CUTS in without else find_waves(problem)

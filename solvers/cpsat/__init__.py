@@ -3,7 +3,7 @@
 The table of methods names these functions in every process, so each imports the back end only when it runs.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from gridproof.models.findings import Finding
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
@@ -43,8 +43,15 @@ def list_plans(problem: MoveProblem, options: Options) -> Iterator[Finding]:
     return solving.list_plans(problem, options)
 
 
-def export(problem: Problem, limit: int | None, max_moves: int | None, plain: bool) -> str:
+def export(problem: Problem, limit: int | None, max_moves: int | None, options: Options) -> str:
     """The model as a text protocol buffer. A move puzzle needs a limit on the cost, on the moves, or both."""
     from gridproof.solvers.cpsat import solving
 
-    return solving.export(problem, limit, max_moves, plain)
+    return str(solving.build(problem, limit, max_moves, options).model.proto)
+
+
+def allows(problem: MoveProblem, moves: Sequence[int], cost: int, options: Options) -> bool:
+    """Whether the model has a solution that plays these moves, by their places in `problem.moves`."""
+    from gridproof.solvers.cpsat import solving
+
+    return solving.allows(problem, moves, cost, options)

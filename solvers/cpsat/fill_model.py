@@ -15,8 +15,9 @@ from ortools.sat.python import cp_model
 
 from gridproof.models import values
 from gridproof.models.errors import Unsupported
+from gridproof.models.findings import Fill
 from gridproof.models.problem import FillProblem
-from gridproof.models.reductions.totals import implied_conditions
+from gridproof.models.reductions import totals
 from gridproof.models.rules import build, tree
 from gridproof.models.structure.linear import has_few_equations, linear_form
 from gridproof.models.structure.path import Path, find_path, values_on_path
@@ -24,6 +25,7 @@ from gridproof.models.structure.tiles import all_cells_differ, holds_a_range, kn
 from gridproof.solvers.cpsat import structures
 from gridproof.solvers.cpsat.rules import RuleModel
 from gridproof.solvers.cpsat.search import Solution, Style
+from gridproof.solvers.options import Options
 
 _MOST_CELLS = 40_000
 _MOST_LISTED = 256  # values; past this, CP-SAT gives no value a variable of its own
@@ -95,17 +97,18 @@ def _covers(parts: Iterable[frozenset[int]], size: int) -> list[list[frozenset[i
 class FillModel:
     """The model of one fill problem. If it is `for_listing`, each fill is just one solution."""
 
-    def __init__(self, problem: FillProblem, plain: bool, for_listing: bool = False) -> None:
+    def __init__(self, problem: FillProblem, options: Options, for_listing: bool = False) -> None:
         if problem.shape.size > _MOST_CELLS:
             raise Unsupported(f"the board has more than {_MOST_CELLS:,} cells")
         self.rules = RuleModel(for_listing)
         self.model = self.rules.model
         self._problem = problem
-        self._plain = plain
+        self._plain = options.plain
+        self._has_totals = totals.NAME not in options.left_out
         self._has_givens = any(given is not None for given in problem.givens)
         self._cells: list[cp_model.IntVar] = []
-        self._path = None if plain else find_path(problem)
-        if plain:
+        self._path = None if self._plain else find_path(problem)
+        if self._plain:
             self._add_cells(problem.domains)
             self._require(condition.test for condition in problem.conditions)
         elif self._path:
@@ -151,9 +154,9 @@ class FillModel:
     def _add_totals(self, tests: list[tree.Node]) -> None:
         """What the total of the tiles implies, if they are known."""
         tiles = known_tiles(self._problem)
-        if tiles is None:
+        if tiles is None or not self._has_totals:
             return
-        self._require(condition.test for condition in implied_conditions(self._problem))
+        self._require(condition.test for condition in totals.implied_conditions(self._problem))
         sums = _plain_sums(tests)
         for cover in _covers(sums, len(tiles)):
             parts = [self._with_givens(sums[cells]) for cells in cover]
@@ -190,3 +193,9 @@ class FillModel:
     def board(self, solution: Solution) -> tuple[int, ...]:
         """The fill that a solution stands for."""
         return tuple(solution.value(cell) for cell in self._cells)
+
+    def finding(self, solution: Solution) -> Fill:
+        return Fill(self.board(solution))
+
+    def final_cells(self) -> list[cp_model.IntVar]:
+        return self._cells

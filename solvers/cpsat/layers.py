@@ -7,14 +7,14 @@ it can still get home.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from ortools.sat.python.cp_model import IntVar, LinearExpr
 
 from gridproof.models.errors import Unsupported
+from gridproof.models.findings import Plan
 from gridproof.models.problem import MoveProblem
-from gridproof.models.reductions import totals
-from gridproof.models.reductions.distance import find_distance
+from gridproof.models.reductions import distance, order, totals
 from gridproof.solvers.cpsat.rules import RuleModel
 from gridproof.solvers.cpsat.search import Solution
 
@@ -29,17 +29,18 @@ _Sources = dict[int, IntVar]
 class Layers:
     """The boards and the moves between them. A subclass says which moves each step may play."""
 
-    def __init__(self, problem: MoveProblem, horizon: int, plain: bool) -> None:
+    def __init__(self, problem: MoveProblem, horizon: int, without: Container[str]) -> None:
         self.problem = problem
         self.rules = RuleModel()
         self.model = self.rules.model
-        self._horizon = horizon
-        self._plain = plain
-        self._distance = None if plain else find_distance(problem)
+        self.horizon = horizon
+        self.without = without
+        self._distance = None if distance.NAME in without else distance.find_distance(problem)
         self._links = 0
         self.count_links(horizon * sum(len(move.cells) for move in problem.moves))
         self.boards: list[list[_Holds]] = [[{tile: self.model.new_constant(1)} for tile in problem.start]]
         self.played: list[list[IntVar]] = []
+        self._cells_read: list[IntVar] = []
         self._board_read: list[_Holds] | None = None
 
     def count_links(self, links: int) -> None:
@@ -76,7 +77,7 @@ class Layers:
             here, there = (board[cell] for cell in move.cells)
             if self.problem.guards and self.problem.is_guarded_by_pairs:
                 self._require_guard(playing, here, there)
-            if not self._plain:
+            if order.NAME not in self.without:
                 for tile in here.keys() & there.keys():
                     self.model.add_bool_or([~playing, ~here[tile], ~there[tile]])
 
@@ -115,7 +116,7 @@ class Layers:
     def _new_cell(self, cell: int, tiles: Iterable[int]) -> _Holds:
         """After the latest step, the cell holds just one of these tiles, and one that can still get home."""
         step = len(self.played)
-        steps_left = self._horizon - step
+        steps_left = self.horizon - step
         name = self.problem.shape.name(cell)
         holds = {
             tile: self.model.new_bool_var(f"{name} = {self.problem.tile(tile)} after step {step}")
@@ -143,10 +144,12 @@ class Layers:
         if self._board_read is not last:
             self._board_read = last
             self.rules.forget_cells()
+            self._cells_read = []
             for cell, holds in enumerate(last):
                 tiles = tuple(holds)
                 value = self.rules.add_cell(cell, tiles, self.problem.shape.name(cell))
                 self.model.add(value == LinearExpr.weighted_sum(list(holds.values()), tiles))
+                self._cells_read.append(value)
         return True
 
     def require_goal(self) -> None:
@@ -158,7 +161,7 @@ class Layers:
         if not problem.conditions or not self.read_last_board():
             return
         conditions = list(problem.conditions)
-        if not self._plain:
+        if totals.NAME not in self.without:
             conditions += totals.implied_conditions(problem)
         for condition in conditions:
             self.rules.require(condition.test)
@@ -171,3 +174,12 @@ class Layers:
             for move, playing in zip(self.problem.moves, played)
             if solution.value(playing)
         )
+
+    def finding(self, solution: Solution) -> Plan:
+        return Plan(self.moves(solution))
+
+    def final_cells(self) -> list[IntVar]:
+        """The tile of each cell after the last step. Where no plan fits, any variable will do."""
+        if self.read_last_board():
+            return self._cells_read
+        return [self.model.new_constant(tile) for tile in self.problem.start]

@@ -5,6 +5,7 @@ A step plays one move or idles, and idle steps come last, so every shorter plan 
 `gridproof.models.reductions`.
 """
 
+from collections.abc import Container
 from itertools import pairwise
 
 from ortools.sat.python.cp_model import IntVar, LinearExpr
@@ -29,11 +30,11 @@ class PlanModel(Layers):
         self,
         problem: MoveProblem,
         horizon: int,
-        plain: bool,
+        without: Container[str],
         limit: int | None = None,
         every_plan: bool = False,
     ) -> None:
-        super().__init__(problem, horizon, plain)
+        super().__init__(problem, horizon, without)
         self._limit = limit if problem.costs else None
         self._idle: list[IntVar] = []
         self._surplus: IntVar | int = 0  # what the moves so far cost beyond the least cost of each
@@ -41,10 +42,11 @@ class PlanModel(Layers):
             self._add_step(step)
         self._limit_cost()
         self.require_goal()
-        if not plain:
-            if not every_plan:
-                self._order_moves()
+        if order.NAME not in without and not every_plan:
+            self._order_moves()
+        if cuts.NAME not in without:
             self._cross_cuts()
+        if arcs.NAME not in without:
             self._cross_arcs()
 
     def _add_step(self, step: int) -> None:

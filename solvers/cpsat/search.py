@@ -14,6 +14,7 @@ A search that stops short of a verdict raises OutOfEffort, so it is never taken 
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
 from dataclasses import replace
 from enum import Enum, auto
 from math import floor
@@ -24,6 +25,8 @@ from typing import Generic, TypeVar
 from ortools.sat.python import cp_model
 
 from gridproof.models.errors import Unsupported
+from gridproof.runtime.calls import Call
+from gridproof.solvers.cpsat.parameters import MOST_WORKERS_UNPRESOLVED, apply, is_harmless
 from gridproof.solvers.cpsat.rules import RuleModel
 from gridproof.solvers.options import Options, OutOfEffort
 
@@ -33,13 +36,17 @@ Solution = cp_model.CpSolver | cp_model.CpSolverSolutionCallback
 _MOST_PRESOLVED = 2**27  # from about 2**30, presolve has given wrong optima
 _MOST_EXACT_FLOAT = 2**52
 _LEAST_WORKERS = 8  # with fewer, CP-SAT leaves out the strategies that prove bounds, even on two cores
-_MOST_WORKERS_UNPRESOLVED = 8
 _PROVING_SUBSOLVERS = ["core", "default_lp", "no_lp", "max_lp", "quick_restart", "reduced_costs"]
 _CHEAPENING_SUBSOLVERS = ["default_lp", "core"]
 _SHARE_FOR_FINDING = 2 / 3  # of the time that is left for an optimum; the rest goes to its bound
 _DIVING_SUBSOLVERS = ["fixed", "no_lp", "quick_restart_no_lp", "default_lp"]  # "fixed" follows the model
 _EFFORT_PER_SECOND = 10_000  # of CP-SAT's deterministic time
 _SECONDS_BETWEEN_STOPS = 0.01
+_OUTCOMES = {
+    cp_model.OPTIMAL: "satisfiable",
+    cp_model.FEASIBLE: "satisfiable",
+    cp_model.INFEASIBLE: "unsatisfiable",
+}
 
 
 class Style(Enum):
@@ -81,7 +88,7 @@ def _choose_workers(solver: cp_model.CpSolver, options: Options, style: Style) -
             parameters.num_workers = options.cores
             _use_subsolvers(solver, _DIVING_SUBSOLVERS)
     if not parameters.cp_model_presolve:
-        parameters.num_workers = min(parameters.num_workers, _MOST_WORKERS_UNPRESOLVED)
+        parameters.num_workers = min(parameters.num_workers, MOST_WORKERS_UNPRESOLVED)
 
 
 def _use_subsolvers(solver: cp_model.CpSolver, names: list[str]) -> None:
@@ -107,13 +114,36 @@ def _solver(rules: RuleModel, options: Options, style: Style) -> cp_model.CpSolv
     solver.parameters.cp_model_presolve = style is Style.FINDING and rules.largest <= _MOST_PRESOLVED
     solver.parameters.use_lns = style is Style.FINDING
     solver.parameters.absolute_gap_limit = 0  # the gap is measured in floats, which large costs outrun
+    if "num_workers" in options.cpsat:
+        options = replace(options, workers=int(options.cpsat["num_workers"]))
     _choose_workers(solver, options, style)
     if style not in (Style.FINDING, Style.PROVING):
         _lighten(solver, style)
     if options.effort is not None:
         solver.parameters.max_number_of_conflicts = options.effort
         solver.parameters.max_deterministic_time = options.effort / _EFFORT_PER_SECOND
+    apply(solver, options.cpsat)
     return solver
+
+
+def _for_claims(options: Options) -> Options:
+    """With only those of the user's parameters under which a search is believed."""
+    return replace(
+        options, cpsat={key: value for key, value in options.cpsat.items() if is_harmless(key, value)}
+    )
+
+
+def _begin_call(model: cp_model.CpModel, horizon: int | None) -> Call:
+    return Call("cpsat", horizon, len(model.proto.variables), len(model.proto.constraints)).report()
+
+
+def has_solution(solver: Solution) -> bool:
+    """Whether its values mean anything. A callback is only ever called on a solution."""
+    if not isinstance(solver, cp_model.CpSolver):
+        return True
+    with suppress(RuntimeError):  # it has not solved yet
+        return solver.response_proto.status in (cp_model.OPTIMAL, cp_model.FEASIBLE)
+    return False
 
 
 def _require_finished(status: cp_model.CpSolverStatus) -> None:
@@ -123,15 +153,25 @@ def _require_finished(status: cp_model.CpSolverStatus) -> None:
         raise OutOfEffort
 
 
-def one_solution(rules: RuleModel, options: Options, read: Callable[[Solution], T], style: Style) -> T | None:
+def one_solution(
+    rules: RuleModel,
+    options: Options,
+    read: Callable[[Solution], T],
+    style: Style,
+    horizon: int | None = None,
+) -> T | None:
     """What `read` makes of a solution, or None if the model has none."""
     solver = _solver(rules, options, style)
+    call = _begin_call(rules.model, horizon)
     status = solver.solve(rules.model)
+    call.end(_OUTCOMES.get(status, "unknown"), solver.num_conflicts)
     _require_finished(status)
     if status == cp_model.OPTIMAL:
         return read(solver)
     if style is Style.FINDING:
-        return one_solution(rules, options, read, Style.PROVING)
+        return one_solution(rules, _for_claims(options), read, Style.PROVING, horizon)
+    if _for_claims(options) != options:
+        return one_solution(rules, _for_claims(options), read, style, horizon)
     return None
 
 
@@ -142,33 +182,41 @@ class _Relay(cp_model.CpSolverSolutionCallback, Generic[T]):
         super().__init__()
         self._solver = solver
         self._read = read
+        self._conflicts = 0  # as of the last solution
         self.queue: SimpleQueue[T | None] = SimpleQueue()  # None says that the search has ended
 
     def on_solution_callback(self) -> None:
+        self._conflicts = self.num_conflicts
         self.queue.put(self._read(self))
 
-    def stream(self, model: cp_model.CpModel) -> Iterator[T]:
+    def stream(self, model: cp_model.CpModel, horizon: int | None = None) -> Iterator[T]:
         """Solve the model, and yield what the queue receives. Closing the generator stops the search."""
+        call = _begin_call(model, horizon)
         with ThreadPoolExecutor(1) as thread:
             search = thread.submit(self._solver.solve, model, self)
             search.add_done_callback(lambda _: self.queue.put(None))
             try:
                 while (found := self.queue.get()) is not None:
+                    call.end("bound" if isinstance(found, int) else "satisfiable", self._conflicts)
                     yield found
             finally:
                 # A request to stop is lost if the search has not yet begun, so it is repeated.
                 while not search.done():
                     self._solver.stop_search()
                     wait([search], timeout=_SECONDS_BETWEEN_STOPS)
+        call.end(_OUTCOMES.get(search.result(), "unknown"), self._solver.num_conflicts)
         _require_finished(search.result())
 
 
-def all_solutions(rules: RuleModel, options: Options, read: Callable[[Solution], T]) -> Iterator[T]:
+def all_solutions(
+    rules: RuleModel, options: Options, read: Callable[[Solution], T], horizon: int | None = None
+) -> Iterator[T]:
     """What `read` makes of each solution. If the generator ends, those were all."""
     # With more workers, it misses solutions and still says that it found them all.
-    solver = _solver(rules, replace(options, workers=1), Style.PROVING)
+    options = _for_claims(options)
+    solver = _solver(rules, replace(options, cpsat={**options.cpsat, "num_workers": "1"}), Style.PROVING)
     solver.parameters.enumerate_all_solutions = True
-    return _Relay(solver, read).stream(rules.model)
+    return _Relay(solver, read).stream(rules.model, horizon)
 
 
 def cheap_solutions(rules: RuleModel, options: Options, read: Callable[[Solution], T]) -> Iterator[T]:
@@ -178,6 +226,7 @@ def cheap_solutions(rules: RuleModel, options: Options, read: Callable[[Solution
         solver.parameters.num_workers = options.workers or options.cores + 1
         _use_subsolvers(solver, _CHEAPENING_SUBSOLVERS[: solver.parameters.num_workers - 1])
     solver.parameters.max_time_in_seconds = _SHARE_FOR_FINDING * max(0.0, options.deadline - monotonic())
+    apply(solver, options.cpsat)  # again, as they overrule ours
     return _Relay(solver, read).stream(rules.model)
 
 
@@ -185,7 +234,7 @@ def improving_solutions(
     rules: RuleModel, options: Options, read: Callable[[Solution], T]
 ) -> Iterator[T | int]:
     """Ever cheaper solutions, among lower bounds. If the generator ends, the last solution is optimal."""
-    solver = _solver(rules, options, Style.PROVING)
+    solver = _solver(rules, _for_claims(options), Style.PROVING)
     relay: _Relay[T | int] = _Relay(solver, read)
     if rules.largest < _MOST_EXACT_FLOAT:  # CP-SAT reports its bounds as floats
         solver.best_bound_callback = lambda bound: relay.queue.put(floor(bound))

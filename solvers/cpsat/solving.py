@@ -1,14 +1,13 @@
 """Choose the CP-SAT model for a problem, and turn its solutions into findings."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from math import inf
 
 from gridproof.models.findings import NO_FILL, Bound, Complete, Fill, Finding, GaveUp, Plan
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
-from gridproof.models.reductions.classes import merge_classes
-from gridproof.models.reductions.waves import find_waves
+from gridproof.models.reductions.waves import useful_waves
 from gridproof.models.structure.costs import horizon_for
 from gridproof.solvers.cpsat.fill_model import FillModel
 from gridproof.solvers.cpsat.layers import Layers
@@ -22,7 +21,7 @@ from gridproof.solvers.cpsat.search import (
 )
 from gridproof.solvers.cpsat.wave_model import WaveModel
 from gridproof.solvers.options import Options, OutOfEffort
-from gridproof.solvers.search.drivers import cheapen, deepen
+from gridproof.solvers.search.drivers import cheapen, deepen, merged
 
 _BRIEF_EFFORT = 1500  # a few tenths of a second
 _DISAGREEMENT = GaveUp("two searches by CP-SAT disagree on the least cost, so neither is believed")
@@ -30,7 +29,7 @@ _DISAGREEMENT = GaveUp("two searches by CP-SAT disagree on the least cost, so ne
 
 def find_fill(problem: FillProblem, options: Options) -> tuple[int, ...] | None:
     """A fill, or None if there is none."""
-    fill = FillModel(problem, options.plain)
+    fill = FillModel(problem, options)
     # Most puzzles yield to one of these before the full search would have finished its presolve.
     for attempt, style in enumerate(fill.brief_styles):
         effort = _BRIEF_EFFORT if options.effort is None else min(options.effort, _BRIEF_EFFORT)
@@ -43,23 +42,21 @@ def find_fill(problem: FillProblem, options: Options) -> tuple[int, ...] | None:
     return one_solution(fill.rules, options, fill.board, style)
 
 
-def _plan_model(problem: MoveProblem, limit: int | None, max_moves: int | None, plain: bool) -> Layers:
+def _plan_model(problem: MoveProblem, limit: int | None, max_moves: int | None, options: Options) -> Layers:
     """The model in waves where the goal is rules alone and waves apply, and else one move a step."""
     horizon = horizon_for(problem, limit, max_moves)
-    if plain:
-        return PlanModel(problem, horizon, plain=True, limit=limit)
-    merged = merge_classes(problem)
-    waves = None if merged.target else find_waves(merged)
+    problem = merged(problem, options)
+    waves = useful_waves(problem, options.left_out)
     if waves:
-        return WaveModel(merged, horizon, waves)
-    return PlanModel(merged, horizon, plain=False, limit=limit)
+        return WaveModel(problem, horizon, waves, options.left_out)
+    return PlanModel(problem, horizon, options.left_out, limit)
 
 
 def _find_cheap_plan(
     problem: MoveProblem, horizon: int, limit: int | None, options: Options
 ) -> tuple[str, ...] | None:
-    plan = _plan_model(problem, limit, horizon, options.plain)
-    return one_solution(plan.rules, options, plan.moves, Style.LIGHT)
+    plan = _plan_model(problem, limit, horizon, options)
+    return one_solution(plan.rules, options, plan.moves, Style.LIGHT, plan.horizon)
 
 
 def _find_plan(problem: MoveProblem, horizon: int, options: Options) -> tuple[str, ...] | None:
@@ -71,7 +68,7 @@ def _cheapest_fill(problem: FillProblem, options: Options) -> Iterator[Finding]:
 
     Telling it to beat the first one's cost made its proofs far slower.
     """
-    fill = FillModel(problem, options.plain)
+    fill = FillModel(problem, options)
     least = inf
     claimed = -inf  # the first search's word that no fill is cheaper than this
     with suppress(OutOfEffort):
@@ -111,25 +108,31 @@ def solve(problem: Problem, options: Options) -> Iterator[Finding]:
 def list_answers(problem: Problem, options: Options) -> Iterator[Finding]:
     """Every fill, or a plan to each final board within `options.optimum`."""
     if isinstance(problem, FillProblem):
-        fill = FillModel(replace(problem, cost=None), options.plain, for_listing=True)
+        fill = FillModel(replace(problem, cost=None), options, for_listing=True)
         yield from map(Fill, all_solutions(fill.rules, options, fill.board))
     else:
-        plan = PlanModel(problem, horizon_for(problem, options.optimum), options.plain, options.optimum)
-        yield from map(Plan, all_solutions(plan.rules, options, plan.moves))
+        plan = PlanModel(problem, horizon_for(problem, options.optimum), options.left_out, options.optimum)
+        yield from map(Plan, all_solutions(plan.rules, options, plan.moves, plan.horizon))
     yield Complete()
 
 
 def list_plans(problem: MoveProblem, options: Options) -> Iterator[Finding]:
     """Every optimal plan. The moves decide every other variable, so each plan is one solution."""
     horizon = horizon_for(problem, options.optimum)
-    plan = PlanModel(problem, horizon, options.plain, options.optimum, every_plan=True)
-    yield from map(Plan, all_solutions(plan.rules, options, plan.moves))
+    plan = PlanModel(problem, horizon, options.left_out, options.optimum, every_plan=True)
+    yield from map(Plan, all_solutions(plan.rules, options, plan.moves, plan.horizon))
     yield Complete()
 
 
-def export(problem: Problem, limit: int | None, max_moves: int | None, plain: bool) -> str:
-    """The model as a text protocol buffer."""
+def allows(problem: MoveProblem, moves: Sequence[int], cost: int, options: Options) -> bool:
+    """Whether the model for plans of this length and cost has a solution with these moves assumed."""
+    plan = _plan_model(problem, cost, len(moves), options)
+    plan.model.add_assumptions([played[move] for played, move in zip(plan.played, moves, strict=True)])
+    return one_solution(plan.rules, options, plan.moves, Style.LIGHT, plan.horizon) is not None
+
+
+def build(problem: Problem, limit: int | None, max_moves: int | None, options: Options) -> FillModel | Layers:
+    """The model of the answers within these limits. A move puzzle needs at least one."""
     if isinstance(problem, FillProblem):
-        fill = problem if limit is None else problem.costing_at_most(limit)
-        return str(FillModel(fill, plain).model.proto)
-    return str(_plan_model(problem, limit, max_moves, plain).model.proto)
+        return FillModel(problem if limit is None else problem.costing_at_most(limit), options)
+    return _plan_model(problem, limit, max_moves, options)

@@ -7,6 +7,7 @@ A plan has one swap for each cut that is wrong at the start, and *extra* swaps: 
 leaves its cut wrong, and once if it finds its cut right or crosses none. The horizon limits the extra swaps.
 """
 
+from collections.abc import Container
 from itertools import product
 
 from ortools.sat.python.cp_model import IntVar, LinearExpr, LiteralT
@@ -23,8 +24,8 @@ _Residue = dict[int, IntVar]
 class WaveModel(Layers):
     """Layers with a wave of swaps a step, and at most `horizon` swaps in all."""
 
-    def __init__(self, problem: MoveProblem, horizon: int, waves: Waves) -> None:
-        super().__init__(problem, horizon, plain=False)
+    def __init__(self, problem: MoveProblem, horizon: int, waves: Waves, without: Container[str]) -> None:
+        super().__init__(problem, horizon, without)
         self._waves = waves
         first_errors = [cut.error(problem.start) for cut in waves.cuts]
         self._errors: list[_Residue] = [{error: self.model.new_constant(1)} for error in first_errors]

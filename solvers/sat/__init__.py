@@ -3,7 +3,7 @@
 The table of methods names these functions in every process, so each imports the back end only when it runs.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from gridproof.models.findings import Finding
 from gridproof.models.problem import MoveProblem, Problem
@@ -34,3 +34,10 @@ def list_plans(problem: MoveProblem, options: Options) -> Iterator[Finding]:
     from gridproof.solvers.sat import solving
 
     return solving.list_plans(problem, options)
+
+
+def allows(problem: MoveProblem, moves: Sequence[int], cost: int, options: Options) -> bool:
+    """Whether the model has a solution that plays these moves, by their places in `problem.moves`."""
+    from gridproof.solvers.sat import solving
+
+    return solving.allows(problem, moves, cost, options)

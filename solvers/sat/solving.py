@@ -1,48 +1,22 @@
-"""Put formulas to CaDiCaL, and turn its models into findings and its refutations into proofs.
+"""Put formulas to a SAT solver, and turn its models into findings and its refutations into proofs.
 
 Each question gets a formula of its own: is there a fill within this cost, or a plan within this horizon? To
 list answers, each model is ruled out by a clause that denies its board or its plan, until none is left.
 """
 
-from collections.abc import Callable, Iterator
-
-from pysat.solvers import Solver
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
 
 from gridproof.models.cnf.encoding import Encoding
 from gridproof.models.cnf.formula import FALSE, Formula, Literal
 from gridproof.models.cnf.recipe import choose_recipe, encode, every_plan_recipe, plan_recipe
 from gridproof.models.findings import Complete, Fill, Finding, Plan
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
-from gridproof.solvers.options import Options, OutOfEffort
+from gridproof.solvers.options import Options
+from gridproof.solvers.sat.engines import Engine
 from gridproof.solvers.search.drivers import cheapen, deepen, descend
 
 _EMPTY_CLAUSE = "0"  # as a line of a DRAT proof
-
-
-def _load(formula: Formula, options: Options, with_proof: bool = False, **settings: int) -> Solver:
-    solver = Solver(name="cadical195", with_proof=with_proof)
-    solver.configure({"seed": options.seed, **settings})
-    solver.append_formula(formula.clauses)
-    return solver
-
-
-def _is_satisfiable(solver: Solver, options: Options) -> bool:
-    """Raises OutOfEffort if the conflicts that the effort allows do not settle it."""
-    if options.effort is None:
-        return bool(solver.solve())
-    solver.conf_budget(options.effort)
-    # After a budget, plain solve() would report "gave up" as "unsatisfiable".
-    outcome = solver.solve_limited()
-    if outcome is None:
-        raise OutOfEffort
-    return bool(outcome)
-
-
-def _true_literals(solver: Solver, formula: Formula) -> set[int]:
-    """The solver's model ends at the last variable that is in a clause. Any after that are taken as false."""
-    model = solver.get_model()
-    unused = range(len(model) + 1, len(formula.names))
-    return set(model) | {-variable for variable in unused}
 
 
 def _models(
@@ -51,16 +25,16 @@ def _models(
     spelling: Callable[[Encoding, set[int]], Iterator[Literal]] = Encoding.deciding,
 ) -> Iterator[set[int]]:
     """The true literals of one model for each answer. `spelling` gives the literals that make an answer."""
-    with _load(encoding.formula, options) as solver:
-        while _is_satisfiable(solver, options):
-            true = _true_literals(solver, encoding.formula)
+    horizon = len(encoding.played) if isinstance(encoding.problem, MoveProblem) else None
+    with closing(Engine(encoding.formula, options, horizon)) as engine:
+        while (true := engine.solve()) is not None:
             yield true
             denial = [-literal for literal in spelling(encoding, true)]
-            solver.add_clause(denial or [FALSE])
+            engine.add(denial or [FALSE])
 
 
 def _fills(problem: FillProblem, options: Options) -> Iterator[tuple[int, ...]]:
-    encoding = encode(problem, None, choose_recipe(problem, None, options.plain))
+    encoding = encode(problem, None, choose_recipe(problem, None, options.left_out))
     return map(encoding.board, _models(encoding, options))
 
 
@@ -71,7 +45,7 @@ def _find_fill(problem: FillProblem, options: Options) -> tuple[int, ...] | None
 def _find_cheap_plan(
     problem: MoveProblem, horizon: int, limit: int | None, options: Options
 ) -> tuple[str, ...] | None:
-    encoding = encode(problem, limit, plan_recipe(problem, limit, options.plain), max_moves=horizon)
+    encoding = encode(problem, limit, plan_recipe(problem, limit, options.left_out), max_moves=horizon)
     return next(map(encoding.plan, _models(encoding, options)), None)
 
 
@@ -94,7 +68,7 @@ def list_answers(problem: Problem, options: Options) -> Iterator[Finding]:
     if isinstance(problem, FillProblem):
         yield from map(Fill, _fills(problem, options))
     else:
-        recipe = choose_recipe(problem, options.optimum, options.plain, listing=True)
+        recipe = choose_recipe(problem, options.optimum, options.left_out, listing=True)
         encoding = encode(problem, options.optimum, recipe)
         yield from (Plan(encoding.plan(true)) for true in _models(encoding, options))
     yield Complete()
@@ -102,21 +76,29 @@ def list_answers(problem: Problem, options: Options) -> Iterator[Finding]:
 
 def list_plans(problem: MoveProblem, options: Options) -> Iterator[Finding]:
     """Every optimal plan. None begins with another, so to deny the moves of one rules out no other."""
-    recipe = every_plan_recipe(problem, options.optimum, options.plain)
+    recipe = every_plan_recipe(problem, options.optimum, options.left_out)
     encoding = encode(problem, options.optimum, recipe)
     yield from (Plan(encoding.plan(true)) for true in _models(encoding, options, Encoding.playing))
     yield Complete()
 
 
-def refute(formula: Formula, options: Options, **settings: int) -> bytes | None:
-    """A DRAT proof that ends in the empty clause, or None if there is a model. The settings are CaDiCaL's."""
-    with _load(formula, options, True, **settings) as solver:
+def allows(problem: MoveProblem, moves: Sequence[int], cost: int, options: Options) -> bool:
+    """Whether the formula for plans of this length and cost has a model with these moves fixed."""
+    encoding = encode(problem, cost, plan_recipe(problem, cost, options.left_out), max_moves=len(moves))
+    for played, move in zip(encoding.played, moves, strict=True):
+        encoding.formula.add(played[move])
+    return next(_models(encoding, options), None) is not None
+
+
+def refute(formula: Formula, options: Options, horizon: int | None = None, **settings: int) -> bytes | None:
+    """A DRAT proof that ends in the empty clause, or None if there is a model. It always uses CaDiCaL."""
+    with closing(Engine(formula, options, horizon, True, **settings)) as engine:
         try:
-            if _is_satisfiable(solver, options):
+            if engine.solve() is not None:
                 return None
         finally:
             # Always fetched: a proof left in the buffer can be written into some other open file.
-            steps = solver.solver.get_proof() or []
+            steps = engine.proof()
     return _up_to_empty_clause(steps)
 
 

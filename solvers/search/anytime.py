@@ -203,7 +203,7 @@ def _easy_plan(problem: MoveProblem, options: Options) -> tuple[str, ...] | None
     if problem.costs or bound > _EASY_BOUND or not options.allows(bound):
         return None
     try:
-        return next(DepthFirst(problem, False, Meter(_EASY_NODES)).plans(bound), None)
+        return next(DepthFirst(problem, (), Meter(_EASY_NODES)).plans(bound), None)
     except OutOfEffort:
         return None
 

@@ -12,7 +12,7 @@ from itertools import combinations, pairwise
 from gridproof.models import values
 from gridproof.models.findings import Fill, Finding
 from gridproof.models.problem import FillProblem
-from gridproof.models.reductions.totals import implied_conditions
+from gridproof.models.reductions import totals
 from gridproof.models.rules import tree
 from gridproof.models.structure.linear import Row, as_limit, as_row
 from gridproof.solvers.options import Meter, Options
@@ -40,11 +40,11 @@ def _equal_pairs(items: Sequence[tree.Node]) -> Iterable[tuple[tree.Node, tree.N
     return pairwise(items)
 
 
-def _simple_tests(problem: FillProblem, plain: bool) -> Iterator[tree.Node]:
+def _simple_tests(problem: FillProblem, has_totals: bool) -> Iterator[tree.Node]:
     """The conditions with the givens filled in, and long equalities cut into pairs."""
     conditions = list(problem.conditions)
-    if not plain:
-        conditions += implied_conditions(problem)
+    if has_totals:
+        conditions += totals.implied_conditions(problem)
     for condition in conditions:
         for test in tree.conjuncts(problem.with_givens(condition.test)):
             if isinstance(test, tree.Equal):
@@ -63,14 +63,14 @@ def _is_plain_distinct(test: tree.Node) -> bool:
 class _Constraints:
     """The propagators of a fill, and what they say about which cell to split next."""
 
-    def __init__(self, problem: FillProblem, plain: bool) -> None:
+    def __init__(self, problem: FillProblem, has_totals: bool) -> None:
         self._problem = problem
         self._lists_values = values.size(problem.values) <= _MOST_LISTED
         self._is_hopeless = not all(problem.domains)
         self._equations: list[Row] = []
         self._propagators: list[propagators.Propagator] = []
         self._free_cells: list[int] = []  # of the equations, in the order in which to split them
-        for test in _simple_tests(problem, plain):
+        for test in _simple_tests(problem, has_totals):
             self._add_test(test)
         if len(self._equations) <= _MOST_ELIMINATED:
             self._eliminate()
@@ -168,7 +168,7 @@ def _parts(domain: values.Values) -> list[values.Values]:
 
 def fills(problem: FillProblem, options: Options) -> Iterator[tuple[int, ...]]:
     """Every fill, whatever it costs. Each node and each run of a propagator counts toward the effort."""
-    constraints = _Constraints(problem, options.plain)
+    constraints = _Constraints(problem, totals.NAME not in options.left_out)
     meter = Meter(options.effort)
     root = constraints.first_domains(meter)
     if root is None:

@@ -11,7 +11,6 @@ from itertools import count
 from gridproof.models.errors import Unsupported
 from gridproof.models.findings import Bound, Finding, Plan
 from gridproof.models.problem import MoveProblem
-from gridproof.models.reductions.classes import merge_classes
 from gridproof.models.structure.costs import least_cost
 from gridproof.solvers.options import Meter, Options
 from gridproof.solvers.search.board_graph import BoardGraph, Packed
@@ -23,8 +22,9 @@ from gridproof.solvers.search.drivers import (
     beyond_horizon,
     cannot_be_arranged,
     listed,
+    merged,
 )
-from gridproof.solvers.search.guides import Blind, Summary, best_guide
+from gridproof.solvers.search.guides import Summary, best_guide
 
 _MOST_BYTES = 600 * 2**20
 _BYTES_A_NODE = 350  # besides its cells
@@ -49,7 +49,7 @@ class _AStar:
     ) -> None:
         self._problem = problem
         self._graph = BoardGraph(problem)
-        self._guide = Blind() if options.plain else best_guide(problem)
+        self._guide = best_guide(problem, options.left_out)
         self._meter = Meter(options.effort)
         self._most_moves = most_moves
         self._most_cost = most_cost
@@ -124,7 +124,7 @@ def _within_horizon(problem: MoveProblem, options: Options) -> Iterator[Finding]
 
 def solve(problem: MoveProblem, options: Options, find_fill: FindFill) -> Iterator[Finding]:
     """Bounds, and then a cheapest plan."""
-    problem = problem if options.plain else merge_classes(problem)
+    problem = merged(problem, options)
     search = _AStar(problem, options)
     proved = options.lower_bound
     for expanded, (bound, node) in enumerate(search):

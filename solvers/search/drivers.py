@@ -8,10 +8,8 @@ from itertools import count
 from gridproof.models.errors import Unsupported, counted
 from gridproof.models.findings import NO_FILL, Bound, Complete, Fill, Finding, GaveUp, Impossible, Plan
 from gridproof.models.problem import FillProblem, MoveProblem
-from gridproof.models.reductions.arguments import length_bound
-from gridproof.models.reductions.arrangement import arrangement
-from gridproof.models.reductions.classes import merge_classes
-from gridproof.models.reductions.parity import length_parity
+from gridproof.models.reductions import arrangement, classes, parity
+from gridproof.models.reductions.arguments import bounding, length_bound
 from gridproof.models.rules.bounds import bounds
 from gridproof.models.structure.costs import least_cost
 from gridproof.solvers.options import Options, OutOfEffort
@@ -30,6 +28,11 @@ _ARRANGEMENT_EFFORT = 20_000
 def beyond_horizon(options: Options) -> GaveUp:
     """What to say when the lower bound has passed `options.max_moves`."""
     return GaveUp(f"no plan of at most {counted(options.max_moves or 0, 'move')} exists; a longer one may")
+
+
+def merged(problem: MoveProblem, options: Options) -> MoveProblem:
+    """The problem over classes of tiles, unless those are left out."""
+    return problem if classes.NAME in options.left_out else classes.merge_classes(problem)
 
 
 def descend(problem: FillProblem, options: Options, find: FindFill) -> Iterator[Finding]:
@@ -59,11 +62,13 @@ def descend(problem: FillProblem, options: Options, find: FindFill) -> Iterator[
 
 def cannot_be_arranged(problem: MoveProblem, options: Options, find: FindFill) -> bool:
     """A short try at the one way in which a search by length can show that no length will do."""
-    if not problem.conditions or options.plain or options.is_solvable:
+    if not problem.conditions or arrangement.NAME in options.left_out or options.is_solvable:
         return False
     with suppress(OutOfEffort, Unsupported):
         effort = min(options.effort or _ARRANGEMENT_EFFORT, _ARRANGEMENT_EFFORT)
-        return find(arrangement(merge_classes(problem)), replace(options, effort=effort)) is None
+        return (
+            find(arrangement.arrangement(merged(problem, options)), replace(options, effort=effort)) is None
+        )
     return False
 
 
@@ -71,8 +76,8 @@ def deepen(
     problem: MoveProblem, options: Options, first: int, find_plan: FindPlan, find_fill: FindFill
 ) -> Iterator[Finding]:
     """Try each horizon from `first`, a lower bound, so that the first plan is a shortest one."""
-    parity = None if options.plain else length_parity(problem)
-    stride = 2 if parity == first % 2 else 1
+    length_parity = None if parity.NAME in options.left_out else parity.length_parity(problem)
+    stride = 2 if length_parity == first % 2 else 1
     for failures, horizon in enumerate(count(first, stride)):
         if failures == _FAILURES_BEFORE_DOUBT and cannot_be_arranged(problem, options, find_fill):
             yield NO_ARRANGEMENT
@@ -96,7 +101,7 @@ def cheapen(
     horizon beats the best, the bound is the lesser of the two costs.
     """
     least = least_cost(problem)
-    horizon = length_bound(problem, using=()).cost if options.plain else length_bound(problem).cost
+    horizon = length_bound(problem, bounding(options.left_out)).cost
     bound = horizon * least
     best = None
     for failures in count():

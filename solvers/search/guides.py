@@ -1,11 +1,13 @@
 """Lower bounds that guide IDA*. Each is kept up to date move by move, without reading the whole board."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import NamedTuple, Protocol
 
 from gridproof.models.moves import Move
 from gridproof.models.problem import MoveProblem
+from gridproof.models.reductions.cuts import NAME as CUTS
 from gridproof.models.reductions.cuts import Cut, find_cuts
+from gridproof.models.reductions.distance import NAME as DISTANCE
 from gridproof.models.reductions.distance import Axis, Distance, find_distance
 
 Summary = tuple[int, ...]
@@ -89,10 +91,10 @@ class _ByCuts:
         return summary, len(summary) - summary.count(0)
 
 
-def best_guide(problem: MoveProblem) -> Guide:
+def best_guide(problem: MoveProblem, without: Container[str] = ()) -> Guide:
     """The distances, unless the cuts promise more: about half of them are wrong on a typical board."""
-    distance = find_distance(problem)
-    cuts = find_cuts(problem)
+    distance = None if DISTANCE in without else find_distance(problem)
+    cuts = [] if CUTS in without else find_cuts(problem)
     if distance and distance.bound(problem.start) >= len(cuts) / 2:
         return _ByDistance(problem, distance)
     return _ByCuts(problem, cuts) if cuts else Blind()

@@ -1,18 +1,17 @@
 """Shortest plans for any move puzzle: breadth-first search while the boards fit in memory, and then IDA*."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from functools import partial
 from typing import NamedTuple
 
 from gridproof.models.findings import Finding, Plan
 from gridproof.models.problem import MoveProblem
 from gridproof.models.reductions import order
-from gridproof.models.reductions.classes import merge_classes
 from gridproof.models.structure.goal import only_goal
 from gridproof.models.structure.shifts import find_shifts
 from gridproof.solvers.options import Meter, Options
 from gridproof.solvers.search import breadth_first, depth_first
-from gridproof.solvers.search.drivers import FindFill, deepen, listed
+from gridproof.solvers.search.drivers import FindFill, deepen, listed, merged
 from gridproof.solvers.search.guides import Blind, Summary, best_guide
 
 _MOST_CELLS_STORED = 40 * breadth_first.MOST_STORED
@@ -36,13 +35,13 @@ class _Path:
 class DepthFirst:
     """The search of one length in IDA*, in plain Python. Each node that is expanded costs one step."""
 
-    def __init__(self, problem: MoveProblem, plain: bool, meter: Meter) -> None:
+    def __init__(self, problem: MoveProblem, without: Container[str], meter: Meter) -> None:
         self._problem = problem
-        self._plain = plain
+        self._tries_idle_swaps = order.NAME in without
         self._meter = meter
-        self._guide = Blind() if plain else best_guide(problem)
+        self._guide = best_guide(problem, without)
         self._inverses = [move.inverse() for move in problem.moves]
-        if plain or len(problem.moves) > order.MOST_MOVES:
+        if order.NAME in without or len(problem.moves) > order.MOST_MOVES:
             self._order = order.Order([0] * len(problem.moves), [0] * len(problem.moves))
         else:
             self._order = order.move_order(problem)
@@ -78,7 +77,7 @@ class DepthFirst:
             if self._problem.always and self._problem.after(move, board) is None:
                 continue
             is_idle = move.is_swap and board[move.cells[0]] == board[move.cells[1]]
-            if self._plain or not is_idle:
+            if self._tries_idle_swaps or not is_idle:
                 children.append(_Node(index, summary, self._order.after(node.blocked, index)))
         path.untried[depth:] = [children[::-1]]
 
@@ -125,9 +124,9 @@ def solve(
 
     `special` makes a faster search of one length, from the problem and the number of cores.
     """
-    problem = problem if options.plain else merge_classes(problem)
+    problem = merged(problem, options)
     meter = Meter(options.effort)
-    general = DepthFirst(problem, options.plain, meter)
+    general = DepthFirst(problem, options.left_out, meter)
     most = most_stored(problem, options, general.is_guided)
     bound = yield from breadth_first.search(problem, options, meter, most, options.lower_bound)
     if bound is None:
@@ -142,5 +141,5 @@ def solve(
 
 def list_answers(problem: MoveProblem, options: Options) -> Iterator[Finding]:
     """A plan to each final board that lies `options.optimum` away, which must be the optimum."""
-    search = DepthFirst(problem, options.plain, Meter(options.effort))
+    search = DepthFirst(problem, options.left_out, Meter(options.effort))
     return listed(map(Plan, search.plans(options.optimum)))

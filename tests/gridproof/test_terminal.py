@@ -86,7 +86,7 @@ def test_a_census_is_a_chart_and_a_crosscheck_a_table():
     chart = STYLE.sub("", on_terminal("census", "swapgame", "--size", "1x3"))
     assert [bar.count("█") for bar in re.findall(r"\d +\d +(█+)", chart)] == [25, 50, 50, 25]
     table = STYLE.sub("", on_terminal("crosscheck", "sansu", EXAMPLES / "sansu.txt"))
-    assert re.search(r"│ cpsat +│ +1 │ +0 │", table) and "agree: 1 board" in table
+    assert re.search(r"│ cpsat +│ optimal +│ +5 │ +5 │", table) and "agree: 1 board" in table
 
 
 def test_long_work_has_a_live_line_even_when_the_answer_is_piped():

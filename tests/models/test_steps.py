@@ -6,6 +6,7 @@ from pysat.solvers import Solver
 from gridproof.models.cnf.encoding import StepRefused
 from gridproof.models.cnf.formula import Formula
 from gridproof.models.cnf.recipe import choose_recipe, encode
+from gridproof.models.reductions import EVERY
 from tests import oracle
 from tests.drawing import fill_puzzle, move_puzzle
 from tests.models.draws import Draw, check_optimum, draws, encoded_boards, is_satisfiable, solvable
@@ -73,7 +74,7 @@ def test_the_chosen_recipes_keep_the_optimum_on_puzzles_of_no_set_form():
     for draw in reached:
         problem = draw.problem
         assert is_satisfiable(problem, None, choose_recipe(problem, None)), draw
-        for choice in {}, {"plain": True}, {"listing": True}:
+        for choice in {}, {"without": EVERY}, {"listing": True}:
             check_optimum(draw, choose_recipe(problem, draw.optimum, **choice), slacks=[0])
     assert len(reached) >= 40
 

@@ -66,7 +66,7 @@ def test_depth_first_search_reaches_every_nearest_goal(seed):
     """`direct` settles tiny boards breadth-first, so its IDA* is put to them here."""
     keys, board = move_puzzle(seed)
     optimum, goals = oracle.nearest_goals(keys, board)
-    search = DepthFirst(ground(keys, board), plain=False, meter=Meter(None))
+    search = DepthFirst(ground(keys, board), without=(), meter=Meter(None))
     length = min(6, 6 if optimum is None else optimum)
     found = {oracle.replay(keys, board, plan) for plan in search.plans(length)}
     assert found == (goals if length == optimum else set())

@@ -71,7 +71,7 @@ def test_the_ordered_depth_first_search_misses_no_goal(draws):
     searched = 0
     for keys, board, optimum, problem in draws:
         if optimum and not problem.costs:
-            plans = DepthFirst(problem, False, Meter(None)).plans(optimum)
+            plans = DepthFirst(problem, (), Meter(None)).plans(optimum)
             assert {oracle.replay(keys, board, plan) for plan in plans} == oracle.nearest_goals(keys, board)[
                 1
             ]

@@ -1,17 +1,20 @@
 """The back ends agree on the contest problems, and one that lies is caught."""
 
-from itertools import islice, permutations
+from itertools import islice, pairwise, permutations
 from random import Random
 
 import pytest
 
 import gridproof
 from gridproof.cli.main import run
+from gridproof.models.cnf import recipe
+from gridproof.proving import stretches
 from gridproof.proving.samples import all_boards
+from gridproof.solvers.cpsat.layers import Layers
 from gridproof.solvers.method import Yields
 from tests import oracle
 from tests.liars import plant
-from tests.support import EXAMPLES, HARDEST_SANSU, empty, ground
+from tests.support import EXAMPLES, HARDEST_SANSU, RANDOM_SHIFT, empty, ground
 
 LO_SHU_LINES = [(0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6)]
 EVERY_RUN = {"direct", "sat", "cpsat", "direct (plain)"}
@@ -46,6 +49,52 @@ def test_back_ends_agree_on_the_magic_contest():
 def test_back_ends_agree_on_shift_it(size, boards):
     report = gridproof.crosscheck("shiftit", size=size, random=boards, seed=2)
     assert report.agree and report.compared == report.decided["constructive"] == boards
+
+
+def test_a_board_that_no_model_can_solve_is_compared_by_stretches():
+    report = gridproof.crosscheck("shiftit", RANDOM_SHIFT, effort=50, time_limit=6)
+    runs = {run["method"]: run for run in report.runs}
+    assert report.agree and report.compared == 1 and runs["sat"]["status"] == "unknown"
+    assert runs["sat by stretches"]["cost"] <= runs["constructive"]["cost"]
+
+
+def test_the_report_says_what_boards_were_drawn():
+    assert "scrambles" in gridproof.crosscheck("shiftit", size=4, random=1).drawn
+    assert "shuffles" in gridproof.crosscheck("shiftit", size=2, random=1).drawn
+
+
+class Here:
+    """Runs a job in this process, where an encoding can be broken."""
+
+    def __init__(self, capacity):
+        pass
+
+    def run(self, jobs, clock):
+        return ((job, message) for job in jobs for message in job.function(*job.arguments))
+
+
+def forbids_a_move_twice_running(encoding):
+    for before, after in pairwise(encoding.played):
+        for first, second in zip(before, after):
+            encoding.formula.add(-first, -second)
+
+
+def lets_tiles_jump(self, condition, first, second):
+    pass
+
+
+@pytest.mark.parametrize(
+    "fault, words", [("strict", "sat model does not allow"), ("lax", "gave a wrong answer")]
+)
+def test_stretches_catch_a_broken_encoding(fault, words, monkeypatch):
+    """Only this process has the fault, so the runs on the whole board see nothing of it."""
+    monkeypatch.setattr(stretches, "Processes", Here)
+    if fault == "strict":
+        monkeypatch.setitem(recipe.STEPS, "distance@1", forbids_a_move_twice_running)
+    else:
+        monkeypatch.setattr(Layers, "_require_alike", lets_tiles_jump)
+    report = gridproof.crosscheck("shiftit", [[7, 2, 9, 12], [5, 11, 3, 8], [1, 4, 10, 6]], effort=500)
+    assert not report.agree and "from move" in report.disagreements[0] and words in report.disagreements[0]
 
 
 def test_all_boards_of_a_small_puzzle():

@@ -128,7 +128,7 @@ def _prepare(problem: MoveProblem, cores: int) -> plans.FindExactly:
     def find(length: int, meter: Meter) -> tuple[str, ...] | None:
         if search and length <= MOST_MOVES:
             return search.find(length, meter)
-        return next(plans.DepthFirst(problem, False, meter).plans(length), None)
+        return next(plans.DepthFirst(problem, (), meter).plans(length), None)
 
     return find
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from gridproof.models.findings import Complete, Fill, Finding, Tally
 from gridproof.models.problem import FillProblem
+from gridproof.models.reductions import totals
 from gridproof.runtime import kernels
 from gridproof.runtime.kernels import zeros
 from gridproof.solvers.needs import Need
@@ -122,7 +123,7 @@ def _counter(problem: FillProblem, by_symmetry: bool) -> Counter:
 
 def find_fill(problem: FillProblem, options: Options) -> tuple[int, ...] | None:
     """A fill, or None. Where the rules are no sums, as a limit on a cost may not be, it backtracks."""
-    if options.plain or not _has_equations(problem):
+    if totals.NAME in options.left_out or not _has_equations(problem):
         return backtrack.find_fill(problem, options)
     return next(_counter(problem, by_symmetry=True).fills(options, is_one_enough=True), None)
 

@@ -10,7 +10,7 @@ from gridproof.io.answers import Claim, read_answer
 from gridproof.io.boards import described, is_in_doubt, read_final_board
 from gridproof.io.files import Unreadable, read_text
 from gridproof.io.instances import BoardLike, Instance
-from gridproof.io.notation import in_notation
+from gridproof.io.strict import read_strictly
 from gridproof.models.errors import InputError, counted
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
 from gridproof.models.reductions.parity import length_parity
@@ -24,22 +24,33 @@ from gridproof.verify.results import Result
 _GAP_SECONDS = 5.0  # for the optimum, unless a limit is given or the optimum is required
 
 
+class Malformed(Rejected):
+    """The answer cannot be read, so there is nothing to replay."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(f"the answer cannot be read: {cause}")
+        self.cause = cause
+
+
 def check(
     instance: Instance,
     search: Search,
     answer: BoardLike,
-    require_optimal: bool = False,
-    notation: str | None = None,
-    warn: Callable[[str, bool], None] = lambda message, is_in_doubt: None,
-) -> Judgement:
-    """The verdict on an answer, which is text, the path of a file, or for a fill its rows.
+    require_optimal: bool,
+    notation: str | None,
+    strict: bool,
+    warn: Callable[[str, bool], None],
+) -> tuple[Claim | None, Judgement]:
+    """What the answer claims, if it can be read, and the verdict.
 
-    `warn` is told what was left out of the answer, and whether that is in doubt.
+    The answer is text, a path, or for a fill its rows. `warn` is told what was left out of the answer, and
+    whether that is in doubt.
     """
     if not isinstance(answer, str | os.PathLike) and not isinstance(instance.problem, FillProblem):
         raise InputError("the answer to a move puzzle is text in the contest format, or the path of a file")
+    claim = None
     try:
-        claim = _read(instance, answer, notation)
+        claim = read_claim(instance, answer, notation, strict)
         if claim.notes:
             warn(described("the answer", claim.notes), is_in_doubt(claim.notes))
         judgement = _judge(instance.problem, search, claim, require_optimal)
@@ -47,31 +58,38 @@ def check(
         judgement = Judgement(status="unknown", verdict="invalid", reason=str(fault))
     except Unfinished as stop:
         judgement = Judgement(status="unknown", verdict="unknown", reason=str(stop))
-    return replace(in_notation(judgement, notation), seconds=search.clock.elapsed())
+    return claim, replace(judgement, seconds=search.clock.elapsed())
 
 
-def _read(instance: Instance, answer: BoardLike, notation: str | None) -> Claim:
+def read_claim(instance: Instance, answer: BoardLike, notation: str | None, strict: bool) -> Claim:
+    """Raises Malformed if the answer cannot be read, or with `strict` is not just in the contest format."""
     try:
         if not isinstance(answer, str | os.PathLike):
             return Claim(board=read_final_board(answer, instance.reading).rows)
         text = read_text(Path(answer)) if isinstance(answer, os.PathLike) else answer
-        return read_answer(text, instance.problem, instance.reading, notation)
+        read = read_strictly if strict else read_answer
+        return read(text, instance.problem, instance.reading, notation)
     except Unreadable:  # which is no verdict on the answer
         raise
     except InputError as error:
-        raise Rejected(f"the answer cannot be read: {error}") from None
+        raise Malformed(str(error)) from None
 
 
-def _judge(problem: Problem, search: Search, claim: Claim, require_optimal: bool) -> Judgement:
+def answer_of(problem: Problem, search: Search, claim: Claim) -> Answer | None:
+    """The replayed answer, or None if the claim is that there is none. Raises Rejected if it is invalid."""
     length = claim.cost if claim.moves is None else len(claim.moves)
     if length is not None and not search.options.allows(length):
         raise Rejected(
             f"it takes {counted(length, 'move')}, and at most {search.options.max_moves} are allowed"
         )
+    return None if claim.is_impossible else _replay(problem, search.aside(), claim)
+
+
+def _judge(problem: Problem, search: Search, claim: Claim, require_optimal: bool) -> Judgement:
+    answer = answer_of(problem, search, claim)
     search = search.with_options(max_moves=None)
-    if claim.is_impossible:
+    if answer is None:
         return _judge_impossible(search.settle(problem, until=has_answer))
-    answer = _replay(problem, search.aside(), claim)
     valid = Judgement(
         status="solved",
         verdict="valid",

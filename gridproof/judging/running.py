@@ -1,0 +1,49 @@
+"""Run a contestant's program on tests."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from gridproof.io.files import natural_order
+from gridproof.judging.jury import Jury
+from gridproof.models.errors import InputError, clipped
+from gridproof.results import Ruling
+from gridproof.runtime.programs import Launcher
+
+DEFAULT_SECONDS = 2.0
+MOST_OUTPUT = 16 << 20  # bytes, on standard output and standard error together
+
+
+def find_tests(paths: Iterable[Path]) -> list[Path]:
+    """The files, with each folder replaced by the `.in` files anywhere under it."""
+    tests = []
+    for path in paths:
+        found = sorted(path.rglob("*.in"), key=natural_order) if path.is_dir() else [path]
+        if not found:
+            raise InputError(f"the folder {path} holds no test, which is a file such as 01.in")
+        tests += found
+    if not tests:
+        raise InputError("judge needs tests: files of boards, or folders of .in files")
+    return tests
+
+
+def run_test(jury: Jury, test: Path, command: Sequence[str], seconds: float) -> Ruling:
+    """The program reads the test on standard input. An .ans file beside it is the jury's answer."""
+    feed = test.read_bytes()
+    with Launcher() as launcher:
+        try:
+            ending = launcher.run(command, MOST_OUTPUT, seconds, feed)
+        except OSError as error:
+            raise InputError(f"cannot run {clipped(command[0], 200)}: {error.strerror}") from None
+    if ending.passed == "time":
+        ruling = Ruling(verdict="time limit", reason=f"it ran for more than {seconds:g} s")
+    elif ending.passed == "output":
+        ruling = Ruling(verdict="output limit", reason=f"it printed more than {MOST_OUTPUT >> 20} MB")
+    elif ending.code != 0:
+        ruling = Ruling(verdict="crash", reason=ending.cause)
+    else:
+        own = test.with_suffix(".ans")
+        has_own = own != test and own.is_file() and own.stat().st_size > 0
+        jury = replace(jury, search=jury.search.anew())
+        ruling = jury.rule(ending.output.decode("utf-8-sig", "replace"), own if has_own else None)
+    return replace(ruling, test=str(test), seconds=round(ending.seconds, 3))
