@@ -20,10 +20,15 @@ validation: custom
 # Any valid answer is accepted. To accept only the best ones, add the next line.
 # validator_flags: --require-optimal
 """
-_SCRIPT = """\
+# Kattis's own tools take a folder for a program only if it has a script named build.
+_BUILD = """\
+#!/bin/sh
+# There is nothing to compile, but gridproof must be installed where the judge runs.
+exec gridproof --version
+"""
+_RUN = """\
 #!/bin/sh
 # The judge passes the input, the jury's answer, a folder for feedback and any flags.
-# gridproof must be on the path.
 exec gridproof check "$(dirname "$0")/puzzle.toml" --as kattis {flags}"$@"
 """
 
@@ -38,12 +43,13 @@ def _as_toml(puzzle: Puzzle) -> str:
 
 
 def write_package(folder: Path, puzzle: Puzzle, notation: str | None) -> None:
-    """All but the tests. The statement and the submissions are for the setter to add."""
+    """All but the tests. The statement, an input validator and the submissions are for the setter to add."""
     for part in SAMPLE, SECRET, _VALIDATOR, "problem_statement", "input_validators", "submissions/accepted":
         make_folder(folder / part)
     name = json.dumps(folder.resolve().name)  # which is YAML too
     write_whole(folder / "problem.yaml", _SETTINGS.format(name=name).encode())
     write_whole(folder / _VALIDATOR / "puzzle.toml", _as_toml(puzzle).encode())
-    script = folder / _VALIDATOR / "run"
-    write_whole(script, _SCRIPT.format(flags=f"--notation {notation} " if notation else "").encode())
-    script.chmod(0o755)
+    flags = f"--notation {notation} " if notation else ""
+    for script, text in ("build", _BUILD), ("run", _RUN.format(flags=flags)):
+        write_whole(folder / _VALIDATOR / script, text.encode())
+        (folder / _VALIDATOR / script).chmod(0o755)

@@ -113,8 +113,10 @@ def plan_recipe(
         return [*merging, waves.NAME, "rules@1"]
     needs_boards = TRACKS in without or problem.is_restricted or not has_fixed_costs(problem)
     if not needs_boards and track_steps.has_tracks(merged):
-        by_arcs = [] if arcs.NAME in without else [arcs.NAME]
-        return [*merging, TRACKS, *costs, *_plan_reductions(merged, without), *by_arcs]
+        steps = _plan_reductions(merged, without)
+        if arcs.NAME not in without:  # beside which distance@1 was measured to be worth nothing
+            steps = [*(step for step in steps if step != distance.NAME), arcs.NAME]
+        return [*merging, TRACKS, *costs, *steps]
     return [*merging, *_layers(merged), *costs, *_plan_reductions(merged, without)]
 
 

@@ -9,7 +9,7 @@ from benchmarks.harness import Figures, benchmark, require_same, shuffled
 from gridproof.models.shape import Rows
 
 _SECONDS = 10  # for each board, which is what a board counts as if it is not proved
-_BOARDS = 4
+_BOARDS = 6
 
 
 def _ablated(
@@ -50,4 +50,6 @@ def ablation(options: Namespace) -> Figures:
     choices = ["classes", "waves", "waves order", "waves cuts"]
     yield from _ablated("Sansu 4×4", "sansu", sansu, choices, params={"modulus": 4})
     choices = ["order", "arcs", "distance", "parity", "tracks"]
-    yield from _ablated("Shift It 4×4 at 8 moves", "shiftit", _at_distance("shiftit", 4, 8), choices)
+    for side, distance in (4, 10), (6, 9):
+        boards = _at_distance("shiftit", side, distance)
+        yield from _ablated(f"Shift It {side}×{side} at {distance} moves", "shiftit", boards, choices)

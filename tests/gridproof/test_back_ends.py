@@ -180,7 +180,7 @@ def test_every_reduction_can_be_left_out():
     "puzzle, board, names",
     [
         ("sansu", HARDEST_SANSU, ["classes", "waves", "cuts"]),
-        ("shiftit", RANDOM_SHIFT, ["order", "arcs", "distance"]),
+        ("shiftit", RANDOM_SHIFT, ["order", "arcs", "arcs distance"]),
     ],
 )
 def test_leaving_a_reduction_out_changes_both_models(puzzle, board, names):

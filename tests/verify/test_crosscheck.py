@@ -90,7 +90,7 @@ def test_stretches_catch_a_broken_encoding(fault, words, monkeypatch):
     """Only this process has the fault, so the runs on the whole board see nothing of it."""
     monkeypatch.setattr(stretches, "Processes", Here)
     if fault == "strict":
-        monkeypatch.setitem(recipe.STEPS, "distance@1", forbids_a_move_twice_running)
+        monkeypatch.setitem(recipe.STEPS, "arcs@1", forbids_a_move_twice_running)
     else:
         monkeypatch.setattr(Layers, "_require_alike", lets_tiles_jump)
     report = gridproof.crosscheck("shiftit", [[7, 2, 9, 12], [5, 11, 3, 8], [1, 4, 10, 6]], effort=500)
