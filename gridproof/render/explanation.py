@@ -43,9 +43,11 @@ def _sought(question: Question, is_goal_layout: bool) -> str:
             if problem.costs
             else f"a plan of at most {counted(limit, 'move')}"
         )
-    if question.besides and isinstance(problem, MoveProblem):
-        return f"{sought} to a final board besides the {len(question.besides):,} at hand"
-    return f"{sought} besides the {len(question.besides):,} at hand" if question.besides else sought
+    if not question.besides:
+        return sought
+    known = "the one" if len(question.besides) == 1 else f"the {len(question.besides):,}"
+    ending = " to a final board" if isinstance(problem, MoveProblem) else ""
+    return f"{sought}{ending} besides {known} at hand"
 
 
 def _size(count: int) -> str:
@@ -62,7 +64,7 @@ def _paragraphs(ground: Ground, is_goal_layout: bool = False) -> list[str]:
             if isinstance(problem, MoveProblem) and question.limit is None:
                 sought = "a layout of these tiles that is a goal"
             return [
-                f"No short argument is known here to rule out {sought}. Only a refutation shows it: a "
+                f"This proof has no short argument against {sought}. Only a refutation rules that out: a "
                 f"formula of {counted(variables, 'variable')} and {counted(clauses, 'clause')} would be "
                 f"satisfiable if there were one, and a proof of {counted(steps, 'step')} ({_size(size)}) "
                 "was checked to refute it."
@@ -156,5 +158,9 @@ def unproved(problem: Problem, result: Result, argued: Ground | None, excuse: st
     if result.status in ("optimal", "impossible"):
         claim = "no answer is better" if result.status == "optimal" else "there is no answer"
         return [*paragraphs, f"That {claim} rests on the solver's word, as no proof was found: {excuse}."]
+    if argued and (result.lower_bound or 0) > (argued.question.limit or 0) + 1:
+        paragraphs.append(
+            f"A search raised the bound to {result.lower_bound}, which rests on the solver's word."
+        )
     question = "there is an answer" if result.board is None else "some answer is better"
     return [*paragraphs, f"It is not known whether {question}: {excuse}."]

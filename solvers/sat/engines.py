@@ -20,8 +20,8 @@ _USUAL_CODES = {b"SATISFIABLE": 10, b"UNSATISFIABLE": 20}
 
 def _spellings() -> dict[str, list[str]]:
     """Each solver of PySAT by its full name, with the others that PySAT knows it by."""
-    known = {name: list(others) for name, others in vars(SolverNames).items() if not name.startswith("_")}
-    return {name if name in others else others[-1]: others for name, others in known.items()}
+    known = {name: others for name, others in vars(SolverNames).items() if not name.startswith("_")}
+    return {name if name in others else others[-1]: [name, *others] for name, others in known.items()}
 
 
 def require_solver(name: str, has_effort: bool) -> str:
