@@ -9,7 +9,8 @@ from typing import Any
 import click
 
 from gridproof.api import proving as api
-from gridproof.cli.observer import STANDARD_STREAM
+from gridproof.api.observer import observed_by
+from gridproof.cli.observer import STANDARD_STREAM, CommandObserver
 from gridproof.cli.options import (
     FILE,
     complete_preset,
@@ -25,6 +26,16 @@ from gridproof.render import proved, text
 from gridproof.verify.results import Verification
 
 _OUTCOMES = {Exit.ANSWER: "verified", Exit.REFUSED: "rejected", Exit.BAD_INPUT: "not read"}
+
+
+class _FileObserver(CommandObserver):
+    """Among many files, a warning says which it is about."""
+
+    def __init__(self, file: Path) -> None:
+        self._file = file
+
+    def warn(self, message: str, is_in_doubt: bool = True) -> None:
+        super().warn(f"{self._file}: {message}", is_in_doubt)
 
 
 def _certificates(paths: Sequence[Path]) -> list[Path]:
@@ -54,7 +65,8 @@ def _print_details(result: Verification, as_json: bool) -> None:
 def _one_of_many(file: Path, as_json: bool, options: dict[str, Any]) -> Exit:
     """Print a line for the file. One that cannot be read does not stop the others."""
     try:
-        result = api.verify(file, **options)
+        with observed_by(_FileObserver(file)):
+            result = api.verify(file, **options)
     except InputError as error:
         fault = {"file": str(file), "status": "error", "verified": False, "reason": str(error)}
         say(json.dumps(fault) if as_json else text.one_line(f"error: {error}"))

@@ -20,13 +20,13 @@ _HARMLESS = re.compile(
     r"|linearization_level|cut_level|add_\w+_cuts|max_num_cuts|cp_model_probing_level|boolean_encoding_level"
     r"|restart_\w+|default_restart_algorithms|clause_cleanup_\w+|variable_activity_decay|glucose_\w+"
     r"|minimization_algorithm|binary_minimization_algorithm|use_sat_inprocessing|new_linear_propagation"
-    r"|optimize_with_core|max_alldiff_domain_size"
+    r"|optimize_with_core|max_alldiff_domain_size|log_\w+"
 )
 _REFUSED = {
     r"\w+_gap_limit": "it would call an answer optimal that is not",
     r"enumerate_all_solutions": "the commands count and list set it themselves",
     r"num_search_workers": "CP-SAT now calls it num_workers",
-    r"(log|debug|output)_\w+": "a worker's output is not shown; to see CP-SAT's own, use gridproof.model",
+    r"(debug|output)_\w+": "it is for CP-SAT's own developers; gridproof.model lets you use it",
 }
 
 
@@ -84,6 +84,7 @@ def checked(given: Mapping[str, object]) -> dict[str, str]:
         if not solver.parameters.merge_text_format(f"{key}: {parameters[key]}"):
             raise InputError(f"--cpsat {key} cannot be {clipped(str(value))}")
     solver.parameters.catch_sigint_signal = False
+    solver.parameters.log_search_progress = False
     if solver.solve(cp_model.CpModel()) == cp_model.MODEL_INVALID:
         raise InputError(f"--cpsat: {solver.solution_info()}")
     return parameters
@@ -94,5 +95,7 @@ def remarks(parameters: Mapping[str, str]) -> Iterator[str]:
     for key, value in parameters.items():
         if not is_harmless(key, value):
             yield f"--cpsat {key} serves only to find answers, and is overruled in a search that claims more"
+        elif key.startswith("log_"):
+            yield f"--cpsat {key} has no effect, as a worker's output is not shown; try --stats"
         elif key == "num_workers" and value != "1":
             yield "--cpsat num_workers is overruled in a count or a list, where several would miss answers"

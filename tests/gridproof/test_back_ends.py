@@ -169,6 +169,8 @@ def test_what_is_overruled_or_idle_gets_a_word(cli):
         "overruled"
         in cli("count", "magic", "--size", "3", "--backend", "cpsat", "--cpsat", "num_workers=4")[2]
     )
+    _, out, err = cli("solve", "sansu", SANSU, "--cpsat", "log_search_progress=true", "--json")
+    assert json.loads(out)["cost"] == 5 and "not shown" in err
     assert "add --backend sat" in cli("solve", "sansu", SANSU, "--sat-solver", "glucose4")[2]
 
 
