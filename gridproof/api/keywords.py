@@ -72,6 +72,7 @@ class GenerateKeywords(AnswerKeywords, total=False):
 
 BACKENDS = NAMES
 EVIDENCE = CHECKABLE
+_MOST_COST = 2**200
 
 
 def require_known(keywords: Mapping[str, Any], known: Any) -> None:
@@ -100,6 +101,11 @@ def whole_number(name: str, value: Any, least: int, most: int = 2**31 - 1) -> in
     if not (hasattr(value, "__index__") and least <= value <= most):
         raise InputError(f"{name} must be an integer from {least} to {most:,}, not {value!r}")
     return int(value)
+
+
+def as_cost(name: str, value: Any) -> int | None:
+    """The value, which must be None or an integer that a cost could be."""
+    return whole_number(name, value, -_MOST_COST, _MOST_COST)
 
 
 def as_evidence(value: Any) -> Evidence | None:

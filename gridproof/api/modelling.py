@@ -2,14 +2,13 @@
 
 from typing import Any, Unpack
 
-from gridproof.api.keywords import SearchKeywords, whole_number
+from gridproof.api.keywords import SearchKeywords, as_cost
 from gridproof.api.request import begin
 from gridproof.io.instances import BoardLike
 from gridproof.io.puzzles import PuzzleLike
 from gridproof.models.errors import InputError, suggest
 
 _FORMS = ("cpsat", "cnf")
-_MOST_COST = 2**200
 
 
 def model(
@@ -33,5 +32,5 @@ def model(
     if to not in _FORMS:
         raise InputError(f"unknown model {to!r}; {suggest(str(to), _FORMS)}")
     instance, search = begin(puzzle, board, {**options, "max_moves": max_moves})
-    most_cost = whole_number("the most cost", max_cost, -_MOST_COST, _MOST_COST)
+    most_cost = as_cost("the most cost", max_cost)
     return live_model(instance, search, to, most_cost, reductions)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 from gridproof.api.keywords import (
     Keywords,
+    as_cost,
     as_evidence,
     as_path,
     whole_number,
@@ -39,8 +40,6 @@ from gridproof.verify.results import Crosscheck, Proved, Verification
 if TYPE_CHECKING:
     from gridproof.proving.verifying import Objection
     from gridproof.verify.certificate import Certificate
-
-_MOST_COST = 2**200
 
 
 @reporting_calls
@@ -74,7 +73,7 @@ def prove(
         unique=bool(unique),
         count=bool(count),
         census=bool(census),
-        at_least=whole_number("--at-least", at_least, -_MOST_COST, _MOST_COST),
+        at_least=as_cost("--at-least", at_least),
         evidence=as_evidence(evidence),
         explain=bool(explain),
     )
@@ -223,6 +222,6 @@ def export(
     from gridproof.proving.export import export as build_model
 
     instance, search = begin(puzzle, board, options)
-    most_cost = whole_number("the most cost", max_cost, -_MOST_COST, _MOST_COST)
-    least_value = whole_number("the least value", min_value, -_MOST_COST, _MOST_COST)
+    most_cost = as_cost("the most cost", max_cost)
+    least_value = as_cost("the least value", min_value)
     return build_model(instance.problem, search, to, most_cost, least_value)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from gridproof.models.cnf import history_steps
+from gridproof.models.cnf.formula import Formula
 from gridproof.models.cnf.recipe import REDUCTIONS, choose_recipe, encode
 from gridproof.models.errors import InputError
 from gridproof.models.problem import FillProblem, MoveProblem
@@ -79,6 +80,18 @@ def _recipes(question: Question, options: Options) -> Iterator[tuple[list[str], 
     yield recipe, {}
 
 
+def as_refutation(formula: Formula, recipe: list[str], drat: bytes) -> Proof:
+    """The proof that holds this formula, which the recipe built, and the solver's DRAT with its hints."""
+    return Proof(
+        evidence="refutation",
+        recipe=recipe,
+        reductions=[step for step in recipe if step in REDUCTIONS],
+        formula="".join(formula.dimacs()).encode(),
+        drat=drat,
+        lrat=elaborate(formula.clauses, len(formula.names) - 1, drat),
+    )
+
+
 def _refutation(question: Question, options: Options) -> Proof:
     from gridproof.solvers.sat.solving import refute
 
@@ -98,14 +111,7 @@ def _refutation(question: Question, options: Options) -> Proof:
         except OutOfEffort:
             raise NoEvidence("the effort limit was reached") from None
         if drat is not None:
-            return Proof(
-                evidence="refutation",
-                recipe=recipe,
-                reductions=[step for step in recipe if step in REDUCTIONS],
-                formula="".join(formula.dimacs()).encode(),
-                drat=drat,
-                lrat=elaborate(formula.clauses, len(formula.names) - 1, drat),
-            )
+            return as_refutation(formula, recipe, drat)
     if is_arrangement:
         raise NoEvidence("the goal can be laid out, and a refutation covers only plans up to some length")
     raise Disproved("its formula has a model, which is an answer that it denies")

@@ -119,8 +119,12 @@ class Formula:
         reached = [TRUE] + [FALSE] * max(limit, 0)  # by k: at least k of the literals so far are true
         for literal in literals:
             self.add(-literal, -reached[-1])
-            newly_reached = [self.all_of([literal, one_fewer]) for one_fewer in reached[:-1]]
-            reached = [TRUE, *(self.any_of(ways) for ways in zip(reached[1:], newly_reached))]
+            reached = self.counting(reached, literal)
+
+    def counting(self, reached: Sequence[Literal], literal: Literal) -> list[Literal]:
+        """The counter with one more literal. `reached[k]` is true when at least k so far are."""
+        newly_reached = [self.all_of([literal, one_fewer]) for one_fewer in reached[:-1]]
+        return [TRUE, *(self.any_of(ways) for ways in zip(reached[1:], newly_reached))]
 
     def assignment(self, model: Iterable[Literal]) -> set[Literal]:
         """The true literals. A solver may leave out a variable that does not matter, which is then false."""

@@ -109,8 +109,7 @@ def _counter(formula: Formula, literals: list[Literal], most: int) -> list[Liter
     """For each k up to `most`, the literal that at least k of these are true."""
     at_least = [TRUE] + [FALSE] * most
     for literal in literals:
-        newly = [formula.all_of([literal, one_fewer]) for one_fewer in at_least[:-1]]
-        at_least = [TRUE, *map(formula.any_of, zip(at_least[1:], newly))]
+        at_least = formula.counting(at_least, literal)
     return at_least
 
 

@@ -30,11 +30,6 @@ def by_group(problem: Problem) -> Impossible | None:
     return group.group_obstacle(problem) if isinstance(problem, MoveProblem) else None
 
 
-def by_invariant(problem: Problem) -> Impossible | None:
-    """What the evidence `parity` stands for. The plainer argument comes first."""
-    return by_parity(problem) or by_group(problem)
-
-
 def can_reach(problem: MoveProblem, board: Sequence[int]) -> bool | None:
     """Whether the moves can take the start to this board, guards aside. None if that is not known."""
     routed = replace(relaxed(problem), target=tuple(board))

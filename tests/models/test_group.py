@@ -7,13 +7,17 @@ from math import factorial
 import pytest
 
 from gridproof.models import chain
-from gridproof.models.reductions.arguments import by_group, by_invariant, by_parity, can_reach
+from gridproof.models.reductions.arguments import by_group, by_parity, can_reach
 from gridproof.models.reductions.group import group_size, parity_says_all
 from gridproof.verify.certificate import Certificate, Proof
 from tests import oracle
 from tests.groups import M11, M12, RUBIK, RUBIK_COLOURS, TOPSPIN, drawn, row_puzzle, scrambled
 from tests.support import ground
 from tests.verify.forging import verdict
+
+
+def by_invariant(problem):
+    return by_parity(problem) or by_group(problem)
 
 
 def sorted_row(generators, size):

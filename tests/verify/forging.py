@@ -9,13 +9,12 @@ from dataclasses import replace
 from functools import cache
 from itertools import permutations
 
-from gridproof.models.cnf.recipe import REDUCTIONS, choose_recipe, encode
-from gridproof.proving.elaborator import elaborate
+from gridproof.models.cnf.recipe import choose_recipe, encode
+from gridproof.proving.evidence import as_refutation
 from gridproof.proving.verifying import verify_file
 from gridproof.solvers.options import Options
 from gridproof.solvers.sat.solving import refute
 from gridproof.verify.archive import pack, unpack
-from gridproof.verify.certificate import Proof
 from tests import oracle
 
 WORDS = [
@@ -47,15 +46,7 @@ def with_proof(certificate, **changes):
 
 
 def refuting(formula, recipe):
-    drat = refute(formula, Options())
-    return Proof(
-        evidence="refutation",
-        recipe=recipe,
-        reductions=[step for step in recipe if step in REDUCTIONS],
-        formula="".join(formula.dimacs()).encode(),
-        drat=drat,
-        lrat=elaborate(formula.clauses, len(formula.names) - 1, drat),
-    )
+    return as_refutation(formula, recipe, refute(formula, Options()))
 
 
 def refutation(problem, limit, max_moves=None):
