@@ -155,8 +155,10 @@ def proved(
 def unproved(problem: Problem, result: Result, argued: Ground | None, excuse: str | None) -> list[str]:
     """For a result that has no certificate. `excuse` says why."""
     paragraphs = [*_answer(problem, result), *(_paragraphs(argued) if argued else [])]
-    if result.status in ("optimal", "impossible"):
+    if result.unique or result.status in ("optimal", "impossible"):
         claim = "no answer is better" if result.status == "optimal" else "there is no answer"
+        if result.unique:
+            claim = "no other answer is as good"
         return [*paragraphs, f"That {claim} rests on the solver's word, as no proof was found: {excuse}."]
     if argued and (result.lower_bound or 0) > (argued.question.limit or 0) + 1:
         paragraphs.append(

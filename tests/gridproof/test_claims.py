@@ -9,13 +9,14 @@ import pytest
 
 import gridproof
 from gridproof.proving import claims
+from gridproof.proving.verifying import unproved_explanation
 from gridproof.runtime import kernels
 from gridproof.verify.evidence import refutation
 from tests import oracle
 from tests.drawing import fill_puzzle, seeds
 from tests.mixed import mixed_puzzle
 from tests.models.structured import line_sum_puzzle
-from tests.support import EXAMPLES, HARDEST_SANSU, RANDOM_SHIFT, ROOT
+from tests.support import EXAMPLES, HARDEST_SANSU, RANDOM_SHIFT, ROOT, ground
 from tests.verify.forging import is_true, layer_sizes, members
 
 GOLDEN = ROOT / "tests" / "verify" / "golden"
@@ -214,3 +215,9 @@ def test_an_explanation_says_what_is_not_proved():
     result = gridproof.solve("shiftit", RANDOM_SHIFT, explain=True, time_limit=0.5)
     assert any("a plan has at least" in paragraph for paragraph in result.explanation)
     assert result.explanation[-1].startswith("It is not known whether")
+
+
+def test_uniqueness_that_has_no_proof_is_left_to_the_solvers_word():
+    square = gridproof.Result(status="solved", board=[[1]], unique=True)
+    paragraphs = unproved_explanation(ground("magic", [[None]]), square, "time ran out")
+    assert paragraphs[-1].startswith("That no other answer is as good rests on the solver's word")
