@@ -3,6 +3,10 @@
 It is the inner loop of every IDA*, and of the counter of fills. What is special about a search is a `Tree`:
 five functions over its `tables`, which never change, and its `path`, which says where one thread stands.
 If those functions are kernels, then so is the search, and it can be compiled.
+
+Walks share a tree with no word between them. Each goes through the top of it, and enters only the subtrees
+that are its own. Whose a subtree is follows from a hash of the way to it, and from nothing that a walk has
+seen before. So a bound may fall while they search, and prune the top differently for each of them.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -18,14 +22,16 @@ Path = TypeVar("Path")
 
 NO_CHILD = -1
 PAUSED, FOUND, EXHAUSTED = 0, 1, 2
-DEPTH, SUBTREES, NODES = 0, 1, 2  # the places in `Walk.progress`
+DEPTH, NODES = 0, 1  # the places in `Walk.progress`
 
 BRIEF = 3000  # so many nodes are visited before a thread could wake
 _GROWTH = 8  # how much longer a round is than all those before it
+_HASH_PRIME = 2**31 - 1  # small enough that no product wraps, so a kernel hashes as Python does
+_HASH_FACTOR = 1_583_458_089
 
 
 class Tree(NamedTuple, Generic[Tables, Path]):
-    """A search tree. A child is any number that is not negative."""
+    """A search tree. A child is a number that is not negative, and is the same whatever has been pruned."""
 
     expand: Callable[[Tables, Path, int, int], None]  # list the children at a depth, with so many steps left
     next_child: Callable[[Tables, Path, int], int]  # take one off that list, or give NO_CHILD
@@ -42,12 +48,21 @@ class Walk(NamedTuple):
     part: int
     parts: int
     progress: Ints
+    hashes: Ints  # by depth, down to the split: of the way to the node on the path
     path: Any
 
 
 def start(path: Any, length: int, split: int = 0, part: int = 0, parts: int = 1) -> Walk:
     """A walk that stands at the root. The length is at least 1."""
-    return Walk(length, min(split, length - 1), part, parts, zeros("q", 3), path)
+    split = min(split, length - 1)
+    return Walk(length, split, part, parts, zeros("q", 2), zeros("q", split + 2), path)
+
+
+def _is_left_to_another(walk: Walk, depth: int, child: int) -> bool:
+    """Note the way to this child of the top of the tree, and say whether another walk has its subtree."""
+    way = (walk.hashes[depth] + child % _HASH_PRIME + 1) * _HASH_FACTOR % _HASH_PRIME
+    walk.hashes[depth + 1] = way
+    return depth == walk.split and way % walk.parts != walk.part
 
 
 def search_of(tree: Tree[Tables, Path]) -> Kernel:
@@ -70,10 +85,8 @@ def search_of(tree: Tree[Tables, Path]) -> Kernel:
                 depth -= 1
                 leave(tables, path, depth)
                 continue
-            if depth == walk.split:
-                walk.progress[SUBTREES] += 1
-                if walk.progress[SUBTREES] % walk.parts != walk.part:
-                    continue
+            if depth <= walk.split and _is_left_to_another(walk, depth, child):
+                continue
             visited += 1
             enter(tables, path, depth, child)
             depth += 1

@@ -95,8 +95,9 @@ class ExactSearch:
 
         self._walks: depth_first.Walks | None = None  # of the pass that is under way
         self._paths: list[exact_kernel.Path] = []
-        self._split = 0
-        self._limit = 0
+        self._length = 0  # of its walks
+        self._limit = 0  # with which it began
+        self._falling_limit = zeros("q", 1)  # which its threads read, and each plan lowers
         self._lead = 0  # of the limit on the bound
         self._passes: list[tuple[int, int]] = []  # the limit and the nodes of each that is over
         self._cheapest: int | None = None  # of the plans that were found here
@@ -107,7 +108,7 @@ class ExactSearch:
         self._use(self._estimate)
 
     def _use(self, estimate: Estimate) -> None:
-        """Any pass begins again, as threads share out a tree by counting its nodes."""
+        """Any pass begins again, as its nodes hold the lookups of the old estimate."""
         self._estimate = estimate
         self._walks = None
         self._passes.clear()
@@ -148,7 +149,6 @@ class ExactSearch:
             chosen=room_of(length + 1),
             untried=room_of(length + 1),
             blocked=room_of((length + 1) * self._rules.words),
-            limits=array("q", [self._limit] * (length + 1)),
             least_cut=array("q", [NOTHING_CUT]) + room_of(0),
             held=room_of(len(self._board)),
             slots=room_of(len(slots)),
@@ -165,24 +165,24 @@ class ExactSearch:
         if length * room > _MOST_NODE_WORDS or self._limit > MOST_COST:
             return None
         branching = max(1.5, self._most_children / 2)
-        self._split = min(ceil(log(_SUBTREES_A_CORE * self._cores, branching)), length // 2)
+        split = min(ceil(log(_SUBTREES_A_CORE * self._cores, branching)), length // 2)
+        self._length = length
+        self._falling_limit[0] = self._limit
         self._paths = [self._path(length, room) for _ in range(self._cores)]
         walks = [
-            depth_first.start(path, length, self._split, part, self._cores)
-            for part, path in enumerate(self._paths)
+            depth_first.start(path, length, split, part, self._cores) for part, path in enumerate(self._paths)
         ]
-        return depth_first.Walks(_search.given(exact_kernel.Tables(self._rules, self._estimate, room)), walks)
+        tables = exact_kernel.Tables(self._rules, self._estimate, room, self._falling_limit)
+        return depth_first.Walks(_search.given(tables), walks)
 
     def _note_plan(self, path: exact_kernel.Path) -> Iterator[Plan]:
         """The plan on the path, if it is the cheapest so far. Only cheaper ones are then looked for."""
-        nodes = path.chosen[1 : len(path.limits)]
+        nodes = path.chosen[1 : self._length + 1]
         cost = path.nodes[nodes[-1] + COST]
         if self._cheapest is not None and cost >= self._cheapest:
             return
         self._cheapest = cost
-        for each in self._paths:
-            for depth in range(self._split + 1, len(each.limits)):  # above that, threads must see one tree
-                each.limits[depth] = cost - 1
+        self._falling_limit[0] = cost - 1
         moves = [path.nodes[node + MOVE] for node in nodes]
         yield Plan(tuple(self._problem.moves[move].name for move in moves if move != IDLE))
 

@@ -63,6 +63,7 @@ class Tables(NamedTuple):
     rules: Rules
     estimate: Estimate
     room: int  # in `Path.nodes`, for the children of one node
+    limit: Ints  # one number: the most that a plan may cost
 
 
 class Path(NamedTuple):
@@ -74,7 +75,6 @@ class Path(NamedTuple):
     chosen: Ints  # by depth: the node on the path
     untried: Ints  # by depth: the end of its untried children
     blocked: Ints  # by depth: a set of moves
-    limits: Ints  # by depth: the most that a plan may cost
     least_cut: Ints  # one number: no plan through a node that was cut off costs less
     held: Ints  # room for the pieces of a move
     slots: Ints
@@ -175,7 +175,7 @@ def _candidates(rules: Rules, path: Path, depth: int, word: int) -> int:
 
 def _list_children(tables: Tables, path: Path, depth: int, node: Ints) -> None:
     rules = tables.rules
-    limit = path.limits[depth]
+    limit = tables.limit[0]
     end = path.untried[depth]
     least_cut = path.least_cut[0]
     for word in range(rules.words):
@@ -218,7 +218,7 @@ def _visit(tables: Tables, path: Path, depth: int) -> None:
         path.nodes[first_child + MOVE] = IDLE
         path.nodes[first_child + COST] = node[COST]
         path.untried[depth] += INDICES + tables.estimate.lookups
-    elif node[COST] + rules.least > path.limits[depth]:
+    elif node[COST] + rules.least > tables.limit[0]:
         path.least_cut[0] = min(path.least_cut[0], node[COST] + rules.least)
     else:
         _list_children(tables, path, depth, node)
@@ -230,18 +230,19 @@ def _expand(tables: Tables, path: Path, depth: int, left: int) -> None:
 
 
 def _next_child(tables: Tables, path: Path, depth: int) -> int:
+    """A child is named by its move, since its place among the nodes depends on the limit."""
     if path.untried[depth] == UNLISTED:
         _visit(tables, path, depth)
     if path.untried[depth] == (depth + 1) * tables.room:
         return NO_CHILD
     path.untried[depth] -= INDICES + tables.estimate.lookups
-    return path.untried[depth]
+    return path.nodes[path.untried[depth] + MOVE] - IDLE
 
 
 def _enter(tables: Tables, path: Path, depth: int, child: int) -> None:
     rules = tables.rules
-    path.chosen[depth + 1] = child
-    move = path.nodes[child + MOVE]
+    path.chosen[depth + 1] = path.untried[depth]
+    move = child + IDLE
     if move == IDLE:
         return
     _play(rules, path, move, rules.sources, rules.targets)

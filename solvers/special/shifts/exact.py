@@ -104,10 +104,13 @@ class ShiftSearch:
 
     def find(self, length: int, meter: Meter) -> tuple[str, ...] | None:
         """A plan of exactly this length, which must be a lower bound."""
+        return next(self.plans(length, meter), None)
+
+    def plans(self, length: int, meter: Meter) -> Iterator[tuple[str, ...]]:
+        """Each such plan that the search comes to."""
         self.begin(length)
         for path in self._walks.finds(meter, _NODES_AT_ONCE):
-            return tuple(self._shifts.names[shift] for shift in self._plan_of(path))
-        return None
+            yield tuple(self._shifts.names[shift] for shift in self._plan_of(path))
 
 
 def _fits(problem: MoveProblem) -> bool:

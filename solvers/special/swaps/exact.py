@@ -126,6 +126,10 @@ class SwapSearch:
 
     def find(self, length: int, meter: Meter, most_cost: int | None = None) -> tuple[str, ...] | None:
         """A plan of exactly this length, which is at least 1. No shorter plan may be within `most_cost`."""
+        return next(self.plans(length, meter, most_cost), None)
+
+    def plans(self, length: int, meter: Meter, most_cost: int | None = None) -> Iterator[tuple[str, ...]]:
+        """Each such plan that the search comes to. Of those that differ only in order, that is one."""
         problem = self._problem
         surplus = FORBIDDEN - 1 if most_cost is None else most_cost - length * least_cost(problem)
         walks = [
@@ -134,8 +138,7 @@ class SwapSearch:
         ]
         for path in depth_first.Walks(self._search, walks).finds(meter, _NODES_AT_ONCE):
             if problem.is_goal([problem.tiles[at] for at in path.board]):
-                return tuple(problem.moves[path.frames[depth * FRAME + MOVE]].name for depth in range(length))
-        return None
+                yield tuple(problem.moves[path.frames[depth * FRAME + MOVE]].name for depth in range(length))
 
 
 def _usable_cuts(problem: MoveProblem) -> list[Cut]:
