@@ -7,14 +7,15 @@ certain cells; or the same with the first value, and one more.
 """
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise, permutations
+from typing import NamedTuple
 
 from gridproof.models.problem import Condition, FillProblem
 from gridproof.models.rules import build, tree
 from gridproof.models.rules.evaluate import evaluator
 from gridproof.models.structure import fact
-from gridproof.models.structure.linear import CONSTANT, as_row
+from gridproof.models.structure.linear import CONSTANT, Row, as_row
 from gridproof.models.structure.tiles import holds_a_range
 from gridproof.models.values import Values
 
@@ -62,28 +63,108 @@ def _are_the_cells(items: tuple[tree.Node, ...], size: int) -> bool:
     return len(items) == size and indices == list(range(size))
 
 
+def _as_offset(equation: Row, cell: int) -> tuple[int | None, int] | None:
+    """The other cell and the amount, if it says `other == cell + amount`. No other counts as 0."""
+    sign = equation.get(cell)
+    if sign not in (1, -1):
+        return None
+    amount = sign * equation.get(CONSTANT, 0)
+    others = equation.keys() - {cell, CONSTANT}
+    if not others:
+        return None, amount
+    other = others.pop()
+    if others or equation[other] != -sign:
+        return None
+    return other, amount
+
+
+def _cells_beside(equations: list[Row], cell: int, rise: int, end: int) -> set[int] | None:
+    """The cells of which one holds the cell's value plus `rise`, unless that value is `end`.
+
+    None unless that is just what it means for one of the equations to hold.
+    """
+    beside = set()
+    may_end = False
+    for equation in equations:
+        match _as_offset(equation, cell):
+            case None, amount if amount == -end:
+                may_end = True
+            case int(other), amount if amount == rise:
+                beside.add(other)
+            case _:
+                return None
+    return beside if may_end else None
+
+
+def _as_equations(test: tree.Node) -> list[Row] | None:
+    """The test's disjuncts, if each is a linear equation."""
+    equations = []
+    for part in tree.disjuncts(test):
+        if not isinstance(part, tree.Equal) or len(part.items) != 2:
+            return None
+        equation = as_row(*part.items)
+        if equation is None:
+            return None
+        equations.append(equation)
+    return equations
+
+
 def _steps_ruled_out(test: tree.Node, problem: FillProblem) -> Steps | None:
     """For a test of the second form: the steps from its cell, or to it, that it does not name."""
-    rows = []
-    for part in tree.disjuncts(test):
-        row = as_row(*part.items) if isinstance(part, tree.Equal) and len(part.items) == 2 else None
-        if row is None:
-            return None
-        rows.append(row)
-    for cell in rows[0].keys() - {CONSTANT}:
-        # Each equation, as cell - other + constant == 0.
-        signed = [
-            {key: weight * row.get(cell, 0) for key, weight in row.items() if key != cell} for row in rows
-        ]
-        if any(abs(row.get(cell, 0)) != 1 for row in rows):
-            continue
-        for rise, end in (1, problem.values[-1]), (-1, problem.values[0]):
-            at_end = {CONSTANT: -end} if end else {}
-            named = {other for row in signed for other in row if row == {other: -1, CONSTANT: rise}}
-            if at_end in signed and len(named) + signed.count(at_end) == len(signed):
-                unnamed = set(range(problem.shape.size)) - named
-                return {(cell, other) if rise == 1 else (other, cell) for other in unnamed}
+    equations = _as_equations(test)
+    if equations is None:
+        return None
+    cells = set(range(problem.shape.size))
+    for cell in equations[0].keys() - {CONSTANT}:
+        after = _cells_beside(equations, cell, rise=1, end=problem.values[-1])
+        if after is not None:
+            return {(cell, other) for other in cells - after}
+        before = _cells_beside(equations, cell, rise=-1, end=problem.values[0])
+        if before is not None:
+            return {(other, cell) for other in cells - before}
     return None
+
+
+class _StepTest(NamedTuple):
+    """A test of the first form, over the cells of two values. If it `is_reversed`, the later comes first."""
+
+    form: tree.Node
+    is_reversed: bool
+
+    def allowed(self, steps: Steps) -> Steps:
+        holds = evaluator(self.form)
+        return {step for step in steps if holds(step[::-1] if self.is_reversed else step)}
+
+
+@dataclass
+class _SortedConditions:
+    """The conditions of a fill, by what they say of its path."""
+
+    ruled_out: Steps = field(default_factory=set)  # by those of the second form
+    first_form: dict[_StepTest, dict[int, Condition]] = field(default_factory=dict)  # by the earlier value
+    others: list[Condition] = field(default_factory=list)
+
+    def add(self, condition: Condition, problem: FillProblem) -> None:
+        size = problem.shape.size
+        sought: list[int] = []
+        form = _over_places(condition.test, size, sought)
+        if form is None:
+            ruled_out = _steps_ruled_out(condition.test, problem)
+            if ruled_out is None:
+                self.others.append(condition)
+            else:
+                self.ruled_out |= ruled_out
+            return
+
+        are_on_board = all(value in problem.values for value in sought)
+        if are_on_board and len(sought) == 1 and all(evaluator(form)([cell]) for cell in range(size)):
+            return  # it says only that the value is somewhere
+        if are_on_board and len(sought) == 2:
+            for is_reversed, (earlier, later) in (False, sought), (True, sought[::-1]):
+                if (later - earlier) % size == 1:  # so the first value follows the last
+                    self.first_form.setdefault(_StepTest(form, is_reversed), {})[earlier] = condition
+                    return
+        self.others.append(condition)
 
 
 @fact
@@ -92,40 +173,24 @@ def find_path(problem: FillProblem) -> Path | None:
     size = problem.shape.size
     if not 2 < size <= _MOST_CELLS or not holds_a_range(problem):
         return None
-    first, last = problem.values[0], problem.values[-1]
-    steps = set(permutations(range(size), 2))
-    others = []
-    by_form: dict[tuple[tree.Node, bool], dict[int, Condition]] = defaultdict(
-        dict
-    )  # and by the earlier value
+    conditions = _SortedConditions()
     for condition in problem.conditions:
-        sought: list[int] = []
-        form = _over_places(condition.test, size, sought)
-        if form is None:
-            ruled_out = _steps_ruled_out(condition.test, problem)
-            if ruled_out is None:
-                others.append(condition)
-            else:
-                steps -= ruled_out
-        elif not all(first <= value <= last for value in sought):
-            others.append(condition)
-        elif len(sought) == 2 and (sought[1] - sought[0]) % size in (1, size - 1):
-            is_reversed = (sought[1] - sought[0]) % size != 1
-            by_form[form, is_reversed][sought[1] if is_reversed else sought[0]] = condition
-        elif len(sought) != 1 or not all(map(evaluator(form), zip(range(size)))):
-            others.append(condition)
+        conditions.add(condition, problem)
 
-    has_second_form = len(steps) < size * (size - 1)
-    whole = {key: tests for key, tests in by_form.items() if tests.keys() >= set(range(first, last))}
-    is_closed = bool(whole) and not has_second_form and all(last in tests for tests in whole.values())
-    for (form, is_reversed), tests in by_form.items():
-        if (form, is_reversed) not in whole:
-            others += tests.values()
-            continue
-        holds = evaluator(form)
-        steps = {step for step in steps if holds(step[::-1] if is_reversed else step)}
-        if last in tests and not is_closed:
-            others.append(tests[last])
+    *with_a_next, last = problem.values
+    others = conditions.others
+    steps = set(permutations(range(size), 2)) - conditions.ruled_out
+    closing: list[Condition | None] = []  # for each test of every step: that of the step back to the start
+    for test, by_value in conditions.first_form.items():
+        if by_value.keys() >= set(with_a_next):
+            steps = test.allowed(steps)
+            closing.append(by_value.get(last))
+        else:
+            others += by_value.values()
+
+    is_closed = bool(closing) and None not in closing and not conditions.ruled_out
+    if not is_closed:
+        others += filter(None, closing)
     return Path(steps, is_closed, others) if 2 * len(steps) <= size * (size - 1) else None
 
 

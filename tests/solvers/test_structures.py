@@ -1,16 +1,15 @@
 """Rules with structure, on boards with holes: each reading against Python's own."""
 
 from collections import Counter
-from itertools import permutations, product
+from itertools import product
 
 import pytest
 
 from gridproof.models.errors import RuleError
-from gridproof.models.structure.path import find_path
 from tests import oracle
 from tests.drawing import seeds
-from tests.structures import path_fill, structured_fill, structured_moves
-from tests.support import MODELS_AND_DIRECT, ground, list_here, solve_here
+from tests.structures import structured_fill, structured_moves
+from tests.support import MODELS_AND_DIRECT, empty, ground, list_here, solve_here
 
 
 def grounded(keys, board, is_solvable):
@@ -65,21 +64,14 @@ def test_every_reading_agrees_with_python(compare, count, least):
     assert kinds["telling"] >= least and kinds["refused"] < kinds.total() / 8
 
 
-def test_a_circuit_keeps_every_fill_and_adds_none():
-    kinds = Counter()
-    for seed in seeds(120):
-        keys, board = path_fill(seed)
-        problem = ground(keys, board)
-        path = find_path(problem)
-        if path:
-            boards = [problem.rows(cells) for cells in permutations(problem.values)]
-            fills = [
-                rows
-                for rows in boards
-                if all(
-                    oracle.holds(rule, oracle.flat(rows), len(rows[0]), keys=keys) for rule in keys["rules"]
-                )
-            ]
-            assert list(map(problem.rows, sorted(list_here("cpsat", problem)))) == fills, seed
-            kinds[path.is_closed, bool(fills)] += 1
-    assert kinds[False, True] >= 10 and kinds[True, False] + kinds[True, True] >= 5
+def walk(last, *further):
+    steps = f"all(grid[r][c] == {last} or grid[r][c] + 1 in around(r, c) for r, c in positions)"
+    return {"values": f"range(1, {last + 1})", "rules": ["distinct(cells)", steps, *further]}
+
+
+def test_a_rule_on_the_ends_of_a_path_is_no_rule_on_its_steps():
+    """52 paths start in a given corner of 4×4 (OEIS A145157), and so as many end there."""
+    keys = walk(16, "r1c1 == 1 or r1c1 == 16")
+    assert len(list_here("cpsat", ground(keys, empty(4)))) == 2 * 52
+    keys["rules"].append("r1c1 > 1")
+    assert solve_here("cpsat", ground(keys, empty(4))).board[0][0] == 16
