@@ -13,7 +13,7 @@ from gridproof.solvers.options import Options
 
 
 class Yields(Enum):
-    """What a method reports, and so which requests it can serve."""
+    """What a method reports, and so which requests it can serve. No plan passes `options.max_moves`."""
 
     ANSWERS = auto()  # answers, with no claim that they are the best, nor that there is none
     OPTIMUM = auto()  # answers and bounds until they meet, or that there is no answer

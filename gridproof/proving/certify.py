@@ -46,6 +46,12 @@ def _with_evidence(claim: Certificate, request: Request, options: Options) -> tu
     return data, described(problem, certificate, grounds, request.explain)
 
 
+def _may_omit_longer_plans(claim: Certificate, options: Options) -> bool:
+    """Whether the claim lists the final boards of only those cheapest plans that are short enough."""
+    lists_boards = claim.unique or claim.count is not None
+    return bool(lists_boards and claim.puzzle.get("move_cost")) and options.max_moves is not None
+
+
 def _certify(
     claim: Certificate, request: Request, options: Options
 ) -> tuple[bytes, Verification] | NoEvidence | Disproved:
@@ -57,6 +63,8 @@ def _certify(
     except Rejected as fault:
         if isinstance(fault, Disproved) and request.at_least is not None:
             return fault
+        if isinstance(fault, Disproved) and _may_omit_longer_plans(claim, options):
+            return NoEvidence("a certificate covers plans of any length, and --max-moves hides an answer")
         raise CheckFailed(f"the certificate does not hold: {fault}") from None
 
 

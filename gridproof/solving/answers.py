@@ -24,7 +24,10 @@ Item = TypeVar("Item", Board, Names)
 
 
 class _Listing(ABC, Generic[Item]):
-    """Distinct items as they are found; and then whether those were all."""
+    """Distinct items as they are found; and then whether those were all.
+
+    With costs, optimal plans may differ in length. Those that are longer than is allowed do not count.
+    """
 
     def __init__(self, search: Search, most: int | None = None, optimum: Result | None = None) -> None:
         self._search = search
@@ -49,7 +52,7 @@ class _Listing(ABC, Generic[Item]):
         if self.optimum.status != "optimal":
             self.is_complete = self.optimum.status == "impossible"
             return None
-        return self._search.with_options(optimum=self.optimum.cost, max_moves=None)
+        return self._search.with_options(optimum=self.optimum.cost)
 
     def _listed(self, problem: Problem, search: Search, wanted: Yields) -> Iterator[Item]:
         with closing(search.findings(problem, wanted, self._most)) as findings:
@@ -76,6 +79,8 @@ class _Listing(ABC, Generic[Item]):
         answer = replayed(problem, backend, finding)
         if self.optimum and answer.cost != self.optimum.cost:
             raise CheckFailed(f"{backend} lists a plan whose cost is not the optimum")
+        if not self._search.options.allows(len(answer.moves or ())):
+            raise CheckFailed(f"{backend} lists a plan with more moves than are allowed")
         return answer
 
     def _require_none_missed(self, problem: Problem, backend: str) -> None:
@@ -129,10 +134,7 @@ def _synonyms(problem: MoveProblem) -> dict[str, Sequence[str]]:
 
 
 class Plans(_Listing[Names]):
-    """The optimal plans, each replayed. The methods try one name of each effect, and here it gets them all.
-
-    With costs, optimal plans may differ in length. Those that are longer than is allowed are left out.
-    """
+    """The optimal plans, each replayed. The methods try one name of each effect, which here gets them all."""
 
     def __init__(self, problem: MoveProblem, search: Search) -> None:
         super().__init__(search)
@@ -151,8 +153,6 @@ class Plans(_Listing[Names]):
             yield ()
             return
         for plan in self._listed(self._problem, search, Yields.PLANS):
-            if not self._search.options.allows(len(plan)):
-                continue
             for names in product(*(self._synonyms[name] for name in plan)):
                 if search.overdue:  # one plan may have very many spellings
                     self.reason = search.overdue

@@ -111,14 +111,15 @@ def list_answers(problem: Problem, options: Options) -> Iterator[Finding]:
         fill = FillModel(replace(problem, cost=None), options, for_listing=True)
         yield from map(Fill, all_solutions(fill.rules, options, fill.board))
     else:
-        plan = PlanModel(problem, horizon_for(problem, options.optimum), options.left_out, options.optimum)
+        horizon = horizon_for(problem, options.optimum, options.max_moves)
+        plan = PlanModel(problem, horizon, options.left_out, options.optimum)
         yield from map(Plan, all_solutions(plan.rules, options, plan.moves, plan.horizon))
     yield Complete()
 
 
 def list_plans(problem: MoveProblem, options: Options) -> Iterator[Finding]:
     """Every optimal plan. The moves decide every other variable, so each plan is one solution."""
-    horizon = horizon_for(problem, options.optimum)
+    horizon = horizon_for(problem, options.optimum, options.max_moves)
     plan = PlanModel(problem, horizon, options.left_out, options.optimum, every_plan=True)
     yield from map(Plan, all_solutions(plan.rules, options, plan.moves, plan.horizon))
     yield Complete()

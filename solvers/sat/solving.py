@@ -69,7 +69,7 @@ def list_answers(problem: Problem, options: Options) -> Iterator[Finding]:
         yield from map(Fill, _fills(problem, options))
     else:
         recipe = choose_recipe(problem, options.optimum, options.left_out, listing=True)
-        encoding = encode(problem, options.optimum, recipe)
+        encoding = encode(problem, options.optimum, recipe, max_moves=options.max_moves)
         yield from (Plan(encoding.plan(true)) for true in _models(encoding, options))
     yield Complete()
 
@@ -77,7 +77,7 @@ def list_answers(problem: Problem, options: Options) -> Iterator[Finding]:
 def list_plans(problem: MoveProblem, options: Options) -> Iterator[Finding]:
     """Every optimal plan. None begins with another, so to deny the moves of one rules out no other."""
     recipe = every_plan_recipe(problem, options.optimum, options.left_out)
-    encoding = encode(problem, options.optimum, recipe)
+    encoding = encode(problem, options.optimum, recipe, max_moves=options.max_moves)
     yield from (Plan(encoding.plan(true)) for true in _models(encoding, options, Encoding.playing))
     yield Complete()
 

@@ -146,7 +146,7 @@ def solve(problem: MoveProblem, options: Options, find_fill: FindFill) -> Iterat
 
 def _optimal_plans(problem: MoveProblem, options: Options, is_one_a_board: bool) -> Iterator[Plan]:
     """Only when every node within the optimum has been expanded are all the ways to a goal known."""
-    search = _AStar(problem, options, most_cost=options.optimum)
+    search = _AStar(problem, options, options.max_moves, options.optimum)
     goals = dict.fromkeys(node for _, node in search if search.is_goal(node))
     for goal in goals:
         for plan in search.plans_to(goal):

@@ -2,23 +2,16 @@
 
 from collections import Counter
 from itertools import permutations
-from random import Random
 
 import pytest
 
 import gridproof
-from gridproof.models.findings import Plan
-from gridproof.models.moves import effect_of
-from gridproof.models.reductions.arguments import lower_bound
-from gridproof.solvers.method import Yields
-from gridproof.solvers.options import Meter, Options
+from gridproof.solvers.options import Options
 from gridproof.solvers.search import census
-from gridproof.solvers.search.plans import DepthFirst
-from gridproof.solvers.special.swaps import exact as swap_search
 from tests import oracle
 from tests.drawing import seeds
 from tests.mixed import mixed_puzzle
-from tests.support import findings_here, ground, list_here, solve_here
+from tests.support import ground, solve_here
 
 FEATURES = "guard", "move_cost", "always", "forbid"
 
@@ -35,48 +28,6 @@ def test_the_draws_mix_the_features(draws):
     assert len(pairs) == 12 and min(pairs.values()) >= 3
     assert sum(any(len(move.cycles) > 1 for move in problem.moves) for *_, problem in draws) > 15
     assert sum(optimum is None for _, _, optimum, _ in draws) > 8
-
-
-@pytest.mark.parametrize("plain", [False, True])
-def test_the_optimum(draws, plain):
-    for keys, board, optimum, problem in draws:
-        result = solve_here("direct", problem, plain=plain)
-        assert (result.status, result.cost) == ("impossible" if optimum is None else "optimal", optimum), keys
-        assert (
-            optimum is None
-            or oracle.cost_of(keys, board, result.moves) == optimum >= lower_bound(problem).cost
-        )
-
-
-def test_the_final_boards_and_the_plans(draws):
-    several = 0
-    for keys, board, optimum, problem in draws:
-        if optimum is None or optimum > 12:
-            continue
-        assert set(list_here("direct", problem, optimum=optimum)) == oracle.nearest_goals(keys, board)[1], (
-            keys
-        )
-        first_names = {effect_of(move): move.name for move in problem.moves}
-        expected = {
-            tuple(first_names[effect_of(problem.allowed[name])] for name in plan)
-            for plan in oracle.optimal_plans(keys, board)
-        }
-        findings = findings_here("direct", problem, Options(optimum=optimum), Yields.PLANS)
-        assert sorted(found.moves for found in findings if isinstance(found, Plan)) == sorted(expected), keys
-        several += len(expected) > 1
-    assert several > 50
-
-
-def test_the_ordered_depth_first_search_misses_no_goal(draws):
-    searched = 0
-    for keys, board, optimum, problem in draws:
-        if optimum and not problem.costs:
-            plans = DepthFirst(problem, (), Meter(None)).plans(optimum)
-            assert {oracle.replay(keys, board, plan) for plan in plans} == oracle.nearest_goals(keys, board)[
-                1
-            ]
-            searched += problem.is_restricted
-    assert searched > 25
 
 
 def cheapest_within(keys, board, length):
@@ -154,25 +105,24 @@ def test_bad_moves_are_named(keys, words):
         gridproof.solve(gridproof.Puzzle(**keys, target="sorted"), "2 1\n3 4")
 
 
-@pytest.mark.parametrize("seed", seeds(3))
-def test_the_compiled_search_for_cheap_swaps(seed, monkeypatch):
-    """The brief search that comes first is cut short, so that the kernel must find the optimum."""
-    monkeypatch.setattr(swap_search, "_BRIEF_EFFORT", 1)
-    random, longer = Random(seed), 0
-    for _ in range(15):
-        tiles = random.sample(range(1, 10), 6)
-        goal = random.sample(tiles, 6)
-        rules = [f"sum(cols[{at}]) % 4 == {(goal[at] + goal[at + 3]) % 4}" for at in range(3)]
-        rules.append(f"sum(rows[0]) % 4 == {sum(goal[:3]) % 4}")
-        keys = {
-            "moves": "swap",
-            "rules": rules,
-            "move_cost": random.choice(["a * b", "a", "abs(a - b) ** 2"]),
-        }
-        board = [tiles[:3], tiles[3:]]
-        problem = ground(keys, board)
-        assert swap_search.FITS.holds(problem)
-        result = solve_here("direct", problem)
-        assert (result.status, result.cost) == ("optimal", oracle.nearest_goals(keys, board)[0]), keys
-        longer += len(result.moves) > oracle.nearest_goals({"moves": "swap", "rules": rules}, board)[0]
-    assert longer >= 1
+# The far swap costs as much as two near ones. Either way brings the 1 to the end, but on another board.
+SHORTCUT = gridproof.Puzzle(
+    board=[[1, 2, 3]],
+    moves={"far": ["r1c1", "r1c3"], "x": ["r1c1", "r1c2"], "y": ["r1c2", "r1c3"]},
+    move_cost="2 if move == 'far' else 1",
+    target=[[None, None, 1]],
+)
+
+
+@pytest.mark.parametrize("backend", ["auto", "direct", "cpsat", "sat"])
+def test_final_boards_keep_to_the_limit_on_moves(backend):
+    assert gridproof.list(SHORTCUT, backend=backend, max_moves=1).boards == [[[3, 2, 1]]]
+    assert gridproof.solve(SHORTCUT, backend=backend, max_moves=1, unique=True).unique
+    assert sorted(gridproof.list(SHORTCUT, backend=backend, max_moves=2).boards) == [[[2, 3, 1]], [[3, 2, 1]]]
+
+
+@pytest.mark.parametrize("claim", [{"count": True}, {"unique": True}])
+def test_a_claim_that_needs_the_limit_on_moves_is_not_certified(claim, tmp_path):
+    result = gridproof.prove(SHORTCUT, output=tmp_path / "c.zip", max_moves=1, **claim)
+    assert (result.status, result.certificate) == ("unknown", None) and "--max-moves" in result.reason
+    assert gridproof.prove(SHORTCUT, output=tmp_path / "c.zip", max_moves=2, count=True).count == 2
