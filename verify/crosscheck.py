@@ -127,7 +127,7 @@ def compare(problems: Iterable[Problem], runs: Mapping[str, Run]) -> Crosscheck:
             if agreed.status == "optimal" and agreed.moves is not None:
                 costs[agreed.cost or 0] += 1
     return Crosscheck(
-        agree=not disagreements,
+        agree=compared > 0 and not disagreements,
         boards=statuses.total(),
         compared=compared,
         decided=dict(decided),

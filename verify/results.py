@@ -100,6 +100,7 @@ class Verification(Certified):
 class Crosscheck(Report):
     """`decided` counts the boards that each run answered, and `compared` those that two or more did.
 
+    The runs `agree` if some board was compared, and there are no `disagreements`.
     `argued` counts those on which some run gave the answer of a shared argument, and did not search. `runs`
     has each `method` with its `status`, `cost`, `bound` and `seconds`, as totals if there are several boards.
     `drawn` says what boards those were.

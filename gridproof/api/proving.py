@@ -197,7 +197,7 @@ def crosscheck(
         instance, search = begin(puzzle, board, options, needs_board=random is None and not all)
     except OutOfTime as late:
         return Crosscheck(
-            agree=True,
+            agree=False,
             boards=1,
             compared=0,
             decided={},

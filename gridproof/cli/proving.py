@@ -83,9 +83,9 @@ def crosscheck(puzzle: str, board: Path | None, as_json: bool, **options: Any) -
     result = api.crosscheck(puzzle, board, **options)
     report(result, as_json, text.crosscheck(result), lambda terminal: terminal.crosscheck(result))
     remark(text.crosscheck_remark(result))
-    if not result.agree:
+    if result.disagreements:
         return Exit.CHECK_FAILED
-    return Exit.ANSWER if result.compared else Exit.UNKNOWN
+    return Exit.ANSWER if result.agree else Exit.UNKNOWN
 
 
 @click.command(epilog="Example: gridproof export sansu examples/sansu.txt -o sansu.cnf")

@@ -271,9 +271,9 @@ def judgement(result: Judgement) -> str:
 
 def crosscheck_verdict(report: Crosscheck) -> str:
     """One line that says whether the back ends agree, and on how many boards."""
-    if not report.agree:
+    if report.disagreements:
         verdict = "disagree"
-    elif report.compared:
+    elif report.agree:
         verdict = "agree"
     else:
         verdict = "unknown"

@@ -151,3 +151,12 @@ def test_a_list_that_misses_a_known_answer_is_caught(monkeypatch):
         gridproof.solve("magic", size=3, unique=True, backend="sat")
     with pytest.raises(gridproof.CheckFailed):
         gridproof.count("sansu", HARDEST_SANSU, backend="sat")
+
+
+def test_nothing_compared_is_no_agreement(cli):
+    late = gridproof.crosscheck("magic", size=300, time_limit=1e-6)  # which runs out in grounding
+    alone = gridproof.crosscheck("sansu", [[1, 2, 5], [3, 4, 8], [6, 9, 7]], max_moves=1)
+    for report in late, alone:
+        assert (report.agree, report.compared, report.disagreements) == (False, 0, [])
+    code, out, _ = cli("crosscheck", "magic", "--size", "300", "--time-limit", "0.000001")
+    assert code == 3 and out.startswith("unknown: 1 board")
