@@ -31,11 +31,8 @@ def _replayed(problem: Problem, rows: Grid | None, moves: list[str] | None) -> t
 def _answers(problem: Problem, certificate: Certificate) -> dict[Board, int | None]:
     """The different final boards of the certificate's answers, each with its cost."""
     if certificate.status in ("impossible", "unknown"):
-        if (certificate.board, certificate.moves, certificate.cost) != (
-            None,
-            None,
-            None,
-        ) or certificate.others:
+        answer = certificate.board, certificate.moves, certificate.cost
+        if answer != (None, None, None) or certificate.others:
             raise Rejected("it claims to have no answer, and holds one")
         return {}
     board, cost = _replayed(problem, certificate.board, certificate.moves)
@@ -63,16 +60,20 @@ def _about_cost(problem: Problem, certificate: Certificate) -> list[Question]:
     has_cost = isinstance(problem, MoveProblem) or problem.cost is not None
     cost = problem.signed(certificate.cost)
     bound = certificate.lower_bound
+    if bound is not None and (not has_cost or problem.maximizes):
+        raise Rejected("it claims a lower bound, but the puzzle has no cost to minimize")
     if certificate.status == "impossible" and bound is None:
         return [Question(_only_the_clash(problem, certificate.clash) if certificate.clash else problem)]
+    if certificate.clash:
+        raise Rejected("it names givens and rules that clash, but does not claim that there is no answer")
     if certificate.status == "optimal" and bound in (None, cost):
         if cost is None:
             raise Rejected("it claims an optimum, but the puzzle has no cost")
         return [Question(problem, cost - 1)]
     if certificate.status == "solved" and bound is None:
         return []
-    if bound is None or certificate.status not in ("solved", "unknown") or not has_cost or problem.maximizes:
-        raise Rejected("its lower bound does not go with its status and its puzzle")
+    if bound is None or certificate.status not in ("solved", "unknown"):
+        raise Rejected("its lower bound does not go with its status")
     if cost is not None and cost < bound:
         raise Rejected(f"it claims that no answer costs less than {bound}, and holds one of cost {cost}")
     return [Question(problem, bound - 1)]
@@ -82,9 +83,8 @@ def _about_others(
     problem: Problem, certificate: Certificate, answers: dict[Board, int | None]
 ) -> list[Question]:
     """What `unique` and `count` claim: that there is no answer besides these."""
-    if (
-        certificate.unique and certificate.count is not None
-    ):  # for a fill with a cost, they count other things
+    # For a fill with a cost, the two count other things.
+    if certificate.unique and certificate.count is not None:
         raise Rejected("it claims both uniqueness and a count")
     claimed = 1 if certificate.unique else certificate.count
     if len(answers) != claimed:

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from gridproof.io.instances import Instance
 from gridproof.models.errors import InputError, Unsupported
-from gridproof.models.grounding import Grounder
 from gridproof.models.orderings import count_orderings
 from gridproof.models.problem import MoveProblem
 from gridproof.models.reductions.classes import real_tiles
@@ -15,15 +14,16 @@ from gridproof.solvers.search import drivers
 from gridproof.solvers.search.census import Layers
 from gridproof.solvers.search.census import layers as census_layers
 from gridproof.solving.search import Search, Unfinished
+from gridproof.verify.evidence.census import require_census
+from gridproof.verify.replay import Rejected
 
 
 def merged_for_census(instance: Instance, search: Search) -> tuple[MoveProblem, MoveProblem]:
     """The problem, and the one over classes of tiles that is searched. Refuses what has no census."""
-    problem = instance.problem
-    if Grounder(instance.puzzle).always_names_start:
-        raise InputError("a census cannot be taken if `always` names `start`, which differs for each board")
-    if not isinstance(problem, MoveProblem):
-        raise InputError("a census is of a move puzzle; for a fill puzzle, use count")
+    try:
+        problem = require_census(instance.puzzle, instance.problem)
+    except Rejected as fault:
+        raise InputError(str(fault)) from None
     if search.backend not in (AUTO, DIRECT):
         raise Unsupported(f"the {search.backend} back end cannot take a census; direct can")
     if search.options.max_moves is not None:

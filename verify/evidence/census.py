@@ -12,8 +12,10 @@ boards come in the order of their distances, and the claim says how many lie at 
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from gridproof.models.grounding import Grounder
 from gridproof.models.orderings import count_orderings
 from gridproof.models.problem import MoveProblem, Problem
+from gridproof.models.puzzle import Puzzle
 from gridproof.models.reductions import classes
 from gridproof.models.reductions.arrangement import arrangement
 from gridproof.verify.certificate import Certificate
@@ -108,16 +110,27 @@ def _require_hardest(
         raise Rejected("its board and its cost are not those of the greatest distance")
 
 
+def require_census(puzzle: Puzzle, problem: Problem) -> MoveProblem:
+    """The problem, if its boards have distances. The prover asks this too, so both refuse the same."""
+    if not isinstance(problem, MoveProblem):
+        raise Rejected("a census is of a move puzzle; for a fill puzzle, use count")
+    if Grounder(puzzle).always_names_start:
+        raise Rejected("a census cannot be taken if `always` names `start`, which differs for each board")
+    return problem
+
+
 def check(problem: Problem, certificate: Certificate) -> Table:
     """Confirm the certificate's distances, as long as its table has every goal."""
     proof = certificate.proofs[0] if certificate.proofs else None
     if proof is None or proof.evidence != "table" or proof.table is None:
         raise Rejected("a census needs its table")
     further_claims = certificate.moves, certificate.lower_bound, certificate.unique, certificate.count
-    if certificate.status != "solved" or further_claims != (None, None, None, None):
+    has_further_claim = further_claims != (None, None, None, None) or certificate.others or certificate.clash
+    if certificate.status != "solved" or has_further_claim:
         raise Rejected("a census goes with no other claim")
-    if not isinstance(problem, MoveProblem) or problem.shape.size > MOST_CELLS:
-        raise Rejected(f"a census is of a move puzzle with at most {MOST_CELLS} cells")
+    problem = require_census(Puzzle(**certificate.puzzle), problem)
+    if problem.shape.size > MOST_CELLS:
+        raise Rejected(f"a census has at most {MOST_CELLS} cells")
     if proof.reductions not in ([], [classes.NAME]):
         raise Rejected(f"a census can use only {classes.NAME}")
     rows = certificate.board
