@@ -5,6 +5,14 @@ from random import Random
 
 from tests import oracle
 
+SLIDING = {"moves": "swap", "guard": "a == 0 or b == 0", "target": "sorted"}
+# Three dominoes, each a column: two change places, two change places and turn over, or one turns over.
+DOMINOES = {
+    "P": [["r1c1", "r1c2"], ["r2c1", "r2c2"]],
+    "Q": [["r1c2", "r2c3"], ["r2c2", "r1c3"]],
+    "R": [["r1c1", "r2c1"]],
+}
+
 
 def seeds(count):
     return range(count * int(os.environ.get("GRIDPROOF_TRIALS", "1")))
@@ -84,7 +92,7 @@ def _board_rules(random, height, width, is_huge=False):
     return Rules(random, [f"cells[{cell}]" for cell in range(height * width)], lists, is_huge)
 
 
-def _fold(cells, width):
+def fold(cells, width):
     return [list(cells[at : at + width]) for at in range(0, len(cells), width)]
 
 
@@ -127,7 +135,7 @@ def fill_puzzle(seed):
     if random.random() < 0.4:
         keys["minimize"] = draw.number(random.randint(1, 2))
     givens = [random.choice([*values, 6]) if random.random() < 0.15 else None for _ in range(size)]
-    return keys, _fold(givens, width)
+    return keys, fold(givens, width)
 
 
 def wide_fill_puzzle(seed):
@@ -168,12 +176,12 @@ def _any_move_puzzle(random):
     if goal in ("target", "both"):
         blanks = random.choice([0, 0, 0.2, 0.5])
         shuffled = [None if random.random() < blanks else tile for tile in random.sample(tiles, size)]
-        keys["target"] = random.choice(["sorted", _fold(shuffled, width)])
+        keys["target"] = random.choice(["sorted", fold(shuffled, width)])
     if goal != "target":
         keys["rules"] = (
             [_board_rules(random, height, width).test(1)] if goal == "rules" else _likely_rules(random)
         )
-    return keys, _fold(tiles, width)
+    return keys, fold(tiles, width)
 
 
 def shift_puzzle(seed, sides=range(2, 7), scramble=5):
@@ -186,13 +194,13 @@ def shift_puzzle(seed, sides=range(2, 7), scramble=5):
     cells = random.choice([distinct] * 4 + [random.choices(range(3), k=size), *stripes])
     blanks = random.choice([0, 0, 0, 0.3])
     keys = {"moves": random.choice(["shift", "shift", "shift-any"])}
-    keys["target"] = _fold([None if random.random() < blanks else tile for tile in cells], width)
+    keys["target"] = fold([None if random.random() < blanks else tile for tile in cells], width)
     if random.random() < 0.4:
         keys["forbid"] = random.sample(["L1", "R1", "L2", "U1", "D1", "D2"], random.randint(1, 3))
     allowed = list(oracle.moves(keys, height, width).values())
     for trips in random.choices(allowed, k=scramble):
         cells = oracle.played(cells, {end: start for start, end in trips.items()})
-    return keys, _fold(cells, width)
+    return keys, fold(cells, width)
 
 
 def swap_puzzle(seed):
@@ -212,7 +220,7 @@ def swap_puzzle(seed):
         keys["guard"] = random.choice(["(a + b) % 2 == 1", "a < 1"])
     if random.random() < 0.2:
         keys["forbid"] = random.sample(list(oracle.moves(keys, height, width)), 1)
-    return keys, _fold(random.sample(goal, size), width)
+    return keys, fold(random.sample(goal, size), width)
 
 
 def linear_puzzle(seed):
@@ -232,4 +240,30 @@ def linear_puzzle(seed):
     differing = ["distinct(cells)"] * 4 + ["all(distinct(line) for line in rows + cols)", "distinct(rows[0])"]
     rules = [random.choice(differing), *random.sample(rules, random.randint(1, 2))]
     givens = [random.choice([tile] * 5 + values[:1]) if random.random() < 0.15 else None for tile in planted]
-    return {"values": str(values), "rules": rules}, _fold(givens, width)
+    return {"values": str(values), "rules": rules}, fold(givens, width)
+
+
+def target_puzzle(seed):
+    """A target with gaps, blocks, like tiles, `?`s or costs, and a board from which it can be reached."""
+    random = Random(seed)
+    keys = random.choice(
+        [
+            SLIDING,
+            SLIDING,
+            SLIDING | {"moves": "swap-king"},
+            SLIDING | {"guard": "a <= 1"},
+            {"moves": DOMINOES},
+            {"moves": random.choice(["swap", "turn", "flip", "shift"])},
+        ]
+    ).copy()
+    width = 3 if keys["moves"] is DOMINOES else random.choice([2, 3, 3])
+    tiles = list(range(2 * width))
+    for _ in range(random.choice([0, 0, 1, 2])):
+        tiles[random.randrange(1, len(tiles))] = random.choice(tiles)
+    wanted = [None if random.random() < 0.1 else tile for tile in tiles]
+    keys["target"] = [wanted[:width], wanted[width:]]
+    if random.random() < 0.35:
+        keys["move_cost"] = random.choice(["3", "1 + sum(moved)", "70 + 31 * max(moved)", "1 + moved[0]"])
+    goal = [tiles[:width], tiles[width:]]
+    cells = random.choice([cells for _, cells in oracle.cheapest(keys, goal)])
+    return keys, [list(cells[:width]), list(cells[width:])]

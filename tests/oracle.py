@@ -2,6 +2,7 @@
 
 import heapq
 import math
+from collections import Counter
 from functools import cache
 from itertools import combinations, groupby, pairwise, permutations, product
 
@@ -96,36 +97,72 @@ def value_of(text, cells, width, start=None, keys=None):
     return eval(_compiled(text), _Names(cells, width, start, keys or {}))
 
 
-def holds(text, cells, width, start=None, keys=None):
+def _all_hold(texts, names):
     """A rule is false where Python finds no such item, key, or greatest of nothing."""
     try:
-        return value_of(text, cells, width, start, keys)
+        return all(eval(_compiled(text), names) for text in texts)
     except (LookupError, ValueError):
         return False
+
+
+def holds(text, cells, width, start=None, keys=None):
+    return _all_hold([text], _Names(cells, width, start, keys or {}))
 
 
 def flat(rows):
     return tuple(tile for row in rows for tile in row)
 
 
-def fills(keys, board):
-    """Every fill, with its cost. One on which the cost has no value is no fill."""
-    start, width = flat(board), len(board[0])
-    values = list(value_of(keys["values"], start, width, keys=keys))
+def _choices(keys, board):
+    """For each place of the board, what may stand there."""
+    start = flat(board)
+    values = list(value_of(keys["values"], start, len(board[0]), keys=keys))
     keeps = keys.get("keep_givens", True)
-    choices = [
+    return [
         [given]
         if given is not None and given == keys.get("holes")
         else [v for v in values if not keeps or given in (None, v)]
         for given in start
     ]
+
+
+def _free_values(keys, choices):
+    """If a rule is `distinct(cells)`, the values that are left for the places that have a choice."""
+    if "distinct(cells)" not in keys["rules"]:
+        return None
+    return sorted({value for own in choices if len(own) > 1 for value in own if [value] not in choices})
+
+
+def boards_to_try(keys, board):
+    """How many boards `fills` looks at."""
+    choices = _choices(keys, board)
+    free = _free_values(keys, choices)
+    if free is None:
+        return math.prod(map(len, choices))
+    return math.perm(len(free), sum(len(own) > 1 for own in choices))
+
+
+def _boards(keys, board):
+    choices = _choices(keys, board)
+    free = _free_values(keys, choices)
+    if free is None or not all(choices):
+        yield from product(*choices)
+        return
+    for order in map(iter, permutations(free, sum(len(own) > 1 for own in choices))):
+        yield tuple(next(order) if len(own) > 1 else own[0] for own in choices)
+
+
+def fills(keys, board):
+    """Every fill, with its cost. One on which the cost has no value is no fill."""
+    start, width = flat(board), len(board[0])
     objective = keys.get("minimize") or keys.get("maximize") or "None"
     rules = [*keys["rules"], f"[{objective}]"]
-    return {
-        cells: value_of(objective, cells, width, start, keys)
-        for cells in product(*choices)
-        if all(holds(rule, cells, width, start, keys) for rule in rules)
-    }
+    found = {}
+    for cells in _boards(keys, board):
+        names = _Names(cells, width, start, keys)
+        if _all_hold(rules, names):
+            found[cells] = eval(_compiled(objective), names)
+    return found
 
 
 def _passing_over(trips, holes):
@@ -251,12 +288,11 @@ def is_goal(keys, cells, board):
         if target == "sorted"
         else all(want in (None, tile) for want, tile in zip(flat(target), cells))
     )
-    return is_met and all(
-        holds(rule, cells, len(board[0]), flat(board), keys) for rule in keys.get("rules", [])
-    )
+    rules = keys.get("rules")
+    return is_met and (not rules or _all_hold(rules, _Names(cells, len(board[0]), flat(board), keys)))
 
 
-def cheapest(keys, board, start=None):
+def cheapest(keys, board, start=None, goes_on=lambda: True):
     """Dijkstra's algorithm: each board that can be reached, after its least cost, cheapest first."""
     allowed = moves_on(keys, board)
     queue, done = [(0, start or flat(board))], set()
@@ -265,7 +301,7 @@ def cheapest(keys, board, start=None):
         if cells not in done:
             done.add(cells)
             yield cost, cells
-            for _, price, after in steps(keys, cells, allowed, board):
+            for _, price, after in steps(keys, cells, allowed, board) if goes_on() else ():
                 if after not in done:
                     heapq.heappush(queue, (cost + price, after))
 
@@ -273,13 +309,38 @@ def cheapest(keys, board, start=None):
 def nearest_goals(keys, board, start=None):
     """The optimum and the goals at that cost, or None and no goals."""
     optimum, goals = None, set()
-    for cost, cells in cheapest(keys, board, start):
+    for cost, cells in cheapest(keys, board, start, goes_on=lambda: not goals):
         if goals and cost > optimum:
             break
         if is_goal(keys, cells, board):
             optimum = cost
             goals.add(cells)
     return optimum, goals
+
+
+def distances(keys, board):
+    """The optimum of each ordering of the tiles that has one, by Dijkstra's algorithm from the goals."""
+    allowed, start, hole = moves_on(keys, board), flat(board), keys.get("holes")
+    orders = map(iter, set(permutations(tile for tile in start if tile != hole)))
+    boards = [tuple(tile if tile == hole else next(order) for tile in start) for order in orders]
+    ways_in = {cells: [] for cells in boards}
+    for cells in boards:
+        for _, price, after in steps(keys, cells, allowed, board):
+            ways_in[after].append((price, cells))
+    queue, known = sorted((0, cells) for cells in boards if is_goal(keys, cells, board)), {}
+    while queue:
+        cost, cells = heapq.heappop(queue)
+        if cells not in known:
+            known[cells] = cost
+            for price, before in ways_in[cells]:
+                heapq.heappush(queue, (cost + price, before))
+    return known
+
+
+def layer_sizes(distances):
+    """How many boards lie at each distance."""
+    sizes = Counter(distances.values())
+    return [sizes[distance] for distance in range(max(sizes, default=-1) + 1)]
 
 
 def optimal_plans(keys, board):

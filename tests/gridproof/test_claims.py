@@ -17,7 +17,7 @@ from tests.drawing import fill_puzzle, seeds
 from tests.mixed import mixed_puzzle
 from tests.models.structured import line_sum_puzzle
 from tests.support import EXAMPLES, HARDEST_SANSU, RANDOM_SHIFT, ROOT, ground
-from tests.verify.forging import is_true, layer_sizes, members
+from tests.verify.forging import is_true, members
 
 GOLDEN = ROOT / "tests" / "verify" / "golden"
 SANSU = str(EXAMPLES / "sansu.txt")
@@ -77,9 +77,8 @@ def test_claims_about_random_plans(certify):
             cheaper = certify(keys, board, at_least=optimum + 1)
             assert (cheaper.certificate, cheaper.cost) == (None, optimum)
         if not any("start" in rule for rule in keys.get("always", [])):
-            assert certify(keys, board, census=True, plain=seed % 4 == 0).distances == layer_sizes(
-                keys, board
-            )
+            sizes = oracle.layer_sizes(oracle.distances(keys, board))
+            assert certify(keys, board, census=True, plain=seed % 4 == 0).distances == sizes
             seen["census"] += 1
     assert min(seen[kind] for kind in (1, 2, "census")) >= 2, seen
 

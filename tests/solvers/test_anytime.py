@@ -1,45 +1,19 @@
 """What `auto` does beside a rule, a guard or a cost that the special methods do not know."""
 
-from collections import Counter
 from itertools import product
 
 import pytest
 
 import gridproof
-from gridproof.models.errors import InputError, Unsupported
-from gridproof.models.findings import Bound, Impossible, Plan
+from gridproof.models.errors import Unsupported
 from gridproof.models.rules.evaluate import evaluate
-from gridproof.solvers.options import Options
 from gridproof.solvers.search.shortfall import shortfall, small_tests
 from tests import oracle
-from tests.drawing import fill_puzzle, move_puzzle, seeds
-from tests.mixed import mixed_puzzle
-from tests.structures import structured_moves
-from tests.support import RANDOM_SHIFT, findings_here, ground, solve_here
+from tests.drawing import fill_puzzle, seeds
+from tests.support import RANDOM_SHIFT, ground, solve_here
 
 SHIFT = {"moves": "shift", "target": "sorted"}
 SCRAMBLED = [[1, 2, 3, 4], [9, 7, 12, 16], [5, 15, 6, 10], [13, 8, 14, 11]]  # 13 moves from sorted
-
-
-@pytest.mark.parametrize("generator", [move_puzzle, mixed_puzzle, structured_moves])
-def test_its_plans_and_bounds_are_true(generator):
-    reached = Counter()
-    for seed in seeds(40):
-        keys, board, *_ = generator(seed)
-        optimum, _ = oracle.nearest_goals(keys, board)
-        try:
-            findings = list(findings_here("anytime", ground(keys, board), Options(workers=1, effort=100_000)))
-        except InputError:
-            continue
-        for finding in findings:
-            reached[type(finding)] += 1
-            if isinstance(finding, Plan):
-                assert oracle.solves(keys, board, finding.moves), seed
-            if isinstance(finding, Bound) and optimum is not None:
-                assert finding.cost <= optimum, seed
-            if isinstance(finding, Impossible):
-                assert optimum is None, seed
-    assert reached[Plan] >= 12 and reached[Bound] >= 12
 
 
 def test_a_rule_that_the_target_implies_changes_nothing():

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from contextlib import suppress
-from random import Random
 
 import pytest
 
@@ -16,48 +15,15 @@ from gridproof.solvers.search.pace import Pace
 from gridproof.solvers.search.patterns import Database
 from gridproof.solvers.search.pieces import find_gaps, find_pieces
 from tests import oracle
-from tests.drawing import seeds
+from tests.drawing import SLIDING, seeds, target_puzzle
 from tests.mixed import mixed_puzzle
 from tests.structures import structured_moves
 from tests.support import findings_here, ground, solve_here
 
-SLIDING = {"moves": "swap", "guard": "a == 0 or b == 0", "target": "sorted"}
-# Three dominoes, each a column: two change places, two change places and turn over, or one turns over.
-DOMINOES = {
-    "P": [["r1c1", "r1c2"], ["r2c1", "r2c2"]],
-    "Q": [["r1c2", "r2c3"], ["r2c2", "r1c3"]],
-    "R": [["r1c1", "r2c1"]],
-}
 # The published optimum is 52: https://rosettacode.org/wiki/15_puzzle_solver
 ROSETTA = [[15, 14, 1, 6], [9, 11, 4, 12], [0, 10, 7, 3], [13, 8, 5, 2]]
 SHUFFLED_5X5 = [[17, 1, 20, 9, 16], [2, 22, 19, 14, 5], [15, 21, 0, 3, 24], [23, 18, 13, 12, 7]]
 SHUFFLED_5X5 += [[10, 8, 6, 4, 11]]
-
-
-def target_puzzle(seed):
-    """A target with gaps, blocks, like tiles, `?`s or costs, and a board from which it can be reached."""
-    random = Random(seed)
-    keys = random.choice(
-        [
-            SLIDING,
-            SLIDING,
-            SLIDING | {"moves": "swap-king"},
-            SLIDING | {"guard": "a <= 1"},
-            {"moves": DOMINOES},
-            {"moves": random.choice(["swap", "turn", "flip", "shift"])},
-        ]
-    ).copy()
-    width = 3 if keys["moves"] is DOMINOES else random.choice([2, 3, 3])
-    tiles = list(range(2 * width))
-    for _ in range(random.choice([0, 0, 1, 2])):
-        tiles[random.randrange(1, len(tiles))] = random.choice(tiles)
-    wanted = [None if random.random() < 0.1 else tile for tile in tiles]
-    keys["target"] = [wanted[:width], wanted[width:]]
-    if random.random() < 0.35:
-        keys["move_cost"] = random.choice(["3", "1 + sum(moved)", "70 + 31 * max(moved)", "1 + moved[0]"])
-    goal = [tiles[:width], tiles[width:]]
-    cells = random.choice([cells for _, cells in oracle.cheapest(keys, goal)])
-    return keys, [list(cells[:width]), list(cells[width:])]
 
 
 @pytest.fixture(scope="module")

@@ -1,20 +1,17 @@
 """The shortcuts for fills with linear rules, each on and off, against brute force and published counts."""
 
-from contextlib import suppress
 from random import Random
 
 import pytest
 
 import gridproof
-from gridproof.models.errors import Unsupported
-from gridproof.models.findings import Fill, Impossible
-from gridproof.solvers.options import Options, OutOfEffort
+from gridproof.solvers.options import Options
 from gridproof.solvers.special.sums.counter import Counter
 from gridproof.solvers.special.sums.fill_symmetry import symmetry_group
 from gridproof.solvers.special.sums.linear_fill import as_linear_fill
 from tests import oracle
-from tests.drawing import fill_puzzle, linear_puzzle, seeds
-from tests.support import empty, findings_here, ground, list_here, solve_here
+from tests.drawing import linear_puzzle, seeds
+from tests.support import empty, ground, list_here, solve_here
 
 
 def is_magic(rows):
@@ -26,22 +23,6 @@ def is_magic(rows):
 
 def counted(counter, cores=1, part=0, parts=1):
     return sum(tally.fills for tally in counter.tallies(Options(workers=cores, part=(part, parts))))
-
-
-@pytest.mark.parametrize("seed", seeds(150))
-@pytest.mark.parametrize("draw", [linear_puzzle, fill_puzzle])
-def test_the_counter_and_the_local_search(draw, seed):
-    keys, board = draw(seed)
-    expected, problem = oracle.fills(keys, board), ground(keys, board)
-    if fill := as_linear_fill(problem):
-        every, by_class = Counter(fill, by_symmetry=False), Counter(fill, by_symmetry=True)
-        assert sorted(every.fills(Options(), is_one_enough=False)) == sorted(expected)
-        assert counted(every) == counted(by_class, cores=2) == len(expected)
-        assert sum(counted(by_class, 1 + part, part, 3) for part in range(3)) == len(expected)
-    with suppress(OutOfEffort, Unsupported):
-        for finding in findings_here("local", problem, Options(workers=1, effort=2000)):
-            assert not isinstance(finding, Fill) or finding.board in expected
-            assert not isinstance(finding, Impossible) or not expected
 
 
 @pytest.mark.parametrize(

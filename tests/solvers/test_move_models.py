@@ -1,4 +1,4 @@
-"""Both models against Dijkstra's algorithm, on puzzles that mix cycles, guards, costs and `always`."""
+"""Costs and `always` in both models, and in their exports."""
 
 import pytest
 from ortools.sat.python import cp_model
@@ -7,39 +7,14 @@ from pysat.solvers import Solver
 
 import gridproof
 from gridproof.models.errors import InputError
-from gridproof.models.findings import Complete, Plan
-from gridproof.solvers.method import Yields
-from gridproof.solvers.options import Options
 from tests import oracle
-from tests.drawing import seeds
-from tests.mixed import with_each_feature
-from tests.support import findings_here, ground, list_here, solve_here
+from tests.support import ground, list_here, solve_here
 
 MODELS = ["cpsat", "sat"]
-DEAREST = 6  # dearer draws take most of the time
 
 # The shortest plans have 3 swaps, and the cheapest has 5.
 LONGER_IS_CHEAPER = {"moves": "swap-any", "target": "sorted", "move_cost": "a + b"}
 LINE = [[1, 8, 9, 7, 6]]
-
-
-@pytest.mark.parametrize("plain", [False, True])
-@pytest.mark.parametrize("backend", MODELS)
-def test_optimum_final_boards_and_plans(backend, plain):
-    for keys, board, optimum in with_each_feature(len(seeds(2 if plain else 4)), DEAREST):
-        problem = ground(keys, board)
-        result = solve_here(backend, problem, plain=plain)
-        assert (result.status, result.cost) == ("optimal", optimum), (keys, board)
-        assert oracle.cost_of(keys, board, result.moves) == optimum, (keys, board)
-
-        _, goals = oracle.nearest_goals(keys, board)
-        assert set(list_here(backend, problem, plain=plain, optimum=optimum)) == goals, (keys, board)
-
-        names = {move.name for move in problem.moves}
-        plans = [plan for plan in oracle.optimal_plans(keys, board) if names.issuperset(plan)]
-        *found, last = findings_here(backend, problem, Options(plain=plain, optimum=optimum), Yields.PLANS)
-        assert isinstance(last, Complete)
-        assert sorted(plan.moves for plan in found if isinstance(plan, Plan)) == sorted(plans), (keys, board)
 
 
 @pytest.mark.parametrize("backend", MODELS)

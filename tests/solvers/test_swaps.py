@@ -8,12 +8,10 @@ import pytest
 
 import gridproof
 from gridproof.models.errors import Unsupported
-from gridproof.models.findings import Impossible, Plan
-from gridproof.models.reductions.classes import merge_classes
-from gridproof.solvers.options import Meter, Options, OutOfEffort
-from gridproof.solvers.special.swaps.exact import FITS, SwapSearch
+from gridproof.models.findings import Plan
+from gridproof.solvers.options import Options, OutOfEffort
 from tests import oracle
-from tests.drawing import move_puzzle, seeds, swap_puzzle
+from tests.drawing import seeds
 from tests.support import HARDEST_SANSU, MODELS_AND_DIRECT, findings_here, ground, solve_here
 
 
@@ -32,20 +30,6 @@ def local_findings(problem):
     with suppress(OutOfEffort, Unsupported):
         found.extend(findings_here("local", problem, Options(workers=2, effort=3000)))
     return found
-
-
-@pytest.mark.parametrize("seed", seeds(120))
-@pytest.mark.parametrize("draw", [swap_puzzle, move_puzzle])
-def test_the_compiled_searches(draw, seed):
-    keys, board = draw(seed)
-    optimum, problem = oracle.nearest_goals(keys, board)[0], ground(keys, board)
-    if FITS.holds(problem) and optimum != 0:
-        search = SwapSearch(merge_classes(problem), cores=1 + seed % 3)
-        *shorter, last = [search.find(length, Meter(None)) for length in range(1, (optimum or 4) + 1)]
-        assert not any(shorter) and (solves(keys, board, last) if optimum else last is None)
-    for finding in local_findings(problem):
-        assert not isinstance(finding, Plan) or solves(keys, board, finding.moves)
-        assert not isinstance(finding, Impossible) or optimum is None
 
 
 @pytest.mark.parametrize("side, seed", [*((4, seed) for seed in seeds(8)), (5, 0), (5, 1), (6, 0)])

@@ -4,10 +4,8 @@ import io
 import json
 import re
 import zipfile
-from collections import Counter
 from dataclasses import replace
 from functools import cache
-from itertools import permutations
 
 from gridproof.models.cnf.recipe import choose_recipe, encode
 from gridproof.proving.evidence import as_refutation
@@ -109,32 +107,11 @@ def _costs(puzzle_and_start):
     return dict.fromkeys(goals, optimum)
 
 
-def distances(keys, start):
-    """The optimum of each ordering of the tiles that has one."""
-    allowed = oracle.moves_on(keys, start)
-    boards = set(permutations(oracle.flat(start)))
-    ways = {board: list(oracle.steps(keys, board, allowed, start)) for board in boards}
-    known = {board: 0 for board in boards if oracle.is_goal(keys, board, start)}
-    while True:
-        offers = {
-            board: [price + known[after] for _, price, after in ways[board] if after in known]
-            for board in boards
-        }
-        better = {board: min(costs) for board, costs in offers.items() if costs and known.get(board) != 0}
-        if better.items() <= known.items():
-            return known
-        known |= better
-
-
-def layer_sizes(keys, start):
-    sizes = Counter(distances(keys, start).values())
-    return [sizes[distance] for distance in range(max(sizes, default=-1) + 1)]
-
-
 def _is_census(result, keys):
-    if result.distances != layer_sizes(keys, result.start):
+    distances = oracle.distances(keys, result.start)
+    if result.distances != oracle.layer_sizes(distances):
         return False
-    hardest = distances(keys, result.start).get(oracle.flat(result.board or []))
+    hardest = distances.get(oracle.flat(result.board or []))
     return hardest == result.cost == (len(result.distances) - 1 if result.distances else None)
 
 

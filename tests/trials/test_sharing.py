@@ -1,0 +1,193 @@
+"""Every search that shares its work covers each leaf just once, also while its bound falls."""
+
+from collections import Counter
+from dataclasses import replace
+from functools import partial
+from itertools import islice, product
+from random import Random
+from types import SimpleNamespace
+
+import pytest
+
+from gridproof.counting import parts
+from gridproof.models.reductions.classes import merge_classes
+from gridproof.runtime.clock import Clock
+from gridproof.solvers.options import Meter, Options
+from gridproof.solvers.portfolio import AUTO
+from gridproof.solvers.search import depth_first, enumeration, exact
+from gridproof.solvers.search.exact_kernel import COST, IDLE, MOVE
+from gridproof.solvers.special.shifts.exact import ShiftSearch
+from gridproof.solvers.special.sums import counter
+from gridproof.solvers.special.sums.linear_fill import as_linear_fill
+from gridproof.solvers.special.swaps import exact as swap_search
+from gridproof.solving.search import Search
+from tests import oracle
+from tests.drawing import seeds
+from tests.trials.families import shared_cases
+from tests.trials.judging import WORKERS
+
+_NODES_A_ROUND = 7
+
+
+@pytest.fixture(autouse=True)
+def short_rounds(monkeypatch):
+    monkeypatch.setattr(depth_first, "BRIEF", 2)
+    monkeypatch.setattr(enumeration, "_LEAST_DIGITS", 0)
+    monkeypatch.setattr(enumeration, "_NODES_AT_ONCE", _NODES_A_ROUND)
+    monkeypatch.setattr(counter, "_NODES_AT_ONCE", _NODES_A_ROUND)
+
+
+def some(is_fill, is_wanted, count=20):
+    """So many of the shared cases that have answers."""
+    cases = islice(shared_cases(is_fill), 100 * len(seeds(count)))
+    able = (case for case in cases if case.problem and not case.is_large)
+    chosen = list(islice((case for case in able if is_wanted(case) and case.answers), len(seeds(count))))
+    assert len(chosen) == len(seeds(count))
+    return chosen
+
+
+def require_each_once(found, needed):
+    assert set(found) >= set(needed) and len(set(found)) == len(found)
+
+
+def _digit_tree(limit):
+    """Strings of digits, of which those that add up to more than the limit are pruned."""
+
+    def expand(tables, path, depth, left):
+        path.untried[depth:] = [list(range(4))]
+
+    def next_child(tables, path, depth):
+        path.untried[depth] = [digit for digit in path.untried[depth] if sum(path.digits) + digit <= limit[0]]
+        return path.untried[depth].pop() if path.untried[depth] else depth_first.NO_CHILD
+
+    def enter(tables, path, depth, digit):
+        path.digits.append(digit)
+
+    def leave(tables, path, depth):
+        path.digits.pop()
+
+    return depth_first.Tree(expand, next_child, enter, leave, lambda tables, path: True)
+
+
+@pytest.mark.parametrize("workers, split", list(product(WORKERS, range(5))))
+def test_any_tree(workers, split):
+    limit = [12]
+    search = partial(depth_first.search_of(_digit_tree(limit)), None)
+    paths = [SimpleNamespace(digits=[], untried=[]) for _ in range(workers)]
+    walks = [depth_first.start(path, 4, split, part, workers) for part, path in enumerate(paths)]
+    found = []
+    for path in depth_first.Walks(search, walks).finds(Meter(None), _NODES_A_ROUND):
+        found.append(tuple(path.digits))
+        limit[0] = max(5, limit[0] - 1)
+    require_each_once(found, [digits for digits in product(range(4), repeat=4) if sum(digits) <= 5])
+    assert len(found) < 4**4 / 2
+
+
+@pytest.mark.parametrize("workers", WORKERS)
+def test_the_enumeration_of_fills(workers):
+    pruned = 0
+    for case in some(True, lambda case: case.problem.cost and enumeration.SMALL.holds(replace(case.problem))):
+        costs = sorted(case.answers.values())
+        floor = costs[len(costs) // 4]
+        search = enumeration._Enumeration(case.problem, Options(), workers, room=1, stops=True)
+        found = []
+        for _, board in search:
+            found.append(case.cells(board))
+            search.steps.most_cost[0] = max(
+                floor, min(search.steps.most_cost[0], case.answers[found[-1]]) - 1
+            )
+        require_each_once(found, [cells for cells, cost in case.answers.items() if cost <= floor])
+        pruned += len(found) < len(costs)
+    assert pruned >= 5
+
+
+@pytest.mark.parametrize("workers", WORKERS)
+def test_the_counter(workers):
+    for case in some(True, lambda case: as_linear_fill(case.problem) and len(case.answers) > 5):
+        search = counter.Counter(as_linear_fill(case.problem), by_symmetry=False)
+        found = map(case.cells, search.fills(Options(workers=workers), is_one_enough=True))
+        assert Counter(found) == Counter(list(case.answers))
+
+
+def _is_short(case):
+    return case.optimum and case.optimum <= 5
+
+
+def _plans_of_a_pass(case, workers, first_limit, last_limit):
+    """Each plan with its cost. Every find lowers the limit by one."""
+    search = exact.ExactSearch(case.problem, workers)
+    search.know(first_limit)
+    first_limit = search.bound
+    moves = merge_classes(case.problem).moves
+    found = []
+    for path in search._begin_pass(None).finds(Meter(None), _NODES_A_ROUND):
+        nodes = path.chosen[1 : search._length + 1]
+        plan = tuple(moves[path.nodes[node + MOVE]].name for node in nodes if path.nodes[node + MOVE] != IDLE)
+        found.append((plan, path.nodes[nodes[-1] + COST]))
+        search._falling_limit[0] = max(last_limit, search._falling_limit[0] - 1)
+    return found
+
+
+@pytest.mark.parametrize("workers", WORKERS[1:])
+def test_the_search_for_any_moves(workers):
+    several = 0
+    for case in some(False, lambda case: exact.FITS.holds(case.problem) and _is_short(case)):
+        floor = case.optimum + 1
+        alone = [(plan, cost) for plan, cost in _plans_of_a_pass(case, 1, floor, floor) if cost <= floor]
+        assert all(oracle.cost_of(case.keys, case.board, plan) == cost for plan, cost in alone) and alone
+        require_each_once(_plans_of_a_pass(case, workers, floor + 2, floor), alone)
+        several += len(alone) > 2
+    assert several >= 5
+
+
+def _swap_leaves(case, workers):
+    search = swap_search.SwapSearch(merge_classes(case.problem), workers)
+    return Counter(search.plans(case.optimum + 2, Meter(None)))
+
+
+def _shift_leaves(case, workers):
+    search = ShiftSearch.of(case.problem, workers)
+    return Counter(search.plans(case.optimum + 2, Meter(None)))
+
+
+@pytest.mark.parametrize(
+    "leaves, fits",
+    [(_swap_leaves, swap_search.FITS.holds), (_shift_leaves, lambda problem: ShiftSearch.of(problem, 1))],
+    ids=["swaps", "shifts"],
+)
+def test_the_searches_of_one_length(leaves, fits):
+    """Their bound is the length, which stays as it is. Two moves past the optimum, they have many leaves."""
+    total = 0
+    for case in some(False, lambda case: not case.problem.costs and fits(case.problem) and _is_short(case)):
+        alone = leaves(case, 1)
+        assert all(oracle.solves(case.keys, case.board, plan) for plan in alone)
+        assert all(leaves(case, workers) == alone for workers in WORKERS[1:])
+        total += alone.total()
+    assert total >= 100
+
+
+def test_the_slices_of_a_count_share_no_fill_and_miss_none():
+    for seed, case in enumerate(some(True, lambda case: len(case.answers) > 5, count=40)):
+        slices = parts.narrowings(case.problem, Random(seed).choice([2, 3, 7, 32]))
+        narrowed = [parts._narrowed(case.problem, part) for part in slices]
+        for board in map(case.codes, case.answers):
+            keeping = [each for each in narrowed if all(g in (None, t) for g, t in zip(each.givens, board))]
+            assert sum(not each.broken_condition(board) for each in keeping) == 1
+
+
+class _Here:
+    """Stands for a cluster, and runs its jobs in this process, last first."""
+
+    capacity = 1
+
+    def run(self, jobs, clock):
+        for job in reversed(list(jobs)):
+            yield job, job.function(*job.arguments)
+
+
+@pytest.mark.parametrize("backend", [AUTO, "sat"])
+def test_a_count_in_parts(backend):
+    """`auto` gives each part a share of one tree, and `sat` a slice of the values."""
+    for case in some(True, lambda case: as_linear_fill(case.problem) and 5 < len(case.answers) < 99, count=4):
+        search = Search(backend, Options(), Clock(600))
+        assert parts._count_on(_Here(), case.problem, search, False, None).count == len(case.answers)

@@ -1,0 +1,84 @@
+"""Small thresholds, under which a puzzle that brute force can solve reaches the later phases of a method."""
+
+from contextlib import ExitStack, contextmanager
+from unittest.mock import patch
+
+from gridproof.models.cnf import board_steps, formula, numbers, term_steps
+from gridproof.solvers.cpsat import fill_model
+from gridproof.solvers.cpsat import rules as cpsat_rules
+from gridproof.solvers.search import (
+    anytime,
+    backtrack,
+    census_hashed,
+    census_ranked,
+    cheapest,
+    depth_first,
+    drivers,
+    enumeration,
+    estimates,
+    exact,
+    plans,
+)
+from gridproof.solvers.special.sums import counter, local
+from gridproof.solvers.special.swaps import exact as swap_search
+
+ALWAYS = [
+    (enumeration, "_LEAST_DIGITS", 0),
+    (estimates, "TABLE_SIZES", (36, 216)),
+]
+# Each of these is lowered for most draws. The others keep the way that small puzzles usually go.
+MOSTLY = [
+    # Rounds of a few nodes, so that threads start, and bounds fall in the midst of a search.
+    (depth_first, "BRIEF", 2),
+    (enumeration, "_NODES_AT_ONCE", 50),
+    (enumeration, "_FILLS_AT_ONCE", 3),
+    (counter, "_NODES_AT_ONCE", 50),
+    (counter, "_FILLS_AT_ONCE", 3),
+    (exact, "_ROUND", 40),
+    (exact, "_SUBTREES_A_CORE", 3),
+    (census_ranked, "_LEAST_STRETCH", 5),
+    # The searches in Python soon make way for the compiled ones.
+    (counter, "_NODES_INTERPRETED", 4),
+    (census_ranked, "_MOST_INTERPRETED", 0),
+    (census_hashed, "_MOST_INTERPRETED", 0),
+    (plans, "_MOST_CELLS_STORED", 0),
+    (exact, "_GLANCE", 1),
+    (exact, "_NODES_BEFORE_TABLES", 5),
+    (swap_search, "_BRIEF_EFFORT", 1),
+    (anytime, "_EASY_BOUND", -1),
+    # Doubt whether there is an answer comes early.
+    (exact, "_NODES_BEFORE_DOUBT", 30),
+    (cheapest, "_NODES_BEFORE_DOUBT", 3),
+    (drivers, "_FAILURES_BEFORE_DOUBT", 1),
+    (local, "_SWAPS_AT_FIRST", 1),
+    (local, "_HINT_ROUND", 1),
+]
+# These switch to the way for wide numbers, which is then to get about as many draws as the usual one.
+SOMETIMES = [
+    (backtrack, "_MOST_LISTED", 3),
+    (backtrack, "_MOST_TRIED_IN_TURN", 2),
+    (board_steps, "_MOST_TABLE_VALUES", 2),
+    (formula, "_MOST_PAIRWISE", 5),
+    (numbers, "_MOST_PAIRS", 4),
+    (numbers, "_MOST_RESIDUES", 1),
+    (term_steps, "_MOST_UNARY_CLAUSES", 0),
+    (term_steps, "_MOST_CASES", 2),
+    (cpsat_rules, "_MOST_LISTED", 2),
+    (fill_model, "_MOST_LISTED", 3),
+    (fill_model.FillModel, "brief_styles", []),
+    (fill_model, "_LEAST_BLANKS_FOR_DIVING", 0),
+]
+
+
+@contextmanager
+def lowered(random):
+    """Within the block, a drawn choice of the thresholds is small."""
+    chosen = [*ALWAYS]
+    chosen += [each for each in MOSTLY if random.random() < 0.85]
+    chosen += [each for each in SOMETIMES if random.random() < 0.3]
+    with ExitStack() as patches:
+        for owner, name, value in chosen:
+            patches.enter_context(patch.object(owner, name, value))
+        estimates._stages.cache_clear()
+        patches.callback(estimates._stages.cache_clear)
+        yield
