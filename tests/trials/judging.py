@@ -1,7 +1,6 @@
 """Force one method on one case, and hold all that it says against the brute force."""
 
 from collections import Counter
-from contextlib import suppress
 from dataclasses import replace
 
 from gridproof.models.errors import Unsupported
@@ -17,7 +16,8 @@ from tests.trials.thresholds import lowered
 
 WORKERS = 1, 2, 3, 8
 _LONGEST_LISTED = 6  # moves; a longer plan takes too long to list, or for a model to find
-_EFFORT_OF_PLANNERS = 20_000
+_LONGEST_UNLIMITED = 5  # moves
+_EFFORT = 10_000
 _EFFORT_IN_VAIN = 1500  # of a search by length, on a puzzle that has no plan
 
 SOLVED = "solved"
@@ -69,17 +69,24 @@ def _for_plans(method, case, random, options):
     return replace(options, is_solvable=is_told, lower_bound=random.randint(0, case.optimum) * is_told)
 
 
+def _may_be_slow(method, case):
+    """With its memory cut, a search in Python may have no guide and try every sequence of moves."""
+    if case.is_fill or method.backend != DIRECT or case.optimum is None:
+        return False
+    return case.optimum > _LONGEST_UNLIMITED * least_cost(case.problem)
+
+
 def _options(method, case, random, workers):
     options = _any_reductions(method, random, Options(workers=workers, seed=random.randrange(1000)))
     if not case.is_fill and method.yields is not Yields.ANSWERS:
         options = _for_plans(method, case, random, options)
-    if method.yields is Yields.ANSWERS or method.backend == ANYTIME:
-        return replace(options, effort=_EFFORT_OF_PLANNERS)
+    if method.yields is Yields.ANSWERS or method.backend == ANYTIME or _may_be_slow(method, case):
+        return replace(options, effort=options.effort or _EFFORT)
     return options
 
 
 def _findings(method, problem, options, random):
-    """With whether it ran to its end, and met no limit of its own. A count may be taken in parts."""
+    """With whether it ran to its end, and met no limit. A count may be taken in parts."""
     shares = [options]
     if method.yields is Yields.COUNT and random.random() < 0.5:
         parts = random.choice([2, 3, 7])
@@ -88,10 +95,9 @@ def _findings(method, problem, options, random):
     findings = []
     try:
         for share in shares:
-            with suppress(OutOfEffort):
-                for finding in run_method(method, problem, share):
-                    findings.append(finding)
-    except Unsupported:
+            for finding in run_method(method, problem, share):
+                findings.append(finding)
+    except (OutOfEffort, Unsupported):
         return findings, False
     return findings, True
 

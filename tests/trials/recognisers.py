@@ -27,9 +27,9 @@ from gridproof.solvers.methods import ANYTIME, CPSAT, DIRECT, METHODS, SAT
 from gridproof.solvers.options import Options
 from gridproof.solvers.search import census, estimates
 from gridproof.solvers.search.pieces import find_pieces, symmetries
+from gridproof.solvers.special.sums import lo_shu
 from gridproof.solvers.special.sums.fill_symmetry import symmetry_group
 from gridproof.solvers.special.sums.linear_fill import as_linear_fill
-from gridproof.solvers.special.sums.lo_shu import MAGIC_3X3
 from tests import oracle
 from tests.support import solve_here
 from tests.trials import patterns
@@ -80,6 +80,13 @@ def _check_linear_form(case, random):
 def _check_totals(case, random):
     for cells in case.answers:
         assert all(condition.holds(case.codes(cells)) for condition in implied_conditions(case.problem))
+
+
+def _check_lo_shu(case, random):
+    """With no argument before it, which would settle most of these."""
+    if lo_shu.MAGIC_3X3.holds(case.problem):
+        *fills, _ = lo_shu.list_answers(case.problem, Options())
+        _require_fills(case, [fill.board for fill in fills])
 
 
 def _keeps_fills(order, fills):
@@ -186,7 +193,7 @@ RECOGNISERS = {
     "symmetries of fills": Recogniser(
         patterns.equal_sums, lambda problem: len(_group_of_blanks(problem)) > 1, (DIRECT,), _check_symmetries
     ),
-    "lo shu": Recogniser(patterns.lo_shu, MAGIC_3X3.holds, (DIRECT,)),
+    "lo shu": Recogniser(patterns.lo_shu, lo_shu.MAGIC_3X3.holds, (DIRECT,), _check_lo_shu),
     "runs": Recogniser(patterns.runs_and_pieces, _has(tree.Runs), (CPSAT, SAT)),
     "maxima": Recogniser(patterns.maxima, _has(tree.Max, tree.If, tree.Sum), (CPSAT,)),
     "cuts": Recogniser(patterns.line_sums, find_cuts, _ALL, _check_cuts),
