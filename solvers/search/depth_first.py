@@ -137,6 +137,7 @@ class Walks:
 
     def rounds(self, meter: Meter, most_nodes: int) -> Iterator[list[Any]]:
         """The paths that each round finds, until the search is over. They move on with the next round."""
+        meter.spend()  # the last round is free, so searches of one round each could go on for ever
         while not self.is_over:
             visited = self.proceed(meter.grant(most_nodes))
             yield self.found

@@ -12,7 +12,7 @@ import pytest
 from gridproof.counting import parts
 from gridproof.models.reductions.classes import merge_classes
 from gridproof.runtime.clock import Clock
-from gridproof.solvers.options import Meter, Options
+from gridproof.solvers.options import Meter, Options, OutOfEffort
 from gridproof.solvers.portfolio import AUTO
 from gridproof.solvers.search import depth_first, enumeration, exact
 from gridproof.solvers.search.exact_kernel import COST, IDLE, MOVE
@@ -23,6 +23,7 @@ from gridproof.solvers.special.swaps import exact as swap_search
 from gridproof.solving.search import Search
 from tests import oracle
 from tests.drawing import seeds
+from tests.support import ground
 from tests.trials.families import shared_cases
 from tests.trials.judging import WORKERS
 
@@ -191,3 +192,13 @@ def test_a_count_in_parts(backend):
     for case in some(True, lambda case: as_linear_fill(case.problem) and 5 < len(case.answers) < 99, count=4):
         search = Search(backend, Options(), Clock(600))
         assert parts._count_on(_Here(), case.problem, search, False, None).count == len(case.answers)
+
+
+def test_an_effort_ends_a_row_of_searches_that_each_take_one_round():
+    keys = {"moves": "swap", "forbid": ["r1c2-r1c3"], "move_cost": "1 + (a + b) % 2"}
+    keys["rules"] = ["(r1c1 * r1c3 + 3 * r1c4) % 2 == 1", "(r1c1 + r1c2) % 2 == 0"]
+    search = swap_search.SwapSearch(merge_classes(ground(keys, [[0, -1, -2, 6]])), 1)
+    meter = Meter(100)
+    with pytest.raises(OutOfEffort):
+        for length in range(1, 200):
+            assert search.find(length, meter) is None
