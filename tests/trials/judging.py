@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 
 from gridproof.models.errors import Unsupported
-from gridproof.models.findings import Bound, Complete, Fill, Impossible, Plan, Tally
+from gridproof.models.findings import Bound, Complete, Fill, GaveUp, Impossible, Plan, Tally
 from gridproof.models.reductions import EVERY
 from gridproof.models.structure.costs import least_cost
 from gridproof.solvers.lanes import run_method
@@ -99,7 +99,9 @@ def _findings(method, problem, options, random):
                 findings.append(finding)
     except (OutOfEffort, Unsupported):
         return findings, False
-    return findings, True
+    # CP-SAT's presolve gives a false optimum now and then, which the second search is there to dispute.
+    is_disputed = any(isinstance(last, GaveUp) and "disagree" in last.reason for last in findings[-1:])
+    return findings, not is_disputed
 
 
 def _cost_of_answer(case, finding):

@@ -129,7 +129,7 @@ FINE_LINES = {
     ),
     "only one order of two moves keeps a rule": (
         "blocks and mirrors",
-        {"moves": _ALONG_A_ROW, "always": ["r1c1 + r1c3 != 5"], "target": [[2, 1, 4, 3]]},
+        {"moves": _ALONG_A_ROW, "always": ["r1c1 + 2 * r1c3 != 8"], "target": [[2, 1, 4, 3]]},
         [[1, 2, 3, 4]],
     ),
     "two short moves cost less than the long one": (

@@ -12,6 +12,8 @@ from gridproof.solvers.method import Yields
 from gridproof.solvers.methods import ANYTIME, CPSAT, METHODS, SAT
 from gridproof.solvers.needs import FILL, MOVES
 from tests.drawing import seeds
+from tests.support import solve_here
+from tests.trials.cases import Case
 from tests.trials.families import shared_cases
 from tests.trials.judging import ARGUED, RULED_OUT, SOLVED, WORKERS, name_of, trial
 
@@ -106,3 +108,10 @@ def test_it_says_only_what_is_true(method, kind, monkeypatch):
 def test_each_phase_belongs_to_a_method():
     names = [run.id for run in _runs()]
     assert all(any(part in name for name in names) for part in PHASES)
+
+
+def test_an_optimum_that_the_presolve_of_cpsat_gets_wrong():
+    """OR-Tools 9.15 calls 12 optimal. The third cell can be 7, as 3 + 2 × 7 is prime."""
+    rules = ["is_prime(r1c1 + 2 * r1c3)", "r1c1 - r1c3 <= 1"]
+    keys = {"values": "range(1, 8)", "rules": rules, "maximize": "abs(-r1c3) + r1c3"}
+    assert solve_here("cpsat", Case(keys, [[None] * 3]).problem).cost == 14
