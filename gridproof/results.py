@@ -113,7 +113,8 @@ class Entry(Result):
 class Generated(Report):
     """A board to be solved. `solved`: it has an answer. `optimal`: `cost` is its proved distance.
 
-    `params` are those that an instance gave, without which the board is not the whole puzzle.
+    `params` are those that an instance gave, without which the board is not the whole puzzle. With `seed`,
+    the same call makes the same boards again.
     """
 
     index: int
@@ -122,3 +123,4 @@ class Generated(Report):
     cost: int | None = None
     reason: str | None = None
     params: dict[str, Any] | None = None
+    seed: int | None = None

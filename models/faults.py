@@ -31,16 +31,21 @@ def _detail(problem: Problem, test: tree.Node, board: Board) -> str:
 
     if isinstance(test, tree.Not | tree.AnyOf):
         return f"{problem.show(test)} is false"
-    items = [item for item in tree.children(test) if not isinstance(item, tree.Const)]
+    items = telling_items(test, board)
+    if isinstance(test, tree.Distinct) and _first_repeat(items, board):
+        a, b = items
+        return f"{problem.show(a)} and {problem.show(b)} are both {value(b)}"
+    return " and ".join(f"{problem.show(item)} is {value(item)}" for item in items)
+
+
+def telling_items(test: tree.Node, board: Board) -> list[tree.Node]:
+    """The one or two items of a broken test that best show why it fails."""
+    items: list[tree.Node] = [item for item in tree.children(test) if not isinstance(item, tree.Const)]
     if isinstance(test, tree.Distinct):
-        repeat = _first_repeat(items, board)
-        if repeat:
-            a, b = repeat
-            return f"{problem.show(a)} and {problem.show(b)} are both {value(b)}"
+        items = list(_first_repeat(items, board) or items)
     if isinstance(test, tree.Equal):
-        differing = [item for item in items if value(item) != value(items[0])]
-        items = items[:1] + differing
-    return " and ".join(f"{problem.show(item)} is {value(item)}" for item in items[:2])
+        items = items[:1] + [item for item in items if evaluate(item, board) != evaluate(items[0], board)]
+    return items[:2]
 
 
 def _first_repeat(items: Sequence[tree.Node], board: Board) -> tuple[tree.Node, tree.Node] | None:

@@ -12,7 +12,7 @@ from gridproof.models.problem import Condition, FillProblem, MoveProblem, Proble
 from gridproof.models.puzzle import Puzzle
 from gridproof.models.rules import build, tree
 from gridproof.models.rules.board import BoardNames
-from gridproof.models.rules.context import Context
+from gridproof.models.rules.context import Context, Watched
 from gridproof.models.rules.ground import ground, ground_test
 from gridproof.models.rules.limits import TreeLimits
 from gridproof.models.rules.operands import Mistake, Operand, Text, as_int, as_node
@@ -33,7 +33,7 @@ def ground_puzzle(puzzle: Puzzle, board: Rows) -> Problem:
 
 
 @dataclass(frozen=True)
-class _Sources:
+class Sources:
     """The parsed expressions of a puzzle, by key."""
 
     rules: list[Source]
@@ -44,7 +44,7 @@ class _Sources:
     objective: Source | None
 
     @classmethod
-    def of(cls, puzzle: Puzzle) -> "_Sources":
+    def of(cls, puzzle: Puzzle) -> "Sources":
         objective = puzzle.maximize or puzzle.minimize
         key = "maximize" if puzzle.maximize else "minimize"
         return cls(
@@ -73,6 +73,7 @@ class Grounder:
 
     def __init__(self, puzzle: Puzzle) -> None:
         self.puzzle = puzzle
+        self.watched: Watched = {}  # parts of `sources`
         self._allowed = lru_cache(_KINDS_KEPT)(self._ground_values)
         self._fill_rules = lru_cache(_KINDS_KEPT)(self._ground_fill_rules)
         self._move_rules = lru_cache(_KINDS_KEPT)(self._ground_move_rules)
@@ -89,28 +90,28 @@ class Grounder:
         return self._move_problem(shape, [tile for tile in tiles if tile is not None])
 
     @cached_property
-    def _sources(self) -> _Sources:
-        return _Sources.of(self.puzzle)
+    def sources(self) -> Sources:
+        return Sources.of(self.puzzle)
 
     @cached_property
     def names_start(self) -> bool:
         """Whether any expression names `start`, so that each board needs trees of its own."""
-        return any("start" in source.names() for source in self._sources)
+        return any("start" in source.names() for source in self.sources)
 
     @property
     def always_names_start(self) -> bool:
         """Whether the moves that can be played on a board depend on where the plan began."""
-        return any("start" in source.names() for source in self._sources.always)
+        return any("start" in source.names() for source in self.sources.always)
 
     @cached_property
     def _looks_up(self) -> bool:
         """Whether the trees may depend on which tiles there are."""
-        return any(source.looks_up() for source in self._sources)
+        return any(source.looks_up() for source in self.sources)
 
     @cached_property
     def _words(self) -> set[str]:
         """Every text that the rules quote, or that a parameter holds."""
-        words = {text for source in self._sources for text in source.strings()}
+        words = {text for source in self.sources for text in source.strings()}
         for name, value in self.puzzle.params.items():
             if isinstance(value, str) and "\n" in value:
                 raise InputError(f"parameter {name!r} must be rows, not text of several lines")
@@ -173,13 +174,13 @@ class Grounder:
         values = tuple(code for code, label in enumerate(labels) if label in texts) or self.allowed_values(
             shape
         )
-        context = Context(shape.size, labels or self._coded(()), values)
+        context = Context(shape.size, labels or self._coded(()), values, self.watched)
         board = BoardNames(shape, has_text=bool(labels))
         scope = self._with_start(self._scope(shape, context, board), start, has_text=bool(labels))
         limits = TreeLimits(_magnitude(values).bit_length())
-        conditions = _conditions(self._sources.rules, scope, limits)
+        conditions = _conditions(self.sources.rules, scope, limits)
         cost = None
-        objective = self._sources.objective
+        objective = self.sources.objective
         if objective:
             cost, has_a_value = _objective(objective, scope, limits)
             conditions += tuple(Condition(test, objective.text) for test in tree.conjuncts(has_a_value))
@@ -214,7 +215,7 @@ class Grounder:
         words = labels or self._coded(())
         board = BoardNames(shape, has_text)
         scope = self._with_start(
-            self._scope(shape, Context(shape.size, words, tiles), board), start, has_text
+            self._scope(shape, Context(shape.size, words, tiles, self.watched), board), start, has_text
         )
         limits = TreeLimits(bits)
         required = MoveProblem(
@@ -222,14 +223,14 @@ class Grounder:
             labels=labels,
             start=(),
             allowed=allowed_moves(shape, puzzle.moves, puzzle.forbid, puzzle.inverses),
-            conditions=_conditions(self._sources.require, scope, limits),
+            conditions=_conditions(self.sources.require, scope, limits),
         )
-        terms = Terms(self._scope(shape, Context(shape.size, words, tiles)), has_text, limits)
+        terms = Terms(self._scope(shape, Context(shape.size, words, tiles, self.watched)), has_text, limits)
         return required, replace(
             required,
-            allowed=terms.given(required.allowed, self._sources.guard, self._sources.move_cost),
-            conditions=_conditions(self._sources.rules, scope, limits),
-            always=_conditions(self._sources.always, scope, limits),
+            allowed=terms.given(required.allowed, self.sources.guard, self.sources.move_cost),
+            conditions=_conditions(self.sources.rules, scope, limits),
+            always=_conditions(self.sources.always, scope, limits),
             partitions=tuple(board.partitions),
         )
 

@@ -32,9 +32,16 @@ def _is_list(value: Any, of: Any = object) -> bool:
     return isinstance(value, list | tuple) and all(isinstance(item, of) for item in value)
 
 
-def _without_numpy(value: Any) -> Any:
-    """A NumPy array or number as Python's own lists and integers. Anything else is left as it is."""
+def without_arrays(value: Any) -> Any:
+    """An array, a data frame or one of their numbers, as Python's own. Anything else is left as it is."""
+    if hasattr(value, "to_numpy"):
+        value = value.to_numpy(dtype=object)
     return value.tolist() if hasattr(value, "tolist") else value
+
+
+def is_missing(value: Any) -> bool:
+    """Whether it is None, or how NumPy or pandas marks an entry that has no value."""
+    return value is None or (not isinstance(value, int | str) and str(value) in ("nan", "<NA>"))
 
 
 def _text(key: str, value: Any) -> str:
@@ -63,7 +70,7 @@ def _size(key: str, value: Any) -> str:
 
 def _values(key: str, value: Any) -> str:
     """An expression for the allowed values. A range, or a list of integers or of texts, is written as one."""
-    value = _without_numpy(value)
+    value = without_arrays(value)
     if isinstance(value, range) or _is_list(value, int) or _is_list(value, str):
         return repr(value)
     return _text(key, value)
@@ -75,16 +82,25 @@ def _mark(key: str, value: Any) -> str:
     return str(value)
 
 
+def _tiles(value: Any, depth: int) -> Any:
+    """Nested arrays as tuples. Floats become texts, which the board reader takes for numbers."""
+    value = without_arrays(value)
+    if isinstance(value, list | tuple):
+        return tuple(_tiles(item, depth - 1) for item in value) if depth else value
+    if is_missing(value):
+        return None
+    return str(value) if isinstance(value, float) else value
+
+
 def _board(key: str, value: Any) -> str | Rows:
     """Text, which is read later, or rows of tiles."""
     if isinstance(value, str):
         return value
-    rows = _without_numpy(value)
-    if _is_list(rows, int | str):  # tiles or lines, which the board reader tells apart
-        return tuple(rows)
+    rows: Rows = _tiles(value, depth=2)
+    is_flat = _is_list(rows, int | str | None)  # tiles or lines, which the board reader tells apart
     is_rows = _is_list(rows) and all(_is_list(row, int | str | None) for row in rows)
-    _need(key, value, is_rows, "text or rows")
-    return tuple(map(tuple, rows))
+    _need(key, value, is_flat or is_rows, "text or rows")
+    return rows
 
 
 def _kind(kind: str) -> str:
@@ -135,7 +151,7 @@ def stray_key_hint(name: str) -> str:
 
 def _parameter(name: str, value: Any, depth: int = 0) -> Any:
     """An integer, a text, or lists and tables of such. Lists become tuples, in which None is a blank."""
-    value = _without_numpy(value)
+    value = without_arrays(value)
     if isinstance(value, list | tuple | Mapping) and depth == _MAX_LIST_DEPTH:
         raise InputError(f"parameter {name!r} nests deeper than the limit of {_MAX_LIST_DEPTH}")
     if isinstance(value, list | tuple):
@@ -185,7 +201,7 @@ def _require_few_items(key: str, level: list[Any]) -> None:
     """Count the items of nested lists and tables a level at a time, each before it is laid out."""
     items = characters = 0
     for _ in range(_MAX_LIST_DEPTH + 1):
-        level = list(map(_without_numpy, level))
+        level = list(map(without_arrays, level))
         characters += sum(len(item) for item in level if isinstance(item, str))
         _require_few(key, characters, _MAX_CHARACTERS, "characters")
         lists = [item for item in level if isinstance(item, list | tuple)]

@@ -59,7 +59,15 @@ class Rules:
             "T",
             "C",
         ]
-        forms += ["min(N, N)", "max(L)", "N if T else N", "N and N", "N or N", "prod(L)", "number(L)"]
+        forms += [
+            "min(N, N)",
+            "max(L)",
+            "N if T else N",
+            "N and N",
+            "N or N",
+            "prod(L)",
+            "number(x % 10 for x in L)",
+        ]
         forms += ["sum(x for x in L if x O K)", "len([x for x in L if x % M])", "sum(x ** 2 for x in L)"]
         return self._fill_in(forms, depth)
 
@@ -99,13 +107,14 @@ def fold(cells, width):
 def _likely_rules(random):
     """The forms that reductions look for."""
     lines, modulus = random.choice(["rows", "cols", "rows + cols", "lines"]), random.randint(2, 4)
+    number = "sum(10 ** at * x for at, x in enumerate(line[::-1]))"  # of any tiles, and not only digits
     return random.choice(
         [
             [f"all(sum(line) % {modulus} == {random.randrange(2)} for line in {lines})"],
             [f"all(sum(line) % {modulus} == 0 for line in rows + cols)"],
-            [f"all(number(line) % {modulus} == 0 for line in {lines})"],
+            [f"all({number} % {modulus} == 0 for line in {lines})"],
             [f"equal(sum(line) for line in {lines})"],
-            [f"equal(number(line) for line in {lines})"],
+            [f"equal({number} for line in {lines})"],
             [f"equal(sum(x ** 2 for x in line) % {modulus + 1} for line in {lines})"],
             [f"equal(sum(x ** 2 for x in line) for line in {lines})"],
             [f"sum(rows[0]) == {random.randint(3, 12)}", f"sum(cols[0]) % {modulus} == 1"],

@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from math import isqrt
-from typing import Unpack
+from typing import Any, Unpack
 
 from gridproof.api.keywords import AnswerKeywords, as_evidence, optional_path, require_known
 from gridproof.api.observer import observer
@@ -15,11 +15,15 @@ from gridproof.api.request import require_inputs_spared, start_search
 from gridproof.batching.entries import Question
 from gridproof.batching.inputs import Inputs
 from gridproof.batching.run import Totals, solve_all
+from gridproof.io.clues import KEYS
 from gridproof.io.instances import BoardLike, PathLike
 from gridproof.io.puzzles import PuzzleLike
-from gridproof.models.errors import InputError
+from gridproof.models.errors import InputError, listed
+from gridproof.models.keys import is_missing, without_arrays
 from gridproof.render import svg as drawings
 from gridproof.results import Entry
+
+_LONGEST_TILE = 8  # characters; a longer entry of a data frame is likelier to be a whole board
 
 
 def stream_batch(
@@ -58,12 +62,30 @@ def stream_batch(
     return solve_all(question, inputs, search, each, file, resume, scheduler)
 
 
+def _rows_of(frame: Any) -> list[BoardLike]:
+    """Each row of a data frame is an instance, or has a board in its one column, or is its tiles."""
+    if "board" in frame.columns:
+        records = frame.to_dict("records")
+        return [
+            {key: own for key, own in row.items() if key in KEYS and not is_missing(own)} for row in records
+        ]
+    rows = without_arrays(frame)
+    if len(frame.columns) == 1:
+        return [board for (board,) in rows]
+    if any(
+        isinstance(tile, list | tuple) or len(str(tile)) > _LONGEST_TILE for row in rows[:1] for tile in row
+    ):
+        columns = listed([repr(column) for column in frame.columns])
+        raise InputError(f'of the columns {columns}, none is "board"; pass the one that holds the boards')
+    return list(rows)
+
+
 def _as_boards(boards: os.PathLike[str] | Iterable[BoardLike]) -> Sequence[BoardLike]:
     if isinstance(boards, os.PathLike):
         return [boards]
     if isinstance(boards, str | Mapping) or not isinstance(boards, Iterable):
         raise InputError("a batch takes a list of boards, or a pathlib.Path")
-    given = list(boards)
+    given = _rows_of(boards) if hasattr(boards, "columns") else list(without_arrays(boards))
     size = len(given)
     is_square_of_numbers = all(
         isinstance(row, list) and len(row) == size and isinstance(row[0], int) for row in given

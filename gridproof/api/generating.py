@@ -1,6 +1,7 @@
 """The verb that makes boards."""
 
 import re
+import secrets
 from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Unpack, overload
@@ -20,6 +21,8 @@ from gridproof.results import Generated
 
 _MOST_BOARDS = 10_000_000
 _MOST_MOVES = 100_000
+_SEEDS = 2**53  # as many as any reader of JSON tells apart
+_SOLVER_SEEDS = 2**31
 
 
 def _distances(given: int | range | str | None) -> range | None:
@@ -46,6 +49,14 @@ def _is_package(layout: str | None) -> bool:
     return layout is not None
 
 
+def _seed(given: int | None, is_secret: bool) -> int:
+    """Tests with a seed that anyone knows, or can find by trying, would be no secret."""
+    seed = whole_number("the seed", given, 0, _SEEDS - 1)
+    if seed is not None:
+        return seed
+    return secrets.randbelow(_SEEDS) if is_secret else 0
+
+
 class Generation:
     """`generate`, one board at a time, so that a command can print millions of them."""
 
@@ -59,8 +70,9 @@ class Generation:
     ) -> None:
         require_known(options, GenerateKeywords)
         require_no_file_name(board)
-        self._pictures = Pictures(svg=options.get("svg"))
+        self._pictures = Pictures(svg=options.get("svg"), force=bool(options.get("force")))
         require_inputs_spared(self._pictures.paths, puzzle, board, options)
+        self._pictures.require_replaceable()
         order = Order(
             count=whole_number("the count", count, 1, _MOST_BOARDS),
             scramble=whole_number("the scramble", options.get("scramble"), 0, _MOST_MOVES),
@@ -69,15 +81,17 @@ class Generation:
             tests=optional_path("tests", tests),
             notation=options.get("notation"),
             is_package=_is_package(options.get("layout")),
+            seed=_seed(options.get("seed"), is_secret=tests is not None),
         )
+        self.seed = order.seed
         self.is_one_board = order.boards == 1 and count is None and tests is None
-        search = start_search(options)
+        search = start_search(options | {"seed": order.seed % _SOLVER_SEEDS})
         with deadline.kept_by(search.clock):
             reader = reader_for(puzzle, options)
+            if board is None:
+                board = observer().implied_board()
             if board is None and order.from_givens and reader.puzzle.board is None:
                 raise InputError("--from-givens needs a BOARD, whose givens it drops")
-            if board is None:
-                observer().implied_board()
             self.generator = Generator(reader.puzzle, read_template(reader, board, search), order, search)
         self.layout = layout_for(self.generator.template)
         warn_of_stand_ins(self.generator.template, order.notation)

@@ -37,18 +37,20 @@ def check(
     require_optimal: bool = False,
     strict: bool = False,
     html: PathLike | None = None,
+    force: bool = False,
     stats: bool = False,
     **options: Unpack[AnswerKeywords],
 ) -> Judgement:
-    """Judge an answer in the contest format, given as text or as a file's path; a fill may be rows.
+    """Judge an answer in the contest format, given as text or as a file's path, or else as rows or moves.
 
     With `strict`, it must be in just that format. `html` is a page that plays it, up to its first bad move.
     """
     from gridproof.judging.check import check as check_answer
     from gridproof.judging.replaying import playable
 
-    pictures = Pictures(html)
+    pictures = Pictures(html, force=force)
     require_inputs_spared(pictures.paths, puzzle, board, options, answer)
+    pictures.require_replaceable()
     instance, search = begin(puzzle, board, options, AnswerKeywords)
     pictures.require_room(instance)
     notation = options.get("notation")
@@ -56,9 +58,8 @@ def check(
         instance, search, answer, require_optimal, notation, strict, observer().warn
     )
     if pictures.paths:
-        pictures.write_answer(
-            scene_of(instance, playable(instance.problem, search, claim, judgement), notation)
-        )
+        played, failure = playable(instance.problem, claim, judgement)
+        pictures.write_answer(replace(scene_of(instance, played, notation), failure=failure))
     return with_metric(in_notation(judgement, notation), instance)
 
 

@@ -68,6 +68,7 @@ class GenerateKeywords(AnswerKeywords, total=False):
     layout: str | None  # "kattis"
     from_givens: bool | None
     svg: PathLike | None
+    force: bool | None
 
 
 BACKENDS = NAMES

@@ -33,8 +33,9 @@ class Observer:
         """The board to use if neither the call nor the puzzle gives one."""
         return None
 
-    def implied_board(self) -> None:
-        """The call gives no board, and the verb goes on with the one that the puzzle implies."""
+    def implied_board(self) -> BoardLike | None:
+        """The call gives no board, and the puzzle implies one. A board to use in its place, if any."""
+        return None
 
     def reading(self, *boards: BoardLike | None) -> AbstractContextManager[object]:
         """Entered for as long as these are read."""

@@ -9,22 +9,31 @@ from gridproof.api.keywords import PuzzleKeywords
 from gridproof.io.clues import Flagged, names_in, require_used
 from gridproof.io.files import read_text
 from gridproof.io.maps import with_files_read
-from gridproof.io.notation import read_shift, require_notation
+from gridproof.io.move_names import TERMS, own_name
+from gridproof.io.notation import counts_from_far_side, require_notation
 from gridproof.io.puzzles import PuzzleLike, load
 from gridproof.models.errors import InputError
+from gridproof.models.keys import without_arrays
 from gridproof.models.kinds import CELL, Description
 from gridproof.models.puzzle import Puzzle
+from gridproof.models.shape import MAX_SIDE, Shape
+
+_ANY_SHAPE = Shape(MAX_SIDE, MAX_SIDE)
 
 
 def _as_list(value: Any) -> list[Any]:
     """A keyword that takes one text or several."""
     if value is None:
         return []
+    value = without_arrays(value)
     return list(value) if isinstance(value, list | tuple) else [value]
 
 
 def _forbidden(given: Mapping[str, Any], moves: Description | None) -> list[Any]:
-    """The moves and cells that the options forbid, under our own names. No notation renames a cell."""
+    """The moves and cells that the options forbid, under our own names. No notation renames a cell.
+
+    A line that is counted from the far side keeps its name until the size of the board is known.
+    """
     notation = given.get("notation")
     require_notation(notation, moves)
     written = _as_list(given.get("forbid"))
@@ -32,13 +41,19 @@ def _forbidden(given: Mapping[str, Any], moves: Description | None) -> list[Any]
         return written
     names = []
     for word in map(str, written):
-        names += [word] if CELL.fullmatch(word) else read_shift(word, notation, by_one=False)
+        stays = CELL.fullmatch(word) or (notation == "loopover" and counts_from_far_side(word))
+        names.append(word if stays else own_name(word, notation, _ANY_SHAPE))
     return names
 
 
-def flagged(keywords: PuzzleKeywords) -> Flagged:
+def flagged(keywords: Mapping[str, Any]) -> Flagged:
     """What the options set, and so keep from being changed by an instance."""
-    return Flagged(keywords.get("size") is not None, frozenset(keywords.get("params") or ()))
+    return Flagged(
+        size=keywords.get("size") is not None,
+        params=frozenset(keywords.get("params") or ()),
+        terms=frozenset(key for key in TERMS if keywords.get(key) is not None),
+        notation=keywords.get("notation"),
+    )
 
 
 def overridden(puzzle: PuzzleLike, keywords: PuzzleKeywords) -> Puzzle:

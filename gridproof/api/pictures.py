@@ -8,9 +8,9 @@ from typing import TypeVar
 
 from gridproof.api.keywords import optional_path
 from gridproof.api.observer import observer
-from gridproof.io.files import require_writable, write_whole
 from gridproof.io.instances import Instance, PathLike
 from gridproof.io.notation import in_notation
+from gridproof.io.outputs import require_replaceable, write_whole
 from gridproof.models.errors import InputError
 from gridproof.render import svg
 from gridproof.render.layout import Layout, layout_of
@@ -37,7 +37,16 @@ def scene_of(instance: Instance, result: Result, notation: str | None = None) ->
     """What a drawing of the result shows. The result must name its moves in our own way."""
     labels = in_notation(result, notation).moves or ()
     puzzle = instance.puzzle
-    return Scene(instance.problem, instance.reading.rows, result, labels, puzzle.description, puzzle.params)
+    return Scene(
+        instance.problem,
+        instance.reading.rows,
+        result,
+        labels,
+        puzzle.description,
+        puzzle.params,
+        notation,
+        is_sorted_as_text=puzzle.target in (None, "sorted"),
+    )
 
 
 def layout_for(instance: Instance) -> Layout:
@@ -54,8 +63,6 @@ def _picture_path(name: str, value: PathLike | None) -> Path | None:
     path = optional_path(name, value)
     if str(path) == "-":
         raise InputError("a picture needs a file's name")
-    if path:
-        require_writable(path)
     return path
 
 
@@ -68,10 +75,19 @@ def _write(path: Path, picture: str | None) -> None:
 class Pictures:
     """The files that were asked for. They are tried before the work is done, rather than after."""
 
-    def __init__(self, html: PathLike | None = None, svg: PathLike | None = None) -> None:
+    def __init__(
+        self, html: PathLike | None = None, svg: PathLike | None = None, force: bool = False
+    ) -> None:
         self.html = _picture_path("html", html)
         self.svg = _picture_path("svg", svg)
         self.paths = [path for path in (self.html, self.svg) if path]
+        self._force = force
+
+    def require_replaceable(self) -> None:
+        """Refuse a file that cannot be written, or is of another kind."""
+        for path, suffixes in (self.html, [".html", ".htm"]), (self.svg, [".svg"]):
+            if path:
+                require_replaceable(path, suffixes, self._force)
 
     def require_room(self, instance: Instance) -> None:
         """Refuse a board that is too large for the page."""

@@ -24,14 +24,16 @@ def apply(
     inverse: bool = False,
     html: PathLike | None = None,
     svg: PathLike | None = None,
+    force: bool = False,
     **options: Unpack[AnswerKeywords],
 ) -> Applied:
     """The board after the plan, or with `inverse` the board from which the plan leads to this one.
 
     With a size and no board, the board is the goal. A move that is not allowed gives the status `invalid`.
     """
-    pictures = Pictures(html, svg)
+    pictures = Pictures(html, svg, force)
     require_inputs_spared(pictures.paths, puzzle, board, options, plan)
+    pictures.require_replaceable()
     is_from_goal = board is None and options.get("size") is not None
     instance, search = begin(puzzle, board, options, AnswerKeywords, needs_board=not is_from_goal)
     pictures.require_room(instance)

@@ -14,7 +14,7 @@ from gridproof.api.keywords import (
     whole_number,
 )
 from gridproof.api.observer import observer
-from gridproof.api.pictures import Pictures, drawable, for_notebook, scene_of
+from gridproof.api.pictures import AnyResult, Pictures, drawable, for_notebook, scene_of
 from gridproof.api.request import (
     begin,
     reader_for,
@@ -24,8 +24,10 @@ from gridproof.api.request import (
     warn_of_stand_ins,
 )
 from gridproof.io.boards import Reading
-from gridproof.io.files import require_apart, require_no_file_name, require_writable, write_whole
+from gridproof.io.files import require_no_file_name
 from gridproof.io.instances import BoardLike, Instance, PathLike
+from gridproof.io.meaning import Leniency
+from gridproof.io.outputs import require_apart, require_replaceable, write_whole
 from gridproof.io.puzzles import PuzzleLike
 from gridproof.models.deadline import OutOfTime
 from gridproof.models.errors import InputError
@@ -40,6 +42,13 @@ from gridproof.verify.results import Crosscheck, Proved, Verification
 if TYPE_CHECKING:
     from gridproof.proving.verifying import Objection
     from gridproof.verify.certificate import Certificate
+
+
+def _as_asked(result: AnyResult, explain: bool) -> AnyResult:
+    """A page always gives the argument, but the caller gets it only with `explain`."""
+    if not explain:
+        object.__setattr__(result, "explanation", None)  # a copy would lose its drawing
+    return result
 
 
 @reporting_calls
@@ -58,6 +67,7 @@ def prove(
     stats: bool = False,
     html: PathLike | None = None,
     svg: PathLike | None = None,
+    force: bool = False,
     **options: Unpack[Keywords],
 ) -> Proved:
     """Solve, and write a checked certificate to `output`. If none is written, `certificate` is None.
@@ -75,22 +85,23 @@ def prove(
         census=bool(census),
         at_least=as_cost("--at-least", at_least),
         evidence=as_evidence(evidence),
-        explain=bool(explain),
+        explain=bool(explain or html),
     )
-    pictures = Pictures(html, svg)
+    pictures = Pictures(html, svg, force)
     require_inputs_spared([file, *pictures.paths], puzzle, board, options)
+    pictures.require_replaceable()
+    require_replaceable(file, [".zip"], force)
     instance, search = begin(puzzle, board, options, needs_board=not census)
     if census:
         pictures.require_chart()
     pictures.require_room(instance)
-    require_writable(file)
     found, certificate = certified(instance, search, request)
     if certificate:
         write_whole(file, certificate)
     result = Proved(**found.to_dict(), certificate=str(file) if certificate else None)
     if census:
         return pictures.present_census(instance, result)
-    return pictures.present(instance, result)
+    return _as_asked(pictures.present(instance, result), explain)
 
 
 def _objection(puzzle: PuzzleLike | None, board: BoardLike | None, options: Keywords) -> "Objection":
@@ -98,7 +109,9 @@ def _objection(puzzle: PuzzleLike | None, board: BoardLike | None, options: Keyw
     from gridproof.proving.subject import difference
 
     def objection(certificate: "Certificate", problem: Problem) -> str | None:
-        reader = reader_for(Puzzle(**certificate.puzzle) if puzzle is None else puzzle, options)
+        # The certificate's own puzzle keeps the meaning that the checker gives it.
+        own = Puzzle(**certificate.puzzle) if puzzle is None else puzzle
+        reader = reader_for(own, options, Leniency.LITERAL if puzzle is None else Leniency.NO_REFUSAL)
         if board is not None or reader.puzzle.board is not None:
             expected = reader.instance(board)
             observer().prepared(expected)
@@ -151,6 +164,7 @@ def verify(
     trusted: bool = False,
     html: PathLike | None = None,
     svg: PathLike | None = None,
+    force: bool = False,
 ) -> Verification:
     """Check a certificate file, with no solver library. One that cannot be read raises InputError.
 
@@ -158,14 +172,15 @@ def verify(
     `compile`, all runs as plain Python. `trusted` asks for the code on which the verdict rests.
     """
     file = as_path("the certificate", certificate)
-    pictures = Pictures(html, svg)
+    pictures = Pictures(html, svg, force)
     require_apart(pictures.paths, [file])
     has_subject = puzzle is not None or board is not None or bool(params)
     if has_subject:
         require_no_file_name(board)
         require_inputs_spared(pictures.paths, puzzle or "", board, {"params": params})
+    pictures.require_replaceable()
     objection = _objection(puzzle, board, {"params": params}) if has_subject else None
-    result = _verify_file(file, objection, explain, compile, trusted)
+    result = _verify_file(file, objection, bool(explain or html), compile, trusted)
     if not result.verified:
         return result
     if result.puzzle and result.puzzle.get("moves"):
@@ -179,7 +194,7 @@ def verify(
         instance = _instance_of(result)
         pictures.require_room(instance)
         pictures.write_answer(scene_of(instance, result))
-    return drawable(result, lambda: for_notebook(scene_of(_instance_of(result), result)))
+    return drawable(_as_asked(result, explain), lambda: for_notebook(scene_of(_instance_of(result), result)))
 
 
 def crosscheck(

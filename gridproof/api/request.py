@@ -11,8 +11,10 @@ from gridproof.api import settings
 from gridproof.api.keywords import Keywords, require_known, whole_number
 from gridproof.api.observer import observer
 from gridproof.api.overrides import flagged, overridden
-from gridproof.io.files import require_apart, require_no_file_name
+from gridproof.io.files import require_no_file_name
 from gridproof.io.instances import BoardLike, Instance, InstanceReader, has_board
+from gridproof.io.meaning import Leniency
+from gridproof.io.outputs import require_apart
 from gridproof.io.puzzles import PuzzleLike
 from gridproof.models import deadline
 from gridproof.models.errors import InputError
@@ -102,10 +104,10 @@ def reporting_calls(verb: Callable[P, AnyResult]) -> Callable[P, AnyResult]:
     return recorded
 
 
-def reader_for(puzzle: PuzzleLike, options: Keywords) -> InstanceReader:
+def reader_for(puzzle: PuzzleLike, options: Keywords, leniency: Leniency = Leniency.NONE) -> InstanceReader:
     """The reader of boards for the puzzle, as the options change it."""
     changed = overridden(puzzle, options)
-    return InstanceReader(changed, options.get("format"), options.get("blank"), flagged(options))
+    return InstanceReader(changed, options.get("format"), options.get("blank"), flagged(options), leniency)
 
 
 def warn_of_stand_ins(instance: Instance, notation: str | None = None) -> None:
@@ -134,7 +136,7 @@ def begin(
         if board is None and needs_board and not has_board(reader.puzzle):
             board = observer().missing_board()
         elif board is None:
-            observer().implied_board()
+            board = observer().implied_board()
         with observer().reading(board):
             instance = reader.instance(board) if needs_board else reader.any_instance(board)
     observer().prepared(instance)

@@ -36,6 +36,7 @@ def solve(
     from_plan: PlanLike | None = None,
     html: PathLike | None = None,
     svg: PathLike | None = None,
+    force: bool = False,
     **options: Unpack[AnswerKeywords],
 ) -> Result:
     """One checked answer. `unique` asks whether it is the only one, and `least` for the least fill.
@@ -47,8 +48,9 @@ def solve(
     from gridproof.solving.solve import improve
     from gridproof.solving.solve import solve as find_answer
 
-    pictures = Pictures(html, svg)
+    pictures = Pictures(html, svg, force)
     require_inputs_spared(pictures.paths, puzzle, board, options, from_plan)
+    pictures.require_replaceable()
     instance, search = begin(puzzle, board, options, AnswerKeywords)
     pictures.require_room(instance)
     if from_plan is None:
@@ -172,13 +174,15 @@ def census(
     board: BoardLike | None = None,
     *,
     svg: PathLike | None = None,
+    force: bool = False,
     **options: Unpack[Keywords],
 ) -> Census:
     """How many boards of a move puzzle lie at each distance. The tiles are the board's, or else 1 to N."""
     from gridproof.counting.census import census as take_census
 
-    pictures = Pictures(svg=svg)
+    pictures = Pictures(svg=svg, force=force)
     require_inputs_spared(pictures.paths, puzzle, board, options)
+    pictures.require_replaceable()
     instance, search = begin(puzzle, board, options, needs_board=False)
     return pictures.present_census(instance, take_census(instance, search))
 

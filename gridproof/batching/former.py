@@ -36,6 +36,12 @@ def _as_it_was(puzzle: Puzzle) -> Puzzle | None:
     return None
 
 
+def former_question(question: Question) -> Question | None:
+    """The question as it was put under its preset's former text, if that has one."""
+    puzzle = _as_it_was(question.puzzle)
+    return None if puzzle is None else replace(question, puzzle=puzzle)
+
+
 def _meaning(reader: InstanceReader, item: Item) -> tuple[Problem, list[object]] | None:
     """The problem on this board, apart from the wording of its rules. None if the board is refused."""
     try:
@@ -49,10 +55,9 @@ def former_results(
     question: Question, inputs: Iterable[Item], stored: Iterable[dict[str, Any]]
 ) -> Iterator[FormerResult]:
     """Those of the stored results that answer the question as it was formerly put."""
-    puzzle = _as_it_was(question.puzzle)
-    if puzzle is None:
+    former = former_question(question)
+    if former is None:
         return
-    former = replace(question, puzzle=puzzle)
     fingerprints = {result["index"]: int(result["fingerprint"], 16) for result in stored}
     if not fingerprints:
         return

@@ -1,6 +1,5 @@
 """The boards of a batch, one at a time: from files, folders, JSON Lines or a program's own list."""
 
-import io
 import json
 import os
 import re
@@ -24,10 +23,12 @@ from gridproof.io.files import (
 )
 from gridproof.io.instances import InstanceReader
 from gridproof.models.errors import InputError, clipped
+from gridproof.models.keys import is_missing, without_arrays
 from gridproof.results import Generated
 
-_OTHER_SUFFIXES = (".ans", ".zip", ".html", ".svg")
+_OTHER_SUFFIXES = (".ans", ".zip", ".html", ".htm", ".svg")
 _LINES_SUFFIXES = (".jsonl", ".ndjson")
+_LINE = re.compile(r".*\n|.+")
 _HEAD_BYTES = 1 << 16  # the start of a file, from which its form is told
 
 
@@ -58,7 +59,7 @@ def _board_files(folder: Path, spared: Collection[Path]) -> Iterator[Path]:
     """The files under it, without hidden ones, puzzles, answers, pictures and what the batch writes."""
     for path in sorted(folder.iterdir(), key=natural_order):
         is_hidden = path.name.startswith(".") or path.name == "Thumbs.db"
-        if is_hidden or path.suffix in _OTHER_SUFFIXES or real_path(path) in spared:
+        if is_hidden or path.suffix.lower() in _OTHER_SUFFIXES or real_path(path) in spared:
             continue
         if _is_toml(path.name) and not _holds_instance(path):
             continue
@@ -79,17 +80,13 @@ def _is_json_lines(name: str, head: str, is_head_cut: bool) -> bool:
     return bool(re.search(f"{object_line}|{two_board_lines}", head, re.MULTILINE))
 
 
-def _json_lines(file: IO[str], name: str) -> Iterator[Item]:
+def _json_lines(lines: str, name: str) -> Iterator[Item]:
     """An item for each line, but for blank lines, comments and code fences."""
-    for number, line in enumerate(iter(lambda: file.readline(MAX_BYTES), ""), 1):
+    for number, line in enumerate(_LINE.finditer(lines), 1):
         source = f"{name}:{number}"
-        text = line.strip("\ufeff\x1a, \t\n")
-        if len(line) == MAX_BYTES:
-            while line and not line.endswith("\n"):  # skip the rest of it
-                line = file.readline(MAX_BYTES)
+        text = line[0].strip("\ufeff\x1a, \t\n")
+        if len(text) >= MAX_BYTES:
             yield _fault(source, f"it is past the limit of {MAX_BYTES >> 20} MB")
-        elif "\ufffd" in text:
-            yield _fault(source, "this is not UTF-8 or UTF-16 text")
         elif text.startswith('{"index"') and '"fingerprint":' in text:
             yield _fault(source, "this is a result of a batch, not a board to solve")
         elif text.startswith(("{", "[")):
@@ -129,18 +126,17 @@ def _of_text(text: str, name: str, reader: InstanceReader) -> Iterator[Item]:
 
 def _read_file(file: BinaryIO, name: str, reader: InstanceReader) -> Iterator[Item]:
     """The boards of a JSON array, of JSON Lines, or of plain text."""
+    size = file.seek(0, os.SEEK_END)
     file.seek(0)
-    head_bytes = file.read(_HEAD_BYTES)
+    head = as_text(file.read(size if size <= MAX_BYTES else _HEAD_BYTES), name)[:_HEAD_BYTES]
     file.seek(0)
-    encoding = json.detect_encoding(head_bytes)
-    head = head_bytes.decode(encoding, "ignore").replace("\r", "\n")
     is_array_of_objects = re.match(r'\s*\[\s*\{\s*"', head)
     if _is_toml(name):
         yield from _of_text(as_text(file.read(MAX_BYTES + 1), name), name, reader)
     elif is_array_of_objects:
         yield from _json_array(as_text(file.read(MAX_BYTES + 1), name), name)
-    elif _is_json_lines(name, head, is_head_cut=len(head_bytes) == _HEAD_BYTES):
-        yield from _json_lines(io.TextIOWrapper(file, encoding, errors="replace"), name)
+    elif _is_json_lines(name, head, is_head_cut=size >= _HEAD_BYTES):
+        yield from _json_lines(as_text(file.read(size), name, size), name)
     else:
         yield from _of_text(as_text(file.read(MAX_BYTES + 1), name), name, reader)
 
@@ -157,10 +153,13 @@ def _of_file(source: Path | int, name: str, reader: InstanceReader) -> Iterator[
 
 
 def _as_list(part: Any) -> Any:
-    """What JSON is to write for an array of numpy's, or for any other iterable. A path is a map's file."""
+    """What JSON is to write for an array, a data frame or for any other iterable. A path is a map's file."""
     if isinstance(part, os.PathLike):
         return read_text(Path(part)) + "\n"
-    return part.tolist() if hasattr(part, "tolist") else list(part)
+    if is_missing(part):
+        return None
+    plain = without_arrays(part)
+    return list(part) if plain is part else plain
 
 
 def _of_value(board: Any, source: str) -> Item:

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
-from gridproof.io.files import require_writable, write_whole
+from gridproof.io.outputs import require_writable, write_whole
 from gridproof.models.errors import InputError
 
 _NOT_A_RESULT = "this is not a result of a batch"
@@ -48,7 +48,7 @@ def _is_cut_short(line: bytes) -> bool:
     return _OPENING.startswith(written[: len(_OPENING)]) and not line.rstrip().endswith(b"}")
 
 
-def _is_current(result: dict[str, Any], fingerprints: Sequence[int]) -> bool:
+def is_current(result: dict[str, Any], fingerprints: Sequence[int]) -> bool:
     """Whether the result is about the input that now has its index."""
     if not 0 <= result["index"] < len(fingerprints):
         return False
@@ -106,7 +106,7 @@ class Journal:
             end_of_results = end
             if result["index"] in outdated:
                 stale_lines.add(number)
-            elif _is_current(result, fingerprints):
+            elif is_current(result, fingerprints):
                 yield result
             elif result["status"] == "error":
                 stale_lines.add(number)

@@ -40,7 +40,7 @@ def _replay(problem: Problem, entry: Entry, notation: str | None) -> None:
     else:
         plan = entry.moves or []
         if notation:
-            plan = [name for move in plan for name in read_shift(move, notation, by_one=False)]
+            plan = [name for move in plan for name in read_shift(move, notation, problem.shape)]
         if problem.rows(check_plan(problem, plan)) != entry.board:
             raise Rejected("its moves do not lead to its board")
         cost = problem.cost_of_plan(plan)

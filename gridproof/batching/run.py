@@ -11,8 +11,8 @@ from typing import Any
 from gridproof.batching.entries import Answerer, Outcome, Question, Task, certificate_path
 from gridproof.batching.former import former_results
 from gridproof.batching.inputs import Inputs
-from gridproof.batching.journal import Journal
-from gridproof.io.files import make_folder, write_whole
+from gridproof.batching.journal import Journal, is_current
+from gridproof.io.outputs import make_folder, write_whole
 from gridproof.models import deadline
 from gridproof.models.errors import InputError
 from gridproof.runtime.cluster import Cluster
@@ -61,7 +61,18 @@ def _require_sound(question: Question, search: Search, output: Path | None, resu
     if folder and (question.unique or question.least):
         raise InputError("a certificate does not cover --unique or --least")
     if folder and not resume and any(folder.glob("[0-9]*.zip")):
-        raise InputError(f"{folder} holds certificates already; use --resume, or another folder")
+        raise InputError(
+            f"{folder} holds certificates already; give --prove another folder, "
+            "or if they are from this very batch, finish it with --resume"
+        )
+
+
+def _lacking_certificates(journal: Journal, folder: Path, fingerprints: "array[int]") -> Iterator[int]:
+    """The boards whose stored results name a certificate that is not in the folder."""
+    for keys in journal.stored():
+        names_one = keys.get("certificate") and is_current(keys, fingerprints)
+        if names_one and not certificate_path(folder, keys["index"]).exists():
+            yield keys["index"]
 
 
 def _earlier(
@@ -74,6 +85,8 @@ def _earlier(
         expected[result.number] = result.fingerprint
         if not result.stands:
             outdated.add(result.number)
+    if question.certificates:
+        outdated.update(_lacking_certificates(journal, question.certificates, expected))
     return journal.earlier(expected, outdated)
 
 
@@ -109,6 +122,10 @@ def solve_all(
     fingerprints = array("Q", map(question.fingerprint, inputs))
     if not fingerprints:
         raise InputError("there is no board in the input")
+    if resume and question.certificates:
+        from gridproof.batching.certificates import require_own_certificates
+
+        require_own_certificates(question.certificates, question, inputs)
     is_done = bytearray(len(fingerprints))
     totals = Totals()
     search.progress.total = len(fingerprints)

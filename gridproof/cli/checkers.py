@@ -4,16 +4,20 @@ testlib's are those of `registerTestlibCmd` and `InStream::quit` in testlib.h 0.
 "Output validators" in the legacy problem package format.
 """
 
+import re
 from collections.abc import Sequence
 from html import escape
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from gridproof.api import judging as api
+from gridproof.api.keywords import Keywords
+from gridproof.api.request import require_inputs_spared
 from gridproof.cli.observer import STANDARD_STREAM
 from gridproof.cli.output import note
-from gridproof.io.files import read_text, write_whole
+from gridproof.io.files import MAX_BYTES, read_text
+from gridproof.io.outputs import require_apart, require_replaceable, write_whole
 from gridproof.models.errors import InputError
 from gridproof.render import text
 
@@ -25,6 +29,9 @@ _TESTLIB = {
     "wrong format": (2, "wrong output format", "presentation-error"),
     "jury error": (TESTLIB_FAIL, "FAIL", "fail"),
 }
+_REPORT_SUFFIXES = ".xml", ".log", ".report"
+_REPORT = re.compile(rb"<\?xml [^>]*><result .*\n?|.*\b(?:[a-z]+ [a-z]{2}|moves?\b|cost |value ).*")
+_LONGEST_REPORT = 10_000  # bytes
 _KATTIS_ACCEPTED, _KATTIS_WRONG = 42, 43
 _KATTIS_FAILED = 4  # any other code tells the judge that the validator itself has failed
 
@@ -34,11 +41,24 @@ def speaks_testlib(arguments: Sequence[str]) -> bool:
     return "--as=testlib" in arguments or ("--as", "testlib") in pairwise(arguments)
 
 
+def _holds_a_report(path: Path) -> bool:
+    """A judge may use one name, of any suffix, for every test. A report is one line with words, or XML."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return bool(_REPORT.fullmatch(file.read(_LONGEST_REPORT)))
+
+
 def as_testlib(puzzle: str, files: Sequence[Path], is_xml: bool, options: dict[str, Any]) -> int:
     """The files are the input, the contestant's output, the jury's answer, and perhaps one for a report."""
     if len(files) not in (3, 4):
         raise InputError("--as testlib takes PUZZLE INPUT OUTPUT ANSWER [REPORT [-appes]]")
     board, output, own, *reports = files
+    force = options.pop("force")
+    require_apart(reports, [output, own])
+    require_inputs_spared(reports, puzzle, board, cast(Keywords, options))
+    for report in reports:
+        require_replaceable(report, _REPORT_SUFFIXES, force or _holds_a_report(report))
     ruling = api.rule(puzzle, board, output, own, **options)
     code, opening, outcome = _TESTLIB[ruling.verdict]
     message = text.one_line(ruling.reason)
@@ -58,9 +78,10 @@ def as_kattis(puzzle: str, files: Sequence[Path], options: dict[str, Any]) -> in
             "--as kattis takes PUZZLE INPUT ANSWER FEEDBACK_DIR, and the output on standard input"
         )
     board, own, feedback = files
+    del options["force"]  # the files that it writes have fixed names
     if not feedback.is_dir():
         raise InputError(f"{feedback} is not a folder, and FEEDBACK_DIR must be one")
-    has_own = bool(read_text(own).strip())
+    has_own = (own.is_file() and own.stat().st_size > MAX_BYTES) or bool(read_text(own).strip())
     ruling = api.rule(puzzle, board, STANDARD_STREAM, own if has_own else None, **options)
     message = f"{ruling.verdict}: {text.one_line(ruling.reason)}"
     note(message)

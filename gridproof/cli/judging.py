@@ -13,7 +13,14 @@ from gridproof.api import judging as api
 from gridproof.api.observer import observed_by
 from gridproof.cli import checkers, live
 from gridproof.cli.observer import STANDARD_STREAM, SilentObserver, is_typed
-from gridproof.cli.options import FILE, notation_option, puzzle_argument, shared_options, stats_option
+from gridproof.cli.options import (
+    FILE,
+    force_option,
+    notation_option,
+    puzzle_argument,
+    shared_options,
+    stats_option,
+)
 from gridproof.cli.output import Exit, note, remark, report, say, write
 from gridproof.models.errors import InputError, counted
 from gridproof.render import tables, text
@@ -32,9 +39,12 @@ _require_optimal = click.option(
     "--as", "system", type=click.Choice(["testlib", "kattis"]), help="Act as this system's checker."
 )
 @click.option("-appes", "-APPES", "is_xml", is_flag=True, hidden=True)  # testlib's flag for a report in XML
+@click.option("--testset", hidden=True, expose_value=False)  # testlib names the test's set and group
+@click.option("--group", hidden=True, expose_value=False)
 @click.option(
     "--html", type=FILE, metavar="FILE", help="Write a page that plays it up to the first bad move."
 )
+@force_option
 @notation_option
 @stats_option
 @shared_options

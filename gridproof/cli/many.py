@@ -13,6 +13,7 @@ from gridproof.cli.options import (
     FILE,
     FOLDER,
     evidence_option,
+    force_option,
     least_option,
     notation_option,
     puzzle_and_board,
@@ -37,7 +38,7 @@ def _report_one(result: Generated, as_json: bool, as_text: Callable[[Rows], str]
         report(result, as_json, as_text(rows), lambda terminal: terminal.grids([rows], layout=layout))
 
 
-@click.command(epilog="Example: gridproof generate sansu --distance 4 --seed 1 --tests tests")
+@click.command(epilog="Example: gridproof generate sansu --distance 4 --tests tests")
 @puzzle_and_board
 @click.option("--scramble", type=int, metavar="K", help="Undo this many random moves from a goal.")
 @click.option(
@@ -50,6 +51,7 @@ def _report_one(result: Generated, as_json: bool, as_text: Callable[[Rows], str]
 )
 @click.option("--as", "layout", type=click.Choice(["kattis"]), help="Lay the tests out as a problem package.")
 @svg_option
+@force_option
 @notation_option
 @shared_options
 def generate(
@@ -58,12 +60,14 @@ def generate(
     """Make seeded boards that can be solved.
 
     A fill has exactly one solution, and no given to spare. BOARD or --size gives the shape and the tiles.
-    The time limit is for each board.
+    The time limit is for each board. With --tests, the seed is a fresh one unless --seed gives it.
     """
     from gridproof.api.generating import Generation
 
     generation = Generation(puzzle, board, count, tests, cast(GenerateKeywords, options))
     generator = generation.generator
+    if tests and options["seed"] is None:
+        note(f"drew a fresh seed; to make these tests again, give --seed {generation.seed}")
     code = Exit.ANSWER
     for result in generation:
         code = Exit.of(result.status)
@@ -75,6 +79,8 @@ def generate(
             write(json.dumps(result.to_dict()))
     if tests:
         note(f"wrote {counted(generator.made, 'test')} to {tests}")
+    if generator.lists_swaps:
+        note("the answers list their swaps, and the statement must ask for those")
     if generator.unproved:
         note(f"warning: in {generator.unproved} of them the answer is valid, but not proved optimal")
     return code

@@ -1,5 +1,6 @@
 """What the command line does when a verb has something to say or to ask."""
 
+import os
 import sys
 from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
@@ -11,13 +12,26 @@ from gridproof.api.observer import Observer, observed_by
 from gridproof.api.pictures import layout_for
 from gridproof.cli import live
 from gridproof.cli.output import note
-from gridproof.cli.waiting import is_input_waiting
+from gridproof.cli.waiting import Input, look_at_input
 from gridproof.io.instances import BoardLike, Instance
+from gridproof.models.errors import InputError
 from gridproof.progress import Progress
 from gridproof.render.layout import Layout
 
 STANDARD_STREAM = Path("-")
 _END_OF_INPUT = "Ctrl-Z and Enter" if sys.platform == "win32" else "Ctrl-D"
+_READS_INPUT = "plan", "from_plan", "target"  # the options that may be -
+_ADVICE = f"to read a board from it, pass - as BOARD, and to do without, add < {os.devnull}"
+_UNREAD = {
+    Input.SHARED: "standard input holds something, which may be a board or be meant for another program",
+    Input.LATE: "standard input is a pipe that has been silent so far",
+}
+
+
+def _require_no_late_input() -> None:
+    """The program that feeds the pipe may be slower than this one, whose answer is then to another puzzle."""
+    if look_at_input(may_wait=False) is Input.OWN:
+        raise InputError(f"something came on standard input after the work had begun without it; {_ADVICE}")
 
 
 def is_typed(source: object) -> bool:
@@ -34,15 +48,15 @@ class CommandObserver(Observer):
     def missing_board(self) -> BoardLike | None:
         return STANDARD_STREAM
 
-    def implied_board(self) -> None:
-        if is_input_waiting():
-            self._warn_of_unread_input()
-        else:  # the program that feeds the pipe may be slower to start than this one
-            click.get_current_context().call_on_close(self._warn_of_unread_input)
-
-    def _warn_of_unread_input(self) -> None:
-        if is_input_waiting():
-            self.warn("standard input is ignored here; to read a board from it, pass - as BOARD")
+    def implied_board(self) -> BoardLike | None:
+        context = click.get_current_context()
+        is_taken = STANDARD_STREAM in [context.params.get(name) for name in _READS_INPUT]
+        found = Input.NONE if is_taken else look_at_input()
+        if found in _UNREAD:
+            raise InputError(f"{_UNREAD[found]}; {_ADVICE}")
+        if found is Input.NONE and not is_taken:
+            context.call_on_close(_require_no_late_input)
+        return STANDARD_STREAM if found is Input.OWN else None
 
     def reading(self, *boards: BoardLike | None) -> AbstractContextManager[object]:
         if not any(map(is_typed, boards)):

@@ -44,6 +44,7 @@ least_option = click.option("--least", is_flag=True, help="Give the lexicographi
 steps_option = click.option("--steps", is_flag=True, help="Show the board after each move.")
 html_option = click.option("--html", type=FILE, metavar="FILE", help="Write a page that plays the answer.")
 svg_option = click.option("--svg", type=FILE, metavar="FILE", help="Write a picture.")
+force_option = click.option("--force", is_flag=True, help="Let an output replace a file of another kind.")
 scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Send the work to this Dask cluster.")
 
 

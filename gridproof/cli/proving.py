@@ -3,11 +3,12 @@
 import json
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import click
 
 from gridproof.api import proving as api
+from gridproof.api.keywords import Keywords
 from gridproof.api.request import require_inputs_spared
 from gridproof.cli.answers import AnswerPrinter
 from gridproof.cli.observer import STANDARD_STREAM
@@ -15,6 +16,7 @@ from gridproof.cli.options import (
     FILE,
     evidence_option,
     explain_option,
+    force_option,
     html_option,
     puzzle_and_board,
     shared_options,
@@ -22,9 +24,11 @@ from gridproof.cli.options import (
     svg_option,
 )
 from gridproof.cli.output import Exit, conclude, explain, note, remark, report, say
-from gridproof.io.files import require_writable, write_whole
+from gridproof.io.outputs import require_replaceable, write_whole
 from gridproof.models.errors import InputError
 from gridproof.render import text
+
+_MODEL_SUFFIXES = ".cnf", ".dimacs", ".pbtxt", ".textproto", ".cpsat"
 
 
 @click.command(epilog="Example: gridproof prove sansu examples/sansu.txt -o sansu.zip")
@@ -40,6 +44,7 @@ from gridproof.render import text
 @explain_option
 @html_option
 @svg_option
+@force_option
 @stats_option
 @shared_options
 def prove(puzzle: str, board: Path | None, output: Path, as_json: bool, **options: Any) -> Exit:
@@ -98,16 +103,19 @@ def crosscheck(puzzle: str, board: Path | None, as_json: bool, **options: Any) -
 )
 @click.option("--max-cost", type=int, metavar="K", help="Ask for a fill or a plan that costs at most this.")
 @click.option("--min-value", type=int, metavar="K", help="With maximize: ask for a fill worth at least this.")
+@force_option
 @shared_options
-def export(puzzle: str, board: Path | None, output: Path | None, as_json: bool, **options: Any) -> Exit:
+def export(
+    puzzle: str, board: Path | None, output: Path | None, force: bool, as_json: bool, **options: Any
+) -> Exit:
     """Write the model as DIMACS CNF or as CP-SAT text.
 
     A move puzzle's horizon is --max-moves, or else its optimum.
     """
     file = None if output == STANDARD_STREAM else output
     if file:
-        require_writable(file)
-        require_inputs_spared([file], puzzle, board, {"target": options["target"]})
+        require_inputs_spared([file], puzzle, board, cast(Keywords, options))
+        require_replaceable(file, _MODEL_SUFFIXES, force)
     model = api.export(puzzle, board, **options)
     if file:
         write_whole(file, model.encode())

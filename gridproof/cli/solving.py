@@ -17,6 +17,7 @@ from gridproof.cli.options import (
     as_plan,
     complete_preset,
     explain_option,
+    force_option,
     html_option,
     json_option,
     least_option,
@@ -66,11 +67,13 @@ def _require_one_input(board: Path | None, plan: str | Path | None) -> None:
 @explain_option
 @click.option(
     "--output",
-    type=click.Choice(["contest", "editorial", "grid"]),
-    help="editorial: as the magic contest's published program prints; grid: the whole board.",
+    type=click.Choice(["contest", "editorial", "grid", "moves"]),
+    help="editorial: as the magic contest's published program prints; grid: the whole board; "
+    "moves: the swaps in place of the board.",
 )
 @html_option
 @svg_option
+@force_option
 @notation_option
 @stats_option
 @shared_options
@@ -107,6 +110,7 @@ def solve(
 @steps_option
 @html_option
 @svg_option
+@force_option
 @notation_option
 @shared_options
 def apply(puzzle: str, board: Path | None, steps: bool, as_json: bool, **options: Any) -> Exit:
@@ -217,6 +221,7 @@ def candidates(puzzle: str, board: Path | None, as_json: bool, **options: Any) -
 @click.command(epilog="Example: gridproof census shiftit --size 3")
 @puzzle_and_board
 @svg_option
+@force_option
 @shared_options
 def census(puzzle: str, board: Path | None, as_json: bool, **options: Any) -> Exit:
     """Count the boards at each distance, and show a hardest one.

@@ -15,6 +15,7 @@ from gridproof.cli.options import (
     FILE,
     complete_preset,
     explain_option,
+    force_option,
     html_option,
     json_option,
     set_option,
@@ -90,6 +91,7 @@ def _one_of_many(file: Path, as_json: bool, options: dict[str, Any]) -> Exit:
 @click.option("--no-compile", is_flag=True, help="Run all as plain Python, however long the proof.")
 @html_option
 @svg_option
+@force_option
 @json_option
 def verify(paths: Sequence[Path], no_compile: bool, as_json: bool, **options: Any) -> Exit:
     """Check certificates, and show what they prove.

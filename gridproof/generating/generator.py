@@ -8,12 +8,12 @@ from functools import partial
 from pathlib import Path
 from random import Random
 
+from gridproof.generating import kattis
 from gridproof.generating.givens import NoBoard, answered, fewest_givens, only_fill, random_fill
-from gridproof.generating.kattis import SAMPLE, SECRET, write_package
 from gridproof.generating.scrambles import Scrambler
-from gridproof.io.files import make_folder, write_whole
 from gridproof.io.instances import BoardLike, Instance, InstanceReader
 from gridproof.io.notation import in_notation
+from gridproof.io.outputs import make_folder, write_whole
 from gridproof.io.writing import written
 from gridproof.models import deadline, values
 from gridproof.models.errors import CheckFailed, InputError, counted
@@ -44,12 +44,15 @@ class Order:
     tests: Path | None = None
     notation: str | None = None
     is_package: bool = False  # whether the tests are laid out for Kattis
+    seed: int = 0
 
     def __post_init__(self) -> None:
         if self.scramble is not None and self.distance is not None:
             raise InputError("choose --scramble or --distance, not both")
         if self.is_package and not self.tests:
             raise InputError("--as kattis lays out tests, so it needs --tests DIR")
+        if self.is_package and self.tests:
+            kattis.require_short_name(self.tests)
 
     @property
     def boards(self) -> int:
@@ -118,10 +121,11 @@ class Generator:
         self._distance = order.distance_of(0)  # of the board that is being made
         self.made = 0
         self.unproved = 0  # tests whose answer is not proved optimal
+        self.lists_swaps = order.is_package and kattis.asks_for_swaps(template.problem)
         self._require_possible()
         if order.tests:
             if any(
-                path.suffix in (".in", ".ans")
+                path.suffix.lower() in (".in", ".ans")
                 for path in order.tests.glob("data/**/*" if order.is_package else "*")
             ):
                 raise InputError(f"{order.tests} holds tests already; choose another folder")
@@ -129,7 +133,7 @@ class Generator:
                 raise InputError(f"{order.tests} holds a problem already; choose another folder")
             make_folder(order.tests)
         if order.tests and order.is_package:
-            write_package(order.tests, template.puzzle, order.notation)
+            kattis.write_package(order.tests, template, order.notation)
 
     def _require_possible(self) -> None:
         puzzle, order = self.template.puzzle, self._order
@@ -155,7 +159,7 @@ class Generator:
 
     def _drawer(self) -> _Draw:
         problem, order = self.template.problem, self._order
-        random = Random(self._search.options.seed)
+        random = Random(order.seed)
         if isinstance(problem, FillProblem):
             if not self.template.puzzle.keep_givens:
                 return partial(_to_repair, problem, random)
@@ -216,12 +220,18 @@ class Generator:
         digits = max(2, len(str(self._order.boards)))
         name = str(number).zfill(digits)
         if self._order.is_package:
-            folder /= SAMPLE if number == 1 and self._order.boards > 1 else SECRET
-        answer = text.answer(in_notation(result, self._order.notation), instance.problem, instance.reading)
+            folder /= kattis.SAMPLE if number == 1 and self._order.boards > 1 else kattis.SECRET
+        output = "moves" if self.lists_swaps else None
+        answer = text.answer(
+            in_notation(result, self._order.notation), instance.problem, instance.reading, output
+        )
         write_whole(folder / f"{name}.ans", f"{answer}\n".encode())
         write_whole(folder / f"{name}.in", f"{self.text(instance.reading.rows)}\n".encode())
         if result.status == "solved" and result.cost is not None:
             self.unproved += 1
+        if self._order.is_package and self._order.tests:
+            are_optimal = result.cost is not None and not self.unproved
+            kattis.write_settings(self._order.tests, instance.problem, are_optimal)
 
     def __iter__(self) -> Iterator[Generated]:
         """Each board has the whole time limit. If one cannot be made, the last result says why."""
@@ -244,6 +254,7 @@ class Generator:
                     board=instance.reading.rows,
                     cost=self._distance,
                     params=self._params or None,
+                    seed=order.seed,
                 )
         except NoBoard as proof:
             yield Generated(index=self.made, status="impossible", reason=str(proof))

@@ -3,12 +3,14 @@
 import json
 import re
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from gridproof.io.boards import Reading, read_final_board
 from gridproof.io.errors import ReadError
-from gridproof.io.notation import read_shift
+from gridproof.io.files import MAX_BYTES
+from gridproof.io.notation import shift_reader
 from gridproof.io.reader.markup import Draft, drafts, numbered_matches, unfenced
 from gridproof.io.reader.proposals import Expected, Note
 from gridproof.io.reader.tables import tables
@@ -16,6 +18,10 @@ from gridproof.io.reader.words import as_integer, has_word
 from gridproof.models.errors import InputError, clipped, counted
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
 from gridproof.models.shape import Tile, flatten
+
+FEW_CELLS = 9  # up to which the swaps that lead to a final board can always be found in seconds
+_BYTES_A_STEP = 8
+_MOST_BYTES = 256 << 20
 
 _LINE = re.compile(r"[^\n]+")
 _NAME = re.compile(r"\S+")
@@ -25,7 +31,7 @@ _COMMENT = re.compile(r"(?m)^[ \t]*(?://|#+ |<!--).*")
 _HEADING = re.compile(r"\s*(?i:answer|output) ?: *(?=\d)")
 _COUNT = re.compile(r"[\s,;|]*([^\s,;|]+)[,;|]*")
 _BARE_COUNT = re.compile(r"\s*[0-9]+[ \t\r]*\n")
-_SWAP = re.compile(r"(?i)r\d+c\d+-r\d+c\d+")
+SWAP = re.compile(r"(?i)r\d+c\d+-r\d+c\d+")
 _DENIAL = re.compile(
     r"(?i)(?:^|:|^\W*(?:answer|output|result))\W*"
     r"(?:no|nope|none|false|wrong|invalid|fail(?:ed|ure)?|unknown|-1)\W*$"
@@ -35,14 +41,25 @@ _DENIAL = re.compile(
 )
 
 
+class Stray(NamedTuple):
+    """A word in another notation that is no move of the puzzle."""
+
+    word: str
+    cause: str
+
+
 @dataclass(frozen=True)
 class Claim:
-    """What an answer says, and the notes of what was left out of it. `cost` is the number that opens it."""
+    """What an answer says, and the notes of what was left out of it. `cost` is the number that opens it.
+
+    With a `stray`, the moves are those before it.
+    """
 
     board: list[list[Tile | None]] | None = None
     moves: list[str] | None = None
     cost: int | None = None
     notes: tuple[Note, ...] = ()
+    stray: Stray | None = None
 
     @property
     def is_impossible(self) -> bool:
@@ -108,6 +125,24 @@ def _fill(text: str, start: Reading) -> Claim:
     return Claim(board=start.shape.fold(cells), notes=table.notes)
 
 
+def in_own_names(
+    words: Sequence[str], problem: MoveProblem, notation: str, as_written: bool = False
+) -> Claim:
+    """The plan that the words spell, as far as they are moves. `as_written` takes each word for one move."""
+    names_of = shift_reader(problem, notation, as_written)
+    moves: list[str] = []
+    for number, word in enumerate(words, 1):
+        try:
+            names = names_of(word)
+        except InputError as error:
+            return Claim(moves=moves, stray=Stray(word, f"move {number}: {error}"))
+        if names and names[0] not in problem.allowed:
+            cause = f"move {number}, {clipped(word)!r}, is not an allowed move"
+            return Claim(moves=moves, stray=Stray(word, cause))
+        moves += names
+    return Claim(moves=moves)
+
+
 def _shifts(text: str, problem: MoveProblem, notation: str) -> Claim:
     """The count may be left out, and the moves may be a quoted list, as those sites have them."""
     text, notes = _without_comments(text)
@@ -115,18 +150,13 @@ def _shifts(text: str, problem: MoveProblem, notation: str) -> Claim:
     count = as_integer(words[0]) if words else None
     if count is not None:
         del words[0]
-    is_by_one = not any("x" in name for name in problem.allowed)
-    moves: list[str] = []
-    for number, word in enumerate(words, 1):
-        names = read_shift(word, notation, is_by_one)
-        if names[0] not in problem.allowed:
-            raise InputError(f"move {number}, {clipped(word)!r}, is not an allowed move")
-        moves += map(sys.intern, names)
-    if problem.costs:
-        return Claim(moves=moves, cost=count, notes=notes)
-    if count not in (None, len(words), len(moves)):
-        raise InputError(f"it announces {counted(count or 0, 'move')}, and lists {len(moves)}")
-    return Claim(moves=moves, cost=len(moves), notes=notes)
+    claim = replace(in_own_names(words, problem, notation), notes=notes)
+    length = len(claim.moves or ())
+    if problem.costs or claim.stray:
+        return replace(claim, cost=count)
+    if count not in (None, len(words), length):
+        raise InputError(f"it announces {counted(count or 0, 'move')}, and lists {len(words)}")
+    return replace(claim, cost=length)
 
 
 def _after_count(text: str, problem: MoveProblem) -> tuple[int, str]:
@@ -171,7 +201,7 @@ def _plan(text: str, with_marks: str, problem: MoveProblem, start: Reading) -> C
     names, notes = move_names(rest, problem)
     has_only_comments = not names and bool(notes)
     are_tiles = len(names) == problem.shape.size and set(names) <= set(problem.labels)
-    are_moves = not are_tiles and (not names or names[0] in problem.allowed or _SWAP.fullmatch(names[0]))
+    are_moves = not are_tiles and (not names or names[0] in problem.allowed or SWAP.fullmatch(names[0]))
     if problem.answers_with_board and (not are_moves or has_only_comments or (not names and rest.strip())):
         return replace(_final_board(_after_count(with_marks, problem)[1], start), cost=count)
     if not problem.has_plain_moves and _shows_board(names, problem):
@@ -228,6 +258,14 @@ def _of_json(text: str, problem: Problem, start: Reading, notation: str | None) 
     if "cost" not in keys:
         claim = replace(claim, cost=None)
     return replace(claim, board=_board(board, start).board) if has_moves and board is not None else claim
+
+
+def most_bytes(problem: Problem) -> int:
+    """How long the text of an answer may be. A plan may have to take each tile across the board."""
+    if not isinstance(problem, MoveProblem):
+        return MAX_BYTES
+    shape = problem.shape
+    return min(max(MAX_BYTES, _BYTES_A_STEP * shape.size * (shape.height + shape.width)), _MOST_BYTES)
 
 
 def read_answer(text: str, problem: Problem, start: Reading, notation: str | None = None) -> Claim:

@@ -12,7 +12,7 @@ from gridproof.io.reader.proposals import Doubt, Expected, Line, Note, Proposal
 from gridproof.io.reader.tables import tables
 from gridproof.io.reader.words import as_integer, is_blank
 from gridproof.models.errors import InputError, clipped
-from gridproof.models.shape import Shape, Tile
+from gridproof.models.shape import Rows, Shape, Tile
 
 _DOUBTFUL_THOUSAND = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,]000")
 _MOST_NOTES_SHOWN = 12
@@ -27,6 +27,7 @@ class Reading:
     is_packed: bool = False  # its rows were single characters with no separator
     first_text: tuple[int, str] | None = None  # the first tile that is not an integer, after its line
     gap: int | None = None  # the empty tile of a sliding puzzle, if it was written as a blank
+    with_zeros: Rows | None = None  # the rows as written, if zeros were read as blanks though nothing said so
     notes: tuple[Note, ...] = ()
     marks: Marks = NO_MARKS
 

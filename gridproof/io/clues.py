@@ -23,6 +23,7 @@ _REMARKS = (
     "name",
     "title",
     "id",
+    "seed",
     "index",
     "source",
     "comment",
@@ -41,10 +42,12 @@ _PUZZLE_KEY = re.compile(r"(?m)^[ \t]*(?:(?:values|moves) *=|\[moves\])")
 
 @dataclass(frozen=True)
 class Flagged:
-    """What the options have set, which no instance may change."""
+    """What the options have set, which no instance may change. They name moves in the `notation`."""
 
     size: bool = False
     params: frozenset[str] = frozenset()
+    terms: frozenset[str] = frozenset()  # of the keys `guard` and `move_cost`
+    notation: str | None = None
 
 
 @dataclass(frozen=True)

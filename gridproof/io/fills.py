@@ -115,10 +115,13 @@ class FillReader:
         if any(_USUAL_BLANK in row for row in rows):
             notes += self._about_usual_blank(grid.lines, rows)
         has_zeros = any(0 in row for row in rows)
+        with_zeros = None
         if has_zeros and not values.contains(self.allowed(Shape.of(rows)), 0):
             notes += self._about_zeros(grid.lines, rows)
+            with_zeros = rows
             rows = [[None if tile == 0 else tile for tile in row] for row in rows]
-        return Reading(rows, is_packed=grid.lines[0].separator == "", notes=notes, marks=self.marks)
+        is_packed = grid.lines[0].separator == ""
+        return Reading(rows, is_packed=is_packed, with_zeros=with_zeros, notes=notes, marks=self.marks)
 
     def _is_blank(self, field: str) -> bool:
         """A blank that is a number may be written in any way, as -1.0 for -1."""

@@ -16,6 +16,7 @@ from gridproof.io.files import describe, read_text
 from gridproof.io.fills import FillReader
 from gridproof.io.many import Piece, split_boards
 from gridproof.io.maps import doubts_about_maps, extent_of, is_map_text, names_used_as_maps, with_maps_read
+from gridproof.io.meaning import Interpreter, Leniency
 from gridproof.io.reader.marks import Marks
 from gridproof.io.reader.proposals import Doubt, Note
 from gridproof.io.reader.words import as_integer
@@ -79,7 +80,7 @@ def _read_target(target: Any, reading: Reading) -> Reading:
 
 
 def _sorted_as_text(puzzle: Puzzle, reading: Reading) -> tuple[Note, ...]:
-    """One slip or one fraction makes every tile text, and text sorts 10 before 2."""
+    """One slip makes every tile text. That is worth a word even where the numbers keep their order."""
     if puzzle.target != "sorted" or not reading.first_text:
         return ()
     tiles = sorted(map(str, reading.shape.unfold(reading.rows)))
@@ -105,6 +106,7 @@ class InstanceReader:
         format: str | None = None,
         blank: str | None = None,
         flagged: Flagged | None = None,
+        leniency: Leniency = Leniency.NONE,
     ) -> None:
         self._written = puzzle
         if any(map(is_map_text, puzzle.params.values())):
@@ -114,9 +116,10 @@ class InstanceReader:
         self._format = format
         self._blank = None if blank is None else str(blank)
         self._flagged = flagged or Flagged()
-        self._target: Rows | None = None  # as last read, for which `grounder` was made
+        self._leniency = leniency
         self._last: tuple[str, InstanceReader] | None = None  # the reader for the last instance's clues
         self.grounder = Grounder(puzzle.replace(board=None))
+        self._interpreter = Interpreter(self.grounder, self._flagged, leniency)
         if not puzzle.is_fill and format not in (None, "grid"):
             raise InputError(f"the format {format!r} is for fill puzzles")
         if not puzzle.is_fill and blank is not None:
@@ -170,6 +173,9 @@ class InstanceReader:
     def _map_names(self) -> set[str]:
         return names_used_as_maps(self.puzzle)
 
+    def _like(self, puzzle: Puzzle) -> "InstanceReader":
+        return InstanceReader(puzzle, self._format, self._blank, self._flagged, self._leniency)
+
     def _for_clues(self, clues: Clues) -> "InstanceReader":
         """The reader for the puzzle with an instance's size and parameters."""
         clues = clues.without(self._flagged)
@@ -179,10 +185,10 @@ class InstanceReader:
         require_used(clues.params, self._names, {*self.puzzle.params, *self.puzzle.defaults})
         puzzle = self._written.replace(size=clues.size or self.puzzle.size)
         puzzle = puzzle.replace(params={**puzzle.params, **clues.params})
-        reader = InstanceReader(puzzle, self._format, self._blank)
+        reader = self._like(puzzle)
         if clues.board is None and puzzle.board is None and puzzle.size is None:
             size = reader._size_of_maps(clues)
-            reader = InstanceReader(puzzle.replace(size=size), self._format, self._blank)
+            reader = self._like(puzzle.replace(size=size))
         self._last = key, reader
         return reader
 
@@ -259,17 +265,22 @@ class InstanceReader:
             reading = self.read(board)
             own_notes = reading.notes + about_usual_hole(self.puzzle, board, reading)
             self._require_hole_is_no_value(reading.shape)
-        target_notes = self._adopt_target(reading)
+        # A target's text is read in the light of the board, so it may differ from board to board.
+        target = None if self.puzzle.target in (None, "sorted") else _read_target(self.puzzle.target, reading)
         try:
-            problem = self.grounder(reading.rows)
+            puzzle, problem = self._interpreter.grounded(
+                reading, target.rows if target else None, board, source
+            )
         except InputError:
             if reading.first_text and not self._takes_text(reading.shape):
                 line, tile = reading.first_text
                 cause = f"{clipped(tile)!r} is not an integer, and the rules need numbers"
                 raise ReadError(cause, line, source) from None
             raise
-        puzzle = self.grounder.puzzle
-        notes = {source: own_notes + _sorted_as_text(puzzle, reading), "the target": target_notes}
+        notes = {
+            source: own_notes + _sorted_as_text(puzzle, reading),
+            "the target": target.notes if target else (),
+        }
         warning = "; ".join(described(name, own) for name, own in notes.items() if own)
         return Instance(puzzle, reading, problem, warning or None, any(map(is_in_doubt, notes.values())))
 
@@ -326,17 +337,6 @@ class InstanceReader:
     def _require_blank_is_no_value(self) -> None:
         if self._blank in self._marks.values:
             raise InputError(f"{self._blank!r} is a value, so it cannot mark a blank")
-
-    def _adopt_target(self, reading: Reading) -> tuple[Note, ...]:
-        """A target's text is read in the light of the board, so it may differ from board to board."""
-        if self.puzzle.target is None or self.puzzle.target == "sorted":
-            return ()
-        target = _read_target(self.puzzle.target, reading)
-        rows = target.rows
-        if rows != self._target:
-            self._target = rows
-            self.grounder = Grounder(self.puzzle.replace(board=None, target=rows))
-        return target.notes
 
     def _target_as_board(self) -> Rows:
         target: Any = self.puzzle.target

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from gridproof.io.reader.fields import is_ruler
+from gridproof.io.reader.game_ids import game_of
+from gridproof.io.reader.markup import NAME_OF_SUDOKU
 from gridproof.io.reader.words import as_integer, has_word, is_capitalised, is_marked
 from gridproof.models.shape import Shape
 
@@ -31,6 +33,8 @@ def _divider(line: str) -> str | None:
     words = line.replace(",", " ").split()
     if not line.strip() or line.startswith("```"):
         return _GAP
+    if NAME_OF_SUDOKU.match(line) or game_of(line):
+        return None
     if is_ruler(line):
         return line.strip()
     if words and (

@@ -6,12 +6,13 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from gridproof.io.answers import move_names
+from gridproof.io.answers import most_bytes, move_names
 from gridproof.io.files import read_text
-from gridproof.io.notation import read_shift
+from gridproof.io.notation import shift_reader
 from gridproof.io.reader.markup import straightened, unfenced
 from gridproof.io.reader.words import as_integer
 from gridproof.models.errors import InputError, clipped, counted
+from gridproof.models.keys import without_arrays
 from gridproof.models.moves import Move
 from gridproof.models.problem import MoveProblem
 from gridproof.verify.replay import Rejected
@@ -20,7 +21,9 @@ PlanLike = str | os.PathLike[str] | Sequence[str]
 """Text, the path of a file, or a list of names."""
 
 
-def _as_names(plan: object) -> list[str]:
+def as_names(plan: object) -> list[str]:
+    """A list or an array of the names of moves."""
+    plan = without_arrays(plan)
     if not isinstance(plan, list | tuple) or not all(isinstance(name, str) for name in plan):
         raise InputError(f"a plan is text, the path of a file or a list of moves, not {clipped(repr(plan))}")
     return list(plan)
@@ -29,7 +32,7 @@ def _as_names(plan: object) -> list[str]:
 def _of_json(text: str) -> list[str]:
     """The moves of the object that `solve --json` prints."""
     try:
-        return _as_names(json.loads(text)["moves"])
+        return as_names(json.loads(text)["moves"])
     except (ValueError, KeyError, RecursionError):
         raise InputError('a JSON object must have a list of "moves"') from None
 
@@ -37,9 +40,9 @@ def _of_json(text: str) -> list[str]:
 def _written(plan: PlanLike, problem: MoveProblem) -> tuple[int | None, list[str]]:
     """The number that opens the plan, as it opens the output of `solve`, and the words after it."""
     if isinstance(plan, os.PathLike):
-        plan = read_text(Path(plan))
+        plan = read_text(Path(plan), most_bytes=most_bytes(problem))
     if not isinstance(plan, str):
-        return None, _as_names(plan)
+        return None, as_names(plan)
     text = unfenced(plan)
     if re.match(r'\s*\{\s*"', text):
         return None, _of_json(text)
@@ -55,10 +58,10 @@ def _written(plan: PlanLike, problem: MoveProblem) -> tuple[int | None, list[str
 def read_plan(plan: PlanLike, problem: MoveProblem, notation: str | None = None) -> list[Move]:
     """The moves of the plan, which are not played yet. Raises Rejected for a name that is no allowed move."""
     announced, words = _written(plan, problem)
-    is_by_one = notation is not None and not any("x" in name for name in problem.allowed)
+    names_of = shift_reader(problem, notation)
     moves = []
     for number, word in enumerate(words, 1):
-        for name in read_shift(word, notation, is_by_one) if notation else [word]:
+        for name in names_of(word):
             move = problem.move_named(name)
             if move is None:
                 raise Rejected(f"move {number}, {clipped(word)!r}, is not an allowed move")

@@ -1,8 +1,11 @@
 """A contestant's output, which must be exactly in the contest format, white space aside."""
 
 import re
+import sys
+from dataclasses import replace
+from itertools import islice
 
-from gridproof.io.answers import Claim
+from gridproof.io.answers import SWAP, Claim, in_own_names
 from gridproof.io.boards import Reading
 from gridproof.io.notation import names_in_notation, read_shift
 from gridproof.models.errors import InputError, clipped, counted
@@ -65,35 +68,56 @@ def _fill(words: list[str], problem: FillProblem, start: Reading) -> Claim:
     return Claim(board=start.shape.fold([next(missing) if given is None else given for given in givens]))
 
 
-def _move(word: str, problem: MoveProblem, notation: str | None) -> str:
-    """Our name for the move. One that the puzzle lacks is a wrong answer, which the replay will find."""
+def _require_spelling(word: str, problem: MoveProblem, notation: str | None) -> None:
+    """A move that the puzzle lacks is a wrong answer, which the replay will find."""
     if notation is None:
         move = problem.move_named(word)
-        name = move.name if move else word
+        spellings = [move.name if move else word]
     else:
-        [name] = read_shift(word, notation, by_one=False)
-    [spelling] = names_in_notation([name], notation)
-    if word != spelling:
-        raise InputError(f"{clipped(word)!r} must be written {spelling}")
-    return name
+        spellings = names_in_notation(read_shift(word, notation, problem.shape), notation)
+    if spellings != [word]:
+        raise InputError(
+            f"{clipped(word)!r} must be {f'written {spellings[0]}' if spellings else 'left out'}"
+        )
 
 
-def read_strictly(text: str, problem: Problem, start: Reading, notation: str | None = None) -> Claim:
+def _plan(words: list[str], cost: int, problem: MoveProblem, notation: str | None) -> Claim:
+    if not problem.costs:
+        _require_count(words, cost, "move")
+    for word in dict.fromkeys(words):
+        _require_spelling(word, problem, notation)
+    claim = (
+        Claim(moves=words) if notation is None else in_own_names(words, problem, notation, as_written=True)
+    )
+    return replace(claim, cost=cost)
+
+
+def _lists_swaps(words: list[str], problem: MoveProblem) -> bool:
+    """Where the format shows the final board, the swaps may stand in its place."""
+    return not words or (SWAP.fullmatch(words[0]) is not None and words[0] not in problem.labels)
+
+
+def read_strictly(
+    text: str, problem: Problem, start: Reading, notation: str | None = None, most_moves: int | None = None
+) -> Claim:
     """What the answer claims. Raises InputError if it is not in the format that `solve` prints."""
     if _IMPOSSIBLE.fullmatch(text):
         return Claim()
     shows_board = isinstance(problem, FillProblem) or problem.answers_with_board
-    words = (_WORD_OR_QUOTED if shows_board and _has_quoted_tiles(problem) else _WORD).findall(text)
+    pattern = _WORD_OR_QUOTED if shows_board and _has_quoted_tiles(problem) else _WORD
+    most_words = None if most_moves is None else max(most_moves, problem.shape.rectangle.size) + 2
+    words = [sys.intern(found[0]) for found in islice(pattern.finditer(text), most_words)]
     if not words:
         raise InputError("it is empty")
     if isinstance(problem, FillProblem):
         return _fill(words, problem, start)
     subject = "the total cost" if problem.costs else "the number of moves"
-    cost = _integer(words[0], subject)
+    first, *rest = words
+    cost = _integer(first, subject)
     if cost < 0:
         raise InputError(f"{subject} cannot be {cost}")
-    if shows_board:
-        return Claim(board=_board(words[1:], problem), cost=cost)
-    if not problem.costs:
-        _require_count(words[1:], cost, "move")
-    return Claim(moves=[_move(word, problem, notation) for word in words[1:]], cost=cost)
+    if shows_board and not _lists_swaps(rest, problem):
+        return Claim(board=_board(rest, problem), cost=cost)
+    if most_moves is not None and len(rest) > most_moves:
+        raise InputError(f"it is past the limit of {most_moves:,} moves")
+    return _plan(rest, cost, problem, notation)

@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import partial
 
 from gridproof.io.boards import Reading, read_tiles
+from gridproof.io.tile_order import misordered
 from gridproof.models.errors import InputError
 from gridproof.models.shape import Rows, Shape, Tile, flatten
 
@@ -52,7 +53,9 @@ def written(rows: Rows, readers: Sequence[Callable[[str], Reading]], is_packed: 
     shape = Shape.of(rows)
     plain = spaced(rows)
     forms = [plain, f"{shape.height} {shape.width}\n{plain}"]
-    if is_packed:
+    if misordered([tile for tile in flatten(rows) if isinstance(tile, str)]):
+        forms = [_quoted(rows)]  # or they would be refused
+    elif is_packed:
         forms.insert(0, spaced(rows, gap=""))
     return _first_that_reads_back(forms, rows, readers)
 

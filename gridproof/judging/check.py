@@ -1,15 +1,17 @@
 """Judge someone else's answer, as a contest's checker does."""
 
+import json
 import os
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from gridproof.io.answers import Claim, read_answer
+from gridproof.io.answers import Claim, most_bytes, read_answer
 from gridproof.io.boards import described, is_in_doubt, read_final_board
-from gridproof.io.files import Unreadable, read_text
+from gridproof.io.files import Unreadable, decode, read_text
 from gridproof.io.instances import BoardLike, Instance
+from gridproof.io.plans import as_names
 from gridproof.io.strict import read_strictly
 from gridproof.models.errors import InputError, counted
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
@@ -18,7 +20,7 @@ from gridproof.results import Judgement
 from gridproof.solvers.search.breadth_first import ends_after_exactly
 from gridproof.solving.search import Search, Unfinished, has_answer
 from gridproof.verify.ledger import Answer
-from gridproof.verify.replay import Rejected, check_fill, check_goal, check_plan
+from gridproof.verify.replay import Rejected, check_fill, check_goal, play_plan
 from gridproof.verify.results import Result
 
 _GAP_SECONDS = 5.0  # for the optimum, unless a limit is given or the optimum is required
@@ -32,6 +34,14 @@ class Malformed(Rejected):
         self.cause = cause
 
 
+class Unrouted(Unfinished):
+    """The answer shows a goal and no swaps, and it stays open whether its number of swaps can lead there."""
+
+    def __init__(self, reason: str, answer: Answer) -> None:
+        super().__init__(reason)
+        self.answer = answer
+
+
 def check(
     instance: Instance,
     search: Search,
@@ -43,11 +53,11 @@ def check(
 ) -> tuple[Claim | None, Judgement]:
     """What the answer claims, if it can be read, and the verdict.
 
-    The answer is text, a path, or for a fill its rows. `warn` is told what was left out of the answer, and
-    whether that is in doubt.
+    The answer is text, a path, the rows of a fill or a list of moves. `warn` is told what was left out of the
+    answer, and whether that is in doubt.
     """
     if not isinstance(answer, str | os.PathLike) and not isinstance(instance.problem, FillProblem):
-        raise InputError("the answer to a move puzzle is text in the contest format, or the path of a file")
+        answer, strict = json.dumps({"moves": as_names(answer)}), False
     claim = None
     try:
         claim = read_claim(instance, answer, notation, strict)
@@ -61,14 +71,21 @@ def check(
     return claim, replace(judgement, seconds=search.clock.elapsed())
 
 
-def read_claim(instance: Instance, answer: BoardLike, notation: str | None, strict: bool) -> Claim:
+def read_claim(
+    instance: Instance, answer: BoardLike, notation: str | None, strict: bool, most_moves: int | None = None
+) -> Claim:
     """Raises Malformed if the answer cannot be read, or with `strict` is not just in the contest format."""
+    problem, start = instance.problem, instance.reading
     try:
-        if not isinstance(answer, str | os.PathLike):
-            return Claim(board=read_final_board(answer, instance.reading).rows)
-        text = read_text(Path(answer)) if isinstance(answer, os.PathLike) else answer
-        read = read_strictly if strict else read_answer
-        return read(text, instance.problem, instance.reading, notation)
+        if isinstance(answer, bytes):
+            answer = decode(answer)
+        elif isinstance(answer, os.PathLike):
+            answer = read_text(Path(answer), most_bytes=most_bytes(problem))
+        if not isinstance(answer, str):
+            return Claim(board=read_final_board(answer, start).rows)
+        if strict:
+            return read_strictly(answer, problem, start, notation, most_moves)
+        return read_answer(answer, problem, start, notation)
     except Unreadable:  # which is no verdict on the answer
         raise
     except InputError as error:
@@ -131,7 +148,10 @@ def _judge_impossible(result: Result) -> Judgement:
 
 def _replay(problem: Problem, search: Search, claim: Claim) -> Answer:
     if isinstance(problem, MoveProblem) and claim.moves is not None:
-        final = check_plan(problem, claim.moves)
+        final = play_plan(problem, claim.moves)
+        if claim.stray:
+            raise Rejected(claim.stray.cause)
+        check_goal(problem, final)
         if claim.board and problem.codes(claim.board) != final:
             raise Rejected("its moves do not lead to its board")
         cost = problem.cost_of_plan(claim.moves)
@@ -146,8 +166,12 @@ def _replay(problem: Problem, search: Search, claim: Claim) -> Answer:
     if lost:
         raise Rejected(f"the final board has lost a tile {problem.tile(lost[0])}")
     check_goal(problem, board)
-    _require_reachable(replace(problem, conditions=(), target=board), search, claim.cost or 0)
-    return Answer("the answer", board, claim.cost)
+    answer = Answer("the answer", board, claim.cost)
+    try:
+        _require_reachable(replace(problem, conditions=(), target=board), search, claim.cost or 0)
+    except Unfinished as stop:
+        raise Unrouted(str(stop), answer) from None
+    return answer
 
 
 def _require_reachable(problem: MoveProblem, search: Search, count: int) -> None:
@@ -168,5 +192,8 @@ def _require_reachable(problem: MoveProblem, search: Search, count: int) -> None
     if found.cost == count or (can_waste_two and (count - found.cost) % 2 == 0):
         return
     # Equal tiles hide the parity, so nothing short of walking there will tell.
-    if not search.call("search", ends_after_exactly, problem, count):
+    ends_there = search.call("search", ends_after_exactly, problem, count, search.options.effort)
+    if ends_there is None:
+        raise Unfinished(f"whether exactly {swaps} can reach the board is unknown: the effort ran out")
+    if not ends_there:
         raise Rejected(f"the board can be reached in {found.cost}, but not in exactly {swaps}")

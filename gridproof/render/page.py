@@ -13,9 +13,13 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
-from gridproof.models.problem import MoveProblem, Problem
+from gridproof.io.notation import FIRST_LINE, names_in_notation
+from gridproof.models import regions
+from gridproof.models.errors import clipped
+from gridproof.models.moves import Move
+from gridproof.models.problem import Condition, MoveProblem, Problem
 from gridproof.models.rules import tree
-from gridproof.models.shape import Tile
+from gridproof.models.shape import Shape, Tile
 from gridproof.render import text
 from gridproof.render.layout import CAGE_INSET, Layout, outline, path_of
 from gridproof.render.scene import UNSHADED, Scene
@@ -31,29 +35,41 @@ def _shown(tile: Tile | None) -> str | None:
     return None if tile is None else text.printable(str(tile))
 
 
-def _writes(scene: Scene) -> list[tuple[int, int]]:
-    """The steps of a fill, which is played cell by cell: each a cell and the code of its new tile."""
+def _writes(scene: Scene) -> list[list[tuple[int, int]]]:
+    """The steps of an answer that names no moves, each a list of cells with the codes of their new tiles.
+
+    A fill is played cell by cell. A final board comes all at once, since the way there is not known.
+    """
     final = scene.problem.codes(scene.result.board) if scene.result.board else ()
-    return [(cell, new) for cell, (old, new) in enumerate(zip(scene.start_codes, final)) if old != new]
+    changes = [(cell, new) for cell, (old, new) in enumerate(zip(scene.start_codes, final)) if old != new]
+    if isinstance(scene.problem, MoveProblem):
+        return [changes] if final else []
+    return [[change] for change in changes]
 
 
 def _touched(scene: Scene, board: list[Any]) -> Iterator[Sequence[int]]:
     """Play each step on the board, and give the cells that it changes."""
     problem = scene.problem
-    if isinstance(problem, MoveProblem):
-        for name in scene.result.moves or ():
+    if isinstance(problem, MoveProblem) and scene.result.moves is not None:
+        for name in scene.result.moves:
             problem.allowed[name].play(board)
             yield problem.allowed[name].cells
     else:
-        for cell, code in _writes(scene):
-            board[cell] = code
-            yield [cell]
+        for changes in _writes(scene):
+            for cell, code in changes:
+                board[cell] = code
+            yield [cell for cell, _ in changes]
+
+
+def _conditions(problem: Problem) -> list[Condition]:
+    """Those of the rules, and then those of `always`."""
+    return [*problem.conditions, *(problem.always if isinstance(problem, MoveProblem) else ())]
 
 
 def _histories(scene: Scene) -> list[list[tuple[int, int]]]:
     """For each condition, the steps at which its state changes, with the new state."""
     problem = scene.problem
-    conditions = problem.conditions
+    conditions = _conditions(problem)
     if not conditions:
         return []
     board: list[Any] = list(problem.start if isinstance(problem, MoveProblem) else scene.start_codes)
@@ -81,41 +97,58 @@ def _histories(scene: Scene) -> list[list[tuple[int, int]]]:
     return histories
 
 
-def _named_conditions(problem: Problem, indices: list[int]) -> list[dict[str, Any]]:
-    """The text and the cells of each of a rule's conditions, unless it has just one or too many to list."""
-    if not 1 < len(indices) <= _MOST_NAMED:
-        return []
-    tests = [problem.conditions[index].test for index in indices]
-    return [
-        {"text": text.printable(problem.show(test)), "cells": sorted(tree.cells_of(test))} for test in tests
-    ]
+def _rule(problem: Problem, rule: str, tests: dict[int, tree.Node], is_always: bool) -> dict[str, Any]:
+    """Each of its conditions is named too, unless it has just one or too many to list."""
+    named = list(tests.values()) if 1 < len(tests) <= _MOST_NAMED else []
+    return {
+        "text": text.printable(rule),
+        "isAlways": is_always,
+        "conditions": list(tests),
+        "cells": sorted({cell for test in tests.values() for cell in tree.cells_of(test)}),
+        "named": [
+            {"text": text.printable(problem.show(test)), "cells": sorted(tree.cells_of(test))}
+            for test in named
+        ],
+    }
 
 
 def _rules(problem: Problem) -> list[dict[str, Any]]:
     """Each rule as it was written, with the conditions that it grounds to."""
-    by_rule = defaultdict(list)
-    for index, condition in enumerate(problem.conditions):
-        by_rule[condition.rule].append(index)
-    return [
-        {"text": text.printable(rule), "conditions": indices, "named": _named_conditions(problem, indices)}
-        for rule, indices in by_rule.items()
-    ]
+    by_rule: dict[tuple[str, bool], dict[int, tree.Node]] = defaultdict(dict)
+    for index, condition in enumerate(_conditions(problem)):
+        by_rule[condition.rule, index >= len(problem.conditions)][index] = condition.test
+    return [_rule(problem, rule, tests, is_always) for (rule, is_always), tests in by_rule.items()]
 
 
-def _fill_steps(scene: Scene) -> dict[str, Any]:
-    """Each cell that is written, as a kind of step that the plan takes once."""
+def _written_steps(scene: Scene) -> dict[str, Any]:
+    """Each writing of cells, as a kind of step that the plan takes once."""
     problem = scene.problem
     start = problem.shape.unfold(scene.start)
-    kinds = [
-        {
-            "name": f"{problem.shape.name(cell)} = {_shown(problem.tile(code))}",
-            "cycles": [[cell]],
-            "old": _shown(start[cell]),
-            "new": _shown(problem.tile(code)),
-        }
-        for cell, code in _writes(scene)
-    ]
-    return {"kinds": kinds, "plan": list(range(len(kinds)))}
+    kinds = []
+    for changes in _writes(scene):
+        writes = [(cell, _shown(start[cell]), _shown(problem.tile(code))) for cell, code in changes]
+        names = [f"{problem.shape.name(cell)} = {new}" for cell, _, new in writes]
+        name = "the answer's board, which names no moves" if isinstance(problem, MoveProblem) else names[0]
+        kinds.append({"name": name, "writes": writes})
+    return {"kinds": kinds, "plan": list(range(len(kinds))), "listsMoves": False}
+
+
+def _shift(move: Move, shape: Shape, first_line: int) -> dict[str, Any] | None:
+    """If the move shifts a whole line: the place beside that line, an arrow, and the same in words."""
+    if len(move.cycles) != 1 or (move.is_swap and "-" in move.name):
+        return None
+    row, column = shape.place(move.cycles[0][0])
+    is_forward = move.step > 0
+    if move.cycles[0] == regions.rows(shape)[row]:
+        place, line = (row, -1), f"row {row + first_line}"
+        arrow, direction = ("→", "right") if is_forward else ("←", "left")
+    elif move.cycles[0] == regions.cols(shape)[column]:
+        place, line = (-1, column), f"column {column + first_line}"
+        arrow, direction = ("↓", "down") if is_forward else ("↑", "up")
+    else:
+        return None
+    amount = f" by {abs(move.step)}" if abs(move.step) > 1 else ""
+    return {"place": place, "arrow": arrow, "words": f"{line} {direction}{amount}"}
 
 
 def _move_steps(scene: Scene, problem: MoveProblem) -> dict[str, Any]:
@@ -125,18 +158,35 @@ def _move_steps(scene: Scene, problem: MoveProblem) -> dict[str, Any]:
     kinds = []
     for name, label in labels.items():
         move = problem.allowed[name]
-        kinds.append({"name": text.printable(label), "cycles": move.cycles, "step": move.step})
+        shift = _shift(move, problem.shape, _first_line(scene))
+        kinds.append(
+            {"name": text.printable(label), "cycles": move.cycles, "step": move.step, "shift": shift}
+        )
     places = {name: place for place, name in enumerate(labels)}
-    return {"kinds": kinds, "plan": [places[name] for name in plan], "costs": scene.cost_notes}
+    return {
+        "kinds": kinds,
+        "plan": [places[name] for name in plan],
+        "costs": scene.cost_notes,
+        "listsMoves": True,
+    }
 
 
-def _always(problem: Problem) -> list[dict[str, Any]]:
-    """Each rule of `always` as it was written. The plan was replayed, so only the start can break one."""
-    if not isinstance(problem, MoveProblem):
-        return []
-    broken = {condition.rule for condition in problem.always if not condition.holds(problem.start)}
-    rules = dict.fromkeys(condition.rule for condition in problem.always)
-    return [{"text": text.printable(rule), "holdsAtStart": rule not in broken} for rule in rules]
+def _first_line(scene: Scene) -> int:
+    """The number that the plan's moves give the first row and the first column."""
+    return FIRST_LINE[scene.notation] if scene.notation else 1
+
+
+def _failure(scene: Scene) -> dict[str, Any] | None:
+    failure = scene.failure
+    if failure is None:
+        return None
+    [word] = names_in_notation([failure.barred], scene.notation) if failure.barred else [failure.word or ""]
+    return {
+        "reason": text.printable(scene.result.reason or ""),
+        "cells": list(failure.cells),
+        "nextMove": text.printable(clipped(word)),
+        "isLastMove": failure.is_last_move,
+    }
 
 
 def _target(problem: Problem) -> list[str | None] | None:
@@ -183,7 +233,10 @@ def _layout(layout: Layout) -> dict[str, Any]:
 def _data(scene: Scene) -> dict[str, Any]:
     """All that `player.js` reads."""
     problem = scene.problem
-    steps = _move_steps(scene, problem) if isinstance(problem, MoveProblem) else _fill_steps(scene)
+    if isinstance(problem, MoveProblem) and scene.result.moves is not None:
+        steps = _move_steps(scene, problem)
+    else:
+        steps = _written_steps(scene)
     return {
         "title": text.printable(scene.description or "gridproof"),
         "status": getattr(scene.result, "verdict", scene.result.status),
@@ -196,7 +249,9 @@ def _data(scene: Scene) -> dict[str, Any]:
         "layout": _layout(scene.layout),
         "target": _target(problem),
         "rules": _rules(problem),
-        "always": _always(problem),
+        "argument": list(map(text.printable, scene.result.explanation or ())),
+        "failure": _failure(scene),
+        "firstLine": _first_line(scene),
         "histories": _histories(scene),
         "lines": _lines(scene),
         **steps,

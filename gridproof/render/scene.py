@@ -149,6 +149,16 @@ def _share_one_count(lines: list[TotalledLine], problem: Problem) -> bool:
 
 
 @dataclass(frozen=True)
+class Failure:
+    """Where someone's answer goes wrong. That is always after the last step that can be played."""
+
+    cells: Sequence[int] = ()
+    word: str | None = None  # that comes next, and is no move
+    barred: str | None = None  # the move that comes next, and that the guard forbids
+    is_last_move: bool = False  # whether the move that was played last is the bad one
+
+
+@dataclass(frozen=True)
 class Scene:
     """A result with its puzzle. `result` names its moves in our own way, and `labels` as the user asked."""
 
@@ -158,6 +168,9 @@ class Scene:
     labels: Sequence[str] = ()
     description: str | None = None
     params: Mapping[str, Any] = field(default_factory=dict)
+    notation: str | None = None
+    is_sorted_as_text: bool = False
+    failure: Failure | None = None
 
     @cached_property
     def layout(self) -> Layout:
@@ -177,7 +190,8 @@ class Scene:
     @cached_property
     def remarks(self) -> list[str]:
         """What a drawing does not show of its tiles, as it puts none in quotes."""
-        if any(len(label) > 1 and label[0] in "+-0123456789" for label in self.problem.labels):
+        has_numbers = any(len(label) > 1 and label[0] in "+-0123456789" for label in self.problem.labels)
+        if has_numbers and self.is_sorted_as_text:
             return ["The tiles are text, not numbers, so 10 is ordered before 2."]
         return []
 

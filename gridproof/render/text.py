@@ -62,7 +62,7 @@ def answer(result: Result, problem: Problem, start: Reading, output: str | None 
     if result.board is None:
         return no_answer(result)
     if isinstance(problem, MoveProblem):
-        if problem.answers_with_board or output == "grid":
+        if (problem.answers_with_board and output != "moves") or output == "grid":
             return f"{result.cost}\n{final_board(result.board, start.marks.hole)}"
         return "\n".join([str(result.cost), *(result.moves or [])])
     if start.is_contest and output != "grid":
@@ -127,10 +127,17 @@ def _ending(result: Applied) -> str:
 
 def _about_replay(result: Judgement) -> str:
     """For a page that plays someone's answer."""
-    if result.verdict in ("valid", "optimal"):
-        return "The answer was replayed against the rules."
-    played = "" if result.moves is None else f" The replay stops after {counted(len(result.moves), 'move')}."
-    return f"{result.verdict.capitalize()}: {result.reason}.{played}"
+    if result.verdict not in ("valid", "optimal"):
+        return f"{result.verdict.capitalize()}: {result.reason}."
+    if result.status == "impossible":
+        return f"The puzzle has no answer: {result.reason}."
+    if result.moves is None and result.cost is not None:
+        return "The board was checked against the rules, and its cost was confirmed."
+    return "The answer was replayed against the rules."
+
+
+def _bound_in_words(result: Result) -> str:
+    return "no bound is claimed" if result.bound is None else f"the {_bound_name(result)} is {result.bound}"
 
 
 def evidence(result: Result) -> str:
@@ -138,13 +145,18 @@ def evidence(result: Result) -> str:
     if isinstance(result, Judgement):
         return _about_replay(result)
     if result.board is None or result.status == "unknown":
-        return f"{result.status.capitalize()}: {result.reason}. {_GROUNDS.get(result.evidence, '')}".strip()
+        cause = result.reason or _bound_in_words(result)
+        return f"{result.status.capitalize()}: {cause}. {_GROUNDS.get(result.evidence, '')}".strip()
     if isinstance(result, Applied):
         return f"Each move is allowed, and {_ending(result)}."
     replayed = "The answer was replayed against the rules."
     if result.status == "optimal":
         return f"{replayed} No answer is better. {_GROUNDS[result.evidence]}"
-    return replayed if result.cost is None else f"{replayed} It is not proved optimal: {result.reason}."
+    return (
+        replayed
+        if result.cost is None
+        else f"{replayed} It is not proved optimal: {result.reason or _bound_in_words(result)}."
+    )
 
 
 def summary(result: Result) -> str:

@@ -1,5 +1,6 @@
 """What grounding carries along: a budget of work, the codes of texts, and what keeps Python from raising."""
 
+import ast
 from collections.abc import Mapping, Sequence
 
 from gridproof.models import deadline
@@ -24,6 +25,9 @@ WORK_PER_CELL = 20
 
 _ANY_TILE = range(-MAX_VALUE, MAX_VALUE + 1)
 
+Watched = Mapping[ast.AST, list[Operand]]
+"""Parts of expressions, each with a list that gets what the part stands for, whenever it is reached."""
+
 
 class Context:
     """For the expressions of one board. `words` are its texts in order, and `tiles` what a cell can hold.
@@ -34,7 +38,14 @@ class Context:
     `needs` are the tests that must hold for the evaluation so far to have raised no error.
     """
 
-    def __init__(self, cells: int, words: Sequence[str] = (), tiles: Values | None = None) -> None:
+    def __init__(
+        self,
+        cells: int,
+        words: Sequence[str] = (),
+        tiles: Values | None = None,
+        watched: Watched | None = None,
+    ) -> None:
+        self.watched = watched or {}
         self.left = self._limit = MAX_WORK + WORK_PER_CELL * cells
         self.words = words
         self.tiles = tiles or _ANY_TILE

@@ -83,11 +83,16 @@ class _Walker:
         try:
             self.context.spend(_STEP)
             method = getattr(self, f"_{type(node).__name__.lower()}")
-            return method(node, names)
+            return self._noted(node, method(node, names))
         except NoSuchItem as mistake:
             raise _Raised(self.source.error(node, str(mistake))) from None
         except Mistake as mistake:
             raise self.source.error(node, str(mistake)) from None
+
+    def _noted(self, node: ast.expr, operand: Operand) -> Operand:
+        if node in self.context.watched:
+            self.context.watched[node].append(operand)
+        return operand
 
     def _lazily(self, steps: Iterable[T], stops: Callable[[T], tree.Node]) -> list[T]:
         """Take the steps. What one needs counts only where no earlier step `stops` the evaluation."""
@@ -220,7 +225,7 @@ class _Walker:
             case ast.Call(ast.Name("zip" | "enumerate")):
                 return self._items(call.args, names)
             case ast.Call(_, [ast.GeneratorExp() as items, *others]):  # the function uses it up
-                return [self._listcomp(items, names), *self._items(others, names)]
+                return [self._noted(items, self._listcomp(items, names)), *self._items(others, names)]
         return self._items(call.args, names)
 
     def _searched(

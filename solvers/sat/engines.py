@@ -14,6 +14,7 @@ from gridproof.solvers.options import Options, OutOfEffort, SolverFailed
 DEFAULT = "cadical195"
 _WITHOUT_BUDGET = {"lingeling"}
 _SOLVES_ONCE = {"kissat404"}  # it may not be given a clause after it has solved
+_PROGRAMS = "kissat", "cryptominisat"  # of PySAT's short names; a program called mc or maple is no solver
 _MOST_OUTPUT = 256 << 20
 _USUAL_CODES = {b"SATISFIABLE": 10, b"UNSATISFIABLE": 20}
 
@@ -25,21 +26,27 @@ def _spellings() -> dict[str, list[str]]:
 
 
 def require_solver(name: str, has_effort: bool) -> str:
-    """The full name of one of PySAT's solvers, or the absolute path of a program."""
+    """The absolute path of a program, or else the full name of one of PySAT's solvers.
+
+    A program on the path wins over PySAT's solver of that name, but only PySAT's can keep to an effort.
+    """
     spellings = _spellings()
     solver = next((full for full, others in spellings.items() if name.lower() in others), None)
-    if solver:
+    if solver is None:
+        program = shutil.which(os.path.abspath(name)) or shutil.which(name)
+    else:
+        program = shutil.which(name) if name in (solver, *_PROGRAMS) and not has_effort else None
+    if program:
+        solver = os.path.abspath(program)
+    elif solver:
         try:
             Solver(name=solver).delete()
         except AssertionError as error:  # which is how PySAT says that a package is missing
             raise InputError(f"--sat-solver {solver}: {error}") from None
+    elif os.sep in name or os.path.exists(name):
+        raise InputError(f"--sat-solver: {clipped(name, 200)} is not a program that can be run")
     else:
-        program = shutil.which(os.path.abspath(name)) or shutil.which(name)
-        if program is None and (os.sep in name or os.path.exists(name)):
-            raise InputError(f"--sat-solver: {clipped(name, 200)} is not a program that can be run")
-        if program is None:
-            raise InputError(f"unknown SAT solver {clipped(name)!r}; {suggest(name, spellings)}")
-        solver = os.path.abspath(program)
+        raise InputError(f"unknown SAT solver {clipped(name)!r}; {suggest(name, spellings)}")
     if has_effort and (os.path.isabs(solver) or solver in _WITHOUT_BUDGET):
         raise InputError(f"{clipped(name)} cannot count its conflicts for --effort; use --time-limit")
     return solver
@@ -126,7 +133,10 @@ class Engine:
     def _conflicts(self) -> int | None:
         if self._solver is None or self._name in _SOLVES_ONCE:
             return None
-        return int(self._solver.accum_stats()["conflicts"])
+        try:
+            return int(self._solver.accum_stats()["conflicts"])
+        except NotImplementedError:  # as for CryptoMiniSat
+            return None
 
     def solve(self) -> set[Literal] | None:
         """The true literals of a model, or None. Raises OutOfEffort if the effort does not settle it."""

@@ -93,8 +93,8 @@ def search(
             return None
 
 
-def ends_after_exactly(problem: MoveProblem, length: int) -> bool:
-    """Whether some walk of exactly this many swaps ends on a goal.
+def ends_after_exactly(problem: MoveProblem, length: int, effort: int | None = None) -> bool | None:
+    """Whether some walk of exactly this many swaps ends on a goal. None if the effort does not tell.
 
     A swap can be undone and made again, so any shorter walk of the same parity will do, if it has a swap.
     The search therefore tells a board after an odd number of swaps from the same board after an even number.
@@ -109,9 +109,11 @@ def ends_after_exactly(problem: MoveProblem, length: int) -> bool:
 
     after_one_swap = neighbours((graph.packed(problem.start), 0))
     walks = Frontier(after_one_swap, neighbours)
-    for board, parity in walks:
+    for steps, (board, parity) in enumerate(walks):
         if 1 + walks.depth > length:
             break
+        if steps == effort:
+            return None
         if parity == length % 2 and problem.is_goal(graph.unpacked(board)):
             return True
     return False

@@ -150,11 +150,11 @@ WRAPPINGS = {
 
 
 def drawn(random, side, blanks):
-    """No row or column is all blank, so that every form can tell its shape."""
+    """No row or column is all blank, so that every form can tell its shape. The top tile is given."""
     tiles = Shape(side, side).fold(random.sample(range(1, side * side + 1), side * side))
     return [
         [
-            None if blanks and c not in (r, side - 1) and random.random() < 0.4 else tile
+            None if blanks and c not in (r, side - 1) and random.random() < 0.4 and tile < side**2 else tile
             for c, tile in enumerate(row)
         ]
         for r, row in enumerate(tiles)

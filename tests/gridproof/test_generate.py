@@ -122,7 +122,7 @@ def test_a_board_that_looks_like_another_form_is_written_to_read_back(cli):
     ids=lambda words: words[0],
 )
 def test_a_judges_tests(words, cli, tmp_path):
-    assert cli("generate", *words, "--tests", "t", "--count", "3")[:2] == (0, "")
+    assert cli("generate", *words, "--tests", "t", "--count", "3", "--seed", "0")[:2] == (0, "")
     names = sorted(path.name for path in (tmp_path / "t").iterdir())
     assert names == [f"0{number}.{suffix}" for number in (1, 2, 3) for suffix in ("ans", "in")]
     assert len({(tmp_path / "t" / name).read_text() for name in names[1::2]}) == 3

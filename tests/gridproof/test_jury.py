@@ -47,7 +47,7 @@ def test_strict_takes_the_format_with_any_white_space(puzzle, board, answer, opt
         ("sansu", BOARD, "Answer:\n" + BEST, "must be an integer"),
         ("sansu", BOARD, "01\n" + SORTED, "must be an integer"),
         ("sansu", BOARD, "1\n123\n456\n789\n", "ends after 3 of 9 tiles"),
-        ("sansu", BOARD, "1\nr3c2-r3c3\n", "ends after 1 of 9"),
+        ("sansu", BOARD, "1\nr3c3-r3c2\n", "must be written r3c2-r3c3"),
         ("sansu", BOARD, BEST.replace(" ", ", "), "must be an integer"),
         ("shiftit", SHIFT, '{"moves": ["R1"]}', "must be an integer"),
         ("shiftit", SHIFT, "1\nR1\n// done\n", "follows the end"),
@@ -164,7 +164,7 @@ def test_kattis_takes_an_empty_answer_file_and_not_a_wrong_one(jury, codes, tmp_
     ],
 )
 def test_the_verdicts_of_judge(code, verdict, words, tmp_path, monkeypatch):
-    monkeypatch.setattr(running, "MOST_OUTPUT", 1 << 20)
+    monkeypatch.setattr(running, "most_bytes", lambda problem: 1 << 20)
     (tmp_path / "01.in").write_text(BOARD)
     limit = 1 if verdict == "time limit" else 30
     [ruling] = gridproof.judge(
@@ -187,7 +187,7 @@ def test_judge_leaves_no_process_behind(tmp_path):
 
 
 def test_judge_fails_the_greedy_program(cli):
-    cli("generate", "shiftit", "--distance", "0-5", "--count", "6", "--tests", "tests")
+    cli("generate", "shiftit", "--distance", "0-5", "--count", "6", "--seed", "0", "--tests", "tests")
     greedy = [sys.executable, str(EXAMPLES / "greedy_shiftit.py")]
     code, out, err = cli("judge", "shiftit", "tests", "--time-limit", "30", "--", *greedy)
     assert code == 1 and re.search(r"02.in +accepted +[\d.]+ +1 +1\n", out) and "wrong answer" in err

@@ -28,8 +28,8 @@ def test_what_is_written_reads_back(notation, moves):
         ("codewars", "2 R1 U6", "move 2, 'U6', is not an allowed move"),
         ("codeforces", "2 R0 U3", "move 1, 'R0', is not an allowed move"),
         ("codewars", "3 R1 U2", "announces 3 moves"),
-        ("loopover", "2 R2 U3", "'R2' is not a shift in loopover notation"),
-        ("loopover", "0R1", "'0R1' is not a shift"),
+        ("loopover", "2 R2 U3", "'U3' is not a shift in loopover notation"),
+        ("loopover", "R-1", "'R-1' is not a shift"),
     ],
 )
 def test_a_notation_is_never_guessed(notation, answer, words):

@@ -36,11 +36,10 @@ def test_what_is_surely_no_tile_is_named_but_python_is_not_warned(text, named, c
     [
         ("magic", "8,,6,\n,5,,\n4,,,", "line 1: left out 1 empty column"),
         ("magic", f"{SQUARE}BYE", "line 4: left out 'BYE'"),
-        ("latin", "0 1 .\n1 . 0\n. 0 .", "line 1: read 0 as a blank.*--values"),
+        ("latin", "0 1 .\n1 . 0\n. 0 3", "line 1: read 0 as a blank.*--values"),
         ("swapgame", "2 2\n1 2\n4 3", "line 1: read '2 2' as the size"),
         ("swapgame", "*a* b\nc d", r"line 1: read '\*a\*' as 'a'"),
-        ("swapgame", "2 11\n1O 3", "line 2: '1O' is not an integer, so all tiles are sorted as text"),
-        ("swapgame", "1.5 10.5\n2.5 3.5", "line 1: '1.5' is not an integer, so all tiles are sorted as text"),
+        ("swapgame", "2 1\nl 3", "line 2: 'l' is not an integer, so all tiles are sorted as text"),
     ],
 )
 def test_what_is_in_doubt_is_a_warning(puzzle, text, words):

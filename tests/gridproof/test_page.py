@@ -7,6 +7,7 @@ import pytest
 from selenium import webdriver
 from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
+from selenium.webdriver.support.select import Select
 
 import gridproof
 from tests import oracle
@@ -73,6 +74,8 @@ def steps_through_a_plan(page, folder):
         page.press(Keys.RIGHT) if step % 2 else page.click("#next")
     page.press(Keys.LEFT, Keys.LEFT)
     assert page.texts("#caption") == [f"Step 3 of 5: {result.moves[2]}"]
+    assert page.texts("#argument p") == gridproof.verify(folder / "c.zip", explain=True).explanation
+    assert result.explanation is None
     page.click("#plan button")
     assert page.texts(".moved") == ["2", "1"]
     page.click("#slider")
@@ -140,6 +143,73 @@ def shows_holes_regions_and_clues(page):
     assert (page.tiles, page.texts(".given")) == (["B", "A"], ["B"]) and page.texts("#rules > .holds")
 
 
+def shows_where_an_answer_fails(page):
+    board = "1 2 3\n6 4 5\n7 8 9"
+    page.show(gridproof.check, "shiftit", board, "3\nR1\nL1\nL2", always="r1c1 == 1")
+    assert page.texts("#caption") == ["Step 1 of 1: R1, row 1 right"] and page.texts(".wrong") == ["3"]
+    assert page.texts("#rules > .broken code") == ["r1c1 == 1"] and page.texts("#plan .bad") == ["R1"]
+    assert page.texts("#target div") == list("123456789")
+
+    page.show(gridproof.check, "shiftit", board, "R0 U7 L0", notation="codewars")
+    assert page.texts("#plan button") == ["R0", "U7"] and page.texts("#plan .bad") == ["U7"]
+    assert page.tiles[:3] == list("312") and page.texts(".number") == list("→12012")
+
+    page.show(gridproof.check, "magic", "8 . 6\n. . .\n. . .", "4 9 2\n3 5 7\n8 1 6")
+    assert page.texts(".wrong") == ["4", "2"] and "8 is given there" in page.texts("#rules > .broken")[0]
+
+    page.show(gridproof.check, "swapgame", "2 1\n4 3", "2\n1 2\n3 4")
+    assert page.texts("#plan button") == [] and "names no moves" in page.texts("#caption")[0]
+    assert page.tiles == list("1234") and not page.texts("#rules > .broken")
+
+
+def says_nothing_untrue(page, folder):
+    page.show(gridproof.prove, "sansu", HARDEST_SANSU, output=folder / "c.zip", at_least=2)
+    assert "None" not in page.texts("#evidence")[0]
+    page.click("#last")
+    page.browser.get("about:blank")
+    page.browser.back()
+    step = page.browser.find_element(By.ID, "slider").get_attribute("value")
+    assert page.texts("#caption")[0].startswith(f"Step {step} ")
+
+
+def marks_the_cells_of_any_rule(page):
+    page.show(gridproof.solve, "swapgame", "2 1\n3 4", rule="r2c1 + r2c2 == 7")
+    for rule, marked in (1, ["2", "1"]), (2, ["3", "4"]):
+        item = page.browser.find_element(By.CSS_SELECTOR, f"#rules > li:nth-child({rule})")
+        webdriver.ActionChains(page.browser).move_to_element(item).perform()
+        assert page.texts(".pointed") == marked
+
+
+def can_be_followed_on_a_phone(page):
+    run, send = page.browser.execute_script, page.browser.execute_cdp_cmd
+    send(
+        "Emulation.setDeviceMetricsOverride",
+        {"width": 360, "height": 640, "deviceScaleFactor": 1, "mobile": True},
+    )
+    send("Emulation.setEmulatedMedia", {"features": [{"name": "prefers-color-scheme", "value": "dark"}]})
+    board = gridproof.generate("shiftit", size=8).board
+    result = page.show(gridproof.solve, "shiftit", board, backend="constructive")
+    run("scrollTo(0, 1e6)")
+    assert run("return scrollY") > 0 and run("return board.getBoundingClientRect().top") >= 0
+    assert run("return document.documentElement.scrollWidth") <= 360
+
+    def scrolled_list():
+        run("document.getElementById('plan').scrollTop += 900")
+        return page.texts("#plan button")
+
+    assert result.cost > 240 and eventually(lambda: scrolled_list() == result.moves)
+    run("document.getElementById('next').focus()")
+    page.press(Keys.SPACE, Keys.SPACE)
+    assert page.texts("#caption")[0].startswith("Step 2 ") and page.texts("#play") == ["Play"]
+    Select(page.browser.find_element(By.ID, "speed")).select_by_visible_text("Very slow")
+    assert run("return pause()") == 3000
+
+    page.show(gridproof.solve, gridproof.Puzzle(values="[0, 1]", size="1x2", rules=["runs(cells) == [1]"]))
+    colour = "return getComputedStyle(document.querySelector(arguments[0])).backgroundColor.match(/\\d+/g)"
+    shaded, light = (sum(map(int, run(colour, tile))) for tile in (".tile.dark", ".tile:not(.dark)"))
+    assert shaded < light
+
+
 def keeps_text_as_text(page):
     tiles = ["</script><img/src=x>", "<!--<script>", "$script&amp;", "__proto__"]
     title = "</title><h2>$data</h2>\u2028"
@@ -157,6 +227,10 @@ def test_the_page(page, tmp_path):
     plays_cycles_with_costs(page)
     fills_a_board(page)
     shows_holes_regions_and_clues(page)
+    shows_where_an_answer_fails(page)
+    says_nothing_untrue(page, tmp_path)
+    marks_the_cells_of_any_rule(page)
     keeps_text_as_text(page)
+    can_be_followed_on_a_phone(page)
     assert page.browser.get_log("browser") == []
     assert page.browser.execute_script("return performance.getEntriesByType('resource').length") == 0

@@ -38,7 +38,7 @@ def python(script, **options):
     ],
 )
 def test_a_name_neither_drives_the_terminal_nor_poses_as_a_line(words, cli, tmp_path):
-    (tmp_path / f"{POSER}.txt").write_bytes(b"\xff\xff")
+    (tmp_path / f"{POSER}.txt").write_bytes(b"\xff\0\0")
     _, out, err = cli(*words)
     assert "x\\nverified: optimal\\x1b[2J" in out + err
     assert "\nverified" not in out + err
@@ -118,7 +118,7 @@ def test_ctrl_c_while_the_command_is_still_importing():
 def test_sigterm_leaves_no_draft(tmp_path):
     done = python(
         "import pathlib, signal\n"
-        "from gridproof.io.files import write_whole\n"
+        "from gridproof.io.outputs import write_whole\n"
         "write_whole(pathlib.Path('out'), map(signal.raise_signal, [signal.SIGTERM]))",
         cwd=tmp_path,
     )

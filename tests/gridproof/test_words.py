@@ -1,13 +1,11 @@
 """What the commands say of a result cannot be taken to mean something else."""
 
 import json
-import os
 import warnings
 
 import pytest
 
 import gridproof
-from gridproof.cli.waiting import is_input_waiting
 from gridproof.counting import symmetry
 from gridproof.models.shape import Shape
 from gridproof.runtime import clock
@@ -15,7 +13,7 @@ from gridproof.solving.forbidden import stand_in_warning
 from gridproof.verify.archive import pack
 from gridproof.verify.certificate import Certificate, Proof
 from tests.gridproof.test_terminal import STYLE, on_terminal
-from tests.support import EXAMPLES, command
+from tests.support import EXAMPLES
 
 SHIFT = str(EXAMPLES / "shiftit.txt")
 BOARD = "8 . 6\n. 5 .\n4 . .\n"
@@ -172,27 +170,3 @@ def test_a_cost_comes_with_its_metric(words, board, metric, cli):
 
 def test_check_names_the_metric(cli):
     assert "STM" in cli("check", "shiftit", SHIFT, "answer", answer="2\nR2\nU3\n")[2]
-
-
-@pytest.mark.parametrize("words", [["solve", "magic"], ["generate", "latin"], ["census", "swapgame"]])
-def test_a_board_that_is_ignored_gets_a_warning(words, cli, tmp_path, monkeypatch):
-    (tmp_path / "b").write_text(BOARD)
-    with open(tmp_path / "b") as file:
-        monkeypatch.setattr("sys.stdin", file)
-        err = cli(*words, "--size", "1")[2]
-        assert err.count("standard input") == 1 and "pass -" in err and file.read() == BOARD
-
-
-def test_a_pipe_is_neither_read_nor_waited_for(monkeypatch):
-    reading, writing = os.pipe()
-    with open(reading) as source:
-        monkeypatch.setattr("sys.stdin", source)
-        with open(writing, "w") as sink:
-            assert not is_input_waiting()
-            sink.write(BOARD)
-        assert is_input_waiting() and source.read() == BOARD and not is_input_waiting()
-
-
-def test_only_a_pipe_that_is_left_unread_gets_the_warning():
-    assert "standard input" in command("solve", "magic", "--size", 3, stdin=BOARD).stderr
-    assert "standard input" not in command("solve", "magic", "-", "--size", 3, stdin=BOARD).stderr

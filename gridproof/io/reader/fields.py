@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import accumulate
 
 from gridproof.io.reader.proposals import Doubt, Expected, Line, Note, Proposal
 from gridproof.io.reader.words import has_word, is_marked, looks_like_title, may_be_aside
@@ -132,14 +133,15 @@ def _split(texts: dict[int, str]) -> list[Line]:
 
 def _rows_in_one_line(text: str, marks: Sequence[str]) -> list[str] | None:
     """The rows of '8 1 6; 3 5 7; 4 9 2', or of '816/357/492'."""
-    if '"' in text:
-        return None
+    text = text.strip()
+    bare = _QUOTED.sub(lambda quoted: "0" * len(quoted[0]), text)  # a mark in quotes ends no row
     for mark in marks:
-        rows = text.strip().removesuffix(mark).split(mark)
+        rows = bare.removesuffix(mark).split(mark)
         widths = {len(row.replace(",", " ").split()) for row in rows}
         is_packed = mark == "/" and len({len(row.strip()) for row in rows}) == 1
         if len(rows) > 1 and len(widths) == 1 and (min(widths) > 1 or is_packed):
-            return rows
+            starts = accumulate((len(row) + len(mark) for row in rows), initial=0)
+            return [text[start : start + len(row)] for start, row in zip(starts, rows)]
     return None
 
 

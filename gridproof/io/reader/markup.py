@@ -6,6 +6,7 @@ Lines keep their numbers, and what stands in double quotes is never touched.
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -36,8 +37,15 @@ _ITEM_MARK = re.compile(r"(?m)^[ \t]*(?:(?P<number>\d{1,3})[.):]|•|[-*+](?= +(
 _BARE_POINT = re.compile(r"\d\.(?!\d)")  # as numpy ends a whole float
 _MARK_BEFORE_WORDS = r"[ \t](?:#|//|<-+) (?![,;])(?=\S{0,9} ?[^\W\d_]{2})"
 _MARK_AFTER_CODE = r"(?<=[],])[ \t]+(?:#|//) "
-_GAP_AFTER_SUDOKU = r"[ \t,;](?<=^[0-9.]{81}.)(?=.*\w)"  # collections add a name, a rating or the solution
+_GAP_AFTER_SUDOKU = r"[ \t,;:](?<=^[0-9.]{81}.)(?=.*\w)"  # collections add a name, a rating or the solution
 _REMARK = re.compile(rf'(?m)(?:{_MARK_BEFORE_WORDS}|{_MARK_AFTER_CODE}|{_GAP_AFTER_SUDOKU})[^"|\n]*$')
+NAME_OF_SUDOKU = re.compile(
+    r"(?im)^(?![ \t]*(?:#|//|solution|answer))[^\s\[\"'][^\n\[\"]{0,78}?[ \t,;:]++(?=[0-9.]{81}(?![0-9.]))"
+)
+_WORD_WITH_ENTITY = re.compile(
+    r'(?<![^\s,|\[])[^\s,;|\[\]"&]*+(?:&(?:amp|lt|gt|quot|apos|[a-z]{4,8}|#\d{2,7}|#x[0-9a-fA-F]{2,6});'
+    r'[^\s,;|\[\]"&]*+)++(?![^\s,|\]])'
+)
 
 
 class Draft(NamedTuple):
@@ -84,6 +92,11 @@ def unfenced(text: str) -> str:
 
 def _without_html(text: str) -> str:
     return _outside_quotes(lambda part: _LINE_BREAK.sub("\n", part).replace("&nbsp;", " "), text)
+
+
+def _with_entities_quoted(text: str) -> str:
+    """The semicolon of a tile such as &amp; separates nothing."""
+    return _outside_quotes(partial(_WORD_WITH_ENTITY.sub, r'"\g<0>"'), text) if "&" in text else text
 
 
 def _without_latex(text: str) -> str:
@@ -198,8 +211,8 @@ def drafts(text: str, expected: Expected) -> Iterator[Draft]:
     """The text without its markup. There are two drafts where remarks might be tiles; the last has none."""
     text = unfenced(_without_html(_with_plain_bars(straightened(text))))
     draft = _without_prompts(_UNDERLINE_OR_CONTINUATION.sub("", text))
-    draft = draft._replace(text=_without_latex(_out_of_string(draft.text)))
-    draft = _without_labels(_NAMED_LABEL, draft)
+    draft = draft._replace(text=_with_entities_quoted(_without_latex(_out_of_string(draft.text))))
+    draft = _without_labels(NAME_OF_SUDOKU, _without_labels(_NAMED_LABEL, draft))
     if _is_a_list(draft.text):
         draft = _without_labels(_ITEM_MARK, draft)
     return _without_remarks(draft, expected)

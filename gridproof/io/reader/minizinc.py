@@ -1,11 +1,13 @@
 """Reduce MiniZinc data to its array, with a semicolon after each row. Lines keep their numbers."""
 
 import re
+from math import isqrt
 
 from gridproof.io.errors import ReadError
 from gridproof.io.reader.markup import Draft, numbered_matches
-from gridproof.io.reader.proposals import Note
+from gridproof.io.reader.proposals import Expected, Note
 from gridproof.models.errors import counted
+from gridproof.models.shape import MAX_SIDE, Shape
 
 _ARRAY = re.compile(r"=\s*+\[\s*+\||\barray2d\s*+\(")
 _STRING = r'"[^"\n]*"'
@@ -17,6 +19,7 @@ _RESHAPED = re.compile(
     rf"\barray2d\s*+\((?P<rows>[^,()\[]{{1,40}}),(?P<columns>[^,()\[]{{1,40}}),\s*+"
     rf'\[(?P<items>(?:{_STRING}|[^]["])*+)\]\s*+\)'
 )
+_TERM = re.compile(r"[-+]?[0-9]{1,9}(?![0-9])")
 _ITEM = re.compile(rf'(?:{_STRING}|[^\s,"])++')
 
 
@@ -24,23 +27,46 @@ def _line_ends(text: str) -> str:
     return "\n" * text.count("\n")
 
 
+def _bound(text: str, parameters: dict[str, str]) -> int | None:
+    """The number that `-1`, `n` or `n-1` is, if the data says."""
+    named = re.sub(r"[A-Za-z]\w*", lambda name: parameters.get(name[0], "?"), text).replace(" ", "")
+    named = named.replace("--", "+").replace("+-", "-")
+    terms = _TERM.findall(named)
+    return sum(map(int, terms)) if terms and "".join(terms) == named else None
+
+
 def _length(index_set: str, parameters: dict[str, str]) -> int | None:
-    """How many indices `1..3` or `1..n` has, if the data says."""
-    low, _, high = (parameters.get(part.strip(), part.strip()) for part in index_set.partition(".."))
-    if not all(bound.isdecimal() and len(bound) < 10 for bound in (low, high)):
-        return None
-    return max(0, int(high) - int(low) + 1)
+    """How many indices a range such as `1..n` has, or a set that the data defines as one."""
+    first, _, last = parameters.get(index_set.strip(), index_set).partition("..")
+    low, high = _bound(first, parameters), _bound(last, parameters)
+    return None if low is None or high is None or high < low else high - low + 1
 
 
-def _in_rows(call: re.Match[str], parameters: dict[str, str]) -> str:
+def _may_be_oblong(count: int, expected: Expected) -> bool:
+    heights = (height for height in range(2, isqrt(count) + 1) if count % height == 0)
+    shapes = ((height, count // height) for height in heights)
+    return any(
+        height < width <= MAX_SIDE and expected.takes_shape(Shape(height, width)) for height, width in shapes
+    )
+
+
+def _in_rows(call: re.Match[str], parameters: dict[str, str], expected: Expected) -> str:
     """The list in a call of array2d, cut into the rows that its index sets give."""
     items = call["items"]
+    ends = [] if "|" in items else [item.end() for item in _ITEM.finditer(items)]
+    line = call.string.count("\n", 0, call.start()) + 1
     height = _length(call["rows"], parameters)
     width = _length(call["columns"], parameters)
-    if height and width and "|" not in items:
-        ends = [item.end() for item in _ITEM.finditer(items)]
+    if height is None and width is None:
+        differ = call["rows"].strip() != call["columns"].strip()
+        if differ and expected.size is None and _may_be_oblong(len(ends), expected):
+            raise ReadError(
+                "the data does not say how many rows the array has; give its shape with --size", line
+            )
+    elif ends:
+        height = len(ends) // (width or 1) if height is None else height
+        width = len(ends) // (height or 1) if width is None else width
         if len(ends) != height * width:
-            line = call.string.count("\n", 0, call.start()) + 1
             raise ReadError(f"the array is {height}x{width}, but has {counted(len(ends), 'tile')}", line)
         cuts = ends[width - 1 :: width]
         rows = [items[start:stop].lstrip(",") for start, stop in zip([0, *cuts], cuts)]
@@ -50,7 +76,7 @@ def _in_rows(call: re.Match[str], parameters: dict[str, str]) -> str:
     return f"[{_line_ends(before)}{items}{_line_ends(after)}]"
 
 
-def without_minizinc(draft: Draft) -> Draft:
+def without_minizinc(draft: Draft, expected: Expected) -> Draft:
     """Without comments, types and other parameters, if the text has a MiniZinc array."""
     if not _ARRAY.search(draft.text):
         return draft
@@ -58,5 +84,5 @@ def without_minizinc(draft: Draft) -> Draft:
     notes = [Note.left_out(line, found[0]) for line, found in asides]
     parameters = {found["name"]: found["value"] for _, found in asides if found["name"]}
     text = _ASIDE.sub(lambda found: found["string"] or _line_ends(found[0]), draft.text)
-    text = _RESHAPED.sub(lambda call: _in_rows(call, parameters), text)
+    text = _RESHAPED.sub(lambda call: _in_rows(call, parameters, expected), text)
     return Draft(text, (*draft.notes, *notes))

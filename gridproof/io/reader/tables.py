@@ -11,11 +11,13 @@ from gridproof.io.errors import ReadError
 from gridproof.io.reader.asides import without_asides
 from gridproof.io.reader.brackets import are_lines, bracketed
 from gridproof.io.reader.fields import split_fields
+from gridproof.io.reader.game_ids import without_game_ids
 from gridproof.io.reader.markup import Draft, drafts, straightened, unfenced
 from gridproof.io.reader.minizinc import without_minizinc
 from gridproof.io.reader.proposals import MOST_FIELDS, TOO_LARGE, Expected, Line, Note, Proposal
 from gridproof.io.reader.words import may_be_aside
 from gridproof.models.errors import InputError, clipped
+from gridproof.models.keys import is_missing, without_arrays
 from gridproof.models.shape import MAX_SIDE, Shape
 
 _TILE = re.compile(r"[^\s,;|\[\]+=-]+")
@@ -81,7 +83,8 @@ def _of_text(text: str, expected: Expected) -> Iterator[Proposal]:
     if pasted:
         yield from (_noting(pasted, table) for table in _of_json_object(pasted.text, expected))
         return
-    for draft in map(without_minizinc, drafts(expected.marks.masked(text), expected)):
+    for draft in drafts(expected.marks.masked(without_game_ids(text)), expected):
+        draft = without_minizinc(draft, expected)
         lines = draft.text.split("\n")
         in_brackets = bracketed(lines, expected) if any(mark in draft.text for mark in "[({") else None
         proposals = [in_brackets] if in_brackets else without_asides(split_fields(lines, expected), expected)
@@ -89,7 +92,7 @@ def _of_text(text: str, expected: Expected) -> Iterator[Proposal]:
 
 
 def _as_field(tile: Any) -> str:
-    if tile is None or tile != tile:  # NaN is how arrays mark a blank
+    if is_missing(tile):
         return ""
     if isinstance(tile, int) and tile.bit_length() > _LONGEST_NUMBER:
         raise InputError("a tile is past the limit of ±2**61")
@@ -114,8 +117,7 @@ def tables(board: Any, expected: Expected) -> Iterator[Proposal]:
         return _of_json_object(board, expected) if is_json else _of_text(board, expected)
     if not isinstance(board, Iterable) or isinstance(board, bytes | Mapping):
         raise InputError(f"a board is text or rows of tiles, not {clipped(repr(board))}")
-    array = board.to_numpy() if hasattr(board, "to_numpy") else board
-    rows = list(islice(array.tolist() if hasattr(array, "tolist") else array, MOST_FIELDS))
+    rows = list(islice(without_arrays(board), MOST_FIELDS))
     if are_lines(rows):
         return _of_text("\n".join(rows), expected)
     return iter([_of_lists(rows)])
