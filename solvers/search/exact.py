@@ -212,7 +212,8 @@ class ExactSearch:
         visited = [0]
         self._take_best_stage(must_repeat)
         best = min((cost for cost in (best, self._cheapest) if cost is not None), default=None)
-        if best is None or self.bound < best:
+        has_risen = self.bound > before  # the caller must hear of that first, as it may pass a limit
+        if not has_risen and (best is None or self.bound < best):
             walks = self._walks = self._walks or self._begin_pass(best)
             if walks is None:
                 self.is_spent = True

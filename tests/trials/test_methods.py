@@ -1,6 +1,7 @@
 """Every method is tested because it is in the table."""
 
 from collections import Counter
+from dataclasses import replace
 from functools import wraps
 from itertools import islice
 from pkgutil import resolve_name
@@ -8,14 +9,18 @@ from random import Random
 
 import pytest
 
+from gridproof.models.findings import Plan
+from gridproof.solvers.lanes import run_method
 from gridproof.solvers.method import Yields
 from gridproof.solvers.methods import ANYTIME, CPSAT, METHODS, SAT
 from gridproof.solvers.needs import FILL, MOVES
+from gridproof.solvers.options import Options
 from tests.drawing import seeds
 from tests.support import solve_here
 from tests.trials.cases import Case
 from tests.trials.families import shared_cases
 from tests.trials.judging import ARGUED, RULED_OUT, SOLVED, WORKERS, name_of, trial
+from tests.trials.thresholds import lowered
 
 _DRAWS = 180
 _DRAWS_OF_THE_SLOW = 96
@@ -115,3 +120,16 @@ def test_an_optimum_that_the_presolve_of_cpsat_gets_wrong():
     rules = ["is_prime(r1c1 + 2 * r1c3)", "r1c1 - r1c3 <= 1"]
     keys = {"values": "range(1, 8)", "rules": rules, "maximize": "abs(-r1c3) + r1c3"}
     assert solve_here("cpsat", Case(keys, [[None] * 3]).problem).cost == 14
+
+
+def test_a_better_table_does_not_carry_a_search_past_max_moves():
+    moves = {"F": [["r2c1", "r1c1"], ["r2c1", "r2c2", "r1c2"], ["r2c2", "r1c2"]]}
+    moves |= {"G": [["r2c2", "r1c1"], ["r2c1", "r2c2", "r1c1", "r1c2"]]}
+    moves |= {"H": [["r1c1", "r2c2", "r1c2"], ["r1c1", "r1c2"]]}
+    case = Case({"moves": moves, "target": [[2, None], [3, 7]]}, [[2, 6], [7, 3]])
+    [method] = [method for method in METHODS if method.name == "pattern-search"]
+    assert case.optimum == 4
+    for seed in seeds(30):
+        with lowered(Random(seed)):
+            findings = list(run_method(method, replace(case.problem), Options(workers=8, max_moves=3)))
+        assert not any(isinstance(finding, Plan) for finding in findings)
