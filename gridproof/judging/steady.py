@@ -18,7 +18,7 @@ from gridproof.solvers.portfolio import AUTO, Turn
 from gridproof.solving.search import Search
 
 _PLAIN_METHODS = "", "lo-shu", "breadth-first"  # the general ones have no name
-_WORK = 400_000  # about a second, where a step costs one unit for each move or cell
+_WORK = 1_500_000  # up to a second or two, where a step costs one unit for each move or cell
 _NO_LIMIT = 1e9  # seconds
 
 
