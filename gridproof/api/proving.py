@@ -24,9 +24,8 @@ from gridproof.api.request import (
     warn_of_stand_ins,
 )
 from gridproof.io.boards import Reading
-from gridproof.io.files import require_no_file_name
+from gridproof.io.files import read_text, require_no_file_name
 from gridproof.io.instances import BoardLike, Instance, PathLike
-from gridproof.io.meaning import Leniency
 from gridproof.io.outputs import require_apart, require_replaceable, write_whole
 from gridproof.io.puzzles import PuzzleLike
 from gridproof.models.deadline import OutOfTime
@@ -108,10 +107,11 @@ def _objection(puzzle: PuzzleLike | None, board: BoardLike | None, options: Keyw
     """The test that a certificate is about this puzzle and this board. It supplies whichever is not given."""
     from gridproof.proving.subject import difference
 
-    def objection(certificate: "Certificate", problem: Problem) -> str | None:
-        # The certificate's own puzzle keeps the meaning that the checker gives it.
-        own = Puzzle(**certificate.puzzle) if puzzle is None else puzzle
-        reader = reader_for(own, options, Leniency.LITERAL if puzzle is None else Leniency.NO_REFUSAL)
+    if isinstance(board, Path) and str(board) == "-":  # which cannot be read twice
+        board = read_text(board)
+
+    def compared(certificate: "Certificate", problem: Problem, is_literal: bool) -> str | None:
+        reader = reader_for(Puzzle(**certificate.puzzle) if puzzle is None else puzzle, options, is_literal)
         if board is not None or reader.puzzle.board is not None:
             expected = reader.instance(board)
             observer().prepared(expected)
@@ -120,6 +120,19 @@ def _objection(puzzle: PuzzleLike | None, board: BoardLike | None, options: Keyw
             return difference(reader.instance(certificate.start), certificate, problem)
         except InputError as error:
             return f"it is about another puzzle, as its start does not suit this one: {error}"
+
+    def objection(certificate: "Certificate", problem: Problem) -> str | None:
+        """A certificate may take the puzzle as it stands, where a new question would be read otherwise."""
+        try:
+            cause = compared(certificate, problem, is_literal=False)
+        except InputError as error:
+            cause = str(error)
+        if cause is None:
+            return None
+        literal_cause = compared(certificate, problem, is_literal=True)
+        if literal_cause is None:
+            observer().warn(f"the certificate takes its input as it stands, and `solve` would not: {cause}")
+        return literal_cause
 
     return objection
 

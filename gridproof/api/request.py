@@ -13,7 +13,6 @@ from gridproof.api.observer import observer
 from gridproof.api.overrides import flagged, overridden
 from gridproof.io.files import require_no_file_name
 from gridproof.io.instances import BoardLike, Instance, InstanceReader, has_board
-from gridproof.io.meaning import Leniency
 from gridproof.io.outputs import require_apart
 from gridproof.io.puzzles import PuzzleLike
 from gridproof.models import deadline
@@ -104,10 +103,10 @@ def reporting_calls(verb: Callable[P, AnyResult]) -> Callable[P, AnyResult]:
     return recorded
 
 
-def reader_for(puzzle: PuzzleLike, options: Keywords, leniency: Leniency = Leniency.NONE) -> InstanceReader:
+def reader_for(puzzle: PuzzleLike, options: Keywords, is_literal: bool = False) -> InstanceReader:
     """The reader of boards for the puzzle, as the options change it."""
     changed = overridden(puzzle, options)
-    return InstanceReader(changed, options.get("format"), options.get("blank"), flagged(options), leniency)
+    return InstanceReader(changed, options.get("format"), options.get("blank"), flagged(options), is_literal)
 
 
 def warn_of_stand_ins(instance: Instance, notation: str | None = None) -> None:

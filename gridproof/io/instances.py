@@ -16,7 +16,7 @@ from gridproof.io.files import describe, read_text
 from gridproof.io.fills import FillReader
 from gridproof.io.many import Piece, split_boards
 from gridproof.io.maps import doubts_about_maps, extent_of, is_map_text, names_used_as_maps, with_maps_read
-from gridproof.io.meaning import Interpreter, Leniency
+from gridproof.io.meaning import Interpreter
 from gridproof.io.reader.marks import Marks
 from gridproof.io.reader.proposals import Doubt, Note
 from gridproof.io.reader.words import as_integer
@@ -106,7 +106,7 @@ class InstanceReader:
         format: str | None = None,
         blank: str | None = None,
         flagged: Flagged | None = None,
-        leniency: Leniency = Leniency.NONE,
+        is_literal: bool = False,
     ) -> None:
         self._written = puzzle
         if any(map(is_map_text, puzzle.params.values())):
@@ -116,10 +116,10 @@ class InstanceReader:
         self._format = format
         self._blank = None if blank is None else str(blank)
         self._flagged = flagged or Flagged()
-        self._leniency = leniency
+        self._is_literal = is_literal
         self._last: tuple[str, InstanceReader] | None = None  # the reader for the last instance's clues
         self.grounder = Grounder(puzzle.replace(board=None))
-        self._interpreter = Interpreter(self.grounder, self._flagged, leniency)
+        self._interpreter = Interpreter(self.grounder, self._flagged, is_literal)
         if not puzzle.is_fill and format not in (None, "grid"):
             raise InputError(f"the format {format!r} is for fill puzzles")
         if not puzzle.is_fill and blank is not None:
@@ -174,7 +174,7 @@ class InstanceReader:
         return names_used_as_maps(self.puzzle)
 
     def _like(self, puzzle: Puzzle) -> "InstanceReader":
-        return InstanceReader(puzzle, self._format, self._blank, self._flagged, self._leniency)
+        return InstanceReader(puzzle, self._format, self._blank, self._flagged, self._is_literal)
 
     def _for_clues(self, clues: Clues) -> "InstanceReader":
         """The reader for the puzzle with an instance's size and parameters."""

@@ -4,7 +4,6 @@ What is meant is written into the puzzle, so a certificate holds it and the chec
 """
 
 from collections.abc import Hashable
-from enum import Enum, auto
 from typing import Any
 
 from gridproof.io import tile_order
@@ -16,7 +15,7 @@ from gridproof.io.notation import SHIFT_KINDS
 from gridproof.io.pitfalls import require_meaningful_rules
 from gridproof.io.reader.game_ids import Game, game_of
 from gridproof.io.zeros import may_count_from_zero
-from gridproof.models.errors import InputError, clipped
+from gridproof.models.errors import clipped
 from gridproof.models.grounding import Grounder
 from gridproof.models.kinds import kinds_of
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
@@ -74,21 +73,13 @@ def _require_zeros_are_blanks(reading: Reading, source: str, grounder: Grounder,
         raise ReadError(f"it has 0 and no {top}, so it may count from 0; {remedy}", source=source)
 
 
-class Leniency(Enum):
-    """A certificate is held against a puzzle and a board with more of it than a new question gets."""
-
-    NONE = auto()
-    NO_REFUSAL = auto()  # what would be refused is taken as it stands
-    LITERAL = auto()  # all is taken as it stands, as the checker takes it
-
-
 class Interpreter:
-    """For the boards of one puzzle."""
+    """For the boards of one puzzle. If it `is_literal`, it takes all as it stands, as the checker does."""
 
-    def __init__(self, grounder: Grounder, flagged: Flagged, leniency: Leniency) -> None:
+    def __init__(self, grounder: Grounder, flagged: Flagged, is_literal: bool) -> None:
         self._puzzle = grounder.puzzle
         self._flagged = flagged
-        self._leniency = leniency
+        self._is_literal = is_literal
         terms = [getattr(self._puzzle, key) or "" for key in TERMS]
         self._names_moves = any("move" in text for text in terms) or flagged.notation == "loopover"
         self._grounder = grounder
@@ -122,18 +113,9 @@ class Interpreter:
         self, reading: Reading, target: Rows | None, board: Any, source: str
     ) -> tuple[Puzzle, Problem]:
         """The puzzle as it is meant, and its problem. `target` has been read, and `board` is as given."""
-        try:
-            if self._leniency is not Leniency.LITERAL:
-                return self._as_meant(reading, target, board, source)
-        except InputError:
-            if self._leniency is Leniency.NONE:
-                raise
-        puzzle = self._puzzle.replace(target=target or self._puzzle.target)
-        return puzzle, Grounder(puzzle)(reading.rows)
-
-    def _as_meant(
-        self, reading: Reading, target: Rows | None, board: Any, source: str
-    ) -> tuple[Puzzle, Problem]:
+        if self._is_literal:
+            puzzle = self._puzzle.replace(target=target or self._puzzle.target)
+            return puzzle, Grounder(puzzle)(reading.rows)
         grounder = self._grounder_for(reading, target or self._by_value(reading, source))
         puzzle, problem = grounder.puzzle, grounder(reading.rows)
         _require_same_game(board, source, puzzle, problem)

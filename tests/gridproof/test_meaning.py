@@ -1,5 +1,6 @@
 """What is solved is the puzzle that was meant. Where that is in doubt, the input is refused."""
 
+import warnings
 from itertools import product
 
 import pytest
@@ -186,7 +187,7 @@ def test_each_board_of_a_batch_is_judged_by_its_own_tiles():
         ({"guard": "move != 'r1c1-r1c9'"}, [[2, 1, 3]]),
         ({"rules": ["all(sum(d) == 1000 for d in diagonals)"]}, [[2, 1, 3]]),
         ({"rules": ["number(rows[0]) == 144"]}, [[14, 1, 3]]),
-        ({}, [["$5", "$10"]]),
+        ({}, [["2.5", "10.5"]]),
     ],
 )
 def test_a_certificate_keeps_the_meaning_that_it_had(keys, rows, tmp_path):
@@ -196,7 +197,10 @@ def test_a_certificate_keeps_the_meaning_that_it_had(keys, rows, tmp_path):
     result, certificate = certified(instance, start_search({}), Request())
     (tmp_path / "c.zip").write_bytes(certificate)
     for given_puzzle, given_board in product([None, puzzle], [None, rows]):
-        verified = gridproof.verify(tmp_path / "c.zip", puzzle=given_puzzle, board=given_board)
+        with warnings.catch_warnings(record=True, action="always") as caught:
+            verified = gridproof.verify(tmp_path / "c.zip", puzzle=given_puzzle, board=given_board)
+        is_warned = any("as it stands" in str(warning.message) for warning in caught)
+        assert is_warned == bool(given_puzzle or given_board)
         assert verified.verified and verified.cost == result.cost > 0
 
 
