@@ -321,14 +321,19 @@ class RuleModel:
     def _literals_of(self, tests: Sequence[tree.Node]) -> list[Literal]:
         return [self.literal(test) for test in tests]
 
+    def _add_in_domain(self, expression: LinearExpr, domain: Domain) -> cp_model.Constraint:
+        if domain.is_empty():  # for a constant expression, OR-Tools would add no constraint at all
+            return self.model.add(False)
+        return self.model.add_linear_expression_in_domain(expression, domain)
+
     def _define_test(self, result: IntVar, test: tree.Node) -> None:
         model = self.model
         stated = self._as_domain(test)
         if stated is not None:
             expression = self.linear(stated.expression)
             domain = stated.domain
-            model.add_linear_expression_in_domain(expression, domain).only_enforce_if(result)
-            model.add_linear_expression_in_domain(expression, domain.complement()).only_enforce_if(~result)
+            self._add_in_domain(expression, domain).only_enforce_if(result)
+            self._add_in_domain(expression, domain.complement()).only_enforce_if(~result)
         elif isinstance(test, tree.Runs):
             structures.define_runs(model, result, self._literals_of(test.items), test.lengths)
         elif isinstance(test, tree.Connected):
@@ -356,7 +361,7 @@ class RuleModel:
         model = self.model
         stated = None if _tells_cells_apart(test) else self._as_domain(test)
         if stated is not None:
-            model.add_linear_expression_in_domain(self.linear(stated.expression), stated.domain)
+            self._add_in_domain(self.linear(stated.expression), stated.domain)
             return
         match test:
             case tree.Distinct(items):

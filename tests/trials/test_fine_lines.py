@@ -62,6 +62,11 @@ FINE_LINES = {
         _each_once("distinct([r1c1 + 2 * r1c2, r2c1 + r2c2, r1c1 + r2c2])"),
         _SQUARE,
     ),
+    "a test of a given is false whichever way a choice goes": (
+        "maxima",
+        {"values": "range(3)", "rules": ["r1c2 < 0 or (r1c1 if r1c2 >= 0 else r1c1) in [0, 1]"]},
+        [[2, None]],
+    ),
     "one diagonal is left out": (
         "lo shu",
         _each_once(f"equal({_ROWS_AND_COLUMNS} + [r1c1 + r2c2 + r3c3])", size=9),
