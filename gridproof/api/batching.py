@@ -15,7 +15,7 @@ from gridproof.api.request import require_inputs_spared, start_search
 from gridproof.batching.entries import Question
 from gridproof.batching.inputs import Inputs
 from gridproof.batching.run import Totals, solve_all
-from gridproof.io.clues import KEYS
+from gridproof.io.clues import KEYS, REMARKS
 from gridproof.io.instances import BoardLike, PathLike
 from gridproof.io.puzzles import PuzzleLike
 from gridproof.models.errors import InputError, listed
@@ -69,6 +69,7 @@ def _rows_of(frame: Any) -> list[BoardLike]:
         return [
             {key: own for key, own in row.items() if key in KEYS and not is_missing(own)} for row in records
         ]
+    frame = frame.drop(columns=[column for column in frame.columns if column in REMARKS])
     rows = without_arrays(frame)
     if len(frame.columns) == 1:
         return [board for (board,) in rows]

@@ -30,7 +30,10 @@ _TESTLIB = {
     "jury error": (TESTLIB_FAIL, "FAIL", "fail"),
 }
 _REPORT_SUFFIXES = ".xml", ".log", ".report"
-_REPORT = re.compile(rb"<\?xml [^>]*><result .*\n?|.*\b(?:[a-z]+ [a-z]{2}|moves?\b|cost |value ).*")
+_REPORT = re.compile(
+    rb"<\?xml [^>]*><result .*\n?|(?:wrong answer|wrong output format|FAIL) .*"
+    rb"|[\d,]+ moves?|(?:cost|value) -?\d+|every rule holds|the puzzle has no answer"
+)
 _LONGEST_REPORT = 10_000  # bytes
 _KATTIS_ACCEPTED, _KATTIS_WRONG = 42, 43
 _KATTIS_FAILED = 4  # any other code tells the judge that the validator itself has failed
@@ -42,7 +45,7 @@ def speaks_testlib(arguments: Sequence[str]) -> bool:
 
 
 def _holds_a_report(path: Path) -> bool:
-    """A judge may use one name, of any suffix, for every test. A report is one line with words, or XML."""
+    """A judge may use one name, of any suffix, for every test."""
     if not path.is_file():
         return False
     with path.open("rb") as file:
@@ -66,6 +69,8 @@ def as_testlib(puzzle: str, files: Sequence[Path], is_xml: bool, options: dict[s
     if is_xml:
         result = f'<result outcome = "{outcome}">{escape(message)}</result>'
         message = f'<?xml version="1.0" encoding="utf-8"?>{result}\n'
+    elif code:  # the opening tells this report from a user's file
+        message = f"{opening} {message}"
     for report in reports:
         write_whole(report, message.encode())
     return code

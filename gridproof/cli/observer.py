@@ -30,7 +30,7 @@ _UNREAD = {
 
 def _require_no_late_input() -> None:
     """The program that feeds the pipe may be slower than this one, whose answer is then to another puzzle."""
-    if look_at_input(may_wait=False) is Input.OWN:
+    if look_at_input(may_wait=False) is not Input.NONE:
         raise InputError(f"something came on standard input after the work had begun without it; {_ADVICE}")
 
 

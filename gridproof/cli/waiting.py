@@ -10,6 +10,7 @@ from pathlib import Path
 
 _BLANK_LINE = len("\r\n")  # so few bytes are what `echo |` gives, and no board
 _PATIENCE = 5.0  # seconds, for the program that feeds a pipe
+_PATIENCE_IF_SHARED = 3.0  # the parent may be a mere wrapper, such as `timeout`, or else a script
 
 
 class Input(Enum):
@@ -51,23 +52,20 @@ def _holds(process: int | str, number: int, descriptor: int) -> bool:
 
 
 def _is_in_a_pipeline(descriptor: int) -> bool:
-    """Whether another child of our parent has the pipe as its standard output."""
-    parent = os.getppid()
-    with suppress(OSError):
-        siblings = Path(f"/proc/{parent}/task/{parent}/children").read_text().split()
-        return any(_holds(sibling, 1, descriptor) for sibling in siblings if sibling != str(os.getpid()))
-    return False
+    """Whether it is a pipe that some process has as its standard output."""
+    is_pipe = stat.S_ISFIFO(os.fstat(descriptor).st_mode)
+    return is_pipe and any(_holds(process.name, 1, descriptor) for process in Path("/proc").glob("[0-9]*"))
 
 
 def look_at_input(may_wait: bool = True) -> Input:
-    """It waits only in a pipeline. A pipe that is idle and merely inherited counts as none."""
+    """It waits only in a pipeline, and not for long. An idle pipe that is only inherited counts as none."""
     try:
         descriptor = sys.stdin.fileno()
         is_shared = _holds(os.getppid(), 0, descriptor)
-        is_pipe = stat.S_ISFIFO(os.fstat(descriptor).st_mode)
-        is_fed = may_wait and is_pipe and not is_shared and _is_in_a_pipeline(descriptor)
-        if is_fed and not select.select([descriptor], [], [], _PATIENCE)[0]:
-            return Input.LATE
+        if may_wait and _is_in_a_pipeline(descriptor):
+            is_ready = select.select([descriptor], [], [], _PATIENCE_IF_SHARED if is_shared else _PATIENCE)[0]
+            if not is_ready and not is_shared:
+                return Input.LATE
         if _bytes_waiting(descriptor) <= _BLANK_LINE:
             return Input.NONE
     except (OSError, ValueError, AttributeError):  # it is closed, or has no descriptor

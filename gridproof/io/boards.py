@@ -152,6 +152,10 @@ def read_tiles(
 def read_like(board: Any, model: Reading, wildcard: str | None = None) -> Reading:
     """A target or a final board: of the model's size, and with tiles of its kind."""
     marks = model.marks
+    texts = (
+        {tile for row in model.rows for tile in row if isinstance(tile, str)} if model.first_text else set()
+    )
+    spellings = {as_integer(text): text for text in sorted(texts) if as_integer(text) is not None}
 
     def is_open(field: str) -> bool:
         return wildcard is not None and field in (wildcard, "")
@@ -163,6 +167,8 @@ def read_like(board: Any, model: Reading, wildcard: str | None = None) -> Readin
             return None
         if model.gap is not None and is_blank(field):
             return model.gap
+        if texts and field not in texts:  # an array of floats has 1.0 for the 1 among decimals
+            return spellings.get(as_integer(field), field)
         return as_text_value(field, marks.values) if model.has_text else as_number(line, field)
 
     expected = Expected(Shape.of(model.rows), is_open, lambda: model.first_text is not None, marks=marks)

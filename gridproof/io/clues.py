@@ -18,7 +18,7 @@ from gridproof.models.rules.parser import parse
 
 KEYS = ("board", "size", "params")
 
-_REMARKS = (
+REMARKS = (
     "description",
     "name",
     "title",
@@ -62,7 +62,7 @@ class Clues:
     @classmethod
     def of(cls, keys: Mapping[Any, Any], is_toml: bool = False) -> "Clues":
         """A JSON object with a board may hold any other keys, as the lines of `generate` do."""
-        unknown = [str(key) for key in keys if key not in KEYS and key not in _REMARKS]
+        unknown = [str(key) for key in keys if key not in KEYS and key not in REMARKS]
         if unknown and (is_toml or keys.get("board") is None):
             raise InputError(_about_unknown(unknown[0]))
         if all(keys.get(key) is None for key in KEYS):

@@ -111,7 +111,7 @@ def _is_board(piece: Piece, shape: Shape, count: int) -> bool:
     makes_a_square = abs(count - shape.size) <= 1 and (is_spaced or shape.size == _LEAST_IN_A_LINE)
     may_be_a_row = "\n" not in text and (shape.size < _LEAST_IN_A_LINE or makes_a_square)
     is_titled = _divider(text.partition("\n")[0]) == _TITLE
-    return not may_be_a_row and (shape.is_square or is_titled)
+    return game_of(text) is not None or (not may_be_a_row and (shape.is_square or is_titled))
 
 
 def _is_as_long(text: str, other: str) -> bool:

@@ -1,8 +1,7 @@
 """A guard or a cost may name a move in any way that `forbid` may. Here such names get our own spelling."""
 
 import ast
-import re
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from itertools import islice, pairwise
 from typing import Any
@@ -13,12 +12,11 @@ from gridproof.io.pitfalls import operands_of
 from gridproof.models.errors import InputError, clipped, suggest
 from gridproof.models.kinds import allowed_moves, usual_name
 from gridproof.models.puzzle import Puzzle
-from gridproof.models.rules.operands import Operand, Text
+from gridproof.models.rules.operands import word_of
 from gridproof.models.rules.parser import parse
 from gridproof.models.shape import Rows, Shape
 
 TERMS = "guard", "move_cost"
-_WORD = re.compile(r"[^\s,]+")
 _MOST_SUGGESTED = 1000
 
 
@@ -34,23 +32,49 @@ def _is_the_move(node: ast.AST) -> bool:
     return isinstance(node, ast.Name) and node.id == "move"
 
 
-def _met_by_move(node: ast.AST) -> Iterator[ast.expr]:
-    """What `move` is compared with, or looked up in."""
-    if isinstance(node, ast.Subscript) and _is_the_move(node.slice):
-        yield node.value
+def _compared(node: ast.AST) -> Iterator[tuple[ast.expr, ast.expr, bool]]:
+    """The two sides of each equality, both ways round, and of each `in`, for which the flag is set."""
     if isinstance(node, ast.Compare):
         for operator, (left, right) in zip(node.ops, pairwise([node.left, *node.comparators])):
-            is_equality = isinstance(operator, ast.Eq | ast.NotEq)
-            if _is_the_move(left) and (is_equality or isinstance(operator, ast.In | ast.NotIn)):
-                yield right
-            if _is_the_move(right) and is_equality:
-                yield left
+            if isinstance(operator, ast.Eq | ast.NotEq):
+                yield from [(left, right, False), (right, left, False)]
+            elif isinstance(operator, ast.In | ast.NotIn):
+                yield left, right, True
 
 
-def _texts(operand: Operand) -> list[str]:
-    """The text itself, the texts of a list, or the keys of a table."""
-    items = operand if isinstance(operand, list | tuple) else [operand]
-    return [item.word for item in items if isinstance(item, Text) and item.word is not None]
+def _met_by_move(node: ast.AST) -> list[ast.expr]:
+    """What `move` is compared with, or looked up in."""
+    if isinstance(node, ast.Subscript) and _is_the_move(node.slice):
+        return [node.value]
+    return [other for one, other, _ in _compared(node) if _is_the_move(one)]
+
+
+def _searched_for_move(node: ast.AST) -> list[ast.expr]:
+    return [other for one, other, is_in in _compared(node) if is_in and _is_the_move(one)]
+
+
+def _met_by_a_part(node: ast.AST) -> Iterator[ast.expr]:
+    """As the 'R' in `move[0] == 'R'` or in `'R' in move`."""
+    for one, other, is_in in _compared(node):
+        if isinstance(one, ast.Subscript) and _is_the_move(one.value):
+            yield other
+        elif is_in and _is_the_move(other):
+            yield one
+
+
+def _takes_move_apart(key: str, expression: str) -> bool:
+    nodes = list(ast.walk(parse(key, expression).root))
+    return sum(map(_is_the_move, nodes)) > sum(len(_met_by_move(node)) for node in nodes)
+
+
+def _texts(
+    parts_of: Callable[[ast.AST], Iterable[ast.AST]], puzzle: Puzzle, board: Rows
+) -> Iterator[tuple[str, str | None]]:
+    """Each text that those parts of the terms hold, after its key. A number stands as None."""
+    for source, _, operand in operands_of(parts_of, puzzle, board):
+        for item in operand if isinstance(operand, list | tuple) else [operand]:
+            if source.where in TERMS and (isinstance(item, int) or word_of(item) is not None):
+                yield source.where, word_of(item)
 
 
 def _with_texts(value: Any, change: Callable[[str], str]) -> Any:
@@ -74,27 +98,44 @@ def _with_quoted_texts(key: str, expression: str, change: Callable[[str], str]) 
 class _Speller:
     """Spells those texts that meet `move`, and leaves the others alone."""
 
-    def __init__(self, puzzle: Puzzle, shape: Shape, texts: Collection[str]) -> None:
+    def __init__(self, puzzle: Puzzle, board: Rows, shape: Shape) -> None:
         assert puzzle.moves is not None
         self._known = allowed_moves(shape.rectangle, puzzle.moves, inverses=puzzle.inverses)
         self._shape = shape
-        self._texts = texts
+        self._met = {text: key for key, text in _texts(_met_by_move, puzzle, board)}
+        searched = operands_of(_searched_for_move, puzzle, board)
+        self._searched = {word_of(operand) for _, _, operand in searched}
+        if None in self._met:
+            raise InputError(
+                f"{self._met[None]}: move is a name, such as {next(iter(self._known))!r}, and no number"
+            )
+        for key, part in set(_texts(_met_by_a_part, puzzle, board)):
+            self._require_part(key, part or "")
 
-    def _name(self, place: str, notation: str | None, found: re.Match[str]) -> str:
-        word = found[0]
+    def _require_part(self, key: str, part: str) -> None:
+        for spelling in part, part.upper(), part.lower():
+            if any(spelling in name for name in self._known):
+                if spelling != part:
+                    raise InputError(f"{key}: no move has {part!r} in its name; did you mean {spelling!r}?")
+                return
+
+    def _name(self, place: str, notation: str | None, word: str) -> str:
         try:
             name = own_name(word, notation, self._shape) if notation else word
         except InputError as error:
             raise InputError(f"{place}: {error}") from None
-        if name in self._known or all(letter in self._known for letter in name):  # as in `move in 'FRU'`
-            return name
-        if usual_name(name) in self._known:
-            return usual_name(name)
+        for spelling in name, usual_name(name):
+            if spelling in self._known:
+                return spelling
         hint = suggest(word, names_in_notation(islice(self._known, _MOST_SUGGESTED), notation))
         raise InputError(f"{place}: {clipped(word)!r} is not a move on a {self._shape} board; {hint}")
 
     def spelled(self, place: str, notation: str | None, text: str) -> str:
-        return _WORD.sub(partial(self._name, place, notation), text) if text in self._texts else text
+        """A text in which `move` is sought may list several, as 'R1 R2' or 'FRU' does."""
+        if text not in self._met or (text in self._searched and set(text) <= self._known.keys()):
+            return text
+        words = text.replace(",", " ").split() if text in self._searched else [text]
+        return " ".join(self._name(place, notation, word) for word in words)
 
 
 def with_own_names(puzzle: Puzzle, board: Rows, flagged: Flagged) -> Puzzle:
@@ -105,19 +146,17 @@ def with_own_names(puzzle: Puzzle, board: Rows, flagged: Flagged) -> Puzzle:
             word: own_name(word, "loopover", shape) for word in puzzle.forbid if counts_from_far_side(word)
         }
         puzzle = puzzle.replace(forbid=[far.get(word, word) for word in puzzle.forbid])
-    if "move" in puzzle.params:
-        return puzzle
     terms = {key: getattr(puzzle, key) for key in TERMS if getattr(puzzle, key)}
-    met = operands_of(_met_by_move, puzzle, board)
-    texts = {text for source, _, operand in met if source.where in terms for text in _texts(operand)}
-    if not texts:
+    if "move" in puzzle.params or not any("move" in parse(*term).names() for term in terms.items()):
         return puzzle
 
-    speller = _Speller(puzzle, shape, texts)
+    speller = _Speller(puzzle, board, shape)
     changes = {}
     params = dict(puzzle.params)
     for key, expression in terms.items():
         notation = flagged.notation if key in flagged.terms else None
+        if notation not in (None, "codeforces") and _takes_move_apart(key, expression):
+            raise InputError(f"{key}: under --notation {notation}, compare move only with whole names")
         changes[key] = _with_quoted_texts(key, expression, partial(speller.spelled, key, notation))
         for name in parse(key, expression).names() & params.keys():
             notation = flagged.notation if name in flagged.params else None

@@ -8,13 +8,13 @@ from typing import Any
 from gridproof.io.errors import ReadError
 from gridproof.io.reader.words import KEYBOARD, as_integer
 from gridproof.models.errors import clipped
-from gridproof.models.keys import without_arrays
 from gridproof.models.problem import MoveProblem
 from gridproof.models.rules import tree
 
 _DECIMAL = re.compile(r"[-+]?(?:\d{1,40}(?:\.\d{0,40})?|\.\d{1,40})(?:[eE][-+]?\d{1,2})?", re.ASCII)
 _FRACTION = re.compile(r"[-+]?\d{1,40}/[1-9]\d{0,39}", re.ASCII)
 _NUMBER_IN_TEXT = re.compile(r"(?P<sign>(?<!\w)-\W?)?(?P<digits>\d{1,40}(?:,\d{3}\b){0,9}(?:\.\d{1,20})?)")
+_HEXADECIMAL = re.compile("[0-9A-F]+|[0-9a-f]+")
 _QUOTED = re.compile(r""""[^"\n]*"|'[^'\n]*'""")
 _ORDERING_NODES = tree.AtMost | tree.Max | tree.Ranked | tree.Sum
 
@@ -54,6 +54,8 @@ def _padded(number: re.Match[str]) -> str:
 def misordered(tiles: Collection[str]) -> tuple[str, str] | None:
     """Two tiles, of which the first comes earlier as text, and later by the numbers in it."""
     as_text = sorted(set(tiles))
+    if len(set(map(len, as_text))) == 1 and _HEXADECIMAL.fullmatch("".join(as_text)):
+        return None
     by_numbers = sorted(as_text, key=lambda tile: _NUMBER_IN_TEXT.sub(_padded, tile.translate(KEYBOARD)))
     return next((pair for pair in zip(as_text, by_numbers) if pair[0] != pair[1]), None)
 
@@ -63,9 +65,16 @@ def _has_digit(text: str) -> bool:
 
 
 def are_quoted(tiles: Collection[str], board: Any) -> bool:
-    """Whether the tiles with a digit all stood in quotes, as the texts in a program's lists do."""
-    written = board if isinstance(board, str) else repr(without_arrays(board))
-    return sum(map(_has_digit, _QUOTED.findall(written))) >= sum(map(_has_digit, tiles))
+    """Whether the tiles with a digit all stood in quotes by choice, as the texts in a program's lists do.
+
+    An array has made texts of its tiles by itself, and a spreadsheet quotes whatever has a comma.
+    """
+    if not isinstance(board, str | list | tuple):
+        return False
+    written = board if isinstance(board, str) else repr(board)
+    is_csv = '","' in written and "[" not in written
+    quoted = [text for text in _QUOTED.findall(written) if not (is_csv and "," in text)]
+    return sum(map(_has_digit, quoted)) >= sum(map(_has_digit, tiles))
 
 
 def orders_tiles(problem: MoveProblem) -> bool:

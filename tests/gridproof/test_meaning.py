@@ -3,6 +3,7 @@
 import warnings
 from itertools import product
 
+import numpy as np
 import pytest
 
 import gridproof
@@ -59,6 +60,11 @@ def test_a_puzzle_file_keeps_our_names_under_a_notation():
         ({"guard": "move != 'R22'"}, "guard: 'R22' is not a move on a 3x3 board; did you mean"),
         ({"move_cost": "2 if move in ['R1', 'R4'] else 1"}, "move_cost: 'R4' is not a move"),
         ({"guard": "move not in banned", "params": {"banned": ["X1"]}}, "parameter 'banned': 'X1' is not"),
+        ({"guard": "move != 'L1,R1'"}, "'L1,R1' is not a move"),
+        ({"guard": "move not in ['L1 R1']"}, "'L1 R1' is not a move"),
+        ({"guard": "move != 1"}, "move is a name"),
+        ({"guard": "move[0] != 'l'"}, "did you mean 'L'"),
+        ({"guard": "'-' not in move", "notation": "loopover"}, "only with whole names"),
         ({"guard": "move != 'R3'", "notation": "codewars"}, "'R3' is not a move"),
         ({"guard": "move != 'L2'", "notation": "loopover"}, "'L2' is not a shift in loopover"),
     ],
@@ -76,6 +82,8 @@ def test_a_name_that_is_no_move_is_refused(options, words):
         "a9 a10\na11 a12",
         "5% 10%\n20% 30%",
         "-2 -1\nx y",
+        '"$1,500","$20,000"\n"$3,000","$100,000"',
+        np.array([["$5", "$10"]]),
         [[2, 11], ["1O", 3]],
     ],
 )
@@ -90,7 +98,9 @@ def test_quotes_a_target_or_an_alphabet_settle_the_order():
     assert gridproof.solve("swapgame", '"$5" "$10"\n"$20" "$100"').board == as_text
     assert gridproof.solve("swapgame", [["$5", "$10"], ["$20", "$100"]]).board == as_text
     assert cost("swapgame", "$5 $10\n$20 $100", target="$5 $10\n$20 $100") == 0
-    assert cost("shiftit", "89\nAB") == cost("swapgame", "a1 a2\nb1 b2") == 0
+    assert (
+        cost("shiftit", "89\nAB") == cost("swapgame", "08 09\n0A 10") == cost("swapgame", "a1 a2\nb1 b2") == 0
+    )
 
 
 def test_a_rule_does_not_order_such_tiles_as_text_either():
@@ -209,6 +219,7 @@ def test_a_certificate_keeps_the_meaning_that_it_had(keys, rows, tmp_path):
     [
         ("shiftit", "3x2:2,3,1,4,5,6", [[2, 3, 1], [4, 5, 6]]),
         ("shiftit", "https://example.org/js/sixteen.html#2x3m4:2,1,3,4,5,6\n", [[2, 1], [3, 4], [5, 6]]),
+        ("shiftit", '"3x2:2,3,1,4,5,6,"', [[2, 3, 1], [4, 5, 6]]),
         ("8puzzle", "3x3:1,2,3,4,5,6,7,0,8", [[1, 2, 3], [4, 5, 6], [7, 0, 8]]),
         ("twiddle", "3x2n2:4,1,3,5,2,6", [[4, 1, 3], [5, 2, 6]]),
         ("twiddle", "3x2n2r:2,1,1,2,1,2", [[2, 1, 1], [2, 1, 2]]),
@@ -226,6 +237,8 @@ def test_a_game_id_is_read(puzzle, game_id, rows):
         ("shiftit", "3x2n2:4,1,3,5,2,6", "game ID of Twiddle"),
         ("twiddle", "3x3n3:1,2,3,4,5,6,7,8,9", "blocks of 3x3"),
         ("twiddle", "2x2n2o:1u2l3d4u", "have a direction"),
+        ("shiftit", "2x2:2,1,\n3,4", "for 4 tiles, and has 2"),
+        ("shiftit", "3x2:2,3,1,4,5,6 # mine", "alone on one line"),
         ("shiftit", "4x4#123456", "random seed"),
         ("shiftit", "2x2:1,2,3", "for 4 tiles, and has 3"),
     ],
@@ -236,5 +249,5 @@ def test_another_game_or_variant_is_refused(puzzle, game_id, words):
 
 
 def test_a_batch_takes_a_game_id_on_each_line(tmp_path):
-    (tmp_path / "ids.txt").write_text("3x3:2,3,1,4,5,6,7,8,9\n3x3:1,2,3,4,5,6,7,8,9\n")
+    (tmp_path / "ids.txt").write_text("3x2:2,3,1,4,5,6\n3x3:1,2,3,4,5,6,7,8,9\n")
     assert [entry.cost for entry in gridproof.batch("shiftit", tmp_path / "ids.txt", workers=1)] == [1, 0]

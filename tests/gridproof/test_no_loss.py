@@ -69,6 +69,7 @@ def test_a_report_may_replace_the_last_report_and_no_input(cli):
     files = {"in": SANSU, "ans": BEST}
     for output, code in [(BEST, 0), ("", 2), ("1\n" + SANSU, 1), (BEST, 0)]:
         assert cli(*words, "report.txt", out=output, **files)[0] == code
+    assert cli(*words, "notes.txt", **{"notes.txt": "my notes on the board"})[0] == 3
     for name in "in", "out", "ans":
         assert cli(*words, name, "--force")[0] == 3
     assert (Path("in").read_text(), Path("out").read_text(), Path("ans").read_text()) == (SANSU, BEST, BEST)

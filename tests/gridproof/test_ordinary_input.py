@@ -113,6 +113,7 @@ def test_the_missing_values_of_pandas_are_blanks(board):
         pd.DataFrame({"name": ["a", "b"], "board": ["2 1\n3 4", [[1, 2], [3, 4]]], "size": [None, "2x2"]}),
         pd.DataFrame({"puzzle": ["2 1\n3 4", "1 2\n3 4"]}),
         pd.DataFrame([[2, 1, 3, 4], [1, 2, 3, 4]]),
+        pd.DataFrame([[7, 2, 1, 3, 4], [8, 1, 2, 3, 4]], columns=["id", *"abcd"]),
         pd.Series(["2 1\n3 4", "1 2\n3 4"]),
         np.array([[[2, 1], [3, 4]], [[1, 2], [3, 4]]]),
     ],
@@ -137,6 +138,11 @@ def test_a_frame_must_tell_which_column_has_the_boards():
 )
 def test_an_array_as_a_target(target):
     assert gridproof.solve("swapgame", "1 2\n3 4", target=target).board == [[2, 1], [3, 4]]
+
+
+def test_a_whole_number_among_decimals_may_be_spelled_either_way():
+    assert gridproof.solve("swapgame", [[2.5, 1]], target=np.array([[1, 2.5]])).cost == 1
+    assert gridproof.solve("swapgame", np.array([[2.5, 1]]), target="1 2.5").cost == 1
 
 
 @pytest.mark.parametrize("plan", [np.array(["L1", "R1", "L1"]), pd.Series(["L1", "R1", "L1"])])

@@ -27,6 +27,12 @@ def test_a_piped_board_is_read(script, tmp_path):
     assert shell(script.format(COUNT), cwd=tmp_path)[:2] == (0, "1\n")
 
 
+@on_linux
+def test_a_slow_board_is_not_lost_behind_a_wrapper():
+    code, out, err = shell(f"(sleep 1; echo '{BOARD}') | timeout 50 {COUNT}")
+    assert (code, out) == (2, "") and "pass - as BOARD" in err
+
+
 def test_an_idle_pipe_is_not_waited_for():
     reading, writing = os.pipe()
     try:

@@ -7,10 +7,11 @@ from gridproof.io.errors import ReadError
 from gridproof.models.errors import counted
 
 _GAME_ID = re.compile(
-    r"(?m)^[ \t]*(?:https?://[^\s#]*#|(?i:game id):? *)?(?P<width>[1-9]\d{0,2})x(?P<height>[1-9]\d{0,2})"
+    r"(?m)^[ \t]*\"?(?:https?://[^\s#]*#|(?i:game id):? *)?(?P<width>[1-9]\d{0,2})x(?P<height>[1-9]\d{0,2})"
     r"(?:n(?P<block>\d{1,3}))?(?P<flags>r?o?)(?:m\d{1,9})?"
-    r"(?:(?P<seed>(?:#|%23)\w++)|(?::|%3A) ?(?P<tiles>\d[\duldr]*+(?:, ?\d++)*+))[ \t\r]*$"
+    r"(?:(?P<seed>(?:#|%23)\w++)|(?::|%3A) ?(?P<tiles>\d[\duldr]*+(?:, ?\d++)*+))[,;\" \t\r]*$"
 )
+_OPENING = re.compile(r"(?<![\w\"'])[1-9]\d{0,2}x[1-9]\d{0,2}(?:n\d{1,3})?r?o?(?:m\d{1,9})?:\d+,\d")
 
 
 class Game(NamedTuple):
@@ -43,7 +44,13 @@ def _as_rows(found: re.Match[str]) -> str:
 
 def without_game_ids(text: str) -> str:
     """With rows in brackets in the place of each. Lines keep their numbers."""
-    return _GAME_ID.sub(_as_rows, text) if "x" in text else text
+    if "x" not in text:
+        return text
+    text = _GAME_ID.sub(_as_rows, text)
+    stray = _OPENING.search(text)
+    if stray:
+        raise ReadError("a game ID must stand alone on one line", text.count("\n", 0, stray.start()) + 1)
+    return text
 
 
 def game_of(board: object) -> Game | None:
