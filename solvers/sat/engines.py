@@ -12,7 +12,7 @@ from gridproof.runtime.programs import Ending, Launcher
 from gridproof.solvers.options import Options, OutOfEffort, SolverFailed
 
 DEFAULT = "cadical195"
-_WITHOUT_BUDGET = {"lingeling"}
+_WITHOUT_BUDGET = {"lingeling", "cryptominisat5"}
 _SOLVES_ONCE = {"kissat404"}  # it may not be given a clause after it has solved
 _PROGRAMS = "kissat", "cryptominisat"  # of PySAT's short names; a program called mc or maple is no solver
 _MOST_OUTPUT = 256 << 20
