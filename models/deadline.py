@@ -1,4 +1,4 @@
-"""The time limit on grounding, which runs in the caller's process, where nothing else can stop it.
+"""The limits on grounding, which runs in the caller's process, where nothing else can stop it.
 
 Grounding reports its work here as it goes, and now and then that looks at the clock. A small puzzle is
 grounded before the first look, so that the shortest time limit may still have an answer.
@@ -17,14 +17,13 @@ _WORK_BETWEEN_LOOKS = 5_000
 
 class _Clock(Protocol):
     def elapsed(self) -> float: ...
-    def remaining(self) -> float: ...
     def excuse(self, seconds: float) -> None: ...
     @property
-    def overdue(self) -> str: ...
+    def excess(self) -> str | None: ...
 
 
 class OutOfTime(TimeoutError):
-    """Time ran out during grounding, after so many `seconds`. The message is the reason for `unknown`."""
+    """Time or memory ran out in grounding, after so many `seconds`. The message is the reason to give."""
 
     def __init__(self, reason: str, seconds: float = 0.0) -> None:
         super().__init__(reason)
@@ -68,6 +67,6 @@ def spend(work: int) -> None:
     deadline.work_until_look -= work
     if deadline.work_until_look < 0:
         deadline.work_until_look = _WORK_BETWEEN_LOOKS
-        clock = deadline.clock
-        if not clock.remaining():
-            raise OutOfTime(f"{clock.overdue} while the puzzle was expanded on the board", clock.elapsed())
+        excess = deadline.clock.excess
+        if excess:
+            raise OutOfTime(f"{excess} while the puzzle was expanded on the board", deadline.clock.elapsed())

@@ -26,6 +26,10 @@ class Unsupported(InputError):
     """The input is sound, but this method cannot take it."""
 
 
+class SolverFailed(Exception):
+    """Someone else's solver gave nothing that can be used. The message says what it did."""
+
+
 class CheckFailed(RuntimeError):
     """A back end gave an answer that gridproof's own check rejects. This is a fault in gridproof."""
 

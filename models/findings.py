@@ -1,7 +1,9 @@
-"""What can be found out about a problem. A method yields these, and none is believed unchecked."""
+"""What can be found out about a problem. An engine yields these, and none is believed unchecked."""
 
 from dataclasses import dataclass, field
 from typing import Any
+
+from gridproof.models.errors import counted
 
 Step = dict[str, Any]
 Witness = list[Step]
@@ -65,9 +67,10 @@ class Complete:
 
 @dataclass(frozen=True)
 class GaveUp:
-    """The method stops here and claims nothing."""
+    """The engine stops here and claims nothing. If it `is_final`, no other could do better either."""
 
     reason: str
+    is_final: bool = False
 
 
 Claim = Bound | Impossible
@@ -75,3 +78,12 @@ Finding = Fill | Plan | Claim | Hint | Tally | Complete | GaveUp
 
 NO_FILL = Impossible("no way to fill the board meets the rules")
 OUT_OF_EFFORT = GaveUp("the effort limit was reached")
+NO_ARRANGEMENT = Impossible("no arrangement of these tiles meets the rules")
+LONGER_IS_CHEAPER = GaveUp("a plan with more moves than are allowed costs less", is_final=True)
+
+
+def beyond_horizon(max_moves: int | None) -> GaveUp:
+    """What to say once it is shown that every plan is longer than is allowed."""
+    return GaveUp(
+        f"no plan of at most {counted(max_moves or 0, 'move')} exists; a longer one may", is_final=True
+    )

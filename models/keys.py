@@ -68,6 +68,12 @@ def _size(key: str, value: Any) -> str:
     return str(Shape.parse(text))
 
 
+def _seconds(key: str, value: Any) -> float:
+    is_number = isinstance(value, int | float) and not isinstance(value, bool)
+    _need(key, value, is_number and 0 < value < 1e9, "a positive number of seconds")
+    return float(value)
+
+
 def _values(key: str, value: Any) -> str:
     """An expression for the allowed values. A range, or a list of integers or of texts, is written as one."""
     value = without_arrays(value)
@@ -239,6 +245,7 @@ READERS: dict[str, Callable[[str, Any], Any]] = {
     "target": _board,
     "size": _size,
     "usual_size": _size,
+    "settle_after": _seconds,
     "values": _values,
     "keep_givens": _flag,
     "moves": _moves,

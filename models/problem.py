@@ -198,6 +198,11 @@ class MoveProblem(_Problem):
         """Whether a guard or `always` can stop a move."""
         return bool(self.guards or self.always)
 
+    @property
+    def has_terms(self) -> bool:
+        """Whether there is more to a move than the cells that it permutes: a guard, `always` or a cost."""
+        return self.is_restricted or bool(self.costs)
+
     @cached_property
     def is_guarded_by_pairs(self) -> bool:
         """Whether `may_swap` says it all: there is no guard, or just one, on `a` and `b` of swaps."""

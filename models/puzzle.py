@@ -25,6 +25,7 @@ class Puzzle:
     description: str | None = None
     size: str | None = None
     usual_size: str | None = None
+    settle_after: float | None = None
     board: str | Rows | None = None
     holes: str | None = None
     rules: Sequence[str] = ()
@@ -101,8 +102,9 @@ class Puzzle:
         return changed
 
     def to_dict(self) -> dict[str, Any]:
-        """The keys that differ from their defaults."""
+        """The keys that differ from their defaults, but for `settle_after`, which asks nothing."""
         keys = {key.name: copy(getattr(self, key.name)) for key in fields(self)}
+        del keys["settle_after"]
         if self.keep_givens:
             del keys["keep_givens"]
         if not self.inverses:

@@ -22,6 +22,9 @@ class Call:
     """`seconds` is None while the call runs. Any other number is None where it has no meaning."""
 
     backend: str
+    engine: str | None = None
+    outlook: str | None = None  # at its latest turn
+    turns: int | None = None
     horizon: int | None = None
     variables: int | None = None
     constraints: int | None = None
@@ -70,9 +73,9 @@ class Record:
         self._calls[call.identity] = call
 
     def rows(self) -> list[dict[str, Any]]:
-        """In the order in which the calls began."""
+        """In the order in which they were first heard of."""
         rows = []
-        for call in sorted(self._calls.values(), key=lambda call: call.began):
+        for call in self._calls.values():
             row = asdict(call)
             del row["began"], row["identity"]
             rows.append(row | {"seconds": round(call.seconds or 0.0, 4)})

@@ -31,6 +31,11 @@ if sys.platform == "win32":
         inherited = subprocess.STARTUPINFO(lpAttributeList={"handle_list": [handle]})
         return handle, {"startupinfo": inherited, "stdin": subprocess.DEVNULL}
 
+    def _lower_priority(process: int) -> None:
+        import psutil
+
+        psutil.Process(process).nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
+
 else:
     Channel = connection.Connection
     MOST_AT_ONCE = sys.maxsize
@@ -47,6 +52,10 @@ else:
         """As standard input. Its own number may be that of a standard stream, if ours are closed."""
         return 0, {"stdin": handle}
 
+    def _lower_priority(process: int) -> None:
+        """It then gets a tenth as much of a core as another process that wants it."""
+        os.setpriority(os.PRIO_PROCESS, process, os.getpriority(os.PRIO_PROCESS, 0) + 10)
+
 
 def channel_to_parent() -> Channel:
     """In a child: the other end of its `Child.channel`."""
@@ -56,7 +65,7 @@ def channel_to_parent() -> Channel:
 class Child:
     """A Python process that runs `code` with our import path, and a two-way channel to it."""
 
-    def __init__(self, code: str, environment: dict[str, str]) -> None:
+    def __init__(self, code: str, environment: dict[str, str], is_background: bool = False) -> None:
         self.channel, their_channel = connection.Pipe()
         silent = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         program = f"import sys; sys.path[:] = sys.argv[2:]; {code}"
@@ -64,8 +73,11 @@ class Child:
             number, handover = _handing_over(their_channel.fileno())
             words = [sys.executable, "-P", "-c", program, str(number), *map(os.path.abspath, sys.path)]
             self._process = _start(words, env=environment, **handover, **silent)
+        self.number = self._process.pid
+        if is_background:
+            _lower_priority(self.number)
         # Until it has a guard, the child has no work, and ends by itself if the channel closes.
-        words = [sys.executable, "-I", "-S", "-c", _GUARD, str(self._process.pid)]
+        words = [sys.executable, "-I", "-S", "-c", _GUARD, str(self.number)]
         self._guard = _start(words, stdin=subprocess.PIPE, **silent)
 
     @property

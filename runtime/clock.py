@@ -1,18 +1,25 @@
-"""One time limit, shared by every search that a request starts."""
+"""The limits on time and memory, which all the searches of one request share."""
 
 from math import inf
 from time import monotonic
 
+from gridproof.runtime.memory import MemoryLimit
+
 
 class Clock:
-    """It starts when it is made. A clock with a `parent` also runs out when the parent does."""
+    """It starts when it is made. A clock with a `parent` also runs out when the parent does.
 
-    def __init__(self, limit: float = inf, parent: "Clock | None" = None) -> None:
+    It carries the limit on memory, since whoever looks at the time looks at the memory too.
+    """
+
+    def __init__(
+        self, limit: float = inf, parent: "Clock | None" = None, memory: MemoryLimit | None = None
+    ) -> None:
         self.limit = limit
+        self.memory: MemoryLimit = memory or (parent.memory if parent else MemoryLimit())
         self._parent = parent
         self._started = monotonic()
         self._excused = 0.0
-        self._extension = 0.0
         self._origin = parent  # whose time this one's is part of
 
     def elapsed(self) -> float:
@@ -21,7 +28,7 @@ class Clock:
 
     def remaining(self) -> float:
         """The seconds that are left, or 0 once time is up."""
-        left = self.limit + self._extension + self._excused - (monotonic() - self._started)
+        left = self.limit + self._excused - (monotonic() - self._started)
         if self._parent:
             left = min(left, self._parent.remaining())
         return max(0.0, left)
@@ -32,15 +39,9 @@ class Clock:
         if self._origin:
             self._origin.excuse(seconds)
 
-    def extend(self, seconds: float) -> None:
-        """Allow so much more time, which counts as elapsed if it is used."""
-        self._extension += seconds
-        if self._parent:
-            self._parent.extend(seconds)
-
     def anew(self, limit: float = inf) -> "Clock":
         """A clock for a part of the work with a limit of its own. What it excuses, this does too."""
-        clock = Clock(limit)
+        clock = Clock(limit, memory=self.memory)
         clock._origin = self
         return clock
 
@@ -51,6 +52,13 @@ class Clock:
     @property
     def overdue(self) -> str:
         """The reason to give once time is up."""
-        if self._parent and not self._parent.remaining():
+        if self._parent and self._parent.remaining() <= self.remaining():
             return self._parent.overdue
         return f"the time limit of {round(self.limit, 2) or self.limit:g} s was reached"
+
+    @property
+    def excess(self) -> str | None:
+        """The reason to stop work in this process, if it has passed a limit."""
+        if not self.remaining():
+            return self.overdue
+        return f"{self.memory.name} was reached" if self.memory.is_passed_here() else None

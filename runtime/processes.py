@@ -2,38 +2,40 @@
 
 A worker that has finished its job is kept for the next one of that name, since importing a solver takes half
 a second. A worker whose job is no longer wanted is killed, unless it is still at that import. Then it is kept
-too, or a solver that loses each race by being slow to load would never be ready for the next.
+too, or a solver that loses each race by being slow to load would never be ready for the next. Only
+a few are kept, and each ends by itself once it has been idle for a minute.
 """
 
 import atexit
 import os
 import sys
-from collections import defaultdict
+import threading
 from collections.abc import Hashable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from multiprocessing.connection import wait
 from time import monotonic
 
-from gridproof.runtime import kernels
+from gridproof.runtime import kernels, memory
 from gridproof.runtime.calls import STOPPED, Call
 from gridproof.runtime.children import MOST_AT_ONCE
 from gridproof.runtime.clock import Clock
 from gridproof.runtime.jobs import Job, Messages
-from gridproof.runtime.worker import Finished, Preparing, Worker
+from gridproof.runtime.worker import MOST_IDLE_SECONDS, Finished, Preparing, Worker
 
 _GRACE = 0.1  # a job that is about to finish is worth this wait, to keep its worker
-_LONGEST_WAIT = 0.5  # between two looks at the clock
+_MOST_IDLE = 4  # workers: one for each back end, and one for proofs
 
-_idle: dict[Hashable, list[Worker]] = defaultdict(list)  # by the kind of their last job
+_idle: list[tuple[Hashable, Worker, float]] = []  # each with the kind of its last job, and when that ended
+_idle_lock = threading.Lock()
 
 
 def _kind(job: Job) -> Hashable:
-    return job.setup or job.name
+    return job.setup or job.name, job.is_background
 
 
 def _new_worker(job: Job) -> Worker:
-    worker = Worker()
+    worker = Worker(job.is_background)
     if job.setup:
         worker.start(Job(job.name, job.setup))
         worker.is_setting_up = True
@@ -41,28 +43,37 @@ def _new_worker(job: Job) -> Worker:
 
 
 def _worker_for(job: Job) -> Worker:
-    while True:
-        try:
-            worker = _idle[_kind(job)].pop()
-        except IndexError:
-            return _new_worker(job)
-        if worker.is_alive:
-            return worker
-        worker.kill()
+    """One that has been idle for long is about to end by itself, and so is not given a job."""
+    with _idle_lock:
+        for entry in reversed(_idle.copy()):
+            kind, worker, idle_since = entry
+            if monotonic() - idle_since > MOST_IDLE_SECONDS / 2 or (
+                kind == _kind(job) and not worker.is_alive
+            ):
+                _idle.remove(entry)
+                worker.kill()
+            elif kind == _kind(job):
+                _idle.remove(entry)
+                return worker
+    return _new_worker(job)
 
 
 @atexit.register
-def _kill_idle() -> None:
-    for workers in list(_idle.values()):
-        while workers:
-            workers.pop().kill()
+def _kill_idle(but_for: int = 0) -> None:
+    """Those that have been idle longest go first."""
+    with _idle_lock:
+        while len(_idle) > but_for:
+            _, worker, _ = _idle.pop(0)
+            worker.kill()
 
 
 def _forget_idle() -> None:
-    """After a fork, the workers are still the parent's."""
-    for workers in _idle.values():
-        while workers:
-            workers.pop().disown()
+    """After a fork, the workers are still the parent's, and so is any thread that held the lock."""
+    global _idle_lock
+    _idle_lock = threading.Lock()
+    while _idle:
+        _, worker, _ = _idle.pop()
+        worker.disown()
 
 
 if sys.platform != "win32":
@@ -71,13 +82,9 @@ if sys.platform != "win32":
 
 @dataclass(frozen=True)
 class Processes:
-    """Up to `capacity` jobs at once. While it runs, each has `head_start` seconds before the next starts.
-
-    A job that must wait for its setup has none.
-    """
+    """Up to `capacity` jobs at once."""
 
     capacity: int
-    head_start: float = 0.0
 
     def run(self, jobs: Iterable[Job], clock: Clock) -> Messages:
         """See `Runtime.run`. The clock stands still while a worker compiles."""
@@ -89,7 +96,9 @@ class _Run:
         self._processes = processes
         self._clock = clock
         self._waiting = iter(jobs)
-        self._head_start = Clock(0)  # of the job that started last
+        self._next: Job | None = None  # which is waiting out its delay
+        self._since_start = Clock()
+        self._until_look = Clock(memory.SECONDS_BETWEEN_LOOKS)
         self._running: dict[Worker, Job] = {}
         self._preparing: set[Worker] = set()
         self._calls: dict[Worker, Call] = {}  # the latest of each
@@ -100,6 +109,7 @@ class _Run:
             while self._running and (self._preparing or self._clock.remaining()):
                 for worker in self._wait():
                     yield from self._receive(worker)
+                self._look_at_memory()
                 self._start_jobs()
         finally:
             for worker in list(self._running):
@@ -107,6 +117,7 @@ class _Run:
                     self._release(worker)
                 else:
                     worker.kill()
+            _kill_idle(but_for=_MOST_IDLE)
             for call in self._calls.values():
                 if call.seconds is None:
                     call.end(STOPPED)
@@ -114,27 +125,34 @@ class _Run:
     def _start_jobs(self) -> None:
         capacity = min(self._processes.capacity, MOST_AT_ONCE)
         while len(self._running) < capacity and self._clock.remaining():
-            if self._running and self._head_start.remaining():
+            job = self._next = self._next or next(self._waiting, None)
+            if job is None or (self._running and job.delay > self._since_start.elapsed()):
                 return
-            job = next(self._waiting, None)
-            if job is None:
-                return
+            self._next = None
+            if job.is_background and not self._running:
+                job = replace(job, is_background=False)
             worker = _worker_for(job)
             self._running[worker] = job
             if not worker.is_setting_up:
                 worker.start(job)
-            must_wait = worker.is_setting_up and not worker.channel.poll()
-            self._head_start = Clock(0 if must_wait else self._processes.head_start)
+
+    def _look_at_memory(self) -> None:
+        if not self._until_look.remaining():
+            idle = [worker for _, worker, _ in _idle.copy()]
+            self._clock.memory.enforce(worker.number for worker in [*self._running, *idle])
+            self._until_look = Clock(memory.SECONDS_BETWEEN_LOOKS)
 
     def _wait(self) -> list[Worker]:
-        """The workers that have something to say, after waiting no longer than until a clock runs out."""
+        """The workers that have something to say, after waiting no longer than until something is due."""
+        seconds = self._until_look.remaining()
         if not self._preparing:
-            next_start = self._head_start.remaining() or _LONGEST_WAIT
-            return self._ready_within(min(_LONGEST_WAIT, next_start, self._clock.remaining()))
+            if self._next:
+                seconds = min(seconds, max(0.0, self._next.delay - self._since_start.elapsed()))
+            return self._ready_within(min(seconds, self._clock.remaining()))
         began = monotonic()
-        ready = self._ready_within(_LONGEST_WAIT)
-        # The head start stands still too, or a later job could win every time and the kernel never be kept.
-        for clock in self._clock, self._head_start:
+        ready = self._ready_within(seconds)
+        # The delays stand still too, or a later job could win every time and the kernel never be kept.
+        for clock in self._clock, self._since_start:
             clock.excuse(monotonic() - began)
         return ready
 
@@ -144,7 +162,7 @@ class _Run:
 
     def _receive(self, worker: Worker) -> Messages:
         job = self._running[worker]
-        match worker.receive():
+        match worker.receive(self._clock.memory):
             case Call() as call:
                 self._calls[worker] = call.report()
             case Preparing(None):
@@ -173,12 +191,13 @@ class _Run:
     def _release(self, worker: Worker) -> None:
         self._preparing.discard(worker)
         job = self._running.pop(worker)
-        _idle[_kind(job)].append(worker)
+        with _idle_lock:
+            _idle.append((_kind(job), worker, monotonic()))
 
     def _release_if_finishing(self, worker: Worker) -> None:
         grace = Clock(_GRACE)
         with suppress(OSError):
             while grace.remaining() and worker.channel.poll(grace.remaining()):
-                if isinstance(worker.receive(), Finished):
+                if isinstance(worker.receive(self._clock.memory), Finished):
                     self._release(worker)
                     return

@@ -1,7 +1,7 @@
 """Use every core from within one job. Kernels release the GIL, so threads are enough for that."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Generator, Iterable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from queue import SimpleQueue
 from typing import TypeVar
 
@@ -18,7 +18,7 @@ def on_each(function: Callable[[S], T], items: Sequence[S], is_brief: bool = Fal
     return list(_threads.map(function, items))
 
 
-def side_by_side(generators: Sequence[Callable[[], Iterable[T]]]) -> Iterator[T]:
+def side_by_side(generators: Sequence[Callable[[], Iterable[T]]]) -> Generator[T, None, None]:
     """What the generators yield, as soon as they do, with a thread for each."""
     queue: SimpleQueue[T | Future[None]] = SimpleQueue()
 
@@ -26,13 +26,17 @@ def side_by_side(generators: Sequence[Callable[[], Iterable[T]]]) -> Iterator[T]
         for item in generator():
             queue.put(item)
 
-    for generator in generators:
-        _threads.submit(drain, generator).add_done_callback(queue.put)
-    running = len(generators)
-    while running:
-        item = queue.get()
-        if isinstance(item, Future):
-            item.result()  # raises what the generator did
-            running -= 1
-        else:
-            yield item
+    threads = [_threads.submit(drain, generator) for generator in generators]
+    for thread in threads:
+        thread.add_done_callback(queue.put)
+    running = len(threads)
+    try:
+        while running:
+            item = queue.get()
+            if isinstance(item, Future):
+                item.result()  # raises what the generator did
+                running -= 1
+            else:
+                yield item
+    finally:
+        wait(threads)  # or they would go on in a worker that counts as idle

@@ -16,11 +16,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from gridproof.models.errors import CheckFailed, InputError
-from gridproof.runtime import calls, kernels
+from gridproof.runtime import calls, kernels, memory
 from gridproof.runtime.children import Channel, Child, channel_to_parent
 from gridproof.runtime.jobs import Crashed, Job
 
 _START = "from gridproof.runtime.worker import serve; serve()"
+MOST_IDLE_SECONDS = 60
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ def _do_next_job(channel: Channel, send: Callable[[Any], None]) -> Finished:
 
 
 def serve() -> None:
-    """The child's main function: do one job after another, until the parent goes."""
+    """The child's main function: do one job after another, until none comes or the parent goes."""
     gc.set_threshold(100_000)  # problems and models are many objects, and hardly any is garbage
     channel = channel_to_parent()
     lock = threading.Lock()
@@ -65,16 +66,16 @@ def serve() -> None:
             channel.send(message)
 
     kernels.listeners.append(lambda work: send(Preparing(work)))
-    while True:
+    while channel.poll(MOST_IDLE_SECONDS):
         send(_do_next_job(channel, send))
 
 
 class Worker(Child):
     """The parent's handle on one child."""
 
-    def __init__(self) -> None:
+    def __init__(self, is_background: bool = False) -> None:
         environment = {"OPENBLAS_NUM_THREADS": "1", **os.environ}  # numpy's idle threads slow every start
-        super().__init__(_START, environment)
+        super().__init__(_START, environment, is_background)
         self.is_setting_up = False
 
     def start(self, job: Job) -> None:
@@ -82,15 +83,17 @@ class Worker(Child):
         with suppress(OSError):
             self.channel.send((job.function, job.arguments, calls.is_recorded()))
 
-    def receive(self) -> Any:
+    def receive(self, limit: memory.MemoryLimit) -> Any:
         """The next message. If the worker has died, its job has finished with a crash."""
         try:
             return self.channel.recv()
         except (EOFError, OSError):
-            return Finished((Crashed(self._cause_of_death()),))
+            return Finished((Crashed(self._cause_of_death(limit)),))
 
-    def _cause_of_death(self) -> str:
+    def _cause_of_death(self, limit: memory.MemoryLimit) -> str:
         code = self.wait()
+        if abs(code) == memory.SIGNAL:
+            return f"was stopped at {limit.name}"
         if sys.platform != "win32" and code == -signal.SIGKILL:
             return "was killed, perhaps for lack of memory"
         return f"crashed ({signal.strsignal(-code)})" if code < 0 else f"crashed (exit code {code})"

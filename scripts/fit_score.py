@@ -24,9 +24,9 @@ from numpy.typing import NDArray
 from gridproof.models.orderings import is_odd
 from gridproof.models.shape import Shape
 from gridproof.models.structure.shifts import Shifts
-from gridproof.solvers.special.shifts.beam import ShiftBeam
-from gridproof.solvers.special.shifts.score import FITTED, PAIRS, Offset, Score, Weights, signed
-from gridproof.solvers.special.shifts.tables import Tables
+from gridproof.solvers.moves.shifts.beam import ShiftBeam
+from gridproof.solvers.moves.shifts.score import FITTED, PAIRS, Offset, Score, Weights, signed
+from gridproof.solvers.moves.shifts.tables import Tables
 
 Array = NDArray[Any]
 

@@ -6,13 +6,14 @@ import time
 from pathlib import Path
 
 from gridproof.io.puzzles import load
-from gridproof.models.findings import Complete, Fill, Impossible, Plan
+from gridproof.models.errors import Unsupported
+from gridproof.models.findings import OUT_OF_EFFORT, Complete, Fill, Impossible, Plan
 from gridproof.models.grounding import ground_puzzle
 from gridproof.models.puzzle import Puzzle
-from gridproof.solvers.lanes import run_method
-from gridproof.solvers.method import Yields
-from gridproof.solvers.options import Options
-from gridproof.solvers.portfolio import Portfolio
+from gridproof.solvers.request import Request, Wanted
+from gridproof.solvers.schedule.meter import OutOfEffort
+from gridproof.solvers.schedule.registry import allowed_by
+from gridproof.solvers.schedule.turns import Refused, Turns
 from gridproof.verify.ledger import Ledger, replayed
 
 ROOT = Path(__file__).parent.parent
@@ -32,22 +33,40 @@ def empty(side):
     return [[None] * side for _ in range(side)]
 
 
-def findings_here(backend, problem, options, wanted=Yields.OPTIMUM):
-    """What a back end finds, without a worker between. A refusal or a spent effort is raised."""
-    [[turn]] = Portfolio(backend, problem, options, wanted).schedule().lanes
-    return run_method(turn.choose(problem), problem, options)
+def asked(**fields):
+    return Request().but(**fields)
 
 
-def solve_here(backend, problem, **options):
+def findings_here(backend, problem, request):
+    """What a back end finds, without a worker between. A refusal or a spent effort is raised.
+
+    "searches" stands for all that `auto` runs but the models.
+    """
+    if backend == "searches":
+        request = request.but(without=request.settings.without | {"sat", "cpsat"})
+    else:
+        request = request.but(backend=backend)
+    finding = None
+    for _, finding in Turns(allowed_by(request.settings), problem, request):
+        if isinstance(finding, Refused):
+            raise Unsupported(finding.reason)
+        assert "crashed" not in getattr(finding, "reason", ""), finding
+        yield finding
+    if finding == OUT_OF_EFFORT and backend != "searches":
+        raise OutOfEffort
+
+
+def solve_here(backend, problem, **fields):
     """A back end's result, without a worker between."""
     ledger = Ledger(problem)
-    for finding in findings_here(backend, problem, Options(workers=1, **options)):
+    for finding in findings_here(backend, problem, asked(workers=1, **fields)):
         ledger.record(backend, finding)
     return ledger.result()
 
 
-def list_here(backend, problem, **options):
-    findings = list(findings_here(backend, problem, Options(**options), Yields.LIST))
+def list_here(backend, problem, optimum=None, **fields):
+    request = asked(wanted=Wanted.LIST, best_cost=optimum, has_answer=optimum is not None, **fields)
+    findings = list(findings_here(backend, problem, request))
     assert isinstance(findings[-1], Complete | Impossible)
     return [replayed(problem, backend, found).board for found in findings if isinstance(found, Fill | Plan)]
 

@@ -22,7 +22,6 @@ from gridproof.io.notation import in_notation
 from gridproof.io.puzzles import PuzzleLike
 from gridproof.models.errors import InputError, clipped
 from gridproof.results import Judgement, Ruling
-from gridproof.runtime.clock import Clock
 from gridproof.solving.metric import with_metric
 from gridproof.solving.search import DEFAULT_SECONDS
 
@@ -112,7 +111,7 @@ def judge(
     files = running.find_tests(as_path("a test", path) for path in paths)
     search = start_search(options)
     seconds = search.clock.limit if options.get("time_limit") else running.DEFAULT_SECONDS
-    search = replace(search, clock=Clock(DEFAULT_SECONDS))
+    search = search.but(clock=search.clock.anew(DEFAULT_SECONDS))
     reader = reader_for(puzzle, options)
     instances = [reader.instance(Path(file)) for file in files]  # first, so that a bad test wastes no run
     search.progress.total = len(files)

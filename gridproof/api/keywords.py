@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from numbers import Real
 from pathlib import Path
 from typing import Any, TypedDict
 
 from gridproof.io.instances import BoardLike, PathLike
 from gridproof.models.errors import InputError, suggest
 from gridproof.models.kinds import Description
-from gridproof.solvers.portfolio import NAMES
+from gridproof.solvers.schedule import registry
 from gridproof.verify.results import CHECKABLE, Evidence
 
 
@@ -34,35 +35,65 @@ class PuzzleKeywords(TypedDict, total=False):
     format: str | None
 
 
-class SearchKeywords(PuzzleKeywords, total=False):
-    """Those, and the ones that say how to search."""
+class LimitKeywords(PuzzleKeywords, total=False):
+    """Those, and the limits that every verb keeps."""
 
-    backend: str | None
     time_limit: float | None
+    memory_limit: float | None
+
+
+class CensusKeywords(LimitKeywords, total=False):
+    """For a verb that has one way to search."""
+
     workers: int | None
-    seed: int | None
-    effort: int | None
     plain: bool | None
     without: str | Sequence[str] | None
+
+
+class EngineKeywords(CensusKeywords, total=False):
+    """Those, and the ones that set the engines up."""
+
+    seed: int | None
+    effort: int | None
     sat_solver: PathLike | None
     cpsat: Mapping[str, object] | None
 
 
+class SearchKeywords(EngineKeywords, total=False):
+    """Those, and the choice of a back end."""
+
+    backend: str | None
+
+
+class CrosscheckKeywords(EngineKeywords, total=False):
+    """For `crosscheck`, which runs every back end."""
+
+    max_moves: int | None
+
+
 class Keywords(SearchKeywords, total=False):
-    """Those, and the limit on a plan."""
+    """For a search for plans, which may be limited in length."""
 
     max_moves: int | None
 
 
 class AnswerKeywords(Keywords, total=False):
-    """For the verbs that write or read a plan."""
+    """For the verbs that also write or read a plan."""
 
     notation: str | None
 
 
-class GenerateKeywords(AnswerKeywords, total=False):
+class PlayKeywords(LimitKeywords, total=False):
+    """For `apply`, which searches for nothing."""
+
+    max_moves: int | None
+    notation: str | None
+
+
+class GenerateKeywords(SearchKeywords, total=False):
     """For `generate`."""
 
+    notation: str | None
     scramble: int | None
     distance: int | range | str | None  # such as "0-5"
     layout: str | None  # "kattis"
@@ -71,14 +102,17 @@ class GenerateKeywords(AnswerKeywords, total=False):
     force: bool | None
 
 
-BACKENDS = NAMES
+BACKENDS = registry.BACKENDS
 EVIDENCE = CHECKABLE
 _MOST_COST = 2**200
+_GREATEST_LIMIT = 1e9  # in place of infinity
 
 
 def require_known(keywords: Mapping[str, Any], known: Any) -> None:
     """Refuse a keyword that is not in the typed dictionary `known`."""
     for name in keywords:
+        if name in AnswerKeywords.__optional_keys__ - known.__optional_keys__:
+            raise InputError(f"this verb has no use for the option {name!r}")
         if name not in known.__optional_keys__:
             raise InputError(f"unknown option {name!r}; {suggest(name, known.__optional_keys__)}")
 
@@ -102,6 +136,16 @@ def whole_number(name: str, value: Any, least: int, most: int = 2**31 - 1) -> in
     if not (hasattr(value, "__index__") and least <= value <= most):
         raise InputError(f"{name} must be an integer from {least} to {most:,}, not {value!r}")
     return int(value)
+
+
+def positive_number(name: str, value: Any, unit: str) -> float | None:
+    """The value, which must be None or above 0."""
+    if value is None:
+        return None
+    is_number = isinstance(value, Real)
+    if not (is_number and value > 0):
+        raise InputError(f"{name} must be a positive number of {unit}, not {value!r}")
+    return float(min(value, _GREATEST_LIMIT))
 
 
 def as_cost(name: str, value: Any) -> int | None:

@@ -2,7 +2,7 @@
 
 from typing import Any, Unpack
 
-from gridproof.api.keywords import SearchKeywords, as_cost
+from gridproof.api.keywords import Keywords, SearchKeywords, as_cost
 from gridproof.api.request import begin
 from gridproof.io.instances import BoardLike
 from gridproof.io.puzzles import PuzzleLike
@@ -27,10 +27,11 @@ def model(
     limits is a solution. With `reductions`, only some best one need be, so a constraint that is added may
     leave none where the puzzle still has one.
     """
-    from gridproof.proving.live import live_model
+    from gridproof.modelling.live import live_model
 
     if to not in _FORMS:
         raise InputError(f"unknown model {to!r}; {suggest(str(to), _FORMS)}")
-    instance, search = begin(puzzle, board, {**options, "max_moves": max_moves})
+    keywords: Keywords = {**options, "max_moves": max_moves}
+    instance, search = begin(puzzle, board, keywords)
     most_cost = as_cost("the most cost", max_cost)
     return live_model(instance, search, to, most_cost, reductions)

@@ -66,6 +66,8 @@ def overridden(puzzle: PuzzleLike, keywords: PuzzleKeywords) -> Puzzle:
         changes |= {key: given.get(key) for key in ("minimize", "maximize")}
     if isinstance(changes.get("target"), os.PathLike):
         changes["target"] = read_text(Path(changes["target"]))
+    if any(given.get(key) for key in ("rule", "rules", "guard", "move_cost", "always")):
+        changes["settle_after"] = None  # it was chosen for an easier question
     params = given.get("params") or {}
     if not isinstance(params, Mapping):
         raise InputError("params must map names to values")

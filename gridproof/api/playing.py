@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Unpack
 
-from gridproof.api.keywords import AnswerKeywords
+from gridproof.api.keywords import PlayKeywords
 from gridproof.api.pictures import Pictures
 from gridproof.api.request import begin, require_inputs_spared, unknown_if_late
 from gridproof.io.instances import BoardLike, PathLike
@@ -25,7 +25,7 @@ def apply(
     html: PathLike | None = None,
     svg: PathLike | None = None,
     force: bool = False,
-    **options: Unpack[AnswerKeywords],
+    **options: Unpack[PlayKeywords],
 ) -> Applied:
     """The board after the plan, or with `inverse` the board from which the plan leads to this one.
 
@@ -35,15 +35,15 @@ def apply(
     require_inputs_spared(pictures.paths, puzzle, board, options, plan)
     pictures.require_replaceable()
     is_from_goal = board is None and options.get("size") is not None
-    instance, search = begin(puzzle, board, options, AnswerKeywords, needs_board=not is_from_goal)
+    instance, search = begin(puzzle, board, options, PlayKeywords, needs_board=not is_from_goal)
     pictures.require_room(instance)
     if is_from_goal:
         instance = playing.at_goal(instance)
     notation = options.get("notation")
     try:
         moves = read_plan(plan, playing.move_problem(instance, "apply"), notation)
-        if not search.options.allows(len(moves)):
-            most = search.options.max_moves
+        if not search.settings.allows(len(moves)):
+            most = search.settings.max_moves
             raise Rejected(f"it takes {counted(len(moves), 'move')}, and at most {most} are allowed")
         if inverse:
             instance = playing.before(instance, moves)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 from gridproof.api.keywords import (
+    CrosscheckKeywords,
     Keywords,
     as_cost,
     as_evidence,
@@ -75,10 +76,10 @@ def prove(
     cost.
     """
     from gridproof.proving.certify import certified
-    from gridproof.proving.claims import Request
+    from gridproof.proving.claims import Demand
 
     file = as_path("output", output)
-    request = Request(
+    demand = Demand(
         unique=bool(unique),
         count=bool(count),
         census=bool(census),
@@ -94,7 +95,7 @@ def prove(
     if census:
         pictures.require_chart()
     pictures.require_room(instance)
-    found, certificate = certified(instance, search, request)
+    found, certificate = certified(instance, search, demand)
     if certificate:
         write_whole(file, certificate)
     result = Proved(**found.to_dict(), certificate=str(file) if certificate else None)
@@ -216,13 +217,15 @@ def crosscheck(
     *,
     random: int | None = None,
     all: bool = False,
-    **options: Unpack[Keywords],
+    **options: Unpack[CrosscheckKeywords],
 ) -> Crosscheck:
     """Compare every able back end on the board, on `random` seeded boards like it, or on `all` of them."""
-    from gridproof.proving.crosscheck import crosscheck as compare_backends
+    from gridproof.crosschecking.crosscheck import crosscheck as compare_backends
 
     try:
-        instance, search = begin(puzzle, board, options, needs_board=random is None and not all)
+        instance, search = begin(
+            puzzle, board, options, CrosscheckKeywords, needs_board=random is None and not all
+        )
     except OutOfTime as late:
         return Crosscheck(
             agree=False,
@@ -247,7 +250,7 @@ def export(
     **options: Unpack[Keywords],
 ) -> str:
     """The text of the model, `to` "dimacs" or "cpsat". Running out of time in grounding is a TimeoutError."""
-    from gridproof.proving.export import export as build_model
+    from gridproof.modelling.export import export as build_model
 
     instance, search = begin(puzzle, board, options)
     most_cost = as_cost("the most cost", max_cost)

@@ -3,12 +3,11 @@
 import os
 from collections.abc import Callable, Iterable, Mapping
 from functools import wraps
-from numbers import Real
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
 from gridproof.api import settings
-from gridproof.api.keywords import Keywords, require_known, whole_number
+from gridproof.api.keywords import Keywords, PuzzleKeywords, positive_number, require_known, whole_number
 from gridproof.api.observer import observer
 from gridproof.api.overrides import flagged, overridden
 from gridproof.io.files import require_no_file_name
@@ -16,11 +15,11 @@ from gridproof.io.instances import BoardLike, Instance, InstanceReader, has_boar
 from gridproof.io.outputs import require_apart
 from gridproof.io.puzzles import PuzzleLike
 from gridproof.models import deadline
-from gridproof.models.errors import InputError
 from gridproof.runtime import calls
 from gridproof.runtime.clock import Clock
-from gridproof.solvers.options import Options
-from gridproof.solvers.portfolio import AUTO, require_backend
+from gridproof.runtime.memory import DEFAULT_GIGABYTES, MemoryLimit
+from gridproof.solvers.request import AUTO, Budget, Request, Settings
+from gridproof.solvers.schedule.registry import require_backend
 from gridproof.solving.forbidden import stand_in_warning
 from gridproof.solving.search import DEFAULT_SECONDS, Search
 from gridproof.verify.results import Result
@@ -29,14 +28,12 @@ P = ParamSpec("P")
 R = TypeVar("R")
 AnyResult = TypeVar("AnyResult", bound=Result)
 
-_LONGEST_LIMIT = 1e9  # seconds, in place of infinity
-
 
 def require_inputs_spared(
     outputs: Iterable[Path | None],
     puzzle: PuzzleLike,
     board: BoardLike | None,
-    options: Keywords,
+    options: PuzzleKeywords,
     plan: object = None,
 ) -> None:
     """Refuse outputs that would overwrite each other, or a file that the request reads."""
@@ -47,28 +44,26 @@ def require_inputs_spared(
     require_apart(outputs, [puzzle_file, board, options.get("target"), plan, *maps])
 
 
-def start_search(keywords: Keywords) -> Search:
+def start_search(keywords: Mapping[str, Any]) -> Search:
     """The search that the keywords ask for. Its clock starts now."""
-    limit = keywords.get("time_limit")
-    if limit is not None and not (isinstance(limit, Real) and limit > 0):
-        raise InputError(f"the time limit must be a positive number of seconds, not {limit!r}")
-    options = Options(
+    seconds = positive_number("the time limit", keywords.get("time_limit"), "seconds")
+    gigabytes = positive_number("the memory limit", keywords.get("memory_limit"), "gigabytes")
+    budget = Budget(
+        clock=Clock(seconds or DEFAULT_SECONDS, memory=MemoryLimit(gigabytes or DEFAULT_GIGABYTES)),
         workers=whole_number("workers", keywords.get("workers"), 1, 1024),
-        seed=whole_number("the seed", keywords.get("seed"), 0) or 0,
         effort=whole_number("the effort", keywords.get("effort"), 1),
+    )
+    chosen = Settings(
+        seed=whole_number("the seed", keywords.get("seed"), 0) or 0,
         max_moves=whole_number("the most moves", keywords.get("max_moves"), 0),
         plain=bool(keywords.get("plain")),
         without=settings.left_out(keywords),
         sat_solver=settings.sat_solver(keywords),
         cpsat=settings.cpsat_parameters(keywords),
-    )
-    return Search(
         backend=require_backend(keywords.get("backend") or AUTO),
-        options=options,
-        clock=Clock(min(limit or DEFAULT_SECONDS, _LONGEST_LIMIT)),
-        has_limit=limit is not None or options.effort is not None,
-        progress=observer().progress(),
     )
+    has_limit = seconds is not None or budget.effort is not None
+    return Search(Request(chosen, budget), has_limit, observer().progress())
 
 
 def unknown_if_late(kind: Callable[..., R], **keys: Any) -> Callable[[Callable[P, R]], Callable[P, R]]:
@@ -103,7 +98,7 @@ def reporting_calls(verb: Callable[P, AnyResult]) -> Callable[P, AnyResult]:
     return recorded
 
 
-def reader_for(puzzle: PuzzleLike, options: Keywords, is_literal: bool = False) -> InstanceReader:
+def reader_for(puzzle: PuzzleLike, options: PuzzleKeywords, is_literal: bool = False) -> InstanceReader:
     """The reader of boards for the puzzle, as the options change it."""
     changed = overridden(puzzle, options)
     return InstanceReader(changed, options.get("format"), options.get("blank"), flagged(options), is_literal)
@@ -119,7 +114,7 @@ def warn_of_stand_ins(instance: Instance, notation: str | None = None) -> None:
 def begin(
     puzzle: PuzzleLike,
     board: BoardLike | None,
-    options: Keywords,
+    options: PuzzleKeywords,
     known: type = Keywords,
     needs_board: bool = True,
 ) -> tuple[Instance, Search]:

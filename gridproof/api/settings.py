@@ -2,22 +2,22 @@
 
 import os
 from collections.abc import Mapping
+from typing import Any
 
-from gridproof.api.keywords import Keywords
 from gridproof.api.observer import observer
 from gridproof.models import reductions
 from gridproof.models.errors import InputError, clipped, suggest
-from gridproof.solvers.methods import METHODS
+from gridproof.solvers.schedule.registry import ENGINES
 
 
 def names_to_leave_out() -> dict[str, str]:
     """What `without` takes, each with the name that the solvers know it by."""
-    methods = {name: name for method in METHODS for name in (method.backend, method.name) if name}
-    return {name.partition("@")[0]: name for name in sorted(reductions.EVERY)} | methods
+    engines = {name: name for entry in ENGINES for name in (entry.backend, entry.name)}
+    return {name.partition("@")[0]: name for name in sorted(reductions.EVERY)} | engines
 
 
-def left_out(keywords: Keywords) -> frozenset[str]:
-    """The reductions, methods and back ends that are not to be used."""
+def left_out(keywords: Mapping[str, Any]) -> frozenset[str]:
+    """The reductions, engines and back ends that are not to be used."""
     given = keywords.get("without") or ()
     words = [given] if isinstance(given, str) else given
     if not isinstance(words, list | tuple | set | frozenset) or not all(
@@ -35,26 +35,26 @@ def left_out(keywords: Keywords) -> frozenset[str]:
     return frozenset(names)
 
 
-def sat_solver(keywords: Keywords) -> str | None:
+def sat_solver(keywords: Mapping[str, Any]) -> str | None:
     """A solver of PySAT, or the absolute path of a program."""
     name = keywords.get("sat_solver")
     if name is None:
         return None
     if not isinstance(name, str | os.PathLike):
         raise InputError(f"sat_solver must be a name or a path, not {clipped(repr(name))}")
-    from gridproof.solvers.sat.engines import require_solver
+    from gridproof.solvers.backends.sat.oracles import require_solver
 
     return require_solver(os.fspath(name), has_effort=keywords.get("effort") is not None)
 
 
-def cpsat_parameters(keywords: Keywords) -> dict[str, str]:
+def cpsat_parameters(keywords: Mapping[str, Any]) -> dict[str, str]:
     """With a word on any that will be overruled."""
     given = keywords.get("cpsat")
     if not given:
         return {}
     if not isinstance(given, Mapping):
         raise InputError(f"cpsat must be a dictionary of parameters, not {clipped(repr(given))}")
-    from gridproof.solvers.cpsat import parameters
+    from gridproof.solvers.backends.cpsat import parameters
 
     checked = parameters.checked(given)
     for remark in parameters.remarks(checked):

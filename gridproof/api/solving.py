@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, Unpack
 
-from gridproof.api.keywords import AnswerKeywords, Keywords, whole_number
+from gridproof.api.keywords import AnswerKeywords, CensusKeywords, SearchKeywords, whole_number
 from gridproof.api.pictures import Pictures, drawable, layout_for
 from gridproof.api.request import begin, reporting_calls, require_inputs_spared, unknown_if_late
 from gridproof.io.instances import BoardLike, Instance, PathLike
@@ -159,12 +159,16 @@ def list(
 @reporting_calls
 @unknown_if_late(Candidates)
 def candidates(
-    puzzle: PuzzleLike, board: BoardLike | None = None, *, stats: bool = False, **options: Unpack[Keywords]
+    puzzle: PuzzleLike,
+    board: BoardLike | None = None,
+    *,
+    stats: bool = False,
+    **options: Unpack[SearchKeywords],
 ) -> Candidates:
     """For each cell, the values that some fill gives it. As in `count`, a cost plays no part."""
     from gridproof.solving.candidates import candidates as find_candidates
 
-    instance, search = begin(puzzle, board, options)
+    instance, search = begin(puzzle, board, options, SearchKeywords)
     return find_candidates(instance.problem, search)
 
 
@@ -175,7 +179,7 @@ def census(
     *,
     svg: PathLike | None = None,
     force: bool = False,
-    **options: Unpack[Keywords],
+    **options: Unpack[CensusKeywords],
 ) -> Census:
     """How many boards of a move puzzle lie at each distance. The tiles are the board's, or else 1 to N."""
     from gridproof.counting.census import census as take_census
@@ -183,7 +187,7 @@ def census(
     pictures = Pictures(svg=svg, force=force)
     require_inputs_spared(pictures.paths, puzzle, board, options)
     pictures.require_replaceable()
-    instance, search = begin(puzzle, board, options, needs_board=False)
+    instance, search = begin(puzzle, board, options, CensusKeywords, needs_board=False)
     return pictures.present_census(instance, take_census(instance, search))
 
 

@@ -19,7 +19,7 @@ from gridproof.models.problem import MoveProblem
 from gridproof.models.puzzle import Puzzle
 from gridproof.models.shape import Shape
 from gridproof.results import Entry
-from gridproof.solvers.portfolio import AUTO
+from gridproof.solvers.request import AUTO
 from gridproof.solving.forbidden import stand_in_warning
 from gridproof.solving.metric import with_metric
 from gridproof.solving.search import Search
@@ -138,7 +138,9 @@ class Answerer:
         self._equivalent = EquivalentBoards()
         self._stand_ins: dict[Shape, str | None] = {}  # the warning about forbidden moves
         has_further_question = question.unique or question.least
-        self._may_share = search.backend == AUTO and not search.options.left_out and not has_further_question
+        self._may_share = (
+            search.settings.backend == AUTO and not search.settings.left_out and not has_further_question
+        )
 
     @cached_property
     def _reader(self) -> InstanceReader:
@@ -174,9 +176,9 @@ class Answerer:
         question, problem = self._question, instance.problem
         if question.certificates:
             from gridproof.proving.certify import certified
-            from gridproof.proving.claims import Request
+            from gridproof.proving.claims import Demand
 
-            return certified(instance, search, Request(evidence=question.evidence))
+            return certified(instance, search, Demand(evidence=question.evidence))
         afresh = partial(solve, instance, search, question.unique, question.least)
         if self._may_share and isinstance(problem, MoveProblem) and problem.shape.size <= MOST_CELLS:
             return replace(self._equivalent.solve(problem, afresh), seconds=search.clock.elapsed()), None

@@ -14,7 +14,7 @@ from gridproof.models.findings import Plan
 from gridproof.models.problem import MoveProblem
 from gridproof.models.reductions.classes import classifier
 from gridproof.models.structure.moves import swaps_make_every_order
-from gridproof.solvers.methods import DIRECT
+from gridproof.solvers.schedule.registry import DIRECT
 from gridproof.verify.ledger import replayed
 from gridproof.verify.results import Result
 

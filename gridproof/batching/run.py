@@ -21,6 +21,7 @@ from gridproof.runtime.processes import Processes
 from gridproof.solving.search import Search
 from gridproof.solving.solve import require_fill_for_least
 
+_BYTES_A_BOARD = 250e6  # for the workers of an easy one, so that many cores do not pass the memory limit
 _SHARE_FOR_PARSING = 0.25  # of a board's time limit. A fault that is not met by then shows on each board
 
 
@@ -92,7 +93,7 @@ def _earlier(
 
 def _jobs(question: Question, inputs: Inputs, search: Search, is_done: bytearray) -> Iterator[Job]:
     """A job for each board that is still to do. It has one core and the whole time limit."""
-    on_one_core = replace(search.aside(), has_limit=True).with_options(workers=1)
+    on_one_core = replace(search.aside(), has_limit=True).but(workers=1)
     answerer = Reused(Answerer(question, on_one_core))
     for index, (done, item) in enumerate(zip(is_done, inputs)):
         if not done:
@@ -137,7 +138,9 @@ def solve_all(
             each(outcome.line)
 
     with ExitStack() as stack:
-        runtime: Runtime = Processes(search.options.cores)
+        runtime: Runtime = Processes(
+            max(1, min(search.budget.cores, int(search.clock.memory.bytes / _BYTES_A_BOARD)))
+        )
         returned = None
         if scheduler is not None:
             from gridproof.batching.returned import ReturnedOutcomes

@@ -10,6 +10,7 @@ from typing import Any
 import click
 
 from gridproof.api import judging as api
+from gridproof.api.keywords import Keywords
 from gridproof.api.observer import observed_by
 from gridproof.cli import checkers, live
 from gridproof.cli.observer import STANDARD_STREAM, SilentObserver, is_typed
@@ -17,8 +18,8 @@ from gridproof.cli.options import (
     FILE,
     force_option,
     notation_option,
+    options_for,
     puzzle_argument,
-    shared_options,
     stats_option,
 )
 from gridproof.cli.output import Exit, note, remark, report, say, write
@@ -47,7 +48,7 @@ _require_optimal = click.option(
 @force_option
 @notation_option
 @stats_option
-@shared_options
+@options_for(Keywords)
 def check(
     puzzle: str, files: Sequence[Path], system: str | None, is_xml: bool, as_json: bool, **options: Any
 ) -> int:
@@ -97,7 +98,7 @@ class _WithProgram(click.Command):
 @click.argument("tests", type=FILE, nargs=-1, metavar="TESTS... -- COMMAND...")
 @_require_optimal
 @notation_option
-@shared_options
+@options_for(Keywords)
 def judge(puzzle: str, tests: Sequence[Path], program: list[str], as_json: bool, **options: Any) -> Exit:
     """Run a program on tests, and judge what it prints.
 

@@ -7,7 +7,7 @@ from typing import Any, cast
 
 import click
 
-from gridproof.api.keywords import GenerateKeywords
+from gridproof.api.keywords import GenerateKeywords, Keywords
 from gridproof.cli.observer import STANDARD_STREAM, is_typed
 from gridproof.cli.options import (
     FILE,
@@ -16,10 +16,10 @@ from gridproof.cli.options import (
     force_option,
     least_option,
     notation_option,
+    options_for,
     puzzle_and_board,
     puzzle_argument,
     scheduler_option,
-    shared_options,
     svg_option,
     unique_option,
 )
@@ -53,7 +53,7 @@ def _report_one(result: Generated, as_json: bool, as_text: Callable[[Rows], str]
 @svg_option
 @force_option
 @notation_option
-@shared_options
+@options_for(GenerateKeywords)
 def generate(
     puzzle: str, board: Path | None, count: int | None, tests: Path | None, as_json: bool, **options: Any
 ) -> Exit:
@@ -97,7 +97,7 @@ def generate(
 @least_option
 @scheduler_option
 @notation_option
-@shared_options
+@options_for(Keywords)
 def batch(puzzle: str, inputs: tuple[Path, ...], output: Path | None, as_json: bool, **options: Any) -> Exit:
     """Solve many boards on every core, to JSON Lines.
 

@@ -132,76 +132,97 @@ set_option = click.option(
     metavar="NAME=VALUE",
     help="Set a parameter; NAME=@FILE reads a board. Repeatable.",
 )
-_SHARED = [
-    click.option("--backend", type=click.Choice(BACKENDS), help="Who searches.  [default: auto]"),
-    click.option(
+_SHARED = {
+    "backend": click.option("--backend", type=click.Choice(BACKENDS), help="Who searches.  [default: auto]"),
+    "time_limit": click.option(
         "--time-limit", type=float, metavar="SECONDS", help="Stop with the best so far.  [default: 60]"
     ),
-    click.option("--workers", type=int, metavar="N", help="How many cores to use.  [default: all]"),
-    click.option("--seed", type=int, metavar="N", help="Seeds every random choice.  [default: 0]"),
-    click.option(
-        "--effort", type=int, metavar="N", help="A limit on each search's steps, so that it repeats."
+    "memory_limit": click.option(
+        "--memory-limit", type=float, metavar="GB", help="For all processes together.  [default: 4]"
     ),
-    click.option("--max-moves", type=int, metavar="K", help="Allow no plan longer than this."),
-    click.option("--plain", is_flag=True, help="Use no reduction."),
-    click.option(
+    "workers": click.option(
+        "--workers", type=int, metavar="N", help="How many cores to use.  [default: all]"
+    ),
+    "seed": click.option("--seed", type=int, metavar="N", help="Seeds every random choice.  [default: 0]"),
+    "effort": click.option(
+        "--effort", type=int, metavar="N", help="A limit on each engine's steps, so that a run repeats."
+    ),
+    "max_moves": click.option("--max-moves", type=int, metavar="K", help="Allow no plan longer than this."),
+    "plain": click.option("--plain", is_flag=True, help="Use no reduction."),
+    "without": click.option(
         "--without",
         multiple=True,
         metavar="NAME",
         shell_complete=_complete_left_out,
-        help="Leave out a reduction or a method. Repeatable.",
+        help="Leave out a reduction or an engine. Repeatable.",
     ),
-    click.option("--sat-solver", metavar="NAME", help="A solver of PySAT, or a program that reads DIMACS."),
-    click.option(
+    "sat_solver": click.option(
+        "--sat-solver", metavar="NAME", help="A solver of PySAT, or a program that reads DIMACS."
+    ),
+    "cpsat": click.option(
         "--cpsat",
         multiple=True,
         callback=_as_parameters,
         metavar="KEY=VALUE",
         help="Set a parameter of CP-SAT. Repeatable.",
     ),
-    json_option,
-    click.option("--size", metavar="RxC", help="The board's size; N means NxN."),
-    click.option("--rule", multiple=True, metavar="TEXT", help="Add a rule. Repeatable."),
-    set_option,
-    click.option("--holes", metavar="MARK", help="The mark of a cell that is not part of the board."),
-    click.option("--values", metavar="TEXT", help="The values that a cell may hold."),
-    click.option("--minimize", metavar="TEXT", help="The cost of a fill."),
-    click.option("--maximize", metavar="TEXT", help="The value of a fill, to be made as great as it can."),
-    click.option(
+    "size": click.option("--size", metavar="RxC", help="The board's size; N means NxN."),
+    "rule": click.option("--rule", multiple=True, metavar="TEXT", help="Add a rule. Repeatable."),
+    "params": set_option,
+    "holes": click.option(
+        "--holes", metavar="MARK", help="The mark of a cell that is not part of the board."
+    ),
+    "values": click.option("--values", metavar="TEXT", help="The values that a cell may hold."),
+    "minimize": click.option("--minimize", metavar="TEXT", help="The cost of a fill."),
+    "maximize": click.option(
+        "--maximize", metavar="TEXT", help="The value of a fill, to be made as great as it can."
+    ),
+    "moves": click.option(
         "--moves",
         metavar="KINDS",
         callback=_as_kinds,
         shell_complete=_complete_kind,
         help=f"One of {', '.join(KINDS)}; or several, as in shift,swap.",
     ),
-    click.option("--inverses", is_flag=True, default=None, help="Give each move F of a table an inverse F'."),
-    click.option(
+    "inverses": click.option(
+        "--inverses", is_flag=True, default=None, help="Give each move F of a table an inverse F'."
+    ),
+    "guard": click.option(
         "--guard", metavar="TEXT", help="A condition on a move, in moved, move, and for two tiles a and b."
     ),
-    click.option("--move-cost", metavar="TEXT", help="What a move costs, in the same names.  [default: 1]"),
-    click.option(
+    "move_cost": click.option(
+        "--move-cost", metavar="TEXT", help="What a move costs, in the same names.  [default: 1]"
+    ),
+    "always": click.option(
         "--always", multiple=True, metavar="TEXT", help="Add a rule that holds after every move. Repeatable."
     ),
-    click.option(
+    "forbid": click.option(
         "--forbid",
         multiple=True,
         callback=_as_moves,
         metavar="MOVES",
         help="Forbid moves, such as L1,R1, or all that change a cell, such as r2c2. Repeatable.",
     ),
-    click.option(
+    "target": click.option(
         "--target", callback=_as_target, metavar="FILE", help="The board to reach, or the word 'sorted'."
     ),
-    click.option("--blank", metavar="TEXT", help="One more way to write a blank."),
-    click.option("--format", type=click.Choice(FORMATS), help="How to read the board, where two forms fit."),
-]
+    "blank": click.option("--blank", metavar="TEXT", help="One more way to write a blank."),
+    "format": click.option(
+        "--format", type=click.Choice(FORMATS), help="How to read the board, where two forms fit."
+    ),
+}
 
 
-def shared_options(command: Command) -> Command:
-    """Give a command the options that change a puzzle or its search."""
-    for option in reversed(_SHARED):
-        command = option(command)
-    return command
+def options_for(keywords: Any) -> Callable[[Command], Command]:
+    """Give a command `--json`, and the shared options that are among the keywords of its verb."""
+
+    def decorate(command: Command) -> Command:
+        for name, option in reversed(_SHARED.items()):
+            if name in keywords.__optional_keys__:
+                command = option(command)
+        return json_option(command)
+
+    return decorate
 
 
 def complete_preset(context: click.Context, parameter: click.Parameter, begun: str) -> list[CompletionItem]:

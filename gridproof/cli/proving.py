@@ -8,7 +8,7 @@ from typing import Any, cast
 import click
 
 from gridproof.api import proving as api
-from gridproof.api.keywords import Keywords
+from gridproof.api.keywords import CrosscheckKeywords, Keywords
 from gridproof.api.request import require_inputs_spared
 from gridproof.cli.answers import AnswerPrinter
 from gridproof.cli.observer import STANDARD_STREAM
@@ -18,8 +18,8 @@ from gridproof.cli.options import (
     explain_option,
     force_option,
     html_option,
+    options_for,
     puzzle_and_board,
-    shared_options,
     stats_option,
     svg_option,
 )
@@ -46,7 +46,7 @@ _MODEL_SUFFIXES = ".cnf", ".dimacs", ".pbtxt", ".textproto", ".cpsat"
 @svg_option
 @force_option
 @stats_option
-@shared_options
+@options_for(Keywords)
 def prove(puzzle: str, board: Path | None, output: Path, as_json: bool, **options: Any) -> Exit:
     """Solve, and write a certificate that anyone can check."""
     if output == STANDARD_STREAM:
@@ -78,7 +78,7 @@ def prove(puzzle: str, board: Path | None, output: Path, as_json: bool, **option
 @puzzle_and_board
 @click.option("--random", type=int, metavar="N", help="Try this many seeded boards.")
 @click.option("--all", is_flag=True, help="Try every board, up to tiles that nothing tells apart.")
-@shared_options
+@options_for(CrosscheckKeywords)
 def crosscheck(puzzle: str, board: Path | None, as_json: bool, **options: Any) -> Exit:
     """Run every able back end, and compare what they say.
 
@@ -104,7 +104,7 @@ def crosscheck(puzzle: str, board: Path | None, as_json: bool, **options: Any) -
 @click.option("--max-cost", type=int, metavar="K", help="Ask for a fill or a plan that costs at most this.")
 @click.option("--min-value", type=int, metavar="K", help="With maximize: ask for a fill worth at least this.")
 @force_option
-@shared_options
+@options_for(Keywords)
 def export(
     puzzle: str, board: Path | None, output: Path | None, force: bool, as_json: bool, **options: Any
 ) -> Exit:

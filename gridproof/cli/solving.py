@@ -10,6 +10,7 @@ import click
 
 from gridproof.api import playing
 from gridproof.api import solving as api
+from gridproof.api.keywords import CensusKeywords, Keywords, PlayKeywords, SearchKeywords
 from gridproof.cli import live
 from gridproof.cli.answers import AnswerPrinter
 from gridproof.cli.observer import STANDARD_STREAM, InstanceWatcher
@@ -22,9 +23,9 @@ from gridproof.cli.options import (
     json_option,
     least_option,
     notation_option,
+    options_for,
     puzzle_and_board,
     scheduler_option,
-    shared_options,
     stats_option,
     steps_option,
     svg_option,
@@ -76,7 +77,7 @@ def _require_one_input(board: Path | None, plan: str | Path | None) -> None:
 @force_option
 @notation_option
 @stats_option
-@shared_options
+@options_for(Keywords)
 def solve(
     puzzle: str, board: Path | None, steps: bool, output: str | None, as_json: bool, **options: Any
 ) -> Exit:
@@ -112,7 +113,7 @@ def solve(
 @svg_option
 @force_option
 @notation_option
-@shared_options
+@options_for(PlayKeywords)
 def apply(puzzle: str, board: Path | None, steps: bool, as_json: bool, **options: Any) -> Exit:
     """Play moves on a board, and print the board after them.
 
@@ -133,7 +134,7 @@ def apply(puzzle: str, board: Path | None, steps: bool, as_json: bool, **options
 @_limit
 @scheduler_option
 @stats_option
-@shared_options
+@options_for(Keywords)
 def count(puzzle: str, board: Path | None, as_json: bool, **options: Any) -> Exit:
     """Count the fills, or the final boards of optimal plans.
 
@@ -188,7 +189,7 @@ class _ListPrinter(InstanceWatcher):
 @_limit
 @notation_option
 @stats_option
-@shared_options
+@options_for(Keywords)
 def list_boards(puzzle: str, board: Path | None, as_json: bool, **options: Any) -> Exit:
     """Print the fills, or the final boards of optimal plans, as they are found.
 
@@ -206,7 +207,7 @@ def list_boards(puzzle: str, board: Path | None, as_json: bool, **options: Any) 
 @click.command(epilog="Example: gridproof candidates magic --size 3")
 @puzzle_and_board
 @stats_option
-@shared_options
+@options_for(SearchKeywords)
 def candidates(puzzle: str, board: Path | None, as_json: bool, **options: Any) -> Exit:
     """Show the values that each cell has in some fill.
 
@@ -222,7 +223,7 @@ def candidates(puzzle: str, board: Path | None, as_json: bool, **options: Any) -
 @puzzle_and_board
 @svg_option
 @force_option
-@shared_options
+@options_for(CensusKeywords)
 def census(puzzle: str, board: Path | None, as_json: bool, **options: Any) -> Exit:
     """Count the boards at each distance, and show a hardest one.
 

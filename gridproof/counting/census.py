@@ -3,16 +3,15 @@
 from dataclasses import replace
 
 from gridproof.io.instances import Instance
-from gridproof.models.errors import InputError, Unsupported
+from gridproof.models.errors import InputError
 from gridproof.models.orderings import count_orderings
 from gridproof.models.problem import MoveProblem
+from gridproof.models.reductions import classes
 from gridproof.models.reductions.classes import real_tiles
 from gridproof.results import Census
-from gridproof.solvers.methods import DIRECT
-from gridproof.solvers.portfolio import AUTO
-from gridproof.solvers.search import drivers
-from gridproof.solvers.search.census import Layers
-from gridproof.solvers.search.census import layers as census_layers
+from gridproof.solvers.census.layers import Layers
+from gridproof.solvers.census.layers import layers as census_layers
+from gridproof.solvers.schedule.registry import DIRECT
 from gridproof.solving.search import Search, Unfinished
 from gridproof.verify.evidence.census import require_census
 from gridproof.verify.replay import Rejected
@@ -24,11 +23,7 @@ def merged_for_census(instance: Instance, search: Search) -> tuple[MoveProblem, 
         problem = require_census(instance.puzzle, instance.problem)
     except Rejected as fault:
         raise InputError(str(fault)) from None
-    if search.backend not in (AUTO, DIRECT):
-        raise Unsupported(f"the {search.backend} back end cannot take a census; direct can")
-    if search.options.max_moves is not None:
-        raise InputError("a census covers every distance, so it takes no --max-moves")
-    return problem, drivers.merged(problem, search.options)
+    return problem, classes.merged(problem, search.settings.left_out)
 
 
 def census_of(problem: MoveProblem, merged: MoveProblem, layers: Layers) -> Census:
@@ -53,7 +48,7 @@ def census(instance: Instance, search: Search) -> Census:
     """The number of boards at each distance, and one of the hardest."""
     problem, merged = merged_for_census(instance, search)
     try:
-        layers = search.call("census", census_layers, merged, search.options)
+        layers = search.call("census", census_layers, merged, search.request)
     except Unfinished as stop:
         return Census(status="unknown", backend=DIRECT, reason=str(stop), seconds=search.clock.elapsed())
     return replace(census_of(problem, merged, layers), seconds=search.clock.elapsed())

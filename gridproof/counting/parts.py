@@ -18,6 +18,7 @@ from gridproof.models.shape import flatten
 from gridproof.results import Count
 from gridproof.runtime.cluster import Cluster
 from gridproof.runtime.jobs import Crashed, Job, Reused, Runtime
+from gridproof.solvers.schedule.registry import DIRECT
 from gridproof.solving.answers import Answers
 from gridproof.solving.search import Search, Unfinished
 from gridproof.verify.replay import Rejected, check_answer
@@ -32,7 +33,7 @@ _PARTS_A_THREAD = 16  # parts differ in size, and a lost one is done again
 
 def _count_share(problem: FillProblem, share: tuple[int, int], search: Search) -> Count:
     """One share of the compiled search, which keeps its use of the puzzle's symmetries."""
-    return tally.tally(problem, search.with_options(part=share), up_to_symmetry=False)
+    return tally.tally(problem, search.but(backend=DIRECT, part=share), up_to_symmetry=False)
 
 
 def _narrowed(problem: FillProblem, part: Narrowing) -> FillProblem:
@@ -127,7 +128,7 @@ def _added(
     progress.total = len(parts)
     progress.unit = "parts"
     progress.found = 0
-    function = Reused(partial(_with_example, count_part, search.aside().with_options(workers=1)))
+    function = Reused(partial(_with_example, count_part, search.aside().but(workers=1)))
     jobs = (Job("count", function, (part,)) for part in parts)
     counts: list[Count] = []
     with closing(runtime.run(jobs, search.clock)) as messages:

@@ -10,15 +10,19 @@ from gridproof.models.findings import Complete, Fill, GaveUp, Impossible, Tally
 from gridproof.models.problem import FillProblem
 from gridproof.models.structure.tiles import all_cells_differ
 from gridproof.results import Count
-from gridproof.solvers.method import Yields
-from gridproof.solvers.methods import DIRECT
+from gridproof.solvers.request import Wanted
+from gridproof.solvers.schedule.registry import DIRECT, allowed_by
 from gridproof.solving.search import Search, Unfinished
 from gridproof.verify.ledger import replayed
 
 
 def can_tally(problem: FillProblem, search: Search, up_to_symmetry: bool) -> bool:
-    """Whether a method counts this problem, and its count can be divided into classes if that is asked."""
-    return (all_cells_differ(problem) or not up_to_symmetry) and search.can_find(problem, Yields.COUNT)
+    """Whether an engine counts this problem, and its count can be divided into classes if that is asked."""
+    if up_to_symmetry and not all_cells_differ(problem):
+        return False
+    request = search.request.but(wanted=Wanted.COUNT)
+    counters = [entry for entry in allowed_by(request.settings) if entry.backend == DIRECT]
+    return any(entry.outlook_on(problem, request) for entry in counters)
 
 
 def _count(problem: FillProblem, search: Search) -> Count:
@@ -26,7 +30,7 @@ def _count(problem: FillProblem, search: Search) -> Count:
     listed = set()
     most = 0
     excuse = None
-    with closing(search.findings(problem, Yields.COUNT)) as findings:
+    with closing(search.findings(problem, search.request.but(wanted=Wanted.COUNT))) as findings:
         for backend, finding in findings:
             match finding:
                 case Tally(fills, example):

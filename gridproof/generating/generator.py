@@ -76,7 +76,7 @@ def read_template(reader: InstanceReader, board: BoardLike | None, search: Searc
     """
     puzzle = reader.puzzle
     if puzzle.is_fill and board is None and puzzle.board is None and puzzle.size is None:
-        glance = search.aside().with_options(workers=1, effort=_GLANCE)
+        glance = search.aside().but(workers=1, effort=_GLANCE)
         shapes = [Shape(side, side) for side in range(3, 10)]
         if puzzle.usual_size:
             shapes.insert(0, Shape.parse(puzzle.usual_size))
@@ -143,8 +143,6 @@ class Generator:
             raise InputError("--from-givens drops givens, and this is a move puzzle, which has none")
         if order.from_givens and not puzzle.keep_givens:
             raise InputError("--from-givens drops givens, and with keep_givens = false a board has none")
-        if self._search.options.max_moves is not None:
-            raise InputError("generate takes no --max-moves; --scramble K gives boards that K moves solve")
         if self._reader.grounder.names_start and puzzle.keep_givens:
             raise InputError(
                 "boards cannot be generated for rules that name `start`, as they differ for each"
@@ -206,9 +204,11 @@ class Generator:
         distance = self._distance
         if distance is None:
             is_needed = self._order.tests or not instance.puzzle.keep_givens
-            return answered(solve(instance, search.with_options(workers=1))) if is_needed else None
+            settles_by_time = instance.puzzle.settle_after is not None and not search.has_limit
+            on_one_core = search.but(workers=1) if settles_by_time else search.repeating()
+            return answered(solve(instance, on_one_core)) if is_needed else None
         if self._order.tests:
-            search = search.with_options(workers=1)
+            search = search.repeating()
         result = search.settle(instance.problem)
         if result.status in ("solved", "unknown"):
             raise Unfinished(f"no board was proved to be at distance {distance}: {result.reason}")

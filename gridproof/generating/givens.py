@@ -45,7 +45,7 @@ def _given(problem: FillProblem, givens: Sequence[int | None]) -> FillProblem:
 
 def random_fill(problem: FillProblem, search: Search, random: Random) -> list[int]:
     """Pin some blanks to random values, as far as a short search can still complete the board."""
-    search = search.with_options(workers=1, seed=random.randrange(2**30))
+    search = search.repeating().but(seed=random.randrange(2**30))
     givens = list(problem.givens)
     fill = final_board(problem, search.settle(_given(problem, givens)))
     blanks = [cell for cell, given in enumerate(givens) if given is None]
@@ -53,7 +53,7 @@ def random_fill(problem: FillProblem, search: Search, random: Random) -> list[in
     for cell in random.sample(blanks, pins):
         for _ in range(_TRIES_A_PIN):
             givens[cell] = problem.values[random.randrange(values.size(problem.values))]
-            trial = search.with_options(effort=_EFFORT).settle(_given(problem, givens))
+            trial = search.but(effort=_EFFORT).settle(_given(problem, givens))
             if search.overdue:
                 raise Unfinished(search.overdue)
             if trial.board:

@@ -9,7 +9,7 @@ from random import Random
 from gridproof.generating.givens import NoBoard, final_board, random_fill
 from gridproof.generating.walks import laid_on_target, walk_back
 from gridproof.models.errors import counted
-from gridproof.models.findings import Plan
+from gridproof.models.findings import NO_ARRANGEMENT, Plan
 from gridproof.models.kinds import allowed_moves
 from gridproof.models.orderings import count_orderings, orderings
 from gridproof.models.problem import MoveProblem
@@ -22,9 +22,8 @@ from gridproof.models.structure.goal import only_goal
 from gridproof.models.structure.linear import swap_sums
 from gridproof.models.structure.moves import swaps_make_every_order
 from gridproof.models.structure.shifts import find_shifts
-from gridproof.solvers.search.census import Layer, layer_at
-from gridproof.solvers.search.census_ranked import MAX_BOARDS
-from gridproof.solvers.search.drivers import NO_ARRANGEMENT
+from gridproof.solvers.census.layers import Layer, layer_at
+from gridproof.solvers.census.ranked import MAX_BOARDS
 from gridproof.solving.search import Search, Unfinished, has_answer
 from gridproof.verify.ledger import replayed
 
@@ -95,7 +94,7 @@ class Scrambler:
             swaps = allowed_moves(problem.shape, "swap")
             free = replace(self._starting(self._shuffled()), allowed=swaps, always=())
             if swap_sums(free) and swaps_make_every_order(free):  # holes may cut the board in two
-                return final_board(free, search.with_options(workers=1).settle(free, until=has_answer))
+                return final_board(free, search.repeating().settle(free, until=has_answer))
         return random_fill(arrangement(problem), search, self._random)
 
     @cached_property
@@ -142,7 +141,7 @@ class Scrambler:
         if not self._suits_a_census:
             return self._climbed(search, distance)
         if self._layer is None or self._layer[0] != distance:
-            self._layer = distance, search.call("census", layer_at, merged, distance, search.options)
+            self._layer = distance, search.call("census", layer_at, merged, distance, search.request)
         _, layer = self._layer
         if not layer.numbers:
             hardest = self._about_hardest(layer.greatest)

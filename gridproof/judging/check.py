@@ -17,7 +17,7 @@ from gridproof.models.errors import InputError, counted
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
 from gridproof.models.reductions.parity import length_parity
 from gridproof.results import Judgement
-from gridproof.solvers.search.breadth_first import ends_after_exactly
+from gridproof.solvers.moves.exact.breadth_first import ends_after_exactly
 from gridproof.solving.search import Search, Unfinished, has_answer
 from gridproof.verify.ledger import Answer
 from gridproof.verify.replay import Rejected, check_fill, check_goal, play_plan
@@ -95,16 +95,16 @@ def read_claim(
 def answer_of(problem: Problem, search: Search, claim: Claim) -> Answer | None:
     """The replayed answer, or None if the claim is that there is none. Raises Rejected if it is invalid."""
     length = claim.cost if claim.moves is None else len(claim.moves)
-    if length is not None and not search.options.allows(length):
+    if length is not None and not search.settings.allows(length):
         raise Rejected(
-            f"it takes {counted(length, 'move')}, and at most {search.options.max_moves} are allowed"
+            f"it takes {counted(length, 'move')}, and at most {search.settings.max_moves} are allowed"
         )
     return None if claim.is_impossible else _replay(problem, search.aside(), claim)
 
 
 def _judge(problem: Problem, search: Search, claim: Claim, require_optimal: bool) -> Judgement:
     answer = answer_of(problem, search, claim)
-    search = search.with_options(max_moves=None)
+    search = search.but(max_moves=None)
     if answer is None:
         return _judge_impossible(search.settle(problem, until=has_answer))
     valid = Judgement(
@@ -183,7 +183,7 @@ def _require_reachable(problem: MoveProblem, search: Search, count: int) -> None
     if length_parity(problem) == (count + 1) % 2:
         parity = "even" if count % 2 else "odd"
         raise Rejected(f"the board cannot be reached in exactly {swaps}: it takes an {parity} number")
-    found = search.with_options(max_moves=count).settle(problem, until=has_answer)
+    found = search.but(max_moves=count).settle(problem, until=has_answer)
     if found.status == "impossible" or (found.lower_bound or 0) > count:
         raise Rejected(f"the board cannot be reached in {swaps}")
     if found.cost is None:
@@ -192,7 +192,7 @@ def _require_reachable(problem: MoveProblem, search: Search, count: int) -> None
     if found.cost == count or (can_waste_two and (count - found.cost) % 2 == 0):
         return
     # Equal tiles hide the parity, so nothing short of walking there will tell.
-    ends_there = search.call("search", ends_after_exactly, problem, count, search.options.effort)
+    ends_there = search.call("search", ends_after_exactly, problem, count, search.budget.effort)
     if ends_there is None:
         raise Unfinished(f"whether exactly {swaps} can reach the board is unknown: the effort ran out")
     if not ends_there:

@@ -41,7 +41,7 @@ class Jury:
     def _replayed(self, claim: Claim) -> Answer | None:
         """None if it says that there is no answer."""
         return answer_of(
-            self._problem, steady.for_a_route(self._problem, self.search.options.max_moves), claim
+            self._problem, steady.for_a_route(self._problem, self.search.settings.max_moves), claim
         )
 
     def _reference(self, claim: Claim) -> Answer | None:
@@ -56,7 +56,7 @@ class Jury:
         shape = self._problem.shape
         jury_moves = len(own.moves or ()) if own else 0
         ample = max(_LEAST_LIMIT, 2 * jury_moves, shape.size * (shape.height + shape.width) // 2)
-        return max(ample, self.search.options.max_moves or 0)
+        return max(ample, self.search.settings.max_moves or 0)
 
     def _answer(self, claim: Claim, reference: Answer | None) -> Answer | None:
         """The contestant's. If it shows only a board, the jury's answer may spare a search for its swaps."""
@@ -66,7 +66,7 @@ class Jury:
                 raise Rejected(self._beaten(claim.cost, reference.cost))
             is_same_board = self._problem.codes(claim.board or []) == reference.board
             can_spare = spare == 0 or (spare > 0 and spare % 2 == 0 and bool(reference.cost))
-            if is_same_board and can_spare and self.search.options.allows(claim.cost):
+            if is_same_board and can_spare and self.search.settings.allows(claim.cost):
                 return replace(reference, cost=claim.cost)
         try:
             return self._replayed(claim)
@@ -105,7 +105,7 @@ class Jury:
 
     @property
     def _full_search(self) -> Search:
-        return self.search.with_options(max_moves=None)
+        return self.search.but(max_moves=None)
 
     def _on_denial(self, reference: Answer | None, is_denied_by_jury: bool) -> Ruling:
         search = steady.for_an_answer(self._problem) if is_denied_by_jury else self._full_search

@@ -11,8 +11,9 @@ from gridproof.models.errors import InputError, Unsupported
 from gridproof.models.findings import Fill, Plan
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
 from gridproof.models.reductions import classes
-from gridproof.solvers.options import Options
-from gridproof.solvers.search.census import Layers, boards_by_distance
+from gridproof.solvers.census.layers import Layers, boards_by_distance
+from gridproof.solvers.request import AUTO, Request
+from gridproof.solvers.schedule.registry import DIRECT
 from gridproof.solving.answers import Answers
 from gridproof.solving.search import Search, Unfinished
 from gridproof.solving.ties import with_uniqueness
@@ -28,7 +29,7 @@ _BRIEF_SECONDS = 1.3  # in which to find a good plan, before any plan will do
 
 
 @dataclass(frozen=True, kw_only=True)
-class Request:
+class Demand:
     """What is to be proved beyond the status, and how."""
 
     unique: bool = False
@@ -73,12 +74,12 @@ def _unknown(result: Result) -> Statement:
     return Statement(replace(result, status="unknown", evidence=None), None)
 
 
-def of_result(instance: Instance, search: Search, result: Result, request: Request) -> Statement:
+def of_result(instance: Instance, search: Search, result: Result, demand: Demand) -> Statement:
     """The claim of a settled result. To be explained, an impossible fill is cut down to a clash."""
     problem = instance.problem
     if _is_open(result):
         return _unknown(result)
-    if result.status == "impossible" and request.explain and isinstance(problem, FillProblem):
+    if result.status == "impossible" and demand.explain and isinstance(problem, FillProblem):
         clash = find_clash(problem, search.aside("finding the reason"))
         return Statement(
             result, claim_of(instance, result, clash={"givens": clash.givens, "rules": clash.rules})
@@ -135,20 +136,24 @@ def _count(instance: Instance, search: Search) -> Statement:
     return Statement(result, claim_of(instance, result, count=len(boards), others=others))
 
 
-def _tabulate(problem: MoveProblem, options: Options) -> tuple[Layers, bytes]:
+def _tabulate(problem: MoveProblem, request: Request) -> tuple[Layers, bytes]:
     """In a worker: the census, and its table."""
-    layers = boards_by_distance(problem, options, MOST_LISTED)
+    layers = boards_by_distance(problem, request, MOST_LISTED)
     place_of = {tile: place for place, tile in enumerate(problem.tiles)}
     table = bytes(place_of[tile] for layer in layers for board in layer for tile in board)
     return Layers(list(map(len, layers)), layers[-1][0] if layers else None), table
 
 
 def _census(instance: Instance, search: Search) -> Statement:
+    if search.settings.backend not in (AUTO, DIRECT):
+        raise Unsupported(f"the {search.settings.backend} back end cannot take a census; direct can")
+    if search.settings.max_moves is not None:
+        raise InputError("a census covers every distance, so it takes no --max-moves")
     problem, merged = merged_for_census(instance, search)
     if problem.shape.size > MOST_CELLS:
         raise Unsupported(f"a census certificate takes boards of up to {MOST_CELLS} cells")
     try:
-        layers, table = search.call("census", _tabulate, merged, search.options)
+        layers, table = search.call("census", _tabulate, merged, search.request)
     except Unfinished as stop:
         return _unknown(Result(status="unknown", reason=str(stop)))
     result = Certified(**census_of(problem, merged, layers).to_dict())
@@ -206,17 +211,17 @@ def _at_least(instance: Instance, search: Search, least: int) -> Statement:
     return Statement(replace(result, lower_bound=least), claim_of(instance, result, lower_bound=least))
 
 
-def statement(instance: Instance, search: Search, request: Request) -> Statement:
-    """Search for what the request asks."""
-    if request.census:
+def statement(instance: Instance, search: Search, demand: Demand) -> Statement:
+    """Search for what the demand asks."""
+    if demand.census:
         return _census(instance, search)
     # How the answers were found is no part of the proof, so they may be found with any reduction.
-    search = search.with_options(plain=False, without=search.options.without - reductions.EVERY)
-    if request.count:
+    search = search.but(plain=False, without=search.settings.without - reductions.EVERY)
+    if demand.count:
         return _count(instance, search)
-    if request.at_least is not None:
-        return _at_least(instance, search, request.at_least)
+    if demand.at_least is not None:
+        return _at_least(instance, search, demand.at_least)
     result = search.settle(instance.problem)
-    if request.unique and result.board is not None:
+    if demand.unique and result.board is not None:
         return _unique(instance, search, result)
-    return of_result(instance, search, result, request)
+    return of_result(instance, search, result, demand)

@@ -1,27 +1,39 @@
-"""Find a proof that the answer to a question is no, and check it."""
+"""The engines that find a proof that the answer to a question is no, and check it.
+
+The scheduler runs them as it runs those that solve: the arguments first, and then a refutation and an
+exhaustion side by side, with a head start for the likelier.
+"""
 
 import json
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 
 from gridproof.models.cnf import history_steps
 from gridproof.models.cnf.formula import Formula
 from gridproof.models.cnf.recipe import REDUCTIONS, choose_recipe, encode
 from gridproof.models.errors import InputError
+from gridproof.models.findings import Complete, GaveUp
 from gridproof.models.problem import FillProblem, MoveProblem
 from gridproof.models.reductions import EVERY, arrangement, classes, cuts, waves
 from gridproof.models.structure.costs import horizon_for
 from gridproof.proving.elaborator import elaborate
 from gridproof.proving.witnesses import bound_proof, obstacle_proof, search_witness
-from gridproof.solvers.options import Options, OutOfEffort
-from gridproof.solvers.search.drivers import merged
+from gridproof.solvers.request import Request
+from gridproof.solvers.schedule.engine import Engine
+from gridproof.solvers.schedule.meter import Meter, Outlook
+from gridproof.solvers.schedule.registry import Entry
 from gridproof.verify.certificate import Proof
-from gridproof.verify.checker import Ground, check_proof
+from gridproof.verify.checker import check_proof
 from gridproof.verify.evidence.exhaustion import TooLarge
 from gridproof.verify.evidence.refutation import as_one_problem
 from gridproof.verify.question import Disproved, Question
+from gridproof.verify.replay import Rejected
 from gridproof.verify.results import CHECKABLE, Evidence
 
+PROVER = "prover"
+_SEARCHES = "refutation", "exhaustion"
+_SECONDS_TO_EXHAUST = 2.0
 _LONG_HORIZON = 9  # from so many moves on, a small space is sooner searched than refuted
 _MANY_ANSWERS = 1000  # and likewise with so many fills to set aside
 # CaDiCaL refutes histories about twice as fast if it neither simplifies the formula nor hunts for a model.
@@ -47,13 +59,13 @@ def _is_sooner_searched(question: Question) -> bool:
     return is_long and not _suits_histories(question)
 
 
-def _argument(question: Question, kind: Evidence, options: Options) -> Proof:
+def _argument(question: Question, kind: Evidence, request: Request) -> Proof:
     problem = question.problem
     proof = None
     if question.limit is None and not question.besides:
-        proof = obstacle_proof(problem, kind, options.left_out)
+        proof = obstacle_proof(problem, kind, request.settings.left_out)
     elif question.limit is not None and kind == "bound" and isinstance(problem, MoveProblem):
-        bound, proof = bound_proof(problem, EVERY - options.left_out)
+        bound, proof = bound_proof(problem, EVERY - request.settings.left_out)
         if bound <= question.limit:
             raise NoEvidence(f"the bound is {bound}, where {question.limit + 1} is needed")
     if proof is None:
@@ -61,21 +73,25 @@ def _argument(question: Question, kind: Evidence, options: Options) -> Proof:
     return proof
 
 
-def _exhaustion(question: Question, options: Options) -> Proof:
+def _exhaustion(question: Question, request: Request) -> Proof:
     """The checker does the search. It needs only to be told how to keep that small."""
     problem = question.problem
-    if options.plain:
+    if request.settings.plain:
         return Proof(evidence="exhaustion")
     if isinstance(problem, FillProblem):
         return Proof(evidence="exhaustion", witness=search_witness(problem))
-    may_merge = not question.besides and merged(problem, options) is not problem
+    may_merge = not question.besides and classes.merged(problem, request.settings.left_out) is not problem
     return Proof(evidence="exhaustion", reductions=[classes.NAME] if may_merge else [])
 
 
-def _recipes(question: Question, options: Options) -> Iterator[tuple[list[str], dict[str, int]]]:
+def _recipes(question: Question, request: Request) -> Iterator[tuple[list[str], dict[str, int]]]:
     """Each with its settings. A model of histories need not be a plan, so the exact recipe comes after."""
-    recipe = choose_recipe(as_one_problem(question), question.limit, options.left_out)
-    if waves.NAME in recipe and history_steps.NAME not in options.left_out and _suits_histories(question):
+    recipe = choose_recipe(as_one_problem(question), question.limit, request.settings.left_out)
+    if (
+        waves.NAME in recipe
+        and history_steps.NAME not in request.settings.left_out
+        and _suits_histories(question)
+    ):
         yield [history_steps.NAME if step == waves.NAME else step for step in recipe], _FOR_HISTORIES
     yield recipe, {}
 
@@ -92,24 +108,21 @@ def as_refutation(formula: Formula, recipe: list[str], drat: bytes) -> Proof:
     )
 
 
-def _refutation(question: Question, options: Options) -> Proof:
-    from gridproof.solvers.sat.solving import refute
+def _refutation(question: Question, request: Request) -> Proof:
+    from gridproof.solvers.backends.sat.solving import refute
 
     problem = as_one_problem(question)
     is_arrangement = isinstance(problem, MoveProblem) and question.limit is None
-    if is_arrangement and arrangement.NAME in options.left_out:
+    if is_arrangement and arrangement.NAME in request.settings.left_out:
         raise NoEvidence("without arrangement@1, a refutation covers only plans up to some length")
     horizon = (
         horizon_for(problem, question.limit)
         if isinstance(problem, MoveProblem) and not is_arrangement
         else None
     )
-    for recipe, settings in _recipes(question, options):
+    for recipe, settings in _recipes(question, request):
         formula = encode(problem, question.limit, recipe).formula
-        try:
-            drat = refute(formula, options, horizon, **settings)
-        except OutOfEffort:
-            raise NoEvidence("the effort limit was reached") from None
+        drat = refute(formula, request, horizon, **settings)
         if drat is not None:
             return as_refutation(formula, recipe, drat)
     if is_arrangement:
@@ -117,23 +130,47 @@ def _refutation(question: Question, options: Options) -> Proof:
     raise Disproved("its formula has a model, which is an answer that it denies")
 
 
-def _proof(question: Question, kind: Evidence, options: Options) -> Proof:
+def _proof(question: Question, kind: Evidence, request: Request) -> Proof:
     if kind == "refutation":
-        return _refutation(question, options)
-    proof = _exhaustion(question, options) if kind == "exhaustion" else _argument(question, kind, options)
+        return _refutation(question, request)
+    proof = _exhaustion(question, request) if kind == "exhaustion" else _argument(question, kind, request)
     return replace(proof, witness=json.loads(json.dumps(proof.witness)))  # as the file will give it
 
 
-def find_proof(question: Question, evidence: Evidence | None, options: Options) -> tuple[Proof, Ground]:
-    """A checked proof of this kind, or else of the cheapest. Raises NoEvidence, or Disproved."""
+@dataclass(frozen=True)
+class Found:
+    """A proof with the facts that its check has found, or the fault that it has found."""
+
+    outcome: tuple[Proof, Sequence[object]] | Rejected
+
+
+def _find(kind: Evidence, question: Question, request: Request, meter: Meter) -> Iterator[object]:
+    if kind == "exhaustion":  # which cannot pause, and so must not keep a refutation on its core waiting
+        meter.next_try(_SECONDS_TO_EXHAUST, 1)
+    try:
+        proof = _proof(question, kind, request)
+        yield Found((proof, check_proof(question, proof).facts))
+    except (NoEvidence, TooLarge, InputError) as excuse:
+        yield GaveUp(str(excuse))
+        return
+    except Rejected as fault:
+        yield Found(fault)
+    yield Complete()
+
+
+def _engine(kind: Evidence) -> Engine:
+    return Engine(solve=partial(_find, kind), outlook=Outlook.FAIR if kind in _SEARCHES else Outlook.SURE)
+
+
+BOUND, PARITY, REFUTATION, EXHAUSTION = map(_engine, CHECKABLE)
+
+
+def entries_for(question: Question, evidence: Evidence | None) -> list[Entry]:
+    """The engines for this kind of evidence, or else for all, the likeliest first."""
     kinds = [evidence] if evidence else list(CHECKABLE)
     if _is_sooner_searched(question):
         kinds.sort(key=lambda kind: kind == "refutation")
-    excuses = []
-    for kind in kinds:
-        try:
-            proof = _proof(question, kind, options)
-            return proof, check_proof(question, proof)
-        except (NoEvidence, TooLarge, InputError) as excuse:
-            excuses.append(str(excuse))
-    raise NoEvidence("; ".join(excuses))
+    return [
+        Entry(kind, PROVER, f"proving.evidence:{kind.upper()}", is_one_shot=kind in _SEARCHES)
+        for kind in kinds
+    ]

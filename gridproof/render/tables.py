@@ -29,8 +29,11 @@ def table(rows: Sequence[Mapping[str, Any]]) -> list[str]:
 
 
 def stats(calls: Sequence[Mapping[str, Any]]) -> list[str]:
-    """A line for each solver call."""
-    return table(calls) if calls else ["no solver was called"]
+    """A line for each engine, and for each call of a solver. A column that is empty is left out."""
+    if not calls:
+        return ["no solver was called"]
+    keys = [key for key in calls[0] if any(call[key] is not None for call in calls)]
+    return table([{key: call[key] for key in keys} for call in calls])
 
 
 def rulings(ruled: Sequence[Ruling]) -> list[str]:

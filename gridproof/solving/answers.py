@@ -13,7 +13,7 @@ from gridproof.models.findings import Complete, Fill, GaveUp, Impossible, Plan
 from gridproof.models.moves import effect_of
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
 from gridproof.models.structure.goal import only_goal
-from gridproof.solvers.method import Yields
+from gridproof.solvers.request import Wanted
 from gridproof.solving.search import Search
 from gridproof.verify.ledger import Answer, replayed
 from gridproof.verify.results import Result
@@ -52,10 +52,11 @@ class _Listing(ABC, Generic[Item]):
         if self.optimum.status != "optimal":
             self.is_complete = self.optimum.status == "impossible"
             return None
-        return self._search.with_options(optimum=self.optimum.cost)
+        return self._search.but(best_cost=self.optimum.cost, has_answer=True)
 
-    def _listed(self, problem: Problem, search: Search, wanted: Yields) -> Iterator[Item]:
-        with closing(search.findings(problem, wanted, self._most)) as findings:
+    def _listed(self, problem: Problem, search: Search, wanted: Wanted) -> Iterator[Item]:
+        request = search.request.but(wanted=wanted, most_answers=self._most)
+        with closing(search.findings(problem, request)) as findings:
             for backend, finding in findings:
                 self.backend = backend
                 match finding:
@@ -79,7 +80,7 @@ class _Listing(ABC, Generic[Item]):
         answer = replayed(problem, backend, finding)
         if self.optimum and answer.cost != self.optimum.cost:
             raise CheckFailed(f"{backend} lists a plan whose cost is not the optimum")
-        if not self._search.options.allows(len(answer.moves or ())):
+        if not self._search.settings.allows(len(answer.moves or ())):
             raise CheckFailed(f"{backend} lists a plan with more moves than are allowed")
         return answer
 
@@ -96,7 +97,7 @@ class Answers(_Listing[Board]):
     """The distinct finished boards, each replayed.
 
     A fill's cost plays no part. A move puzzle is solved first, unless its `optimum` is given. A caller that
-    needs only a few boards passes `most`, and the methods then stop by themselves.
+    needs only a few boards passes `most`, and the engines then stop by themselves.
     """
 
     def __init__(
@@ -110,7 +111,7 @@ class Answers(_Listing[Board]):
 
     def __iter__(self) -> Iterator[Board]:
         if isinstance(self._problem, FillProblem):
-            return self._listed(replace(self._problem, cost=None), self._search, Yields.LIST)
+            return self._listed(replace(self._problem, cost=None), self._search, Wanted.LIST)
         return self._final_boards(self._problem)
 
     def _final_boards(self, problem: MoveProblem) -> Iterator[Board]:
@@ -122,7 +123,7 @@ class Answers(_Listing[Board]):
             self.is_complete = True
             yield goal
         else:
-            yield from self._listed(problem, search, Yields.LIST)
+            yield from self._listed(problem, search, Wanted.LIST)
 
 
 def _synonyms(problem: MoveProblem) -> dict[str, Sequence[str]]:
@@ -134,7 +135,7 @@ def _synonyms(problem: MoveProblem) -> dict[str, Sequence[str]]:
 
 
 class Plans(_Listing[Names]):
-    """The optimal plans, each replayed. The methods try one name of each effect, which here gets them all."""
+    """The optimal plans, each replayed. The engines try one name of each effect, which here gets them all."""
 
     def __init__(self, problem: MoveProblem, search: Search) -> None:
         super().__init__(search)
@@ -148,11 +149,11 @@ class Plans(_Listing[Names]):
         search = self._at_optimum(self._problem)
         if search is None:
             return
-        if search.options.optimum == 0:
+        if search.request.known.best_cost == 0:
             self.is_complete = True
             yield ()
             return
-        for plan in self._listed(self._problem, search, Yields.PLANS):
+        for plan in self._listed(self._problem, search, Wanted.PLANS):
             for names in product(*(self._synonyms[name] for name in plan)):
                 if search.overdue:  # one plan may have very many spellings
                     self.reason = search.overdue

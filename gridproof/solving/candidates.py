@@ -46,8 +46,8 @@ class _Survey:
     def __init__(self, problem: FillProblem, search: Search, first: Sequence[int]) -> None:
         self._problem = problem
         self._search = search
-        self._brief = search.with_options(effort=min(search.options.effort or _EFFORT, _EFFORT))
-        self._random = Random(search.options.seed)
+        self._brief = search.but(effort=min(search.budget.effort or _EFFORT, _EFFORT))
+        self._random = Random(search.settings.seed)
         self._fills_wanted = _FEWEST_FILLS
         self._is_any_too_hard = False
         self._open = list(range(problem.shape.size))

@@ -1,27 +1,26 @@
-"""Run methods on a problem, and believe only what the ledger lets through."""
+"""Run engines on a problem, and believe only what the ledger lets through."""
 
 from collections.abc import Callable, Generator
 from contextlib import closing
 from dataclasses import dataclass, field, replace
+from math import inf
 from typing import Any, TypeVar
 
-from gridproof.models.findings import Finding
+from gridproof.models.findings import Finding, GaveUp, beyond_horizon
 from gridproof.models.problem import MoveProblem, Problem
 from gridproof.progress import Progress
 from gridproof.runtime.clock import Clock
 from gridproof.runtime.jobs import Crashed, Job
 from gridproof.runtime.processes import Processes
-from gridproof.solvers import lanes
-from gridproof.solvers.method import Yields
-from gridproof.solvers.options import Options
-from gridproof.solvers.portfolio import AUTO, Portfolio
-from gridproof.solvers.search.drivers import beyond_horizon
+from gridproof.solvers.request import AUTO, Budget, Request, Settings, Wanted
+from gridproof.solvers.schedule import registry, workers
 from gridproof.verify.ledger import Answer, Ledger
 from gridproof.verify.results import Result
 
 T = TypeVar("T")
 
 DEFAULT_SECONDS = 60.0
+_ENDLESS_EFFORT = 2**31 - 1
 
 
 class Unfinished(Exception):
@@ -35,17 +34,31 @@ def has_answer(ledger: Ledger) -> bool:
 
 @dataclass(frozen=True)
 class Search:
-    """How the searches of one request are to run: on which back end, with which options, and until when."""
+    """A request in the parent process, which runs the engines and checks what they find."""
 
-    backend: str
-    options: Options
-    clock: Clock
+    request: Request
     has_limit: bool = True  # whether the user gave a limit of time or of effort
     progress: Progress = field(default_factory=Progress)
 
+    @property
+    def settings(self) -> Settings:
+        return self.request.settings
+
+    @property
+    def budget(self) -> Budget:
+        return self.request.budget
+
+    @property
+    def clock(self) -> Clock:
+        return self.request.budget.clock
+
+    def but(self, **changes: Any) -> "Search":
+        """The same search, with these fields of its request changed."""
+        return replace(self, request=self.request.but(**changes))
+
     def anew(self) -> "Search":
         """For one of many boards, each of which gets the whole time limit."""
-        return replace(self, clock=self.clock.anew(self.clock.limit))
+        return self.but(clock=self.clock.anew(self.clock.limit))
 
     def aside(self, stage: str | None = None) -> "Search":
         """For a question on the side, whose costs and bounds are not the request's."""
@@ -54,38 +67,31 @@ class Search:
 
     def within(self, seconds: float) -> "Search":
         """For a question that may take only so much of the time that is left."""
-        return replace(self, clock=self.clock.within(seconds))
+        return self.but(clock=self.clock.within(seconds))
 
-    def on(self, backend: str) -> "Search":
-        """The same search on another back end."""
-        return replace(self, backend=backend)
-
-    def with_options(self, **changes: Any) -> "Search":
-        """The same search, with these fields of its options changed."""
-        return replace(self, options=replace(self.options, **changes))
+    def repeating(self) -> "Search":
+        """For a search that must give the same answer on every run, and so counts its steps."""
+        return self.but(workers=1, effort=self.budget.effort or _ENDLESS_EFFORT)
 
     @property
     def overdue(self) -> str | None:
         """The reason to give if time is up, and else None."""
         return None if self.clock.remaining() else self.clock.overdue
 
-    def can_find(self, problem: Problem, wanted: Yields) -> bool:
-        """Whether some method that this search may use yields that."""
-        return Portfolio(self.backend, problem, self.options, wanted).is_able()
-
-    def findings(
-        self, problem: Problem, wanted: Yields, most: int | None = None
-    ) -> Generator[tuple[str, Finding], None, None]:
+    def findings(self, problem: Problem, request: Request) -> Generator[tuple[str, Finding], None, None]:
         """Unchecked findings, each with its back end. Raises Unsupported if every back end refuses."""
-        return lanes.findings(Portfolio(self.backend, problem, self.options, wanted), self.clock, most)
+        return workers.findings(registry.allowed_by(request.settings), problem, request)
 
     def settle(
         self, problem: Problem, until: Callable[[Ledger], object] | None = None, known: Answer | None = None
     ) -> Result:
         """Search until the problem is settled, or the ledger passes the test `until`, or time is up."""
         ledger = Ledger(problem, known)
+        search = self.but(wanted=Wanted.OPTIMUM, clock=self.clock.within(inf))  # which `settle_after` may cut
+        if known:
+            search.request.learn_of_answer(known.cost)
         self.progress.maximizes = problem.maximizes
-        with closing(self.findings(problem, Yields.OPTIMUM)) as findings:
+        with closing(self.findings(problem, search.request)) as findings:
             for backend, finding in findings:
                 ledger.record(backend, finding)
                 self.progress.best = problem.signed(ledger.best.cost) if ledger.best else None
@@ -93,19 +99,21 @@ class Search:
                 if ledger.is_settled or (until and until(ledger)):
                     break
                 if self._is_beyond_horizon(ledger):
-                    result = ledger.result(beyond_horizon(self.options).reason)
+                    result = ledger.result(beyond_horizon(self.settings.max_moves).reason)
                     is_argued = ledger.bound is not None and ledger.bound.reductions is not None
                     return replace(result, by_argument=is_argued and ledger.best is None)
-        result = ledger.result(self.overdue)
-        if result.backend is None and self.backend != AUTO:
-            return replace(result, backend=self.backend)
+                if isinstance(finding, GaveUp) and finding.is_final:
+                    break
+        result = ledger.result(search.overdue)
+        if result.backend is None and self.settings.backend != AUTO:
+            return replace(result, backend=self.settings.backend)
         return result
 
     def _is_beyond_horizon(self, ledger: Ledger) -> bool:
         """Whether it is shown that every plan is longer than is allowed."""
         if not isinstance(ledger.problem, MoveProblem) or ledger.problem.costs or ledger.bound is None:
             return False
-        return not self.options.allows(ledger.bound.cost)
+        return not self.settings.allows(ledger.bound.cost)
 
     def call(self, name: str, function: Callable[..., T], *arguments: Any) -> T:
         """What the function returns in a worker. Raises Unfinished if it crashes or time runs out."""

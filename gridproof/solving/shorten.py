@@ -25,7 +25,7 @@ from gridproof.models.errors import InputError, Unsupported, counted
 from gridproof.models.findings import Plan
 from gridproof.models.moves import Move
 from gridproof.models.problem import MoveProblem
-from gridproof.solvers.methods import DIRECT
+from gridproof.solvers.schedule.registry import DIRECT
 from gridproof.solving.search import Search
 from gridproof.verify.ledger import Answer, replayed
 from gridproof.verify.replay import check_plan
@@ -42,8 +42,8 @@ _Board = tuple[int, ...]
 
 def as_answer(problem: MoveProblem, search: Search, plan: Sequence[Move]) -> Answer:
     """The player's plan, replayed. Raises Rejected if it does not solve the problem."""
-    if not search.options.allows(len(plan)):
-        most = search.options.max_moves
+    if not search.settings.allows(len(plan)):
+        most = search.settings.max_moves
         raise InputError(f"--from: the plan has {counted(len(plan), 'move')}, and --max-moves allows {most}")
     names = tuple(move.name for move in plan)
     return Answer(SOURCE, check_plan(problem, names), problem.cost_of_plan(names), names)
@@ -110,7 +110,7 @@ class _Shortener:
     def _offer(self, plan: Sequence[Move]) -> bool:
         """Keep the plan if it is better, and say whether it was."""
         answer = replayed(self._problem, SOURCE, Plan(tuple(move.name for move in plan)))
-        is_better = (answer.cost or 0) < (self.best.cost or 0) and self._search.options.allows(len(plan))
+        is_better = (answer.cost or 0) < (self.best.cost or 0) and self._search.settings.allows(len(plan))
         if is_better:
             self.best = answer
         return is_better
@@ -167,8 +167,11 @@ class _Shortener:
             stretch = replace(stretch, conditions=(), target=end)
         names = tuple(move.name for move in moves)
         known = Answer(SOURCE, end, stretch.cost_of_plan(names), names)
-        search = self._search.on(DIRECT).with_options(
-            effort=_STRETCH_EFFORT, workers=1, max_moves=None if stretch.costs else len(moves) - 1
+        search = self._search.but(
+            backend=DIRECT,
+            effort=_STRETCH_EFFORT,
+            workers=1,
+            max_moves=None if stretch.costs else len(moves) - 1,
         )
         result = search.settle(stretch, known=known)
         return [stretch.allowed[name] for name in result.moves or ()], result.status == "optimal"

@@ -9,8 +9,7 @@ from gridproof.models.errors import CheckFailed, Unsupported
 from gridproof.models.problem import FillProblem, Problem
 from gridproof.models.regions import symmetries
 from gridproof.models.rules import tree
-from gridproof.solvers.methods import LOCAL
-from gridproof.solvers.portfolio import finds_only_answers
+from gridproof.solvers.schedule.registry import LOCAL, PROVE_NOTHING
 from gridproof.solving.answers import Answers
 from gridproof.solving.search import Search
 from gridproof.verify.replay import Rejected, check_fill
@@ -46,7 +45,7 @@ def least_fill(problem: FillProblem, search: Search, result: Result) -> Result:
 
 def _another_by_chance(problem: FillProblem, search: Search, result: Result) -> Grid | None:
     """Another fill, where a quick method found the first: a listing of such a puzzle may never begin."""
-    if not finds_only_answers(result.backend) or problem.cost is not None:
+    if result.backend not in PROVE_NOTHING or problem.cost is not None:
         return None
     board = problem.codes(result.board or [])
     for order in list(symmetries(problem.shape))[1:]:
@@ -54,9 +53,7 @@ def _another_by_chance(problem: FillProblem, search: Search, result: Result) -> 
         with suppress(Rejected):
             check_fill(problem, image)
             return problem.rows(image)
-    reseeded = (
-        search.on(LOCAL).within(_CHANCE_SECONDS).with_options(seed=search.options.seed + 1, plain=False)
-    )
+    reseeded = search.within(_CHANCE_SECONDS).but(backend=LOCAL, seed=search.settings.seed + 1, plain=False)
     try:
         other = reseeded.settle(problem).board
     except Unsupported:

@@ -8,7 +8,7 @@ from gridproof.models.errors import Unsupported
 from gridproof.models.problem import Condition, FillProblem, Problem
 from gridproof.models.reductions.arrangement import arrangement
 from gridproof.render.clash import described_clash
-from gridproof.solvers.portfolio import AUTO
+from gridproof.solvers.request import AUTO
 from gridproof.solving.search import Search
 from gridproof.verify.results import Result
 
@@ -36,10 +36,8 @@ class _Trials:
 
     def __init__(self, problem: FillProblem, search: Search, fixed: list[Condition]) -> None:
         self._problem = problem
-        self._search = (
-            search.within(_SECONDS)
-            .on(AUTO)
-            .with_options(plain=False, without=frozenset(), sat_solver=None, cpsat={})
+        self._search = search.within(_SECONDS).but(
+            backend=AUTO, plain=False, without=frozenset(), sat_solver=None, cpsat={}
         )
         self._fixed = fixed
         self.all_decided = True

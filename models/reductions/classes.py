@@ -10,7 +10,7 @@ Side condition: none. Where everything is told apart, nothing changes.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Container, Hashable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from random import Random
@@ -94,3 +94,8 @@ def real_tiles(
         for tiles in members.values():
             random.shuffle(tiles)
     return [members[merged].pop() for merged in board]
+
+
+def merged(problem: MoveProblem, without: Container[str]) -> MoveProblem:
+    """The problem over classes of tiles, unless those are left out."""
+    return problem if NAME in without else merge_classes(problem)

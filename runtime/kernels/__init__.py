@@ -144,9 +144,9 @@ def _digest(key: object) -> str:
     return hashlib.sha256(repr(key).encode()).hexdigest()[:12]
 
 
-def is_cached(kernel: Kernel) -> bool:
-    """A quick guess, which loads nothing."""
-    return store.holds(_source_name(kernel))
+def any_loaded() -> bool:
+    """Whether this process has paid for loading LLVM."""
+    return bool(_loaded)
 
 
 def _compile(kernel: Kernel, layout: Layout, machine: Any, title: str, name: str) -> bytes:
@@ -194,6 +194,11 @@ class Compiled:
     def is_loaded(self) -> bool:
         """Whether a call has already paid for loading it."""
         return any(kernel is self._kernel for kernel, _ in list(_loaded))
+
+    @property
+    def is_cached(self) -> bool:
+        """A quick guess, which loads nothing."""
+        return store.holds(_source_name(self._kernel))
 
     def given(self, *first: Any) -> "Compiled":
         """With these as its first arguments, laid out once. Their arrays must then keep their lengths."""

@@ -24,7 +24,7 @@ from benchmarks.harness import (
 )
 from gridproof.models.grounding import ground_puzzle
 from gridproof.models.shape import Rows
-from gridproof.proving.samples import all_boards
+from gridproof.crosschecking.samples import all_boards
 
 _CERTIFICATE = SCRATCH / "certificate.zip"
 _FORMULA = SCRATCH / "formula.cnf"

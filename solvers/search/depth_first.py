@@ -15,7 +15,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from gridproof.runtime.kernels import Ints, Kernel, zeros
 from gridproof.runtime.threads import on_each
-from gridproof.solvers.options import Meter
+from gridproof.solvers.schedule.meter import Meter
 
 Tables = TypeVar("Tables")
 Path = TypeVar("Path")
@@ -135,14 +135,17 @@ class Walks:
         self.nodes += max(visited)
         return list(visited)
 
-    def rounds(self, meter: Meter, most_nodes: int) -> Iterator[list[Any]]:
-        """The paths that each round finds, until the search is over. They move on with the next round."""
+    def rounds(self, meter: Meter, most_nodes: int, nodes_a_step: int = 1) -> Iterator[list[Any]]:
+        """The paths that each round finds, until the search is over. They move on with the next round.
+
+        With `nodes_a_step`, an effort buys about as much time here as in a search in Python.
+        """
         meter.spend()  # the last round is free, so searches of one round each could go on for ever
         while not self.is_over:
-            visited = self.proceed(meter.grant(most_nodes))
+            visited = self.proceed(int(min(most_nodes, (meter.steps_left + 1) * nodes_a_step)))
             yield self.found
             if not self.is_over:
-                meter.spend(sum(visited))
+                meter.spend(sum(visited) / nodes_a_step)
 
     def finds(self, meter: Meter, most_nodes: int) -> Iterator[Any]:
         """Each path, while it stands at a leaf that was found."""

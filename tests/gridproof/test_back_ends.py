@@ -23,7 +23,18 @@ from tests.drawing import fill_puzzle, move_puzzle, seeds
 from tests.support import COMMAND, EXAMPLES, HARDEST_SANSU, RANDOM_SHIFT, eventually, is_running
 
 SANSU = str(EXAMPLES / "sansu.txt")
-KEYS = ["backend", "horizon", "variables", "constraints", "conflicts", "outcome", "seconds"]
+KEYS = [
+    "backend",
+    "engine",
+    "outlook",
+    "turns",
+    "horizon",
+    "variables",
+    "constraints",
+    "conflicts",
+    "outcome",
+    "seconds",
+]
 HONEST = """
 from pysat.formula import CNF
 from pysat.solvers import Solver
@@ -51,7 +62,9 @@ def test_stats_has_a_row_for_each_horizon(backend, cli):
     _, out, err = cli("solve", "sansu", SANSU, "--backend", backend, "--stats", "--json")
     rows = json.loads(out)["stats"]
     assert [(row["horizon"], row["outcome"]) for row in rows] == [(4, "unsatisfiable"), (5, "satisfiable")]
-    assert all(list(row) == KEYS and None not in row.values() for row in rows) and "constraints" in err
+    assert (
+        all(list(row) == KEYS and None not in map(row.get, KEYS[4:]) for row in rows) and "constraints" in err
+    )
 
 
 def test_stats_gives_the_size_of_the_formula_that_export_writes():
@@ -63,8 +76,9 @@ def test_stats_gives_the_size_of_the_formula_that_export_writes():
 
 
 def test_a_direct_search_is_a_row_with_no_size():
-    [row] = gridproof.solve("sansu", HARDEST_SANSU, backend="direct", stats=True).stats
-    assert (row["backend"], row["variables"], row["outcome"]) == ("direct", None, "answer")
+    rows = gridproof.solve("sansu", HARDEST_SANSU, backend="direct", stats=True).stats
+    assert {(row["backend"], row["variables"]) for row in rows} == {("direct", None)}
+    assert [row["outcome"] for row in rows].count("answer") == 1
 
 
 @pytest.mark.parametrize("name", ["glucose4", "kissat", "lingeling", "minisat-gh", "cadical300"])

@@ -14,7 +14,7 @@ from gridproof.io.instances import Instance
 from gridproof.io.puzzles import load
 from gridproof.models.grounding import ground_puzzle
 from gridproof.proving.certify import certified
-from gridproof.proving.claims import Request
+from gridproof.proving.claims import Demand
 
 SHIFTED = "1 2 3\n6 4 5\n7 8 9"  # L2 sorts it, and without L2 it takes R2 twice
 OBLONG = "1 4 2\n3 5 6"
@@ -204,7 +204,7 @@ def test_a_certificate_keeps_the_meaning_that_it_had(keys, rows, tmp_path):
     """It is made as an earlier release made it, from the puzzle as it stands."""
     puzzle = load("swapgame").replace(**keys)
     instance = Instance(puzzle, Reading(rows), ground_puzzle(puzzle, rows))
-    result, certificate = certified(instance, start_search({}), Request())
+    result, certificate = certified(instance, start_search({}), Demand())
     (tmp_path / "c.zip").write_bytes(certificate)
     for given_puzzle, given_board in product([None, puzzle], [None, rows]):
         with warnings.catch_warnings(record=True, action="always") as caught:

@@ -13,9 +13,8 @@ import gridproof
 from gridproof import InputError
 from gridproof.io import answers
 from gridproof.models.cnf.formula import Formula
-from gridproof.solvers.options import Options
-from gridproof.solvers.sat.engines import Engine, require_solver
-from tests.support import ground
+from gridproof.solvers.backends.sat.oracles import Oracle, require_solver
+from tests.support import asked, ground
 
 LO_SHU = [[8, 1, 6], [3, 5, 7], [4, 9, 2]]
 SUDOKU = "53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79"
@@ -199,4 +198,4 @@ def test_a_solver_that_keeps_no_statistics(monkeypatch):
     formula = Formula()
     literal = formula.new("x")
     formula.clauses.append([literal])
-    assert literal in Engine(formula, Options()).solve()
+    assert literal in Oracle(formula, asked()).solve()

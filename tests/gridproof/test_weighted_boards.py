@@ -7,8 +7,8 @@ from random import Random
 import pytest
 
 import gridproof
+from gridproof.crosschecking.samples import all_boards
 from gridproof.generating.walks import walk_back
-from gridproof.proving.samples import all_boards
 from tests import oracle
 from tests.gridproof.test_pictures import texts
 from tests.gridproof.test_returned import REMOTE, plant, with_keys

@@ -110,14 +110,13 @@ def test_a_crosscheck_says_where_an_argument_answered(cli):
     assert "on 1 board a shared argument" in cli("crosscheck", "magic", "--size", "2")[2]
 
 
-def test_the_time_shown_leaves_out_compiling_but_not_an_extension(monkeypatch):
+def test_the_time_shown_leaves_out_compiling(monkeypatch):
     monkeypatch.setattr(clock, "monotonic", lambda: 0)
     whole = clock.Clock(10)
     part = whole.anew(10).within(5)
     monkeypatch.setattr(clock, "monotonic", lambda: 7)
     part.excuse(4)
-    whole.extend(1)
-    assert (whole.elapsed(), whole.remaining(), part.remaining()) == (3, 8, 2)
+    assert (whole.elapsed(), whole.remaining(), part.remaining()) == (3, 7, 2)
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,7 @@ def test_a_rule_that_the_target_implies_changes_nothing():
 @pytest.mark.parametrize("more", [{"always": ["r1c1 != r1c2"]}, {"move_cost": "2 if '1' in moved else 1"}])
 def test_the_shift_planners_stay_in_use(more):
     board = [list(row) for row in RANDOM_SHIFT.split()]
-    result = solve_here("anytime", ground(SHIFT | more, board), effort=1_000_000)
+    result = solve_here("searches", ground(SHIFT | more, board), effort=1_000_000)
     assert oracle.cost_of(SHIFT | more, board, result.moves) == result.cost < 90  # the construction takes 135
 
 
@@ -43,7 +43,7 @@ def test_a_goal_of_rules_is_reached_through_a_layout():
         [7, 21, 13, 2, 18],
         [24, 5, 16, 20, 11],
     ]
-    result = solve_here("anytime", ground(keys, board), effort=4_000_000)
+    result = solve_here("searches", ground(keys, board), effort=4_000_000)
     assert oracle.solves(keys, board, result.moves) and result.cost < 40
 
 

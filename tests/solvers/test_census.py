@@ -5,11 +5,10 @@ from itertools import permutations
 import pytest
 
 from gridproof.models.orderings import count_orderings
-from gridproof.solvers.options import Options
-from gridproof.solvers.search.census import layers
+from gridproof.solvers.census.layers import layers
 from tests import oracle
 from tests.drawing import move_puzzle, seeds
-from tests.support import ground
+from tests.support import asked, ground
 
 
 @pytest.mark.parametrize("seed", seeds(60))
@@ -22,6 +21,6 @@ def test_census(seed):
     while rings[-1]:
         left = {cells: near for cells, near in left.items() if cells not in rings[-1]}
         rings.append({cells for cells, near in left.items() if near & rings[-1]})
-    found = layers(problem, Options())
+    found = layers(problem, asked())
     assert found.sizes == [len(ring) for ring in rings[:-1]]
     assert found.farthest in (rings[-2] if found.sizes else [None])

@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from gridproof.solvers.special.shifts import construction
+from gridproof.solvers.moves.shifts import construction
 from tests import oracle
 from tests.drawing import seeds
 from tests.support import ground, solve_here

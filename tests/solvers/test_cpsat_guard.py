@@ -3,9 +3,8 @@
 import pytest
 from ortools.sat.python import cp_model
 
-from gridproof.solvers.options import Options
 from gridproof.verify.ledger import Ledger
-from tests.support import HARDEST_SANSU, empty, findings_here, ground, list_here
+from tests.support import HARDEST_SANSU, asked, empty, findings_here, ground, list_here
 
 CHEAPEST = {"values": "range(1, 5)", "rules": ["distinct(cells)"], "minimize": "cells[0] + 2 * cells[1]"}
 
@@ -26,7 +25,7 @@ def plant(monkeypatch, spoil):
 
 def result_of(problem, workers):
     ledger = Ledger(problem)
-    for finding in findings_here("cpsat", problem, Options(workers=workers)):
+    for finding in findings_here("cpsat", problem, asked(workers=workers)):
         ledger.record("cpsat", finding)
     return ledger.result()
 

@@ -6,12 +6,14 @@ from math import factorial
 import pytest
 
 import gridproof
-from gridproof.solvers.options import Options
-from gridproof.solvers.search import census, census_hashed, factor
-from gridproof.solvers.search.pace import Pace
+from gridproof.runtime.clock import Clock
+from gridproof.runtime.memory import MemoryLimit
+from gridproof.solvers.census import layers as census
+from gridproof.solvers.moves.factor import planner as factor
+from gridproof.solvers.schedule.meter import Pace
 from tests import oracle
 from tests.groups import M11, M12, RINGS, RUBIK, RUBIK_COLOURS, TOPSPIN, drawn, row_puzzle, scrambled
-from tests.support import ground, solve_here
+from tests.support import asked, ground, solve_here
 
 
 def test_every_small_board_that_has_a_plan_gets_one():
@@ -49,7 +51,7 @@ def test_a_longer_try_shortens_the_plan_of_a_cube_and_repeats():
     board = scrambled(keys, 3)
 
     def plans():
-        [planner] = factor.planners(ground(keys, board), 1)
+        planner = factor.FactorPlanner(ground(keys, board), 1)
         return list(planner.plans(Pace(1_500_000, True, planner.speed), 0, None))
 
     found = plans()
@@ -68,7 +70,7 @@ def test_the_census_of_few_boards_among_many_orderings():
     assert found.distances == [sizes[cost] for cost in range(len(sizes))]
     assert found.unreachable == factorial(26) - 7920
     assert costs[oracle.flat(found.board)] == max(sizes)
-    layer = census.layer_at(ground(keys, [tiles]), 5, Options())
+    layer = census.layer_at(ground(keys, [tiles]), 5, asked())
     assert list(map(layer.board_numbered, layer.numbers)) == sorted(b for b in costs if costs[b] == 5)
 
 
@@ -79,7 +81,6 @@ def test_a_large_group_is_refused_a_census_with_no_search(puzzle):
 
 
 def test_a_census_that_outgrows_its_table_is_refused(monkeypatch):
-    monkeypatch.setattr(census_hashed, "_MOST_BYTES", 4000)
     problem = ground({"moves": "swap", "target": "sorted", "guard": "moved[0] > 0"}, [[1, 2, 3], [4, 5, 6]])
-    with pytest.raises(gridproof.InputError, match="a census takes up to 300 boards"):
-        census.layers(problem, Options())
+    with pytest.raises(gridproof.InputError, match="a census takes up to 166 boards"):
+        census.layers(problem, asked(clock=Clock(memory=MemoryLimit(8e-6))))  # half of it, at 24 bytes

@@ -5,13 +5,13 @@ from random import Random
 import pytest
 
 import gridproof
-from gridproof.solvers.options import Options
-from gridproof.solvers.special.sums.counter import Counter
-from gridproof.solvers.special.sums.fill_symmetry import symmetry_group
-from gridproof.solvers.special.sums.linear_fill import as_linear_fill
+from gridproof.solvers.fill.sums.counter import Counter
+from gridproof.solvers.fill.sums.fill_symmetry import symmetry_group
+from gridproof.solvers.fill.sums.linear_fill import as_linear_fill
+from gridproof.solvers.schedule.meter import Meter
 from tests import oracle
 from tests.drawing import linear_puzzle, seeds
-from tests.support import empty, ground, list_here, solve_here
+from tests.support import asked, empty, ground, list_here, solve_here
 
 
 def is_magic(rows):
@@ -22,7 +22,7 @@ def is_magic(rows):
 
 
 def counted(counter, cores=1, part=0, parts=1):
-    return sum(tally.fills for tally in counter.tallies(Options(workers=cores, part=(part, parts))))
+    return sum(tally.fills for tally in counter.tallies(asked(workers=cores, part=(part, parts)), Meter()))
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,10 @@ from random import Random
 import pytest
 
 from gridproof.models.errors import InputError
-from gridproof.solvers.search import gap, route
-from gridproof.solvers.search.pace import Pace
+from gridproof.solvers.moves.factor import gap
+from gridproof.solvers.moves.route import planner as route
+from gridproof.solvers.schedule.meter import Pace
+from gridproof.solvers.schedule.needs import first_unmet
 from tests import oracle
 from tests.drawing import seeds
 from tests.mixed import features_of, mixed_puzzle
@@ -19,9 +21,10 @@ SLIDING = SORTED | {"moves": "swap", "guard": "a == 0 or b == 0"}
 
 def tried(problem, steps, seed=0, to_beat=None):
     """The plan of one counted try, if it has one."""
-    for planner in route.planners(problem, threads=1):
-        return next(planner.plans(Pace(steps, True, planner.speed), seed, to_beat), None)
-    return None
+    if first_unmet(route.ENGINE.needs, problem):
+        return None
+    planner = route.RoutePlanner(problem, threads=1)
+    return next(planner.plans(Pace(steps, True, planner.speed), seed, to_beat), None)
 
 
 def scrambled(keys, side):
@@ -89,6 +92,6 @@ def test_a_try_gives_no_plan_that_is_not_shorter():
 def test_moves_that_need_a_gap_are_factorised_into_its_round_trips(moves, side):
     keys = SORTED | {"moves": moves, "guard": "0 in moved"}
     board = scrambled(keys, side)
-    (planner,) = gap.planners(ground(keys, board), threads=1)
+    planner = gap.ENGINE.solve.make(ground(keys, board), 1)
     plan = next(planner.plans(Pace(300_000, True, planner.speed), 0, None))
     assert oracle.solves(keys, board, plan)

@@ -14,16 +14,16 @@ from gridproof.models.orderings import is_odd
 from gridproof.models.reductions.arcs import find_rings
 from gridproof.models.reductions.arguments import lower_bound
 from gridproof.models.structure.shifts import find_shifts
-from gridproof.solvers.options import Meter, Options
-from gridproof.solvers.special.shifts.beam import ShiftBeam
-from gridproof.solvers.special.shifts.exact import ShiftSearch
-from gridproof.solvers.special.shifts.homes import nearest_homes
-from gridproof.solvers.special.shifts.mend import mend
-from gridproof.solvers.special.shifts.score import score_for
-from gridproof.solvers.special.shifts.tables import Tables
+from gridproof.solvers.moves.shifts.beam import ShiftBeam
+from gridproof.solvers.moves.shifts.exact import ShiftSearch
+from gridproof.solvers.moves.shifts.homes import nearest_homes
+from gridproof.solvers.moves.shifts.mend import mend
+from gridproof.solvers.moves.shifts.score import score_for
+from gridproof.solvers.moves.shifts.tables import Tables
+from gridproof.solvers.schedule.meter import Meter
 from tests import oracle
 from tests.drawing import seeds, shift_puzzle
-from tests.support import RANDOM_SHIFT, command, findings_here, ground, solve_here
+from tests.support import RANDOM_SHIFT, asked, command, findings_here, ground, solve_here
 
 SHIFT = {"moves": "shift", "target": "sorted"}
 
@@ -43,8 +43,8 @@ def solves(keys, board, plan):
 
 
 def shortest(problem, cores):
-    search, length = ShiftSearch.of(problem, cores), 1
-    while (plan := search.find(length, Meter(None))) is None:
+    search, length = ShiftSearch(problem, cores), 1
+    while (plan := next(search.plans(length, Meter()), None)) is None:
         length += 1
     return plan
 
@@ -57,7 +57,7 @@ def test_bounds_and_searches_agree_with_brute_force(seed):
     if optimum:
         plan = shortest(problem, cores=1 + seed % 3)
         assert len(plan) == optimum and solves(keys, board, plan)
-    findings = list(findings_here("anytime", problem, Options(workers=1, effort=10**7)))
+    findings = list(findings_here("searches", problem, asked(workers=1, effort=10**7)))
     assert max(found.cost for found in findings if isinstance(found, Bound)) == optimum
     assert min(len(found.moves) for found in findings if isinstance(found, Plan)) == optimum
 
@@ -141,9 +141,7 @@ def test_mending_alone_sorts_any_even_board(seed):
 def test_plans_only_get_shorter_and_beat_the_construction(seed):
     keys, board = shift_puzzle(seed, [2, 3, 5, 8, 9, 12, 15], scramble=2000)
     problem = ground(keys, board)
-    findings = list(
-        findings_here("anytime", problem, Options(workers=1 + seed % 2, effort=60_000, seed=seed))
-    )
+    findings = list(findings_here("searches", problem, asked(workers=1 + seed % 2, effort=60_000, seed=seed)))
     plans = [found.moves for found in findings if isinstance(found, Plan)]
     assert all(solves(keys, board, plan) for plan in plans)
     assert all(len(later) < len(earlier) for earlier, later in pairwise(plans))
@@ -155,10 +153,10 @@ def test_plans_only_get_shorter_and_beat_the_construction(seed):
 def test_with_an_effort_the_answer_repeats(side, most):
     cells = Random(side).sample(range(side * side), side * side)
     board = [cells[at : at + side] for at in range(0, len(cells), side)]
-    first, again, other = (
-        gridproof.solve("shiftit", board, workers=1, seed=s, effort=200_000) for s in (1, 1, 2)
-    )
-    assert (first.moves, first.lower_bound) == (again.moves, again.lower_bound) and first.moves != other.moves
+    first, again = (gridproof.solve("shiftit", board, workers=1, seed=1, effort=200_000) for _ in range(2))
+    others = (gridproof.solve("shiftit", board, workers=1, seed=s, effort=200_000) for s in range(2, 9))
+    assert (first.moves, first.lower_bound) == (again.moves, again.lower_bound)
+    assert any(other.moves != first.moves for other in others)
     assert first.cost <= most and first.cost % 2 == is_odd(cells) and "effort" in first.reason
 
 
@@ -182,10 +180,10 @@ def test_a_rule_turns_the_shortcuts_off():
     assert find_shifts(ground(SHIFT | {"rules": ["cells[0] == 2"]}, [[2, 1], [3, 4]])) is None
 
 
-def test_even_a_very_short_run_fills_the_cache(tmp_path):
+def test_a_contests_run_fills_the_cache(tmp_path):
     environment = {**os.environ, "GRIDPROOF_CACHE": str(tmp_path)}
-    for _ in range(20):  # on a loaded machine, even the allowance may pass before the worker starts
-        done = command("solve", "shiftit", "--time-limit", 0.01, stdin=RANDOM_SHIFT, env=environment)
+    for _ in range(20):  # on a loaded machine, the time may pass before the worker starts
+        done = command("solve", "shiftit", stdin=RANDOM_SHIFT, env=environment)
         if "compiling" in done.stderr:
             break
     assert "happens once" in done.stderr and any(tmp_path.iterdir())

@@ -9,10 +9,10 @@ import pytest
 import gridproof
 from gridproof.models.errors import Unsupported
 from gridproof.models.findings import Plan
-from gridproof.solvers.options import Options, OutOfEffort
+from gridproof.solvers.schedule.meter import OutOfEffort
 from tests import oracle
 from tests.drawing import seeds
-from tests.support import HARDEST_SANSU, MODELS_AND_DIRECT, findings_here, ground, solve_here
+from tests.support import HARDEST_SANSU, MODELS_AND_DIRECT, asked, findings_here, ground, solve_here
 
 
 def sansu(side, seed):
@@ -28,7 +28,7 @@ def solves(keys, board, plan):
 def local_findings(problem):
     found = []
     with suppress(OutOfEffort, Unsupported):
-        found.extend(findings_here("local", problem, Options(workers=2, effort=3000)))
+        found.extend(findings_here("local", problem, asked(workers=2, effort=3000)))
     return found
 
 
@@ -49,4 +49,4 @@ def test_a_board_too_large_to_prove_gets_a_plan_and_a_bound():
 
 
 def test_a_model_starts_from_the_bound_that_it_is_handed():
-    assert solve_here("sat", ground("sansu", HARDEST_SANSU), max_moves=6, lower_bound=7).status == "unknown"
+    assert solve_here("sat", ground("sansu", HARDEST_SANSU), max_moves=6, bound=7).status == "unknown"

@@ -9,9 +9,8 @@ from collections import Counter, defaultdict
 from itertools import count
 from random import Random
 
-from gridproof.solvers.methods import METHODS
 from tests.trials.families import case_of
-from tests.trials.judging import WORKERS, name_of, trial
+from tests.trials.judging import METHODS, WORKERS, trial
 from tests.trials.recognisers import RECOGNISERS, examine, near_misses
 
 FAULT = "FAULT"
@@ -30,7 +29,7 @@ def _draws(seed):
     random = Random(seed)
     for case in case_of(True, seed), case_of(False, seed):
         for method in METHODS:
-            yield name_of(method), _outcome(seed, trial, method, case, random, random.choice(WORKERS))
+            yield method.name, _outcome(seed, trial, method, case, random, random.choice(WORKERS))
     name = list(RECOGNISERS)[seed % len(RECOGNISERS)]
     accepted, misses = near_misses(RECOGNISERS[name], seed)
     for case in [accepted, *misses]:

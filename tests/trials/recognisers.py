@@ -22,19 +22,20 @@ from gridproof.models.structure.moves import find_gap
 from gridproof.models.structure.path import find_path
 from gridproof.models.structure.shifts import find_shifts
 from gridproof.models.structure.tiles import holds_a_range
-from gridproof.solvers.method import Yields
-from gridproof.solvers.methods import ANYTIME, CPSAT, DIRECT, METHODS, SAT
-from gridproof.solvers.options import Options
-from gridproof.solvers.search import census, estimates
-from gridproof.solvers.search.pieces import find_pieces, symmetries
-from gridproof.solvers.special.sums import lo_shu
-from gridproof.solvers.special.sums.fill_symmetry import symmetry_group
-from gridproof.solvers.special.sums.linear_fill import as_linear_fill
+from gridproof.solvers.census import layers as census
+from gridproof.solvers.fill.sums import lo_shu
+from gridproof.solvers.fill.sums.fill_symmetry import symmetry_group
+from gridproof.solvers.fill.sums.linear_fill import as_linear_fill
+from gridproof.solvers.moves.exact import estimates
+from gridproof.solvers.moves.exact.pieces import find_pieces, symmetries
+from gridproof.solvers.request import AUTO, Wanted
+from gridproof.solvers.schedule.meter import Meter
+from gridproof.solvers.schedule.registry import CPSAT, DIRECT, SAT
 from tests import oracle
-from tests.support import solve_here
+from tests.support import asked, solve_here
 from tests.trials import patterns
 from tests.trials.cases import Case
-from tests.trials.judging import WORKERS, trial
+from tests.trials.judging import METHODS, WORKERS, trial
 from tests.trials.near_misses import near_miss
 from tests.trials.thresholds import lowered
 
@@ -84,8 +85,8 @@ def _check_totals(case, random):
 
 def _check_lo_shu(case, random):
     """With no argument before it, which would settle most of these."""
-    if lo_shu.MAGIC_3X3.holds(case.problem):
-        *fills, _ = lo_shu.list_answers(case.problem, Options())
+    if lo_shu._is_magic_3x3(case.problem):
+        *fills, _ = lo_shu.list_answers(case.problem, asked(), Meter())
         _require_fills(case, [fill.board for fill in fills])
 
 
@@ -128,7 +129,7 @@ def _check_census(case, random):
     merged = merge_classes(case.problem)
     copies = count_orderings(case.problem.start) // count_orderings(merged.start)
     with lowered(random):
-        sizes = census.layers(merged, Options(workers=random.choice(WORKERS))).sizes
+        sizes = census.layers(merged, asked(workers=random.choice(WORKERS))).sizes
     assert [copies * size for size in sizes] == oracle.layer_sizes(case.distances)
 
 
@@ -137,7 +138,7 @@ def _check_estimates(case, random):
     problem = replace(case.problem)
     with lowered(random):
         stages = estimates.stages_of(problem)
-        every = [stages.estimate(stage) for stage in [0, *stages.databases]]
+        every = [stages.estimate(stage, Meter()) for stage in [0, *stages.databases]]
     _, origins = find_pieces(problem)
     pieces = [origins.index(cell) for cell in range(len(origins))]
     board = problem.start
@@ -183,7 +184,7 @@ class Recogniser(NamedTuple):
     check: Callable = lambda case, random: None
 
 
-_ALL = CPSAT, SAT, DIRECT, ANYTIME
+_ALL = CPSAT, SAT, DIRECT, AUTO
 RECOGNISERS = {
     "path by neighbours": Recogniser(patterns.path_by_neighbours, find_path, (CPSAT,), _check_path),
     "path by places": Recogniser(patterns.path_by_places, find_path, (CPSAT,), _check_path),
@@ -193,7 +194,7 @@ RECOGNISERS = {
     "symmetries of fills": Recogniser(
         patterns.equal_sums, lambda problem: len(_group_of_blanks(problem)) > 1, (DIRECT,), _check_symmetries
     ),
-    "lo shu": Recogniser(patterns.lo_shu, lo_shu.MAGIC_3X3.holds, (DIRECT,), _check_lo_shu),
+    "lo shu": Recogniser(patterns.lo_shu, lo_shu._is_magic_3x3, (DIRECT,), _check_lo_shu),
     "runs": Recogniser(patterns.runs_and_pieces, _has(tree.Runs), (CPSAT, SAT)),
     "maxima": Recogniser(patterns.maxima, _has(tree.Max, tree.If, tree.Sum), (CPSAT,)),
     "cuts": Recogniser(patterns.line_sums, find_cuts, _ALL, _check_cuts),
@@ -230,9 +231,11 @@ def examine(recogniser, case, random):
         raise
     methods = [method for method in METHODS if method.backend in recogniser.backends]
     if case.is_fill:  # an optimum would look at only one of the fills
-        methods = [method for method in methods if method.yields is not Yields.OPTIMUM]
+        methods = [method for method in methods if method.wanted is not Wanted.OPTIMUM]
     # Most recognisers serve the special methods, so those with more needs get more of the draws.
-    for method in sorted(methods, key=lambda method: random.random() / (1 + len(method.needs))):
+    for method in sorted(
+        methods, key=lambda method: random.random() / (1 + len(method.entries[0].engine.needs))
+    ):
         outcome = trial(method, case, random, random.choice(WORKERS))
         if outcome:
             return outcome

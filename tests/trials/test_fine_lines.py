@@ -4,10 +4,9 @@ from random import Random
 
 import pytest
 
-from gridproof.solvers.methods import METHODS
 from tests.drawing import fold, seeds
 from tests.trials.cases import Case
-from tests.trials.judging import WORKERS, trial
+from tests.trials.judging import METHODS, WORKERS, trial
 from tests.trials.recognisers import RECOGNISERS
 
 _ROW = [[None] * 4]

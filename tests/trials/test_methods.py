@@ -1,4 +1,4 @@
-"""Every method is tested because it is in the table."""
+"""Every engine is tested because it is in the table."""
 
 from collections import Counter
 from dataclasses import replace
@@ -10,16 +10,14 @@ from random import Random
 import pytest
 
 from gridproof.models.findings import Plan
-from gridproof.solvers.lanes import run_method
-from gridproof.solvers.method import Yields
-from gridproof.solvers.methods import ANYTIME, CPSAT, METHODS, SAT
-from gridproof.solvers.needs import FILL, MOVES
-from gridproof.solvers.options import Options
+from gridproof.solvers.request import AUTO, Wanted
+from gridproof.solvers.schedule.needs import FILL, MOVES
+from gridproof.solvers.schedule.registry import CPSAT, SAT
 from tests.drawing import seeds
-from tests.support import solve_here
+from tests.support import asked, solve_here
 from tests.trials.cases import Case
 from tests.trials.families import shared_cases
-from tests.trials.judging import ARGUED, RULED_OUT, SOLVED, WORKERS, name_of, trial
+from tests.trials.judging import ARGUED, METHODS, RULED_OUT, SOLVED, WORKERS, trial
 from tests.trials.thresholds import lowered
 
 _DRAWS = 180
@@ -28,34 +26,28 @@ _MOST_CASES_A_DRAW = 25
 
 # By a part of the method's name: what it does only late, or only on some puzzles. Each must be reached.
 PHASES = {
-    "cpsat.solve fills": [
-        "cpsat.solving._cheapest_fill",
-        "cpsat.fill_model.FillModel.prepare_long_search",
+    "cpsat optimum fills": [
+        "solvers.backends.cpsat.solving._cheapest_fill",
+        "models.cpsat.fill_model.FillModel.prepare_long_search",
     ],
-    "cpsat.solve moves": [
-        "cpsat.solving.WaveModel",
-        "cpsat.solving.cheapen",
-        "search.drivers.cannot_be_arranged",
+    "cpsat optimum moves": ["solvers.backends.cpsat.solving.WaveModel"],
+    "sat optimum moves": ["solvers.backends.drivers.cheapen", "models.reductions.arrangement.arrangement"],
+    "value-swaps": ["solvers.fill.sums.local._Walks.hint"],
+    "counter optimum": ["solvers.fill.backtrack.find_fill"],
+    "dijkstra": ["solvers.moves.exact.board_store.BoardStore.way", "solvers.moves.exact.dijkstra.dead_end"],
+    "shift-search": ["solvers.moves.shifts.exact.ShiftSearch.plans"],
+    "swap-search": ["solvers.moves.swaps.exact.SwapSearch.find", "solvers.moves.swaps.exact.cheapen"],
+    "pattern-search": [
+        "solvers.moves.exact.pattern_search.PatternSearch._note_plan",
+        "solvers.moves.exact.pattern_search.PatternSearch._end_pass",
+        "solvers.moves.exact.estimates._entries",
     ],
-    "sat optimum sat.solve moves": ["sat.solving.cheapen", "search.drivers.cannot_be_arranged"],
-    "local.solve": ["special.sums.local._Walks.hint"],
-    "counter.solve": ["search.backtrack.find_fill"],
-    "anytime": [
-        "search.exact.ExactSearch._begin_pass",
-        "search.estimates._entries",
-        "special.shifts.exact.ShiftSearch.proceed",
-        "search.anytime._Run._cheapen",
+    "breadth-first": ["solvers.moves.exact.breadth_first.dead_end"],
+    "a-star optimum": ["solvers.moves.exact.cheapest._within_horizon"],
+    "all by turns moves": [
+        "solvers.moves.exact.board_store.BoardStore.advance",
+        "solvers.moves.exact.deepening.DepthFirst.plans",
     ],
-    "shifts.exact.solve": ["special.shifts.exact.ShiftSearch.find"],
-    "swaps.exact.solve": ["special.swaps.exact.SwapSearch.find", "special.swaps.exact.cheapen"],
-    "search.exact.solve": [
-        "search.exact.ExactSearch._note_plan",
-        "search.exact.ExactSearch._end_pass",
-        "search.estimates._entries",
-        "search.exact._store_boards",
-    ],
-    "plans.solve": ["search.plans.DepthFirst.plans", "search.breadth_first.dead_end"],
-    "cheapest.solve": ["search.cheapest._within_horizon", "search.cheapest.cannot_be_arranged"],
 }
 
 
@@ -63,8 +55,10 @@ def _runs():
     """Each method, with each kind of puzzle that it may take."""
     for method in METHODS:
         for kind, other in ("fills", MOVES), ("moves", FILL):
-            if other not in method.needs:
-                yield pytest.param(method, kind, id=f"{name_of(method)} {kind}")
+            if kind == "fills" and method.wanted is Wanted.PLANS:
+                continue
+            if any(other not in entry.needs for entry in method.entries):
+                yield pytest.param(method, kind, id=f"{method.name} {kind}")
 
 
 def _phases_of(name):
@@ -72,7 +66,7 @@ def _phases_of(name):
 
 
 def _count_calls(phase, calls, monkeypatch):
-    path = f"gridproof.solvers.{phase}"
+    path = f"gridproof.{phase}"
     original = resolve_name(path)
 
     @wraps(original)
@@ -85,11 +79,11 @@ def _count_calls(phase, calls, monkeypatch):
 
 @pytest.mark.parametrize("method, kind", list(_runs()))
 def test_it_says_only_what_is_true(method, kind, monkeypatch):
-    phases = _phases_of(f"{name_of(method)} {kind}")
+    phases = _phases_of(f"{method.name} {kind}")
     calls = Counter()
     for phase in phases:
         _count_calls(phase, calls, monkeypatch)
-    is_slow = method.backend in (CPSAT, SAT, ANYTIME) or method.yields is Yields.ANSWERS
+    is_slow = method.backend in (CPSAT, SAT, AUTO) or not method.proves
     wanted = len(seeds(_DRAWS_OF_THE_SLOW if is_slow else _DRAWS))
 
     outcomes = Counter()
@@ -104,8 +98,9 @@ def test_it_says_only_what_is_true(method, kind, monkeypatch):
             break
 
     assert outcomes.total() == wanted, "too few puzzles meet its needs; add a family that does"
-    assert min(solved_on[workers] for workers in WORKERS) >= wanted // 12, outcomes
-    if kind == "fills" and method.yields is not Yields.ANSWERS:
+    only_rules_out = method.name.startswith("goal-search")
+    assert only_rules_out or min(solved_on[workers] for workers in WORKERS) >= wanted // 12, outcomes
+    if only_rules_out or (kind == "fills" and method.proves):
         assert outcomes[RULED_OUT] >= 2
     assert all(calls[phase] >= 2 for phase in phases), calls
 
@@ -127,9 +122,9 @@ def test_a_better_table_does_not_carry_a_search_past_max_moves():
     moves |= {"G": [["r2c2", "r1c1"], ["r2c1", "r2c2", "r1c1", "r1c2"]]}
     moves |= {"H": [["r1c1", "r2c2", "r1c2"], ["r1c1", "r1c2"]]}
     case = Case({"moves": moves, "target": [[2, None], [3, 7]]}, [[2, 6], [7, 3]])
-    [method] = [method for method in METHODS if method.name == "pattern-search"]
+    [method] = [method for method in METHODS if method.name == "pattern-search optimum"]
     assert case.optimum == 4
     for seed in seeds(30):
         with lowered(Random(seed)):
-            findings = list(run_method(method, replace(case.problem), Options(workers=8, max_moves=3)))
+            findings = method.findings(replace(case.problem), asked(workers=8, max_moves=3))
         assert not any(isinstance(finding, Plan) for finding in findings)

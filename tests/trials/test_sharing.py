@@ -12,18 +12,20 @@ import pytest
 from gridproof.counting import parts
 from gridproof.models.reductions.classes import merge_classes
 from gridproof.runtime.clock import Clock
-from gridproof.solvers.options import Meter, Options, OutOfEffort
-from gridproof.solvers.portfolio import AUTO
-from gridproof.solvers.search import depth_first, enumeration, exact
-from gridproof.solvers.search.exact_kernel import COST, IDLE, MOVE
-from gridproof.solvers.special.shifts.exact import ShiftSearch
-from gridproof.solvers.special.sums import counter
-from gridproof.solvers.special.sums.linear_fill import as_linear_fill
-from gridproof.solvers.special.swaps import exact as swap_search
+from gridproof.solvers.fill import enumeration
+from gridproof.solvers.fill.sums import counter
+from gridproof.solvers.fill.sums.linear_fill import as_linear_fill
+from gridproof.solvers.moves.exact import pattern_search as exact
+from gridproof.solvers.moves.exact.pattern_search_kernel import COST, IDLE, MOVE
+from gridproof.solvers.moves.shifts import exact as shift_search
+from gridproof.solvers.moves.swaps import exact as swap_search
+from gridproof.solvers.request import AUTO
+from gridproof.solvers.schedule.meter import Meter, OutOfEffort
+from gridproof.solvers.search import depth_first
 from gridproof.solving.search import Search
 from tests import oracle
 from tests.drawing import seeds
-from tests.support import ground
+from tests.support import asked, ground
 from tests.trials.families import shared_cases
 from tests.trials.judging import WORKERS
 
@@ -87,10 +89,10 @@ def test_any_tree(workers, split):
 @pytest.mark.parametrize("workers", WORKERS)
 def test_the_enumeration_of_fills(workers):
     pruned = 0
-    for case in some(True, lambda case: case.problem.cost and enumeration.SMALL.holds(replace(case.problem))):
+    for case in some(True, lambda case: case.problem.cost and enumeration._is_small(replace(case.problem))):
         costs = sorted(case.answers.values())
         floor = costs[len(costs) // 4]
-        search = enumeration._Enumeration(case.problem, Options(), workers, room=1, stops=True)
+        search = enumeration._Enumeration(case.problem, asked(), Meter(), workers, room=1, stops=True)
         found = []
         for _, board in search:
             found.append(case.cells(board))
@@ -106,7 +108,7 @@ def test_the_enumeration_of_fills(workers):
 def test_the_counter(workers):
     for case in some(True, lambda case: as_linear_fill(case.problem) and len(case.answers) > 5):
         search = counter.Counter(as_linear_fill(case.problem), by_symmetry=False)
-        found = map(case.cells, search.fills(Options(workers=workers), is_one_enough=True))
+        found = map(case.cells, search.fills(asked(workers=workers), Meter(), is_one_enough=True))
         assert Counter(found) == Counter(list(case.answers))
 
 
@@ -116,8 +118,8 @@ def _is_short(case):
 
 def _plans_of_a_pass(case, workers, first_limit, last_limit):
     """Each plan with its cost. Every find lowers the limit by one."""
-    search = exact.ExactSearch(case.problem, workers)
-    search.know(first_limit)
+    search = exact.PatternSearch(case.problem, workers, Meter())
+    search._raise_bound(first_limit)
     first_limit = search.bound
     moves = merge_classes(case.problem).moves
     found = []
@@ -132,7 +134,7 @@ def _plans_of_a_pass(case, workers, first_limit, last_limit):
 @pytest.mark.parametrize("workers", WORKERS[1:])
 def test_the_search_for_any_moves(workers):
     several = 0
-    for case in some(False, lambda case: exact.FITS.holds(case.problem) and _is_short(case)):
+    for case in some(False, lambda case: exact._fits(case.problem) and _is_short(case)):
         floor = case.optimum + 1
         alone = [(plan, cost) for plan, cost in _plans_of_a_pass(case, 1, floor, floor) if cost <= floor]
         assert all(oracle.cost_of(case.keys, case.board, plan) == cost for plan, cost in alone) and alone
@@ -147,13 +149,16 @@ def _swap_leaves(case, workers):
 
 
 def _shift_leaves(case, workers):
-    search = ShiftSearch.of(case.problem, workers)
+    search = shift_search.ShiftSearch(case.problem, workers)
     return Counter(search.plans(case.optimum + 2, Meter(None)))
 
 
 @pytest.mark.parametrize(
     "leaves, fits",
-    [(_swap_leaves, swap_search.FITS.holds), (_shift_leaves, lambda problem: ShiftSearch.of(problem, 1))],
+    [
+        (_swap_leaves, swap_search._fits),
+        (_shift_leaves, lambda problem: not problem.tests and shift_search._fits(problem)),
+    ],
     ids=["swaps", "shifts"],
 )
 def test_the_searches_of_one_length(leaves, fits):
@@ -190,7 +195,7 @@ class _Here:
 def test_a_count_in_parts(backend):
     """`auto` gives each part a share of one tree, and `sat` a slice of the values."""
     for case in some(True, lambda case: as_linear_fill(case.problem) and 5 < len(case.answers) < 99, count=4):
-        search = Search(backend, Options(), Clock(600))
+        search = Search(asked(backend=backend, clock=Clock(600)))
         assert parts._count_on(_Here(), case.problem, search, False, None).count == len(case.answers)
 
 

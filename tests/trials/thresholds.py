@@ -4,23 +4,15 @@ from contextlib import ExitStack, contextmanager
 from unittest.mock import patch
 
 from gridproof.models.cnf import board_steps, formula, numbers, term_steps
-from gridproof.solvers.cpsat import fill_model
-from gridproof.solvers.cpsat import rules as cpsat_rules
-from gridproof.solvers.search import (
-    anytime,
-    backtrack,
-    census_hashed,
-    census_ranked,
-    cheapest,
-    depth_first,
-    drivers,
-    enumeration,
-    estimates,
-    exact,
-    plans,
-)
-from gridproof.solvers.special.sums import counter, local
-from gridproof.solvers.special.swaps import exact as swap_search
+from gridproof.models.cpsat import fill_model
+from gridproof.models.cpsat import rules as cpsat_rules
+from gridproof.solvers.backends import drivers
+from gridproof.solvers.census import layers, ranked
+from gridproof.solvers.fill import backtrack, enumeration
+from gridproof.solvers.fill.sums import counter, local
+from gridproof.solvers.moves.exact import board_store, dijkstra, estimates, pattern_search
+from gridproof.solvers.schedule import turns
+from gridproof.solvers.search import depth_first
 
 ALWAYS = [
     (enumeration, "_LEAST_DIGITS", 0),
@@ -34,21 +26,20 @@ MOSTLY = [
     (enumeration, "_FILLS_AT_ONCE", 3),
     (counter, "_NODES_AT_ONCE", 50),
     (counter, "_FILLS_AT_ONCE", 3),
-    (exact, "_ROUND", 40),
-    (exact, "_SUBTREES_A_CORE", 3),
-    (census_ranked, "_LEAST_STRETCH", 5),
+    (pattern_search, "_ROUND", 40),
+    (pattern_search, "_SUBTREES_A_CORE", 3),
+    (ranked, "_LEAST_STRETCH", 5),
+    (dijkstra, "_MOVES_AT_ONCE", 50),
+    (board_store, "_FIRST_CAPACITY", 2),
     # The searches in Python soon make way for the compiled ones.
     (counter, "_NODES_INTERPRETED", 4),
-    (census_ranked, "_MOST_INTERPRETED", 0),
-    (census_hashed, "_MOST_INTERPRETED", 0),
-    (plans, "_MOST_CELLS_STORED", 0),
-    (exact, "_GLANCE", 1),
-    (exact, "_NODES_BEFORE_TABLES", 5),
-    (swap_search, "_BRIEF_EFFORT", 1),
-    (anytime, "_EASY_BOUND", -1),
+    (ranked, "_MOST_INTERPRETED", 0),
+    (layers, "_MOST_INTERPRETED", 0),
+    (pattern_search, "_NODES_BEFORE_TABLES", 5),
+    (turns, "_SECONDS_TO_LOAD", 0),
+    (turns, "_SECONDS_BEFORE_COMPILING", 0),
+    (turns, "_LEAST_TURN", 1e-5),
     # Doubt whether there is an answer comes early.
-    (exact, "_NODES_BEFORE_DOUBT", 30),
-    (cheapest, "_NODES_BEFORE_DOUBT", 3),
     (drivers, "_FAILURES_BEFORE_DOUBT", 1),
     (local, "_SWAPS_AT_FIRST", 1),
     (local, "_HINT_ROUND", 1),

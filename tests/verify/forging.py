@@ -10,10 +10,10 @@ from functools import cache
 from gridproof.models.cnf.recipe import choose_recipe, encode
 from gridproof.proving.evidence import as_refutation
 from gridproof.proving.verifying import verify_file
-from gridproof.solvers.options import Options
-from gridproof.solvers.sat.solving import refute
+from gridproof.solvers.backends.sat.solving import refute
 from gridproof.verify.archive import pack, unpack
 from tests import oracle
+from tests.support import asked
 
 WORDS = [
     ["optimal", "solved", "impossible", "unknown"],
@@ -44,7 +44,7 @@ def with_proof(certificate, **changes):
 
 
 def refuting(formula, recipe):
-    return as_refutation(formula, recipe, refute(formula, Options()))
+    return as_refutation(formula, recipe, refute(formula, asked()))
 
 
 def refutation(problem, limit, max_moves=None):

@@ -7,11 +7,10 @@ import pytest
 
 import gridproof
 from gridproof.cli.main import run
+from gridproof.crosschecking import stretches
+from gridproof.crosschecking.samples import all_boards
 from gridproof.models.cnf import recipe
-from gridproof.proving import stretches
-from gridproof.proving.samples import all_boards
-from gridproof.solvers.cpsat.layers import Layers
-from gridproof.solvers.method import Yields
+from gridproof.models.cpsat.layers import Layers
 from tests import oracle
 from tests.liars import plant
 from tests.support import EXAMPLES, HARDEST_SANSU, RANDOM_SHIFT, empty, ground
@@ -146,7 +145,7 @@ def test_a_lie_exits_with_4_and_prints_no_answer(name, words, monkeypatch, capsy
 
 
 def test_a_list_that_misses_a_known_answer_is_caught(monkeypatch):
-    plant(monkeypatch, "lists_nothing", [Yields.LIST])
+    plant(monkeypatch, "lists_nothing", only_in_lists=True)
     with pytest.raises(gridproof.CheckFailed):
         gridproof.solve("magic", size=3, unique=True, backend="sat")
     with pytest.raises(gridproof.CheckFailed):

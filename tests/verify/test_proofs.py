@@ -8,11 +8,11 @@ import pytest
 
 from gridproof.models.cnf.formula import Formula
 from gridproof.proving.elaborator import elaborate
-from gridproof.solvers.options import Options
-from gridproof.solvers.sat.solving import refute
+from gridproof.solvers.backends.sat.solving import refute
 from gridproof.verify.lrat import check_lrat
 from gridproof.verify.replay import Rejected
 from tests.drawing import seeds
+from tests.support import asked
 
 BOTH_WAYS = [[1, 2], [1, -2], [-1, 2], [-1, -2]]
 
@@ -54,7 +54,7 @@ def unsatisfiable(random):
             formula.clauses += [
                 [-4 * a - h, -4 * b - h] for a, b in combinations(range(5), 2) for h in range(1, 5)
             ]
-        if proof := refute(formula, Options()):
+        if proof := refute(formula, asked()):
             return formula.clauses, proof.decode().splitlines()
 
 
@@ -165,7 +165,7 @@ def test_no_change_of_a_line_refutes_a_formula_that_has_a_model(seed):
             clauses = [other for other in clauses if other is not clause]
     formula = Formula()
     formula.clauses = clauses
-    lrat = elaborate(clauses, 6, refute(formula, Options())).decode()
+    lrat = elaborate(clauses, 6, refute(formula, asked())).decode()
     assert follows(clauses, lrat, compiled=False)
 
     satisfiable = [each for each in changed_lines(clauses) if all(map(all, each)) and has_model(each)]

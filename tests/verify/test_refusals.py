@@ -11,9 +11,9 @@ import gridproof
 from gridproof.models.cnf.encoding import StepRefused
 from gridproof.models.cnf.recipe import STEPS, choose_recipe, encode
 from gridproof.models.structure.costs import least_cost
-from gridproof.solvers.options import Options
-from gridproof.solvers.sat.solving import refute
+from gridproof.solvers.backends.sat.solving import refute
 from tests.drawing import seeds
+from tests.support import asked
 from tests.trials.families import shared_cases
 from tests.verify.forging import opened, verdict, with_proof
 
@@ -122,6 +122,6 @@ def test_no_recipe_refutes_an_answer_that_exists():
                     formula = encode(case.problem, case.optimum, recipe).formula
                 except StepRefused:
                     continue
-                assert refute(formula, Options()) is None, (case, recipe)
+                assert refute(formula, asked()) is None, (case, recipe)
                 used.update(recipe)
     assert all(used[step] >= 3 for step in STEPS), used

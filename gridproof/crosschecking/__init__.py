@@ -1,0 +1,1 @@
+"""Put the back ends to the same boards, and compare what they say."""

@@ -1,0 +1,1 @@
+"""The CP-SAT models. They are the one part of `models` that imports a solver library."""

@@ -1,0 +1,178 @@
+"""What the two models share, and the outer loops, to which an engine supplies only a yes-or-no search."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from importlib import import_module
+from typing import Any
+
+from gridproof.models.errors import Unsupported
+from gridproof.models.findings import (
+    LONGER_IS_CHEAPER,
+    NO_ARRANGEMENT,
+    NO_FILL,
+    Bound,
+    Complete,
+    Fill,
+    Finding,
+    Plan,
+    beyond_horizon,
+)
+from gridproof.models.problem import FillProblem, MoveProblem
+from gridproof.models.reductions import arrangement, parity
+from gridproof.models.reductions.arguments import bounding, length_bound
+from gridproof.models.reductions.classes import merged
+from gridproof.models.rules.bounds import bounds
+from gridproof.models.structure.costs import least_cost
+from gridproof.models.structure.goal import goal_is_target
+from gridproof.solvers.request import Request, Wanted
+from gridproof.solvers.schedule.meter import Outlook, OutOfEffort
+
+Board = tuple[int, ...]
+Names = tuple[str, ...]
+FindPlan = Callable[[int, int | None], Names | None]
+"""Finds a plan of at most so many moves that costs at most so much, where None is any cost."""
+
+_FAILURES_BEFORE_DOUBT = 4
+_ARRANGEMENT_EFFORT = 20_000
+_MOST_CELLS_MODELLED = 144
+
+
+@dataclass(frozen=True)
+class Late:
+    """A function whose module is imported only when it is called. With no name, a call only imports it."""
+
+    module: str
+    name: str | None = None
+
+    def __call__(self, *arguments: Any) -> Any:
+        module = import_module(self.module)
+        return getattr(module, self.name)(*arguments) if self.name else None
+
+
+def outlook_on_moves(problem: MoveProblem, request: Request, at_best: Outlook) -> Outlook | None:
+    """For a model. It beats the direct searches only where they have little to guide them."""
+    if problem.shape.size > _MOST_CELLS_MODELLED or (goal_is_target(problem) and not problem.is_restricted):
+        is_hopeless = request.known.has_answer and request.settings.wanted is Wanted.OPTIMUM
+        return None if is_hopeless else Outlook.REMOTE
+    return Outlook.POOR if goal_is_target(problem) else at_best
+
+
+def descend(
+    problem: FillProblem, request: Request, find: Callable[[FillProblem], Board | None]
+) -> Iterator[Finding]:
+    """Any fill, and then the cheapest by halving the gap between the bound and the best that is known."""
+    best = request.known.best_cost
+    if best is None:
+        board = find(replace(problem, cost=None))
+        if board is None:
+            yield NO_FILL
+            return
+        yield Fill(board)
+        best = problem.cost_of(board)
+    if problem.cost is None or best is None:
+        return
+    low, _ = bounds(problem.cost, problem.domains)
+    yield Bound(low)
+    while low < best:
+        limit = (low + best - 1) // 2
+        board = find(problem.costing_at_most(limit))
+        if board is None:
+            low = limit + 1
+            yield Bound(low)
+        else:
+            yield Fill(board)
+            best = min(limit, problem.cost_of(board) or 0)
+
+
+def deepen(problem: MoveProblem, request: Request, find: Callable[[int], Names | None]) -> Iterator[Finding]:
+    """Try each length from the known bound on, so that the first plan is a shortest one."""
+    length_parity = None if parity.NAME in request.settings.left_out else parity.length_parity(problem)
+    length = 0
+    while True:
+        length = max(length, request.known.lower_bound)
+        if length_parity not in (None, length % 2):
+            length += 1
+        if length > request.known.lower_bound:
+            yield Bound(length)
+        plan = find(length)
+        if plan is not None:
+            yield Plan(plan)
+            return
+        length += 1
+
+
+def cheapen(problem: MoveProblem, request: Request, find: FindPlan) -> Iterator[Finding]:
+    """Where moves have costs: a shortest plan, and then cheaper ones within ever longer horizons.
+
+    A plan beyond a horizon has at least one move more, each at the least cost. So once no plan within the
+    horizon beats the best, the bound is the lesser of the two costs.
+    """
+    settings = request.settings
+    least = least_cost(problem)
+    horizon = length_bound(problem, bounding(settings.left_out)).cost
+    bound = horizon * least
+    best = None
+    while best is not None or settings.allows(horizon):
+        while best is None or best > bound:
+            plan = find(horizon, None if best is None else best - 1)
+            if plan is None:
+                break
+            if not settings.allows(len(plan)):
+                yield LONGER_IS_CHEAPER
+                return
+            best = problem.cost_of_plan(plan)
+            yield Plan(plan)
+        bound = (horizon + 1) * least
+        if best is not None and best <= bound:
+            yield Bound(best)
+            return
+        yield Bound(bound)
+        horizon = (
+            horizon + 1 if best is None else _longer_horizon(horizon, (best - 1) // least, settings.max_moves)
+        )
+    yield beyond_horizon(settings.max_moves)
+
+
+def _longer_horizon(horizon: int, longest: int, max_moves: int | None) -> int:
+    """Half as long again, but with a stop at `max_moves`, so that the best within it is found."""
+    longer = min(horizon + 1 + horizon // 2, longest)
+    return min(longer, max_moves) if max_moves is not None and horizon < max_moves else longer
+
+
+def by_horizons(
+    problem: MoveProblem,
+    request: Request,
+    find_plan: FindPlan,
+    find_fill: Callable[[FillProblem, Request], Board | None],
+) -> Iterator[Finding]:
+    """A model's search for the cheapest plan.
+
+    It can never run out of horizons. So while they fail, it tries ever harder to show that the goal cannot
+    even be laid out.
+    """
+    left_out = request.settings.left_out
+    is_in_doubt = (
+        bool(problem.conditions) and arrangement.NAME not in left_out and not request.known.has_answer
+    )
+    if problem.costs:
+        findings = cheapen(problem, request, find_plan)
+    else:
+        findings = deepen(problem, request, lambda length: find_plan(length, None))
+    for failures, finding in enumerate(findings, 1):
+        yield finding
+        is_in_doubt = is_in_doubt and isinstance(finding, Bound)
+        if is_in_doubt and failures % _FAILURES_BEFORE_DOUBT == 0:
+            effort = _ARRANGEMENT_EFFORT * 4 ** (failures // _FAILURES_BEFORE_DOUBT - 1)
+            brief = request.but(effort=min(effort, request.budget.effort or 2**30))
+            with suppress(OutOfEffort, Unsupported):
+                if find_fill(arrangement.arrangement(merged(problem, left_out)), brief) is None:
+                    yield NO_ARRANGEMENT
+                    return
+                is_in_doubt = False
+
+
+def listed(answers: Iterable[Fill | Plan]) -> Iterator[Finding]:
+    """The answers, and then the claim that they were all."""
+    yield from answers
+    yield Complete()

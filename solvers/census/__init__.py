@@ -1,0 +1,1 @@
+"""How many boards lie at each distance from a goal."""

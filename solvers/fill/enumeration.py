@@ -1,0 +1,240 @@
+"""Try every fill of a small space, whatever its rules and its cost, compiled and on every core.
+
+The blanks are filled in a fixed order. After each, the search runs what the rules can say so far, and a lower
+bound on the cost. Cells that must differ are kept apart by marks, and elimination adds equations that decide
+a blank early. Each rule is checked in full by its last blank, so the search ends just on the fills.
+"""
+
+from array import array
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, chain
+from math import log10
+from typing import NamedTuple
+
+from gridproof.models import values
+from gridproof.models.errors import Unsupported
+from gridproof.models.findings import NO_FILL, Bound, Complete, Fill, Finding, Tally
+from gridproof.models.problem import FillProblem
+from gridproof.models.reductions import totals
+from gridproof.models.rules import build, tree
+from gridproof.models.rules.bounds import bounds
+from gridproof.models.structure import fact
+from gridproof.models.structure.linear import CONSTANT, Row, linear_form, with_givens
+from gridproof.models.structure.tiles import all_cells_differ
+from gridproof.runtime import kernels
+from gridproof.runtime.kernels import zeros
+from gridproof.solvers.backends.drivers import listed
+from gridproof.solvers.fill import enumeration_kernel as kernel
+from gridproof.solvers.fill.early_tests import PartBoard
+from gridproof.solvers.fill.enumeration_kernel import FILLS, WRITTEN
+from gridproof.solvers.request import Request
+from gridproof.solvers.schedule.engine import Engine
+from gridproof.solvers.schedule.meter import Meter, Outlook
+from gridproof.solvers.schedule.needs import Need
+from gridproof.solvers.search import depth_first
+from gridproof.solvers.search.elimination import eliminate, search_order
+from gridproof.solvers.search.program import assemble, room_for
+from gridproof.solvers.search.shortfall import equalities_in_pairs
+
+_LEAST_DIGITS, _MOST_DIGITS = 3.7, 9  # of the number of boards. Fewer are not worth loading a kernel for
+_MOST_BLANKS = 40
+_MOST_VALUES = 2000
+_MOST_RULE_NODES = 20_000
+_NO_LIMIT = 2**62
+_SPLIT_STEP = 2
+_NODES_AT_ONCE = 200_000
+_FILLS_AT_ONCE = 1024
+
+_search = kernels.Compiled(depth_first.search_of(kernel.TREE), "the enumeration of fills")
+
+
+class _Space(NamedTuple):
+    order: list[int]  # of the blanks
+    tests: list[tree.Node]  # over the blanks: all that the rules say, but for the groups
+    groups: list[frozenset[int]]  # of cells that differ
+    decided: dict[int, Row]  # the blanks that earlier ones decide, each with its equation
+
+
+def _is_group(test: tree.Node) -> bool:
+    """Whether it is `distinct` of cells alone, none of them twice."""
+    if not isinstance(test, tree.Distinct):
+        return False
+    return len({item.index for item in test.items if isinstance(item, tree.Cell)}) == len(test.items)
+
+
+def _as_test(row: Row) -> tree.Node:
+    pairs = [(weight, tree.Cell(cell)) for cell, weight in row.items() if cell != CONSTANT]
+    return build.equal([build.weighted(pairs, row.get(CONSTANT, 0)), tree.Const(0)])
+
+
+def _order(problem: FillProblem, equations: list[Row], tests: Sequence[tree.Node]) -> list[int]:
+    """Those of the equations first, and then so as to complete one test, or item of a test, after another."""
+    parts = chain.from_iterable(test.items if isinstance(test, tree.Distinct) else [test] for test in tests)
+    in_parts = search_order([dict.fromkeys(tree.cells_of(part), 1) for part in parts])
+    blanks = [cell for cell, given in enumerate(problem.givens) if given is None]
+    return list(dict.fromkeys([*search_order(equations), *in_parts, *blanks]))
+
+
+@fact
+def _space(problem: FillProblem) -> _Space:
+    whole_tests = list(equalities_in_pairs(problem))
+    groups = [frozenset(tree.cells_of(test)) for test in whole_tests if _is_group(test)]
+    over_blanks = (problem.with_givens(test) for test in whole_tests if not _is_group(test))
+    tests = list(chain.from_iterable(map(tree.conjuncts, over_blanks)))
+    equations = [with_givens(row, problem.givens) for row in linear_form(problem).equations]
+    order = _order(problem, equations, tests)
+    decided = eliminate(equations, order)
+    if decided is None:
+        return _Space(order, [tree.FALSE], groups, {})
+    return _Space(order, tests, groups, decided)
+
+
+def _is_small(problem: FillProblem) -> bool:
+    blanks = problem.givens.count(None)
+    count = values.size(problem.values)
+    trees = [condition.test for condition in problem.conditions] + [problem.cost or tree.TRUE]
+    if not 0 < blanks <= _MOST_BLANKS or count > _MOST_VALUES or not tree.is_within(trees, _MOST_RULE_NODES):
+        return False
+    if blanks * log10(count) < _LEAST_DIGITS or not all(problem.domains):
+        return False
+    taken = problem.shape.size - blanks
+    choices = [count - taken - step if all_cells_differ(problem) else count for step in range(blanks)]
+    digits = [log10(max(1, choice)) for choice in choices]
+    if sum(digits[len(linear_form(problem).equations) :]) > _MOST_DIGITS:
+        return False  # even if every equation decided a blank, so that none need be solved to see that
+    space = _space(problem)
+    is_free = [cell not in space.decided for cell in space.order]
+    return sum(own for own, counts in zip(digits, is_free) if counts) <= _MOST_DIGITS and _fits_kernel(
+        problem
+    )
+
+
+def _fits_kernel(problem: FillProblem) -> bool:
+    try:
+        _steps(problem)
+    except Unsupported:
+        return False
+    return True
+
+
+@fact
+def _steps(problem: FillProblem) -> kernel.Steps:
+    space = _space(problem)
+    derived = [_as_test(row) for row in space.decided.values()]
+    cost = problem.with_givens(problem.cost or tree.Const(0))
+    routines = []
+    for step, cell in enumerate(space.order):
+        board = PartBoard(frozenset(space.order[: step + 1]), cell, problem.domains)
+        complete = [test for test in derived if tree.cells_of(test) <= board.filled]
+        checks = [news for test in [*complete, *space.tests] for news in board.news(test)]
+        if step == 0 and (tree.FALSE in space.tests or _givens_clash(problem, space.groups)):
+            checks = [tree.FALSE]
+        routines.append([*dict.fromkeys(check for check in checks if check != tree.TRUE), board.least(cost)])
+    groups = [[number for number, group in enumerate(space.groups) if cell in group] for cell in space.order]
+    return kernel.Steps(
+        program=assemble(chain(*routines), problem.values),
+        cells=array("i", space.order),
+        first_routine=array("i", accumulate(map(len, routines), initial=0)),
+        first_group=array("i", accumulate(map(len, groups), initial=0)),
+        groups=array("i", chain(*groups)),
+        most_cost=array("q", [_NO_LIMIT]),
+    )
+
+
+def _givens_clash(problem: FillProblem, groups: Sequence[frozenset[int]]) -> bool:
+    for group in groups:
+        givens = [problem.givens[cell] for cell in group if problem.givens[cell] is not None]
+        if len(set(givens)) < len(givens):
+            return True
+    return False
+
+
+class _Enumeration:
+    """Walks over the share `settings.part` of the fills, on so many cores. Each keeps up to `room` boards."""
+
+    def __init__(
+        self, problem: FillProblem, request: Request, meter: Meter, cores: int, room: int, stops: bool
+    ) -> None:
+        self._problem = problem
+        self._meter = meter
+        meter.wait_for(_search)
+        self.steps = _steps(problem)._replace(most_cost=array("q", [_NO_LIMIT]))
+        self.paths = [self._path(room, stops) for _ in range(cores)]
+        part, parts = request.settings.part
+        self._walks = [
+            depth_first.start(path, len(self.steps.cells), _SPLIT_STEP, part + parts * core, parts * cores)
+            for core, path in enumerate(self.paths)
+        ]
+
+    def _path(self, room: int, stops: bool) -> kernel.Path:
+        problem = self._problem
+        places = {value: place for place, value in enumerate(problem.values)}
+        board = array("h", [0 if given is None else places[given] for given in problem.givens])
+        groups = _space(problem).groups
+        is_used = zeros("B", len(groups) * len(places))
+        for number, group in enumerate(groups):
+            for cell in group:
+                if problem.givens[cell] is not None:
+                    is_used[number * len(places) + board[cell]] = 1
+        slots, items = room_for(self.steps.program)
+        fills = zeros("h", room * len(board))
+        return kernel.Path(board, zeros("i", len(board)), is_used, slots, items, fills, stops, zeros("q", 2))
+
+    def __iter__(self) -> Iterator[tuple[kernel.Path, tuple[int, ...]]]:
+        """Each board that a path has kept, with that path."""
+        tiles = self.steps.program.tiles
+        size = self._problem.shape.size
+        walks = depth_first.Walks(_search.given(self.steps), self._walks)
+        for _ in walks.rounds(self._meter, _NODES_AT_ONCE, nodes_a_step=500):
+            for path in self.paths:
+                for first in range(0, path.totals[WRITTEN], size):
+                    yield path, tuple(tiles[place] for place in path.fills[first : first + size])
+                path.totals[WRITTEN] = 0
+
+
+def solve(problem: FillProblem, request: Request, meter: Meter) -> Iterator[Finding]:
+    """A fill, and then cheaper ones until none is left."""
+    search = _Enumeration(problem, request, meter, request.budget.cores, room=1, stops=True)
+    if problem.cost is not None:
+        yield Bound(bounds(problem.cost, problem.domains)[0])
+    best = None
+    for _, board in search:
+        cost = problem.cost_of(board)
+        if cost is None:
+            yield Fill(board)
+            return
+        if best is None or cost < best:
+            best = cost
+            search.steps.most_cost[0] = cost - 1
+            yield Fill(board)
+    yield NO_FILL if best is None else Bound(best)
+
+
+def list_answers(problem: FillProblem, request: Request, meter: Meter) -> Iterator[Finding]:
+    """Every fill. It keeps to one core, so that their order is the same on every machine."""
+    search = _Enumeration(problem, request, meter, cores=1, room=_FILLS_AT_ONCE, stops=True)
+    return listed(Fill(board) for _, board in search)
+
+
+def count(problem: FillProblem, request: Request, meter: Meter) -> Iterator[Finding]:
+    """Tallies that add up to the fills in the share `settings.part`."""
+    for path, example in _Enumeration(problem, request, meter, request.budget.cores, room=1, stops=False):
+        yield Tally(path.totals[FILLS], example)
+        path.totals[FILLS] = 0
+    yield Complete()
+
+
+def _outlook(problem: FillProblem, request: Request) -> Outlook:
+    """Only with a cost, whose bound it has at every step, does it beat the counter."""
+    return Outlook.SURE if problem.cost is not None else Outlook.FAIR
+
+
+ENGINE = Engine(
+    solve=solve,
+    list_answers=list_answers,
+    count=count,
+    needs=[Need(_is_small, "it needs few blanks and few values")],
+    relies_on=[totals.NAME],
+    outlook=_outlook,
+    outdone_by=["lo-shu"],
+)

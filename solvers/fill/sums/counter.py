@@ -1,0 +1,165 @@
+"""Count or list the fills of a linear puzzle, compiled and on every core.
+
+A count splits into parts that need nothing of each other: the same puzzle gives the same parts on any
+machine, and their counts add up exactly.
+"""
+
+from collections.abc import Iterator
+
+from gridproof.models.findings import Complete, Fill, Finding, Tally
+from gridproof.models.problem import FillProblem
+from gridproof.models.reductions import totals
+from gridproof.runtime import kernels
+from gridproof.runtime.kernels import zeros
+from gridproof.solvers.backends.drivers import descend, listed
+from gridproof.solvers.fill import backtrack
+from gridproof.solvers.fill.sums import count_kernel as kernel
+from gridproof.solvers.fill.sums.count_kernel import FILLS, WRITTEN
+from gridproof.solvers.fill.sums.count_steps import make_steps, plan_order
+from gridproof.solvers.fill.sums.fill_symmetry import symmetry_group, tie_breaks
+from gridproof.solvers.fill.sums.linear_fill import LinearFill, as_linear_fill
+from gridproof.solvers.request import Request, Wanted
+from gridproof.solvers.schedule.engine import Engine
+from gridproof.solvers.schedule.meter import Meter, Outlook
+from gridproof.solvers.schedule.needs import Need
+from gridproof.solvers.search import depth_first
+
+_MOST_BLANKS_WITHOUT_EQUATIONS = 25
+_SPLIT_STEP = 4
+_NODES_INTERPRETED = 3000  # so small a search is not worth compiling for
+_NODES_AT_ONCE = 1_000_000
+_FILLS_AT_ONCE = 32
+
+_interpreted = depth_first.search_of(kernel.TREE)
+_compiled = kernels.Compiled(_interpreted, "the search for fills")
+
+
+class Counter:
+    """With `by_symmetry` it visits one fill of each class, which serves for counting but not for listing."""
+
+    def __init__(self, fill: LinearFill, by_symmetry: bool) -> None:
+        self._fill = fill
+        self._order, derived = plan_order(fill)
+        group = symmetry_group(fill) if by_symmetry else set()
+        self._class_size = len(group) or 1
+        self._steps = make_steps(fill, self._order, derived, [*fill.limits, *tie_breaks(group, self._order)])
+
+    def _walk(self, part: int, parts: int, fills: int, stops_when_full: bool) -> depth_first.Walk:
+        size = len(self._order)
+        path = kernel.Path(
+            chosen=zeros("q", size),
+            bits=zeros("q", size),
+            untried=zeros("q", size),
+            used=zeros("q", len(self._fill.groups)),
+            fills=zeros("q", fills * size),
+            stops_when_full=stops_when_full,
+            totals=zeros("q", 2),
+        )
+        return depth_first.start(path, size, _SPLIT_STEP, part, parts)
+
+    def _rounds(self, walks: list[depth_first.Walk], meter: Meter) -> Iterator[None]:
+        """Take the walks to their ends, with a pause now and then. The first few nodes are interpreted."""
+        each_interpreted = _NODES_INTERPRETED // len(walks) + 1
+        is_compiled = _compiled.is_loaded and meter.effort is None
+
+        def search(walk: depth_first.Walk, nodes: int) -> int:
+            if is_compiled:
+                return _compiled(self._steps, walk, nodes)
+            return _interpreted(self._steps, walk, min(nodes, each_interpreted))
+
+        going = depth_first.Walks(search, walks)
+        for _ in going.rounds(meter, _NODES_AT_ONCE, nodes_a_step=1000):
+            yield
+            if not is_compiled and going.nodes >= each_interpreted and not going.is_over:
+                meter.wait_for(_compiled)
+                is_compiled = True
+
+    def _take_boards(self, path: kernel.Path) -> Iterator[tuple[int, ...]]:
+        """The fills that the path has kept, which makes room for more."""
+        board = list(self._fill.givens)
+        size = len(self._order)
+        for first in range(0, path.totals[WRITTEN], size):
+            for cell, value in zip(self._order, path.fills[first : first + size]):
+                board[cell] = value
+            yield tuple(value or 0 for value in board)
+        path.totals[WRITTEN] = 0
+
+    def tallies(self, request: Request, meter: Meter) -> Iterator[Tally]:
+        """What is found of one part, bit by bit. Each core takes a share of the part."""
+        part, parts = request.settings.part
+        cores = request.budget.cores
+        walks = [
+            self._walk(part + parts * core, parts * cores, fills=1, stops_when_full=False)
+            for core in range(cores)
+        ]
+        for _ in self._rounds(walks, meter):
+            for walk in walks:
+                for example in self._take_boards(walk.path):
+                    yield Tally(walk.path.totals[FILLS] * self._class_size, example)
+                walk.path.totals[FILLS] = 0
+
+    def fills(self, request: Request, meter: Meter, is_one_enough: bool) -> Iterator[tuple[int, ...]]:
+        """A listing keeps to one core, so that its order is the same on every machine."""
+        cores = request.budget.cores if is_one_enough else 1
+        at_once = 1 if is_one_enough else _FILLS_AT_ONCE
+        walks = [self._walk(core, cores, at_once, stops_when_full=True) for core in range(cores)]
+        for _ in self._rounds(walks, meter):
+            for walk in walks:
+                yield from self._take_boards(walk.path)
+
+
+def _has_equations(problem: FillProblem) -> bool:
+    """With no equation to follow, a fixed order of blanks loses to propagation."""
+    fill = as_linear_fill(problem)
+    return fill is not None and bool(fill.equations)
+
+
+def _is_linear(problem: FillProblem) -> bool:
+    return as_linear_fill(problem) is not None
+
+
+def _outlook(problem: FillProblem, request: Request) -> Outlook | None:
+    """With no equation, it is worth while only to count the fills of few blanks, which needs no list."""
+    is_few = problem.givens.count(None) <= _MOST_BLANKS_WITHOUT_EQUATIONS
+    is_short_count = request.settings.wanted is Wanted.COUNT and is_few
+    return Outlook.GOOD if _has_equations(problem) or is_short_count else None
+
+
+def _counter(problem: FillProblem, by_symmetry: bool) -> Counter:
+    fill = as_linear_fill(problem)
+    assert fill is not None
+    return Counter(fill, by_symmetry)
+
+
+def find_fill(problem: FillProblem, request: Request, meter: Meter) -> tuple[int, ...] | None:
+    """A fill, or None. Where the rules are no sums, as a limit on a cost may not be, it backtracks."""
+    if totals.NAME in request.settings.left_out or not _has_equations(problem):
+        return backtrack.find_fill(problem, request, meter)
+    return next(_counter(problem, by_symmetry=True).fills(request, meter, is_one_enough=True), None)
+
+
+def solve(problem: FillProblem, request: Request, meter: Meter) -> Iterator[Finding]:
+    """A fill, and then cheaper ones until none is left."""
+    return descend(problem, request, lambda question: find_fill(question, request, meter))
+
+
+def list_answers(problem: FillProblem, request: Request, meter: Meter) -> Iterator[Finding]:
+    """Every fill."""
+    return listed(map(Fill, _counter(problem, by_symmetry=False).fills(request, meter, is_one_enough=False)))
+
+
+def count(problem: FillProblem, request: Request, meter: Meter) -> Iterator[Finding]:
+    """Tallies that add up to the fills in the share `settings.part`."""
+    yield from _counter(problem, by_symmetry=True).tallies(request, meter)
+    yield Complete()
+
+
+ENGINE = Engine(
+    solve=solve,
+    list_answers=list_answers,
+    count=count,
+    needs=[Need(_is_linear, "it needs rules that are sums")],
+    relies_on=[totals.NAME],
+    outlook=_outlook,
+    outdone_by=["lo-shu"],
+)

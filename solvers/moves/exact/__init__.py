@@ -1,0 +1,1 @@
+"""Searches that prove a plan the cheapest, whatever the moves."""

@@ -1,0 +1,120 @@
+"""IDA* in Python, for any puzzle whose moves all cost 1. It stores no boards, so it takes large ones."""
+
+from collections.abc import Container, Iterator
+from functools import partial
+from typing import NamedTuple
+
+from gridproof.models.findings import Finding, Plan
+from gridproof.models.problem import MoveProblem
+from gridproof.models.reductions import order
+from gridproof.models.reductions.classes import merged
+from gridproof.solvers.backends.drivers import deepen, listed
+from gridproof.solvers.moves.exact.board_graph import COMPILED_SEARCHES, begin_in_python
+from gridproof.solvers.moves.exact.guides import Summary, best_guide
+from gridproof.solvers.request import Request
+from gridproof.solvers.schedule.engine import Engine
+from gridproof.solvers.schedule.meter import Meter, Outlook
+from gridproof.solvers.schedule.needs import UNIT_COSTS
+from gridproof.solvers.search import depth_first
+
+
+class _Node(NamedTuple):
+    move: int  # that led here
+    summary: Summary
+    blocked: int  # the mask of the moves that need not be tried next
+
+
+class _Path:
+    """The board that the search stands at, the nodes on the way there, and each one's untried children."""
+
+    def __init__(self, board: list[int], root: _Node) -> None:
+        self.board = board
+        self.nodes = [root]
+        self.untried: list[list[_Node]] = []
+
+
+class DepthFirst:
+    """The search of one length in IDA*, in plain Python. Each node that is expanded costs one step."""
+
+    def __init__(self, problem: MoveProblem, without: Container[str], meter: Meter) -> None:
+        self._problem = problem
+        self._tries_idle_swaps = order.NAME in without
+        self._meter = meter
+        self._guide = best_guide(problem, without)
+        self._inverses = [move.inverse() for move in problem.moves]
+        if order.NAME in without or len(problem.moves) > order.MOST_MOVES:
+            self._order = order.Order([0] * len(problem.moves), [0] * len(problem.moves))
+        else:
+            self._order = order.move_order(problem)
+
+    def plans(self, length: int) -> Iterator[tuple[str, ...]]:
+        """Plans of exactly this length, which must be a lower bound: at least one to each goal so near."""
+        problem = self._problem
+        if length == 0:
+            if problem.is_goal(problem.start):
+                yield ()
+            return
+        path = _Path(list(problem.start), _Node(depth_first.NO_CHILD, self._guide.start, blocked=0))
+        walks = depth_first.Walks(partial(_search, self), [depth_first.start(path, length)])
+        for _ in walks.finds(Meter(None), depth_first.BRIEF):
+            yield tuple(problem.moves[node.move].name for node in path.nodes[1:])
+
+    def _expand(self, path: _Path, depth: int, left: int) -> None:
+        self._meter.spend()
+        node = path.nodes[depth]
+        board = path.board
+        children = []
+        for index, move in enumerate(self._problem.moves):
+            if node.blocked >> index & 1:
+                continue
+            summary, bound = self._guide.after(node.summary, index, board)
+            if bound >= left or not self._problem.may_play(move, board):
+                continue
+            if self._problem.always and self._problem.after(move, board) is None:
+                continue
+            is_idle = move.is_swap and board[move.cells[0]] == board[move.cells[1]]
+            if self._tries_idle_swaps or not is_idle:
+                children.append(_Node(index, summary, self._order.after(node.blocked, index)))
+        path.untried[depth:] = [children[::-1]]
+
+    def _next_child(self, path: _Path, depth: int) -> int:
+        """The child is the last of the untried, which `_enter` takes off. One walk has the whole tree."""
+        return path.untried[depth][-1].move if path.untried[depth] else depth_first.NO_CHILD
+
+    def _enter(self, path: _Path, depth: int, move: int) -> None:
+        path.nodes.append(path.untried[depth].pop())
+        self._problem.moves[move].play(path.board)
+
+    def _leave(self, path: _Path, depth: int) -> None:
+        self._inverses[path.nodes.pop().move].play(path.board)
+
+    def _is_found(self, path: _Path) -> bool:
+        return self._problem.is_goal(path.board)
+
+    TREE = depth_first.Tree(_expand, _next_child, _enter, _leave, _is_found)
+
+
+_search = depth_first.search_of(DepthFirst.TREE)
+
+
+def solve(problem: MoveProblem, request: Request, meter: Meter) -> Iterator[Finding]:
+    """Bounds, and then a shortest plan."""
+    left_out = request.settings.left_out
+    begin_in_python(problem, meter)
+    search = DepthFirst(merged(problem, left_out), left_out, meter)
+    return deepen(problem, request, lambda length: next(search.plans(length), None))
+
+
+def list_answers(problem: MoveProblem, request: Request, meter: Meter) -> Iterator[Finding]:
+    """A plan to each final board of an optimal plan."""
+    search = DepthFirst(problem, request.settings.left_out, meter)
+    return listed(map(Plan, search.plans(request.known.best_cost or 0)))
+
+
+ENGINE = Engine(
+    solve=solve,
+    list_answers=list_answers,
+    needs=[UNIT_COSTS],
+    outlook=Outlook.POOR,
+    outdone_by=COMPILED_SEARCHES,
+)

@@ -1,0 +1,1 @@
+"""Plans for any moves, as products in their group."""

@@ -1,0 +1,1 @@
+"""Short plans for any moves, by beam search to a target."""

@@ -1,0 +1,99 @@
+"""Plans from a beam under the fitted score.
+
+Where the beam stalls, or wanders as it does near the end on a large board, the weaver takes over from some
+point on its way. On a small board, an odd seed solves the inverse permutation, which is as far from home
+and yet quite another search.
+"""
+
+from collections.abc import Iterator
+from functools import cached_property
+from random import Random
+
+from gridproof.models.problem import MoveProblem
+from gridproof.models.structure.shifts import Shift, Shifts
+from gridproof.solvers.moves.shifts.beam import ShiftBeam, paced_beam
+from gridproof.solvers.moves.shifts.homes import evened, nearest_homes, shortened
+from gridproof.solvers.moves.shifts.score import score_for
+from gridproof.solvers.moves.shifts.tables import Tables
+from gridproof.solvers.moves.shifts.weave import Weaver
+from gridproof.solvers.schedule.meter import Pace
+
+_CELLS_A_SECOND = 7e7  # a guess at the beam's speed, under shifts by one
+_LEAST_SECONDS = 0.004  # on a small board
+_LEAST_CAPACITY_TO_WEAVE = 300  # a narrower beam that stalls is not worth finishing
+_WEAVING_SHARE = 0.25  # of a try
+_WEAVINGS = 10  # in a try
+_KEPT_FRACTIONS = (0.68, 0.98)  # the least and the most of the beam's way that a weaving starts from
+
+
+def _inverse(homes: list[int]) -> list[int]:
+    return sorted(range(len(homes)), key=lambda cell: homes[cell])
+
+
+class BeamPlanner:
+    """A small board is one that the beam can be expected to finish alone."""
+
+    def __init__(
+        self, problem: MoveProblem, shifts: Shifts, threads: int, weaver: Weaver, is_small: bool
+    ) -> None:
+        self._start = problem.start
+        self._target = problem.target or ()
+        self._shifts = shifts
+        self._threads = threads
+        self._weaver = weaver
+        self._is_small = is_small
+        self._score = score_for(shifts, self._target)
+        self.speed = _CELLS_A_SECOND / shifts.shape.size
+        if not shifts.is_by_one:  # each line is scored at every amount
+            self.speed /= len(shifts.lines) / 3
+        self.least_seconds = _LEAST_SECONDS if is_small else 2 * weaver.least_seconds
+
+    @cached_property
+    def _tables(self) -> Tables:
+        return Tables(self._shifts, self._score)
+
+    @cached_property
+    def _inverse_tables(self) -> Tables:
+        backwards = self._shifts.backwards()
+        if backwards.names.keys() == self._shifts.names.keys():
+            return self._tables
+        return Tables(backwards, self._score)
+
+    def _homes(self, random: Random) -> list[int]:
+        shape = self._shifts.shape
+        homes = nearest_homes(shape, self._start, self._target)
+        homes = shortened(shape, self._start, self._target, homes, random)
+        if shape.size % 2:  # every shift is then an even permutation
+            return evened(shape, self._start, self._target, homes) or homes
+        return homes
+
+    def plans(self, pace: Pace, seed: int, to_beat: int | None) -> Iterator[list[Shift]]:
+        """One try, sized to the pace."""
+        random = Random(seed)
+        homes = self._homes(random)
+        if self._is_small and seed % 2 == 1 and not self._score.is_striped:
+            yield from self._plans_by_inverse(homes, pace, seed, to_beat)
+            return
+        beam_pace = pace if self._is_small else pace.part(1 - _WEAVING_SHARE, self.speed)
+        beam = paced_beam(self._tables, homes, beam_pace, self._threads, seed, to_beat)
+        if beam.is_home:
+            yield beam.plan_to_best(beam.depth)
+        has_stalled = not beam.is_home and beam.depth + 1 != to_beat
+        if not self._is_small or (has_stalled and beam.capacity >= _LEAST_CAPACITY_TO_WEAVE):
+            yield from self._woven_plans(beam, pace, random)
+
+    def _plans_by_inverse(
+        self, homes: list[int], pace: Pace, seed: int, to_beat: int | None
+    ) -> Iterator[list[Shift]]:
+        """A plan for the inverse, undone from its last move to its first, solves the board."""
+        beam = paced_beam(self._inverse_tables, _inverse(homes), pace, self._threads, seed, to_beat)
+        if beam.is_home:
+            yield [self._shifts.undoing(shift) for shift in reversed(beam.plan_to_best(beam.depth))]
+
+    def _woven_plans(self, beam: ShiftBeam, pace: Pace, random: Random) -> Iterator[list[Shift]]:
+        for _ in range(_WEAVINGS):
+            depth = int(random.uniform(*_KEPT_FRACTIONS) * (beam.record_depth + 1))
+            share = pace.part(_WEAVING_SHARE / _WEAVINGS, self._weaver.speed)
+            yield from self._weaver.complete(beam.plan_to_best(depth), share, random.getrandbits(32))
+            if pace.progress >= 1:
+                return

@@ -1,0 +1,1 @@
+"""Which engines run, where, and for how long."""

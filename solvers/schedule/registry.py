@@ -1,0 +1,145 @@
+"""The table of engines. Of two that are due for a turn, the one that stands first goes first.
+
+An entry holds only what must be known before the engine's module is imported. So a command imports little,
+and a board that is too large for every engine is refused before any worker starts.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pkgutil import resolve_name
+from typing import Any
+
+from gridproof.models.errors import InputError, clipped, suggest
+from gridproof.solvers.request import AUTO, Request, Settings
+from gridproof.solvers.schedule.engine import Engine
+from gridproof.solvers.schedule.meter import Outlook
+from gridproof.solvers.schedule.needs import FILL, MOVES, SEARCHABLE, TINY, Need, cells_up_to, first_unmet
+
+CPSAT = "cpsat"
+SAT = "sat"
+DIRECT = "direct"  # searches that share no encoding with the models, and so can check them
+CONSTRUCTIVE = "constructive"  # an answer with no search
+LOCAL = "local"  # quick answers to large puzzles whose rules are sums
+ANYTIME = "anytime"  # ever cheaper plans
+BACKENDS = (AUTO, CPSAT, SAT, DIRECT, CONSTRUCTIVE)  # those that a user may ask for
+PROVE_NOTHING = (CONSTRUCTIVE, LOCAL, ANYTIME)
+
+_imported = cache(resolve_name)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """`place` is where the engine stands, below the package `gridproof`. Results credit its `backend`."""
+
+    name: str
+    backend: str
+    place: str
+    needs: Sequence[Need] = ()  # those that take no time to test
+    at_once: Need | None = None  # where this holds, it ends sooner than a worker could start
+    is_one_shot: bool = False  # it cannot pause, and so is best given a worker of its own
+
+    @property
+    def engine(self) -> Engine:
+        engine: Engine = _imported(f"gridproof.{self.place if ':' in self.place else self.place + ':ENGINE'}")
+        return engine
+
+    @property
+    def proves(self) -> bool:
+        """Whether it can show that there is no answer, or no better one."""
+        return self.backend not in PROVE_NOTHING
+
+    def refusal(self, problem: Any, request: Request) -> str | None:
+        """Why the engine cannot serve the request, if it cannot."""
+        unmet = first_unmet(self.needs, problem)
+        if unmet:
+            return unmet.refusal
+        if self.engine.run_for(request.settings.wanted) is None:
+            return "it finds one answer, and cannot list them all"
+        if not request.settings.left_out.isdisjoint(self.engine.relies_on):
+            return "--without leaves it no method"
+        unmet = first_unmet(self.engine.needs, problem)
+        return unmet.refusal if unmet else None
+
+    def outlook_on(self, problem: Any, request: Request) -> Outlook | None:
+        """Its chances before it begins. None if it cannot serve the request, or is not worth a turn."""
+        if self.refusal(problem, request):
+            return None
+        outlook = self.engine.outlook
+        return outlook if isinstance(outlook, Outlook) else outlook(problem, request)
+
+
+_MOVABLE = [MOVES, cells_up_to(40_000)]  # the plan for a 200×200 board has millions of moves
+_SEARCHABLE = [*_MOVABLE, SEARCHABLE]
+_FILLABLE = [FILL, cells_up_to(2500)]
+
+ENGINES = [
+    # Fills
+    Entry("squares", CONSTRUCTIVE, "solvers.fill.sums.squares", [FILL], at_once=FILL),
+    Entry("value-swaps", LOCAL, "solvers.fill.sums.local", [FILL, cells_up_to(65_536)]),
+    Entry("lo-shu", DIRECT, "solvers.fill.sums.lo_shu", _FILLABLE, at_once=TINY),
+    Entry("counter", DIRECT, "solvers.fill.sums.counter", [FILL]),
+    Entry("enumeration", DIRECT, "solvers.fill.enumeration", [FILL]),
+    Entry("backtracking", DIRECT, "solvers.fill.backtrack", _FILLABLE),
+    # Exact searches for plans
+    Entry("dijkstra", DIRECT, "solvers.moves.exact.dijkstra", _SEARCHABLE),
+    Entry("shift-search", DIRECT, "solvers.moves.shifts.exact", _SEARCHABLE),
+    Entry("swap-search", DIRECT, "solvers.moves.swaps.exact", _SEARCHABLE),
+    Entry("pattern-search", DIRECT, "solvers.moves.exact.pattern_search", _SEARCHABLE),
+    Entry("breadth-first", DIRECT, "solvers.moves.exact.breadth_first", _SEARCHABLE, at_once=TINY),
+    Entry("deepening", DIRECT, "solvers.moves.exact.deepening", _SEARCHABLE),
+    Entry("a-star", DIRECT, "solvers.moves.exact.cheapest", _SEARCHABLE, at_once=TINY),
+    Entry("goal-search", DIRECT, "solvers.moves.exact.goal_search", [MOVES, cells_up_to(2500)]),
+    # Plans that are built
+    Entry("shift-sort", CONSTRUCTIVE, "solvers.moves.shifts.construction", _MOVABLE, cells_up_to(900)),
+    Entry("swap-sort", CONSTRUCTIVE, "solvers.moves.swaps.construction", [MOVES, cells_up_to(2500)]),
+    Entry("product", CONSTRUCTIVE, "solvers.moves.factor.planner:CONSTRUCTION", [MOVES, cells_up_to(256)]),
+    # Short plans
+    Entry("swap-beam", LOCAL, "solvers.moves.swaps.beam", [MOVES, cells_up_to(10_000)]),
+    Entry("colour-beam", ANYTIME, "solvers.moves.shifts.planners:COLOURS", [MOVES, cells_up_to(2500)]),
+    Entry("shift-beam", ANYTIME, "solvers.moves.shifts.planners:BEAM", [MOVES, cells_up_to(2500)]),
+    Entry("weaving", ANYTIME, "solvers.moves.shifts.planners:WEAVING", [MOVES, cells_up_to(2500)]),
+    Entry("route-beam", ANYTIME, "solvers.moves.route.planner", [MOVES, cells_up_to(1600)]),
+    Entry("round-trips", ANYTIME, "solvers.moves.factor.gap", [MOVES, cells_up_to(256)]),
+    Entry("factorising", ANYTIME, "solvers.moves.factor.planner", [MOVES, cells_up_to(256)]),
+    Entry("layouts", ANYTIME, "solvers.moves.route.layouts", [MOVES, cells_up_to(900)]),
+    # Models
+    Entry(SAT, SAT, "solvers.backends.sat", [cells_up_to(40_000)], is_one_shot=True),
+    Entry(CPSAT, CPSAT, "solvers.backends.cpsat", [cells_up_to(40_000)], is_one_shot=True),
+]
+
+
+def require_backend(name: str) -> str:
+    """The name, if a user may ask for it."""
+    if name not in BACKENDS:
+        raise InputError(f"unknown back end {clipped(repr(name))}; {suggest(str(name), BACKENDS)}")
+    return name
+
+
+def allowed_by(settings: Settings) -> list[Entry]:
+    """The entries of the back end that is asked for, or under `auto` of all, but for those left out."""
+    return [
+        entry
+        for entry in ENGINES
+        if settings.backend in (AUTO, entry.backend)
+        and settings.without.isdisjoint([entry.name, entry.backend])
+    ]
+
+
+def refusal_by(entries: Sequence[Entry], problem: Any, request: Request) -> str:
+    """Why none of these engines serves the request: for each back end, the reason of the nearest."""
+
+    def needs_met(entry: Entry) -> int:
+        needs = [*entry.needs]
+        if first_unmet(needs, problem) is None:
+            needs += entry.engine.needs
+        unmet = first_unmet(needs, problem)
+        return needs.index(unmet) if unmet else len(needs)
+
+    reasons = []
+    for backend in dict.fromkeys(entry.backend for entry in entries):
+        nearest = max((entry for entry in reversed(entries) if entry.backend == backend), key=needs_met)
+        reason = nearest.refusal(problem, request)
+        if reason and backend in (*BACKENDS, request.settings.backend):
+            reasons.append(f"the {backend} back end cannot take this puzzle: {reason}")
+    return "; ".join(reasons) or "--without leaves no method that takes this puzzle"

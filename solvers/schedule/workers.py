@@ -1,0 +1,144 @@
+"""Deal the engines to workers, and pass on what they find. Nothing here checks it.
+
+The engines that can pause share one worker, and take turns. One that cannot, such as a solver of a model, has
+a worker of its own, and its outlook says when that starts. With one core, or under `--effort`, all share one.
+"""
+
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from math import inf
+from typing import Any
+
+from gridproof.models.errors import Unsupported
+from gridproof.models.findings import GaveUp
+from gridproof.runtime.clock import Clock
+from gridproof.runtime.jobs import Crashed, Job
+from gridproof.runtime.processes import Processes
+from gridproof.solvers.request import AUTO, Request, Settings, Wanted
+from gridproof.solvers.schedule.meter import Outlook
+from gridproof.solvers.schedule.needs import first_unmet
+from gridproof.solvers.schedule.registry import CONSTRUCTIVE, DIRECT, Entry, allowed_by, refusal_by
+from gridproof.solvers.schedule.turns import Refused, Turns
+
+# The seconds after which a worker of its own starts, unless all the earlier ones have ended by then.
+_DELAYS = {Outlook.SURE: 0.0, Outlook.GOOD: 0.0, Outlook.FAIR: 0.35, Outlook.POOR: 1.0, Outlook.REMOTE: inf}
+
+
+@dataclass(frozen=True)
+class Team:
+    """The engines of one worker. With a poor outlook, it runs in the background, on spare time."""
+
+    entries: Sequence[Entry]
+    outlook: Outlook = Outlook.GOOD
+
+    @property
+    def name(self) -> str:
+        backends = [entry.backend for entry in self.entries]
+        return DIRECT if DIRECT in backends else backends[0]
+
+    def job(self, problem: Any, request: Request) -> Job:
+        """The request is sent only as the worker starts, so a late one knows what the others have found."""
+        return Job(
+            self.name,
+            take_turns,
+            (self.entries, problem, request),
+            setup=self.entries[0].engine.setup if self.entries[0].is_one_shot else None,
+            delay=_DELAYS[self.outlook],
+            is_background=self.outlook is Outlook.POOR,
+        )
+
+
+def take_turns(entries: Sequence[Entry], problem: Any, request: Request) -> Iterator[tuple[str, Any]]:
+    """The findings of these engines, in this process."""
+    return iter(Turns(entries, problem, request))
+
+
+def at_once(entries: Sequence[Entry], problem: Any, request: Request) -> Entry | None:
+    """An engine that ends sooner than a worker starts, so that the shortest time limit has an answer.
+
+    It runs in the caller's process, where nothing can stop it.
+    """
+    settings = request.settings
+    if settings.plain or settings.backend not in (AUTO, CONSTRUCTIVE):
+        return None
+    for entry in entries:
+        if entry.at_once is None:
+            continue
+        is_brief = first_unmet([*entry.needs, entry.at_once], problem) is None
+        if is_brief and entry.outlook_on(problem, request):
+            return entry
+    return None
+
+
+def teams(entries: Sequence[Entry], problem: Any, request: Request) -> Iterator[Team]:
+    """In the order in which they start. The first is given before any work goes into the others."""
+    entries = [entry for entry in entries if first_unmet(entry.needs, problem) is None]
+    has_one_worker = request.budget.cores == 1 or request.budget.effort is not None
+    sharing = [entry for entry in entries if has_one_worker or not entry.is_one_shot]
+    if sharing:
+        yield Team(sharing)
+    outlooks = [(entry, entry.outlook_on(problem, request)) for entry in entries if entry not in sharing]
+    alone = [Team([entry], outlook) for entry, outlook in outlooks if outlook]
+    yield from sorted(alone, key=lambda team: _DELAYS[team.outlook])
+
+
+def _in_workers(entries: Sequence[Entry], problem: Any, request: Request) -> Iterator[tuple[str, Any]]:
+    """Raises Unsupported if every engine refuses."""
+    started = []
+    refusals = []
+    dealt = teams(entries, problem, request)
+
+    def jobs() -> Iterator[Job]:
+        for team in dealt:
+            started.append(team)
+            yield team.job(problem, request)
+
+    with closing(Processes(len(entries)).run(jobs(), request.budget.clock)) as messages:
+        for job, message in messages:
+            match message:
+                case Crashed(cause):
+                    yield job.name, GaveUp(f"the {job.name} back end {cause}")
+                case _, Refused(reason):
+                    refusals.append(reason)
+                case _:
+                    yield message
+    if len(refusals) == len(started) and next(dealt, None) is None:
+        raise Unsupported("; ".join(refusals) or refusal_by(entries, problem, request))
+
+
+def findings(
+    entries: Sequence[Entry], problem: Any, request: Request
+) -> Generator[tuple[str, Any], None, None]:
+    """Each finding of these engines, with its back end. Raises Unsupported if they all refuse."""
+    has_found = False
+    first = at_once(entries, problem, request)
+    if first:
+        untimed = request.but(clock=Clock(), settle_after=None)
+        for backend, finding in list(take_turns([first], problem, untimed)):
+            if not isinstance(finding, Refused):
+                has_found = True
+                yield backend, finding
+                request.learn(finding, problem)
+    if has_found:
+        entries = [entry for entry in entries if entry.backend != CONSTRUCTIVE and entry is not first]
+    try:
+        for backend, finding in _in_workers(entries, problem, request):
+            yield backend, finding  # first, so that the caller's check speaks of a wrong one
+            if request.settings.wanted is Wanted.OPTIMUM:
+                request.learn(finding, problem)
+    except Unsupported:
+        if not has_found:
+            raise
+
+
+def _import_engines(entries: Sequence[Entry]) -> None:
+    for entry in entries:
+        _ = entry.engine
+
+
+def warm_up(backend: str, clock: Clock) -> None:
+    """Have a worker ready for a search by this back end alone. A fault will show when that search runs."""
+    team = Team(allowed_by(Settings(backend=backend)))
+    job = replace(team.job(None, Request()), function=_import_engines, arguments=(team.entries,))
+    list(Processes(1).run([job], clock))
