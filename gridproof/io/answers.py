@@ -13,7 +13,7 @@ from gridproof.io.files import MAX_BYTES
 from gridproof.io.notation import shift_reader
 from gridproof.io.reader.markup import Draft, drafts, numbered_matches, unfenced
 from gridproof.io.reader.proposals import Expected, Note
-from gridproof.io.reader.tables import tables
+from gridproof.io.reader.stages import tables
 from gridproof.io.reader.words import as_integer, has_word
 from gridproof.models.errors import InputError, clipped, counted
 from gridproof.models.problem import FillProblem, MoveProblem, Problem

@@ -1,20 +1,16 @@
 """The board of a move puzzle, and any board that must be like another, as rows of tiles."""
 
-import re
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from gridproof.io.reader.choice import choose
-from gridproof.io.reader.layouts import grids
 from gridproof.io.reader.marks import NO_MARKS, Marks
-from gridproof.io.reader.proposals import Doubt, Expected, Line, Note, Proposal
-from gridproof.io.reader.tables import tables
+from gridproof.io.reader.proposals import Doubt, Expected, Line, Note
+from gridproof.io.reader.stages import chosen_grid
 from gridproof.io.reader.words import as_integer, is_blank
 from gridproof.models.errors import InputError, clipped
 from gridproof.models.shape import Rows, Shape, Tile
 
-_DOUBTFUL_THOUSAND = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,]000")
 _MOST_NOTES_SHOWN = 12
 
 
@@ -67,32 +63,6 @@ def as_number(line: Line, field: str, alternative: str = "") -> int:
         _require_within_limit(line, field)
         raise line.error(f"{clipped(field)!r} is not an integer{alternative}")
     return number
-
-
-def require_plain_numbers(grid: Sequence[Line]) -> None:
-    """Refuse a number such as 1.000, which is one beside 2.000 and 3.000, but a thousand beside 999."""
-    round_fields = [(line, field) for line in grid for field in line.fields if field.endswith("000")]
-    suspects = [(line, field) for line, field in round_fields if _DOUBTFUL_THOUSAND.fullmatch(field)]
-    if not suspects:
-        return
-    line, field = suspects[0]
-    numbers = [field for line in grid for field in line.fields if as_integer(field) is not None]
-    are_all_decimal = all(number.endswith(".000") for number in numbers)
-    is_grouped = "," in field and len(suspects) < len(numbers)
-    if not are_all_decimal and not is_grouped:
-        raise line.error(f"{field} may be {field[:-4]} or {field[:-4]}000; write the one that is meant")
-
-
-def chosen_grid(
-    board: Any, expected: Expected, layouts: Callable[[Proposal, Expected], Iterator[Proposal]] = grids
-) -> Proposal:
-    """The one rectangle of fields that the board can be, among those that `layouts` proposes."""
-    with expected.marks.unmasking_errors():
-        grid = choose(
-            (grid for table in tables(board, expected) for grid in layouts(table, expected)), expected
-        )
-    require_plain_numbers(grid.lines)
-    return grid.unmasked(expected.marks)
 
 
 def as_text_value(field: str, values: Collection[str]) -> str:

@@ -10,7 +10,7 @@ from typing import Any
 
 from gridproof.io.maps import is_map_text, with_files_read
 from gridproof.io.puzzles import toml_keys
-from gridproof.io.reader.tables import pasted_object
+from gridproof.io.reader.markup import pasted_object
 from gridproof.models.errors import InputError, clipped, suggest
 from gridproof.models.keys import READERS
 from gridproof.models.puzzle import Puzzle

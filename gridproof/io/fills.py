@@ -1,14 +1,15 @@
 """The board of a fill puzzle: a grid with blanks, CSPLib's triples, or the magic contest's layout."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from math import sqrt
 from typing import Any
 
-from gridproof.io.boards import Reading, as_number, as_text_value, chosen_grid
+from gridproof.io.boards import Reading, as_number, as_text_value
 from gridproof.io.reader.layouts import grids
 from gridproof.io.reader.marks import NO_MARKS, Marks
 from gridproof.io.reader.proposals import Doubt, Expected, Line, Note, Proposal
+from gridproof.io.reader.stages import chosen_grid
 from gridproof.io.reader.words import as_integer, is_blank
 from gridproof.models import values
 from gridproof.models.errors import InputError, clipped, listed, suggest
@@ -64,9 +65,9 @@ def _triples(lines: list[Line]) -> list[Line]:
 def _in_format(table: Proposal, format: str) -> Proposal:
     read = _contest if format == "contest" else _triples
     try:
-        return replace(table, lines=read(_unpadded(table.lines)), format=format)
+        return table._replace(lines=read(_unpadded(table.lines)), format=format)
     except InputError as fault:
-        return replace(table, fault=fault, format=format)
+        return table._replace(fault=fault, format=format)
 
 
 def _numbers(lines: list[Line]) -> list[int]:

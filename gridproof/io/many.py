@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from gridproof.io.reader.fields import is_ruler
 from gridproof.io.reader.game_ids import game_of
 from gridproof.io.reader.markup import NAME_OF_SUDOKU
+from gridproof.io.reader.table import is_ruler
 from gridproof.io.reader.words import as_integer, has_word, is_capitalised, is_marked
 from gridproof.models.shape import Shape
 

@@ -7,7 +7,6 @@ be either, both readings are proposed.
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import product, takewhile
 from typing import NamedTuple
 
@@ -256,7 +255,7 @@ def _proposal(whole: Proposal, choices: Sequence[_Choices], kept: set[int]) -> P
             notes.append(note)
         if at in kept:
             lines.append(choice.as_row or whole.lines[at])
-    return replace(whole.keeping(lines, *notes), is_odd=any(choices[at].is_odd for at in kept))
+    return whole.keeping(lines, *notes)._replace(is_odd=any(choices[at].is_odd for at in kept))
 
 
 def without_asides(whole: Proposal, expected: Expected) -> Iterator[Proposal]:

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from itertools import groupby
 from math import isqrt
 
@@ -92,7 +91,7 @@ def _unpacked(table: Proposal) -> Proposal:
     if len(between) == 1 and between < set("-:/、") and all(len(row) == 2 * len(rows) - 1 for row in rows):
         rows = [row[::2] for row in rows]
         notes.append(Note(table.lines[0].number, f"read {min(between)!r} as a separator"))
-    lines = [replace(line, fields=row, separator="") for line, row in zip(table.lines, rows)]
+    lines = [line._replace(fields=row, separator="") for line, row in zip(table.lines, rows)]
     return table.keeping(lines, *notes)
 
 
@@ -172,7 +171,7 @@ def _attempt(table: Proposal, expected: Expected) -> Proposal:
     try:
         return table if table.fault else _laid_out(table, expected)
     except InputError as fault:
-        return replace(table, fault=fault)
+        return table._replace(fault=fault)
 
 
 def _without_margins(table: Proposal, expected: Expected) -> Iterator[Proposal]:
@@ -195,12 +194,11 @@ def _under_size_line(table: Proposal, expected: Expected) -> Iterator[Proposal]:
     is_narrower = len(head.fields) < len(rest[0].fields)
     if expected.size not in (None, stated):
         if is_narrower:
-            yield replace(
-                table, fault=head.error(f"it gives the size {stated}, but the board must be {expected.size}")
-            )
+            cause = f"it gives the size {stated}, but the board must be {expected.size}"
+            yield table._replace(fault=head.error(cause))
         return
 
-    sized = replace(expected, size=stated)
+    sized = expected._replace(size=stated)
     if expected.has_blanks and head.fields[-1] == "":  # '3,,' is out of a spreadsheet, or a row with blanks
         note = Note.left_out(head.number, head.text, Doubt.REAL, "a size line")
         tables = [table.keeping(rest, note)] if head.separator != "|" else []
@@ -208,7 +206,7 @@ def _under_size_line(table: Proposal, expected: Expected) -> Iterator[Proposal]:
         note = Note(head.number, f"read {' '.join(head.fields)!r} as the size", Doubt.SLIGHT, "a size line")
         tables = list(_without_margins(table.keeping(rest, note), sized))
     else:
-        tables = list(_without_margins(replace(table.keeping(rest), is_sized=True), sized))
+        tables = list(_without_margins(table.keeping(rest)._replace(is_sized=True), sized))
     for each in tables:
         grid = _attempt(each, sized)
         if is_narrower or not grid.fault:
@@ -222,7 +220,7 @@ def _as_they_stand(table: Proposal, expected: Expected) -> Proposal:
         if expected.size not in (None, shape):
             raise InputError(f"it is {shape}, but must be {expected.size}")
     except InputError as fault:
-        return replace(table, fault=fault)
+        return table._replace(fault=fault)
     return table
 
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import groupby, takewhile
 
 from gridproof.io.reader.proposals import Doubt, Expected, Line, Note, Proposal, a_board, extent
@@ -59,7 +58,7 @@ def _without_one_run(
     if are_named or (are_unlike and (is_set_off or len(labels[0]) > 1)):
         yield table.keeping(rest, _note(table.lines[0], labels, Doubt.NONE))
         return
-    yield replace(table, is_odd=True) if are_unlike_but_for_a_slip else table
+    yield table._replace(is_odd=True) if are_unlike_but_for_a_slip else table
     is_csv_from_zero = labels[0] == "0" and table.lines[0].separator != " "  # as pandas writes
     do_recur = 2 * len(tiles.intersection(labels)) > len(labels)
     is_index = is_csv_from_zero and (do_recur or expected.has_blanks or expected.size)
@@ -77,7 +76,7 @@ def _without_both_runs(table: Proposal, inside: list[Line], expected: Expected) 
         doubt = Doubt.SLIGHT
         if head.fields[0] == "" and expected.has_blanks and not _is_pandas_head(labels, inside):
             doubt = Doubt.REAL
-            yield replace(table, is_odd=True)
+            yield table._replace(is_odd=True)
     yield table.keeping(inside, _note(head, labels, doubt))
 
 
@@ -117,7 +116,7 @@ def without_short_ruler(table: Proposal, expected: Expected) -> Iterator[Proposa
         yield table
         return
     head, ruler, *body = lines
-    ruled = [replace(head, is_set_off=True), *body]
+    ruled = [head._replace(is_set_off=True), *body]
     if expected.has_blanks or any(ruler.fields[0] in line.fields for line in ruled):
         yield table
         yield table.keeping(ruled, Note.left_out(ruler.number, ruler.text, Doubt.SLIGHT, "a ruler"))
@@ -189,7 +188,7 @@ def _without_spare_blanks(
     if gone_rows is None or gone_columns is None:
         which = "rows" if gone_rows is None else "columns"
         fault = lines[0].error(f"some empty {which} must be blanks, and some not; write the blanks as '.'")
-        return replace(table, fault=fault)
+        return table._replace(fault=fault)
     kept = _dropped(table, gone_rows, gone_columns, Doubt.REAL)
     if expected.size:
         return kept
@@ -199,11 +198,11 @@ def _without_spare_blanks(
     # A spreadsheet leaves out an empty last row or column, so a gap within may be blanks of a larger board.
     gone = gone_rows or gone_columns
     if gone[0] > 0 and gone[-1] < max(height, width) - 1:
-        return replace(table, fault=lines[0].doubt(a_board(lines), f"{a_board(kept.lines)} with a gap"))
+        return table._replace(fault=lines[0].doubt(a_board(lines), f"{a_board(kept.lines)} with a gap"))
     is_padded_both_ways = height - 1 in rows and width - 1 in columns
     if is_padded_both_ways and spare_columns != 1:
         fault = lines[0].doubt(a_board(kept.lines), "a smaller one with empty rows and columns")
-        return replace(table, fault=fault)
+        return table._replace(fault=fault)
     return kept
 
 
@@ -233,7 +232,6 @@ def without_empty(table: Proposal, expected: Expected) -> Iterator[Proposal]:
     else:
         bare = _dropped(table, rows, columns, Doubt.NONE)
         if height == width and len(set(extent(bare.lines))) > 1 and not expected.size:
-            bare = replace(
-                table, fault=lines[0].doubt(f"{a_board(lines)} that lacks tiles", a_board(bare.lines))
-            )
+            fault = lines[0].doubt(f"{a_board(lines)} that lacks tiles", a_board(bare.lines))
+            bare = table._replace(fault=fault)
         yield bare

@@ -42,6 +42,7 @@ _REMARK = re.compile(rf'(?m)(?:{_MARK_BEFORE_WORDS}|{_MARK_AFTER_CODE}|{_GAP_AFT
 NAME_OF_SUDOKU = re.compile(
     r"(?im)^(?![ \t]*(?:#|//|solution|answer))[^\s\[\"'][^\n\[\"]{0,78}?[ \t,;:]++(?=[0-9.]{81}(?![0-9.]))"
 )
+_JSON_OBJECT = re.compile(r"""(?m)^[ \t]*\{\s*["']\w+["']\s*:""")
 _WORD_WITH_ENTITY = re.compile(
     r'(?<![^\s,|\[])[^\s,;|\[\]"&]*+(?:&(?:amp|lt|gt|quot|apos|[a-z]{4,8}|#\d{2,7}|#x[0-9a-fA-F]{2,6});'
     r'[^\s,;|\[\]"&]*+)++(?![^\s,|\]])'
@@ -216,3 +217,19 @@ def drafts(text: str, expected: Expected) -> Iterator[Draft]:
     if _is_a_list(draft.text):
         draft = _without_labels(_ITEM_MARK, draft)
     return _without_remarks(draft, expected)
+
+
+def pasted_object(text: str) -> Draft | None:
+    """The text of a JSON object, if nothing but markup and words stands around one."""
+    bare = unfenced(straightened(text))
+    opening = _JSON_OBJECT.search(bare)
+    if opening is None:
+        return None
+    first = bare.count("\n", 0, opening.start())
+    last = bare.count("\n", 0, bare.rfind("}")) if "}" in bare else len(bare)
+    lines = bare.split("\n")
+    around = [(at, line) for at, line in enumerate(lines) if line.strip() and not first <= at <= last]
+    if not all(may_be_aside(line) for _, line in around):
+        return Draft(bare)
+    notes = tuple(Note.left_out(at + 1, line) for at, line in around)
+    return Draft("\n" * first + "\n".join(lines[first : last + 1]), notes)

@@ -1,7 +1,17 @@
-"""What the stages of the reader hand on: lines of fields, and notes of what was left out."""
+"""What the stages of the reader hand on, and the one rule that chooses among their proposals.
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+These are the objections to a proposal:
+
+- it leaves out something that could be tiles (each such thing is an objection of its own);
+- it takes for tiles what looks like a title or labels;
+- it has a fault: its rows are uneven, or a field is no tile;
+- it is not square, though nothing says that it should not be.
+
+A proposal loses to one that has only some of its objections. No objection outweighs another. So a proposal
+that drops a row cannot win by being square or free of faults: its rival stays, and the user is told.
+"""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -13,6 +23,8 @@ from gridproof.models.shape import MAX_SIDE, Shape
 
 MOST_FIELDS = 3 * MAX_SIDE**2 + 10_000  # a board as triples, and some words around it
 TOO_LARGE = f"it is past the limit of {MAX_SIDE}x{MAX_SIDE}"
+
+_ODD, _FAULTY, _OBLONG = "odd", "faulty", "oblong"
 
 
 class Doubt(IntEnum):
@@ -42,13 +54,12 @@ class Note(NamedTuple):
         return self._replace(message=marks.unmasked(self.message), text=marks.unmasked(self.text))
 
 
-def two_readings(line: int, one: str, other: str, flag: str) -> InputError:
+def _two_readings(line: int, one: str, other: str, flag: str) -> InputError:
     """The error that names both readings of a text, and the flag that decides."""
     return ReadError(f"this may be {one} or {other}; say which with {flag}", line)
 
 
-@dataclass(frozen=True)
-class Line:
+class Line(NamedTuple):
     """A line of the text, split into fields. Rows of single characters have an empty separator."""
 
     number: int
@@ -60,7 +71,7 @@ class Line:
 
     def holding(self, fields: list[str]) -> "Line":
         """This line with other fields."""
-        return replace(self, fields=fields)
+        return self._replace(fields=fields)
 
     def error(self, problem: str) -> InputError:
         """An error that has this line as its place."""
@@ -68,11 +79,10 @@ class Line:
 
     def doubt(self, one: str, other: str) -> InputError:
         """The error for a text that can be read in two ways from this line on."""
-        return two_readings(self.number, one, other, "--size")
+        return _two_readings(self.number, one, other, "--size")
 
 
-@dataclass(frozen=True)
-class Proposal:
+class Proposal(NamedTuple):
     """A reading of the whole text, as far as the stages have taken it."""
 
     lines: list[Line]
@@ -84,18 +94,17 @@ class Proposal:
 
     def keeping(self, lines: list[Line], *notes: Note) -> "Proposal":
         """This reading with only these lines. The notes say what became of the rest."""
-        return replace(self, lines=lines, notes=self.notes + notes)
+        return self._replace(lines=lines, notes=self.notes + notes)
 
     def unmasked(self, marks: Marks) -> "Proposal":
         """With the marks back in their places."""
         if marks.hole is None and not marks.values:
             return self
         lines = [line.holding(list(map(marks.unmasked, line.fields))) for line in self.lines]
-        return replace(self, lines=lines, notes=tuple(note.unmasked(marks) for note in self.notes))
+        return self._replace(lines=lines, notes=tuple(note.unmasked(marks) for note in self.notes))
 
 
-@dataclass(frozen=True)
-class Expected:
+class Expected(NamedTuple):
     """What the puzzle says of its board. The two tests of the puzzle are slow, and made only in doubt."""
 
     size: Shape | None = None
@@ -127,3 +136,86 @@ def a_board(lines: Sequence[Line]) -> str:
     """What a message calls the lines, such as 'a 3x2 board'."""
     height, width = extent(lines)
     return f"a {height}x{width} board"
+
+
+def _objections(proposal: Proposal, expected: Expected) -> frozenset[Hashable]:
+    objections: set[Hashable] = {note for note in proposal.notes if note.doubt is Doubt.REAL}
+    if proposal.is_odd:
+        objections.add(_ODD)
+    if proposal.fault:
+        return frozenset({*objections, _FAULTY})
+    fields = {field for line in proposal.lines for field in line.fields}
+    if not all(map(expected.is_tile, fields)):
+        objections.add(_FAULTY)
+    height, width = extent(proposal.lines)
+    if height != width and not proposal.is_sized and not expected.size:
+        objections.add(_OBLONG)
+    return frozenset(objections)
+
+
+def _distinct(proposals: Iterable[Proposal]) -> list[Proposal]:
+    """The first of those that give the same board."""
+    distinct: list[Proposal] = []
+    boards = []
+    for proposal in proposals:
+        board = [line.fields for line in proposal.lines]
+        if proposal.fault or board not in boards:
+            distinct.append(proposal)
+        if not proposal.fault:
+            boards.append(board)
+    return distinct
+
+
+def _may_fit(proposal: Proposal, expected: Expected) -> bool:
+    """Whether the puzzle may take a board of this shape. Uneven rows have none, unless a size says so."""
+    if proposal.fault:
+        return expected.size is None and max(extent(proposal.lines)) <= MAX_SIDE
+    return expected.size is not None or expected.takes_shape(Shape(*extent(proposal.lines)))
+
+
+def _description(proposal: Proposal, rival: Proposal) -> str:
+    if proposal.format != "grid":
+        return f"{a_board(proposal.lines)} in the {proposal.format} format"
+    subjects = dict.fromkeys(
+        note.subject for note in proposal.notes if note.subject and note not in rival.notes
+    )
+    if proposal.is_sized:
+        subjects["a size line"] = None
+    return f"{a_board(proposal.lines)} with {' and '.join(subjects)}" if subjects else a_board(proposal.lines)
+
+
+def _doubt(proposals: Sequence[Proposal]) -> InputError:
+    one, other, *_ = sorted(proposals, key=lambda proposal: len(proposal.notes))
+    differing = [note.line for note in set(one.notes) ^ set(other.notes)]
+    line = min(differing, default=min(one.lines[0].number, other.lines[0].number))
+    if one.format != other.format:
+        flag = f"--format {one.format}|{other.format}"
+    elif extent(one.lines) == extent(other.lines):
+        flag = "a '.' for each blank"
+    else:
+        flag = "--size"
+    return _two_readings(line, _description(one, other), _description(other, one), flag)
+
+
+def _winner(proposals: list[Proposal], expected: Expected) -> Proposal:
+    judged = [(proposal, _objections(proposal, expected)) for proposal in proposals]
+    if all(objections for _, objections in judged):
+        judged = [pair for pair in judged if _may_fit(pair[0], expected)] or judged
+    best = [(proposal, own) for proposal, own in judged if not any(other < own for _, other in judged)]
+
+    faulty = [proposal for proposal, objections in best if _FAULTY in objections]
+    if faulty:  # the fault of the tidiest tells the most
+        return min(faulty, key=lambda proposal: (proposal.fault is not None, len(proposal.lines)))
+    if len(best) > 1:
+        raise _doubt([proposal for proposal, _ in best])
+    [(winner, _)] = best
+    return winner
+
+
+def choose(proposals: Iterable[Proposal], expected: Expected) -> Proposal:
+    """The one rectangle that the text can be. Its fields are still to be checked, and may be no tiles."""
+    rivals = _distinct(proposals)
+    winner = rivals[0] if len(rivals) == 1 else _winner(rivals, expected)
+    if winner.fault:
+        raise winner.fault
+    return winner

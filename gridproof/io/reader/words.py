@@ -25,7 +25,8 @@ SENTENCE_ENDS = ("?", "!", ":")  # a full stop may be a blank
 _INTEGER = re.compile(rf"([-+]?[0-9]{{1,{MOST_DIGITS}}})(?:[.,]0+|\.)?")
 _GROUPED = re.compile(r"[-+]?[1-9][0-9]{0,2}([, '])[0-9]{3}(?:\1[0-9]{3}){0,9}")
 _SCIENTIFIC = re.compile(r"[-+]?[0-9](?:\.(?P<decimals>[0-9]{1,20}))?[eE]\+(?P<exponent>[0-9]{1,2})")
-_BLANK = re.compile(r"|([._?*xX·□-])\1{0,2}|None|null|nan|NaN|NA|<NA>")
+_BLANK_MARKS = {mark * times for mark in "._?*xX·□-" for times in (1, 2, 3)}
+_BLANKS = {"", "None", "null", "nan", "NaN", "NA", "<NA>", *_BLANK_MARKS}
 _BLANK_WORD = re.compile(r"\b(?:NA|(?i:xxx?|nan|none|null))\b")
 _TWO_LETTERS = re.compile(r"[^\W\d_]{2}")
 _COMMENT_MARKS = ("#", "//", "<!--", "% ", "$ ", "> ")
@@ -33,12 +34,12 @@ _COMMENT_MARKS = ("#", "//", "<!--", "% ", "$ ", "> ")
 
 def as_integer(field: str) -> int | None:
     """The integer, if the field is one. Spreadsheets write 8 as 8.0, 8,0 or 8E+00, and 1234 as 1,234."""
-    if field[:1].isalpha():
+    if field.isdigit() and field.isascii() and len(field) <= MOST_DIGITS:
+        return int(field)
+    if field in _BLANKS or field[0].isalpha():
         return None
     if not field.isascii():
         field = field.translate(KEYBOARD).strip()
-    elif field.isdigit() and len(field) <= MOST_DIGITS:
-        return int(field)
     grouped = _GROUPED.fullmatch(field)
     if grouped:
         return int(field.replace(grouped[1], ""))
@@ -62,7 +63,7 @@ def _as_exact_scientific(field: str) -> int | None:
 
 def is_blank(field: str) -> bool:
     """Whether it is empty, or one of the usual marks for a blank."""
-    return _BLANK.fullmatch(field.translate(KEYBOARD).strip()) is not None
+    return field.translate(KEYBOARD).strip() in _BLANKS
 
 
 def has_word(text: str) -> bool:

@@ -1,28 +1,27 @@
-"""Any form of a board, be it text, lists or an array, as proposed lines of fields."""
+"""Take a board in any form, be it text, lists or an array, through the stages to a rectangle of fields."""
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Any
 
 from gridproof.io.errors import ReadError
-from gridproof.io.reader.asides import without_asides
-from gridproof.io.reader.brackets import are_lines, bracketed
-from gridproof.io.reader.fields import split_fields
 from gridproof.io.reader.game_ids import without_game_ids
-from gridproof.io.reader.markup import Draft, drafts, straightened, unfenced
-from gridproof.io.reader.minizinc import without_minizinc
-from gridproof.io.reader.proposals import MOST_FIELDS, TOO_LARGE, Expected, Line, Note, Proposal
-from gridproof.io.reader.words import may_be_aside
+from gridproof.io.reader.layouts import grids
+from gridproof.io.reader.markup import Draft, drafts, pasted_object
+from gridproof.io.reader.proposals import MOST_FIELDS, TOO_LARGE, Expected, Line, Proposal, choose
+from gridproof.io.reader.table import are_lines, split_table
+from gridproof.io.reader.words import as_integer
 from gridproof.models.errors import InputError, clipped
 from gridproof.models.keys import is_missing, without_arrays
 from gridproof.models.shape import MAX_SIDE, Shape
 
 _TILE = re.compile(r"[^\s,;|\[\]+=-]+")
 _UNBROKEN = re.compile(r"(?m)^\w+\r?$")  # a row of single characters, or a lone tile
-_JSON_OBJECT = re.compile(r"""(?m)^[ \t]*\{\s*["']\w+["']\s*:""")
+_DOUBTFUL_THOUSAND = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,]000")
+_PLAIN = re.compile(r"[0-9. \n]*")
+_LABEL = re.compile(r"[0-9]\. | [0-9.]{81}|(?m:^)[0-9.]{81} ")  # the number of a row, or a Sudoku's name
 _LONGEST_TILE = 20  # characters, in a column of numbers
 _MOST_ASIDES = 100
 _LONGEST_NUMBER = 1000  # bits, past which even writing it down is slow
@@ -56,24 +55,25 @@ def _of_json_object(text: str, expected: Expected) -> Iterator[Proposal]:
     return tables(board, expected)
 
 
-def pasted_object(text: str) -> Draft | None:
-    """The text of a JSON object, if nothing but markup and words stands around one."""
-    bare = unfenced(straightened(text))
-    opening = _JSON_OBJECT.search(bare)
-    if opening is None:
-        return None
-    first = bare.count("\n", 0, opening.start())
-    last = bare.count("\n", 0, bare.rfind("}")) if "}" in bare else len(bare)
-    lines = bare.split("\n")
-    around = [(at, line) for at, line in enumerate(lines) if line.strip() and not first <= at <= last]
-    if not all(may_be_aside(line) for _, line in around):
-        return Draft(bare)
-    notes = tuple(Note.left_out(at + 1, line) for at, line in around)
-    return Draft("\n" * first + "\n".join(lines[first : last + 1]), notes)
-
-
 def _noting(draft: Draft, table: Proposal) -> Proposal:
-    return replace(table, notes=draft.notes + table.notes)
+    return table._replace(notes=draft.notes + table.notes)
+
+
+def _of_draft(draft: Draft, expected: Expected) -> Iterator[Proposal]:
+    """These stages are imported late, as most boards are plain and need none."""
+    from gridproof.io.reader.asides import without_asides
+
+    in_brackets = None
+    if any(bracket in draft.text for bracket in "[({"):
+        from gridproof.io.reader.brackets import bracketed, without_minizinc
+
+        draft = without_minizinc(draft, expected)
+        in_brackets = bracketed(draft.text.split("\n"), expected)
+    if in_brackets:
+        yield _noting(draft, in_brackets)
+        return
+    for table in without_asides(split_table(draft.text.split("\n"), expected), expected):
+        yield _noting(draft, table)
 
 
 def _of_text(text: str, expected: Expected) -> Iterator[Proposal]:
@@ -83,20 +83,22 @@ def _of_text(text: str, expected: Expected) -> Iterator[Proposal]:
     if pasted:
         yield from (_noting(pasted, table) for table in _of_json_object(pasted.text, expected))
         return
-    for draft in drafts(expected.marks.masked(without_game_ids(text)), expected):
-        draft = without_minizinc(draft, expected)
-        lines = draft.text.split("\n")
-        in_brackets = bracketed(lines, expected) if any(mark in draft.text for mark in "[({") else None
-        proposals = [in_brackets] if in_brackets else without_asides(split_fields(lines, expected), expected)
-        yield from (_noting(draft, table) for table in proposals)
+    text = expected.marks.masked(without_game_ids(text))
+    if _PLAIN.fullmatch(text) and not _LABEL.search(text):  # then no stage finds anything to leave out
+        lines = enumerate(text.split("\n"), 1)
+        yield Proposal([Line(number, line.split(), " ", line) for number, line in lines if line.strip()])
+        return
+    for draft in drafts(text, expected):
+        yield from _of_draft(draft, expected)
 
 
 def _as_field(tile: Any) -> str:
-    if is_missing(tile):
+    if isinstance(tile, int):
+        if tile.bit_length() > _LONGEST_NUMBER:
+            raise InputError("a tile is past the limit of ±2**61")
+    elif is_missing(tile):
         return ""
-    if isinstance(tile, int) and tile.bit_length() > _LONGEST_NUMBER:
-        raise InputError("a tile is past the limit of ±2**61")
-    if not isinstance(tile, int | str) and isinstance(tile, Iterable):
+    elif isinstance(tile, Iterable) and not isinstance(tile, str):
         raise InputError("a board is rows of tiles, and this nests deeper")
     return str(tile)
 
@@ -121,3 +123,28 @@ def tables(board: Any, expected: Expected) -> Iterator[Proposal]:
     if are_lines(rows):
         return _of_text("\n".join(rows), expected)
     return iter([_of_lists(rows)])
+
+
+def _require_plain_numbers(grid: list[Line]) -> None:
+    """Refuse a number such as 1.000, which is one beside 2.000 and 3.000, but a thousand beside 999."""
+    round_fields = [(line, field) for line in grid for field in line.fields if field.endswith("000")]
+    suspects = [(line, field) for line, field in round_fields if _DOUBTFUL_THOUSAND.fullmatch(field)]
+    if not suspects:
+        return
+    line, field = suspects[0]
+    numbers = [field for line in grid for field in line.fields if as_integer(field) is not None]
+    are_all_decimal = all(number.endswith(".000") for number in numbers)
+    is_grouped = "," in field and len(suspects) < len(numbers)
+    if not are_all_decimal and not is_grouped:
+        raise line.error(f"{field} may be {field[:-4]} or {field[:-4]}000; write the one that is meant")
+
+
+def chosen_grid(
+    board: Any, expected: Expected, layouts: Callable[[Proposal, Expected], Iterator[Proposal]] = grids
+) -> Proposal:
+    """The one rectangle of fields that the board can be, among those that `layouts` proposes."""
+    with expected.marks.unmasking_errors():
+        proposals = [grid for table in tables(board, expected) for grid in layouts(table, expected)]
+        grid = choose(proposals, expected)
+    _require_plain_numbers(grid.lines)
+    return grid.unmasked(expected.marks)

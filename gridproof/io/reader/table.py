@@ -3,11 +3,10 @@
 import csv
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from itertools import accumulate
 
 from gridproof.io.reader.proposals import Doubt, Expected, Line, Note, Proposal
-from gridproof.io.reader.words import has_word, is_marked, looks_like_title, may_be_aside
+from gridproof.io.reader.words import as_integer, has_word, is_marked, looks_like_title, may_be_aside
 
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
 _WORD = re.compile(rf"{_QUOTED.pattern}(?!\S)|(\S+)")
@@ -167,7 +166,7 @@ def _lines(texts: Sequence[str]) -> list[Line]:
     if found is None:
         return _split(numbered)
     board_line, rows = found
-    lines = [replace(line, number=board_line) for line in _split(dict(enumerate(rows)))]
+    lines = [line._replace(number=board_line) for line in _split(dict(enumerate(rows)))]
     lines += [Line(number, text.split(), text=text) for number, text in used.items() if number != board_line]
     return sorted(lines, key=lambda line: line.number)
 
@@ -177,7 +176,7 @@ def _with_head_marked(lines: list[Line]) -> list[Line]:
     inner = [at for at in range(1, len(lines) - 1) if lines[at].is_ruler]
     if len(inner) != 1:
         return lines
-    return [replace(line, is_set_off=True) if at == inner[0] - 1 else line for at, line in enumerate(lines)]
+    return [line._replace(is_set_off=True) if at == inner[0] - 1 else line for at, line in enumerate(lines)]
 
 
 def _are_boxes(lines: Sequence[Line]) -> bool:
@@ -210,7 +209,7 @@ def _without_marks(line: Line, has_emphasis: bool, expected: Expected) -> tuple[
     return line.holding(fields), notes
 
 
-def split_fields(texts: Sequence[str], expected: Expected) -> Proposal:
+def split_table(texts: Sequence[str], expected: Expected) -> Proposal:
     """Every line of the text, with its fields."""
     lines = _with_head_marked(_lines(texts))
     marked = [at for at, line in enumerate(lines) if any(mark in line.text for mark in "'*_`")]
@@ -220,3 +219,14 @@ def split_fields(texts: Sequence[str], expected: Expected) -> Proposal:
         lines[at], own_notes = _without_marks(lines[at], has_emphasis, expected)
         notes += own_notes
     return Proposal(lines, tuple(notes))
+
+
+def are_lines(items: Sequence[object]) -> bool:
+    """Whether a flat list holds rows of text, like ['RG', 'GR'], and not tiles, like ['10', '20', '30']."""
+    texts = [item for item in items if isinstance(item, str)]
+    if not texts or len(texts) < len(items):
+        return False
+    if any(re.search(r"\S[\s,;|]+\S", text) for text in texts):
+        return True
+    is_even = len(set(map(len, texts))) == 1 and len(texts[0]) > 1
+    return is_even and (len(texts[0]) == len(texts) or None in map(as_integer, texts))
