@@ -3,11 +3,11 @@
 import json
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from gridproof.io.boards import Reading, read_final_board
+from gridproof.io.boards import Reading, as_number, read_final_board
 from gridproof.io.errors import ReadError
 from gridproof.io.files import MAX_BYTES
 from gridproof.io.notation import shift_reader
@@ -31,6 +31,7 @@ _COMMENT = re.compile(r"(?m)^[ \t]*(?://|#+ |<!--).*")
 _HEADING = re.compile(r"\s*(?i:answer|output) ?: *(?=\d)")
 _COUNT = re.compile(r"[\s,;|]*([^\s,;|]+)[,;|]*")
 _BARE_COUNT = re.compile(r"\s*[0-9]+[ \t\r]*\n")
+JSON_OPENING = re.compile(r'\s*\{\s*"')
 SWAP = re.compile(r"(?i)r\d+c\d+-r\d+c\d+")
 _DENIAL = re.compile(
     r"(?i)(?:^|:|^\W*(?:answer|output|result))\W*"
@@ -106,6 +107,12 @@ def _board(board: Any, start: Reading) -> Claim:
     return Claim(board=reading.rows, notes=reading.notes)
 
 
+def completed(start: Reading, tiles: Iterable[Tile | None]) -> list[list[Tile | None]]:
+    """The board with these tiles in its blanks, in reading order."""
+    missing = iter(tiles)
+    return [[next(missing) if given is None else given for given in row] for row in start.rows]
+
+
 def _fill(text: str, start: Reading) -> Claim:
     """A whole board, or under the contest's layout just the cells that were missing."""
     if not start.is_contest:
@@ -116,13 +123,10 @@ def _fill(text: str, start: Reading) -> Claim:
     missing = givens.count(None)
     if len(fields) not in (missing, missing + 1):
         return _board(text, start)
-    numbers = list(map(as_integer, fields))
-    if None in numbers:
-        raise InputError(f"{clipped(fields[numbers.index(None)])!r} is not an integer")
+    numbers = list(map(as_number, fields))
     if numbers[missing:] not in ([], [givens[7]]):  # the published program ends by repeating r3c2
         raise InputError(f"it has {len(fields)} numbers for {missing} missing cells")
-    cells = [numbers.pop(0) if given is None else given for given in givens]
-    return Claim(board=start.shape.fold(cells), notes=table.notes)
+    return Claim(board=completed(start, numbers), notes=table.notes)
 
 
 def in_own_names(
@@ -170,9 +174,8 @@ def _after_count(text: str, problem: MoveProblem) -> tuple[int, str]:
 
 def move_names(text: str, problem: MoveProblem) -> tuple[list[str], tuple[Note, ...]]:
     """The words that should name moves, and a note of each comment among them."""
-    if all(
-        found[0] in problem.allowed for found in _NAME.finditer(text)
-    ):  # a move's own name may hold any mark
+    # A move's own name may hold any mark.
+    if all(found[0] in problem.allowed for found in _NAME.finditer(text)):
         return [sys.intern(found[0]) for found in _NAME.finditer(text)], ()
     text, notes = _without_comments(text)
     return _words(text), notes
@@ -271,7 +274,7 @@ def most_bytes(problem: Problem) -> int:
 def read_answer(text: str, problem: Problem, start: Reading, notation: str | None = None) -> Claim:
     """What the answer claims. Raises InputError if it cannot be read, or contradicts itself."""
     bare = unfenced(text)
-    if re.match(r'\s*\{\s*"', bare):
+    if JSON_OPENING.match(bare):
         return _of_json(text if text.lstrip().startswith("{") else bare, problem, start, notation)
     marks = start.marks
     has_board = isinstance(problem, FillProblem) or problem.answers_with_board

@@ -1,17 +1,23 @@
 """The board of a move puzzle, and any board that must be like another, as rows of tiles."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any
+from functools import cached_property
+from typing import Any, TypeVar
 
+from gridproof.io.errors import naming
 from gridproof.io.reader.marks import NO_MARKS, Marks
 from gridproof.io.reader.proposals import Doubt, Expected, Line, Note
 from gridproof.io.reader.stages import chosen_grid
 from gridproof.io.reader.words import as_integer, is_blank
 from gridproof.models.errors import InputError, clipped
-from gridproof.models.shape import Rows, Shape, Tile
+from gridproof.models.shape import Rows, Shape, Tile, flatten
+
+T = TypeVar("T")
 
 _MOST_NOTES_SHOWN = 12
+_WILDCARD = "?"
 
 
 @dataclass(frozen=True)
@@ -27,7 +33,7 @@ class Reading:
     notes: tuple[Note, ...] = ()
     marks: Marks = NO_MARKS
 
-    @property
+    @cached_property
     def shape(self) -> Shape:
         return Shape.of(self.rows, self.marks.hole)
 
@@ -35,6 +41,11 @@ class Reading:
     def has_text(self) -> bool:
         """Whether the tiles or the values are texts."""
         return self.first_text is not None or bool(self.marks.values)
+
+    @property
+    def texts(self) -> set[str]:
+        """The tiles of a move board, if they are texts."""
+        return {tile for tile in flatten(self.rows) if isinstance(tile, str)} if self.first_text else set()
 
 
 def described(source: str, notes: Sequence[Note]) -> str:
@@ -50,19 +61,19 @@ def is_in_doubt(notes: Sequence[Note]) -> bool:
     return any(note.doubt is not Doubt.NONE for note in notes)
 
 
-def _require_within_limit(line: Line, field: str) -> None:
-    """Refuse a run of digits that `as_integer` passes over for its length."""
-    if field.isascii() and field.lstrip("+-").isdigit() and field[1:2] not in "+-":
-        raise line.error(f"the tile {clipped(field, 20)} is past the limit of ±2**61")
+def _is_past_limit(field: str) -> bool:
+    """Whether it is a run of digits, which `as_integer` passes over only for its length."""
+    return field.isascii() and field.lstrip("+-").isdigit() and field[1:2] not in "+-"
 
 
-def as_number(line: Line, field: str, alternative: str = "") -> int:
+def as_number(field: str, alternative: str = "") -> int:
     """The field's integer. `alternative` ends the message if it has none."""
     number = as_integer(field)
-    if number is None:
-        _require_within_limit(line, field)
-        raise line.error(f"{clipped(field)!r} is not an integer{alternative}")
-    return number
+    if number is not None:
+        return number
+    if _is_past_limit(field):
+        raise InputError(f"the tile {clipped(field, 20)} is past the limit of ±2**61")
+    raise InputError(f"{clipped(field)!r} is not an integer{alternative}")
 
 
 def as_text_value(field: str, values: Collection[str]) -> str:
@@ -71,66 +82,74 @@ def as_text_value(field: str, values: Collection[str]) -> str:
     return str(number) if number is not None and str(number) in values else field
 
 
-def _require_text_tiles(texts: Sequence[tuple[Line, str]]) -> None:
-    for line, field in texts:
-        if not field:
-            raise line.error("a tile is missing")
-        if not field.strip() or not field.replace("\u200d", "").isprintable():  # that one joins emoji
-            raise line.error(f"{clipped(field)!r} is not a tile")
-    if all(field.lstrip("+-").isdigit() for _, field in texts):
-        _require_within_limit(*texts[0])
+def converted(lines: Iterable[Line], convert: Callable[[str], T]) -> list[list[T]]:
+    """A row for each line. If `convert` refuses a field, the error gets its line."""
+    rows = []
+    for line in lines:
+        try:
+            rows.append(list(map(convert, line.fields)))
+        except InputError as error:
+            raise line.error(str(error)) from None
+    return rows
+
+
+def _as_text(field: str) -> str:
+    if not field:
+        raise InputError("a tile is missing")
+    if not field.strip() or not field.replace("\u200d", "").isprintable():  # that one joins emoji
+        raise InputError(f"{clipped(field)!r} is not a tile")
+    return field
 
 
 def read_tiles(
     board: Any,
     size: Shape | None,
     takes_text: Callable[[], bool] = lambda: True,
-    find_gap: Callable[[list[list[Tile | None]]], int | None] = lambda rows: None,
+    find_gap: Callable[[Rows], int | None] = lambda rows: None,
     hole: str | None = None,
 ) -> Reading:
     """The board of a move puzzle: numbers if every tile is an integer, and else text. `hole` is neither.
 
     Where one cell among numbers is blank, `find_gap` is asked which tile that stands for.
     """
-    marks = Marks(hole, has_any_text=True)
+    marks = NO_MARKS if hole is None else Marks(hole, has_any_text=True)
     grid = chosen_grid(board, Expected(size, takes_text=takes_text, marks=marks))
 
-    def tiles(read: Callable[[str], Tile | None]) -> list[list[Tile | None]]:
-        return [
-            [hole if marks.is_hole(field) else read(field) for field in line.fields] for line in grid.lines
-        ]
+    def tiles(convert: Callable[[str], Tile | None]) -> list[list[Tile | None]]:
+        if hole is None:
+            return converted(grid.lines, convert)
+        return converted(grid.lines, lambda field: hole if marks.is_hole(field) else convert(field))
 
     numbers = tiles(as_integer)
     reading = Reading(numbers, is_packed=grid.lines[0].separator == "", notes=grid.notes, marks=marks)
+    if not any(None in row for row in numbers):
+        return reading
     texts = [
         (line, field)
         for line, row in zip(grid.lines, numbers)
         for field, number in zip(line.fields, row)
         if number is None
     ]
-    if not texts:
-        return reading
-    gap = find_gap(numbers) if len(texts) == 1 and is_blank(texts[0][1]) else None
+    line, field = texts[0]
+    gap = find_gap(numbers) if len(texts) == 1 and is_blank(field) else None
     if gap is not None:
         numbers = [[gap if number is None else number for number in row] for row in numbers]
         return replace(reading, rows=numbers, gap=gap)
-    _require_text_tiles(texts)
-    line, field = texts[0]
-    return replace(reading, rows=tiles(str), first_text=(line.number, field))
+    if all(_is_past_limit(field) for _, field in texts):
+        tiles(as_number)  # which refuses the first of them
+    return replace(reading, rows=tiles(_as_text), first_text=(line.number, field))
 
 
 def read_like(board: Any, model: Reading, wildcard: str | None = None) -> Reading:
     """A target or a final board: of the model's size, and with tiles of its kind."""
     marks = model.marks
-    texts = (
-        {tile for row in model.rows for tile in row if isinstance(tile, str)} if model.first_text else set()
-    )
+    texts = model.texts
     spellings = {as_integer(text): text for text in sorted(texts) if as_integer(text) is not None}
 
     def is_open(field: str) -> bool:
         return wildcard is not None and field in (wildcard, "")
 
-    def tile(line: Line, field: str) -> Tile | None:
+    def tile(field: str) -> Tile | None:
         if marks.is_hole(field):
             return marks.hole
         if is_open(field):
@@ -139,21 +158,58 @@ def read_like(board: Any, model: Reading, wildcard: str | None = None) -> Readin
             return model.gap
         if texts and field not in texts:  # an array of floats has 1.0 for the 1 among decimals
             return spellings.get(as_integer(field), field)
-        return as_text_value(field, marks.values) if model.has_text else as_number(line, field)
+        return as_text_value(field, marks.values) if model.has_text else as_number(field)
 
     expected = Expected(Shape.of(model.rows), is_open, lambda: model.first_text is not None, marks=marks)
     grid = chosen_grid(board, expected)
-    rows = [[tile(line, field) for field in line.fields] for line in grid.lines]
-    return Reading(rows, notes=grid.notes, marks=marks)
+    return Reading(converted(grid.lines, tile), notes=grid.notes, marks=marks)
+
+
+def require_same_holes(rows: Rows, start: Reading) -> None:
+    """The board of an answer must have its holes where the start has them."""
+    hole = start.marks.hole
+    if hole is None:
+        return
+    for row, column in start.shape.rectangle.places:
+        is_hole = start.rows[row][column] == hole
+        if is_hole != (rows[row][column] == hole):
+            fault = f"is a hole, and must keep the mark {hole!r}" if is_hole else "is no hole"
+            raise InputError(f"r{row + 1}c{column + 1} {fault}")
 
 
 def read_final_board(board: Any, start: Reading) -> Reading:
-    """The board of an answer, which must have its holes where the start has them."""
+    """The board of an answer."""
     final = read_like(board, start)
-    hole = start.marks.hole
-    for number, (row, start_row) in enumerate(zip(final.rows, start.rows), 1):
-        for column, (tile, first) in enumerate(zip(row, start_row), 1):
-            if hole is not None and (tile == hole) != (first == hole):
-                fault = "is no hole" if tile == hole else f"is a hole, and must keep the mark {hole!r}"
-                raise InputError(f"r{number}c{column} {fault}")
+    require_same_holes(final.rows, start)
     return final
+
+
+def _with_wildcards(target: Any) -> Any:
+    """With `?` for each None."""
+    if isinstance(target, tuple | list):
+        return list(map(_with_wildcards, target))
+    return _WILDCARD if target is None else target
+
+
+def read_target(target: Any, start: Reading) -> Reading:
+    """The target for this start, with None where any tile will do."""
+    try:
+        with naming("the target"):
+            return read_like(target, start, _WILDCARD)
+    except InputError as error:
+        fault = error
+    with suppress(InputError):  # the likeliest cause is a target of another size
+        own = Shape.of(read_tiles(_with_wildcards(target), None, hole=start.marks.hole).rows)
+        needed = Shape.of(start.rows)
+        if own != needed:
+            fault = InputError(f"the target is {own}, but the board is {needed}; --target gives another")
+    raise fault
+
+
+def read_lone_target(target: Any, size: Shape | None, marks: Marks) -> Rows:
+    """The target where there is no board to go by. A `?` stays as a tile of text."""
+    if size:
+        any_tiles = Reading(size.fold([_WILDCARD] * size.size), first_text=(1, _WILDCARD), marks=marks)
+        target = read_target(target, any_tiles).rows
+    with naming("the target"):
+        return read_tiles(_with_wildcards(target), size, hole=marks.hole).rows

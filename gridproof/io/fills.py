@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import sqrt
 from typing import Any
 
-from gridproof.io.boards import Reading, as_number, as_text_value
+from gridproof.io.boards import Reading, as_number, as_text_value, converted
 from gridproof.io.reader.layouts import grids
 from gridproof.io.reader.marks import NO_MARKS, Marks
 from gridproof.io.reader.proposals import Doubt, Expected, Line, Note, Proposal
@@ -13,7 +13,7 @@ from gridproof.io.reader.stages import chosen_grid
 from gridproof.io.reader.words import as_integer, is_blank
 from gridproof.models import values
 from gridproof.models.errors import InputError, clipped, listed, suggest
-from gridproof.models.shape import Shape, Tile
+from gridproof.models.shape import Shape, Tile, flatten
 
 FORMATS = ("grid", "triples", "contest")
 
@@ -37,7 +37,7 @@ def _contest(lines: list[Line]) -> list[Line]:
     cells = _CONTEST_CELLS.get(tuple(len(line.fields) for line in lines))
     if cells is None:
         raise InputError("the contest layout is three lines: r1c2, then r2c1 r2c3, then r3c1 r3c2")
-    numbers = [as_number(line, field) for line in lines for field in line.fields]
+    numbers = flatten(converted(lines, as_number))
     return _as_grid(dict(zip(cells, numbers)), _CONTEST, lines[0])
 
 
@@ -45,7 +45,7 @@ def _triples(lines: list[Line]) -> list[Line]:
     if not lines or len(lines[0].fields) != 2:
         raise InputError("triples begin with a line that holds the order and their number")
     head, *triples = lines
-    order, count = (as_number(head, field) for field in head.fields)
+    [[order, count]] = converted([head], as_number)
     if count != len(triples):
         raise head.error(f"it announces {count} triples, or rows of {count}, but {len(triples)} lines follow")
     shape = Shape(order, order)
@@ -53,7 +53,7 @@ def _triples(lines: list[Line]) -> list[Line]:
     for line in triples:
         if len(line.fields) != 3:
             raise line.error("a triple is a row, a column and a value")
-        row, column, value = (as_number(line, field) for field in line.fields)
+        [[row, column, value]] = converted([line], as_number)
         if not (1 <= row <= order and 1 <= column <= order):
             raise line.error(f"r{row}c{column} is off the {shape} board")
         earlier = givens.setdefault((row - 1) * order + column - 1, value)
@@ -107,10 +107,10 @@ class FillReader:
         expected = Expected(self.size, self._is_blank, lambda: False, self.takes_shape, self.marks)
         grid = chosen_grid(board, expected, self._grids)
         if grid.format != "grid" and not self.marks.values:
-            rows: list[list[Tile | None]] = [list(map(as_integer, line.fields)) for line in grid.lines]
+            rows: list[list[Tile | None]] = converted(grid.lines, as_integer)
             return Reading(rows, is_contest=grid.format == "contest", notes=grid.notes, marks=self.marks)
 
-        rows = [[self._tile(line, field) for field in line.fields] for line in grid.lines]
+        rows = converted(grid.lines, self._tile)
         self._require_no_broken_square(Shape.of(rows), grid.lines[0])
         notes = grid.notes
         if any(_USUAL_BLANK in row for row in rows):
@@ -133,7 +133,7 @@ class FillReader:
         number = as_integer(self.blank) if self.blank else None
         return number is not None and as_integer(field) == number
 
-    def _tile(self, line: Line, field: str) -> Tile | None:
+    def _tile(self, field: str) -> Tile | None:
         marks = self.marks
         text = as_text_value(field, marks.values) if marks.values else field
         if text in marks.values:
@@ -144,11 +144,11 @@ class FillReader:
             return None
         if not marks.values:
             advice = "; if the values are texts, say so with --values" if field[:1].isalpha() else ""
-            return as_number(line, field, f" or a blank{advice}")
+            return as_number(field, f" or a blank{advice}")
         if as_integer(field) == 0:  # a blank, as among numbers
             return 0
         known = listed(sorted(marks.values))
-        raise line.error(f"{clipped(field)!r} is not a blank or one of the values, which are {known}")
+        raise InputError(f"{clipped(field)!r} is not a blank or one of the values, which are {known}")
 
     def _is_widened_hole(self, field: str) -> bool:
         """People write ## to keep in line with numbers of two digits."""

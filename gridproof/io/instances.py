@@ -9,7 +9,7 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
-from gridproof.io.boards import Reading, described, is_in_doubt, read_like, read_tiles
+from gridproof.io.boards import Reading, described, is_in_doubt, read_lone_target, read_target, read_tiles
 from gridproof.io.clues import Clues, Flagged, clues_in, names_in, require_used
 from gridproof.io.errors import ReadError, naming
 from gridproof.io.files import describe, read_text
@@ -27,7 +27,7 @@ from gridproof.models.grounding import Grounder, ground_puzzle
 from gridproof.models.keys import texts_in
 from gridproof.models.problem import MoveProblem, Problem
 from gridproof.models.puzzle import Puzzle
-from gridproof.models.shape import Rows, Shape, Tile, flatten
+from gridproof.models.shape import Rows, Shape, flatten
 from gridproof.models.structure.moves import find_gap
 from gridproof.results import Generated
 
@@ -63,20 +63,6 @@ def _grounds(puzzle: Puzzle, board: Rows) -> bool:
     except InputError:
         return False
     return True
-
-
-def _read_target(target: Any, reading: Reading) -> Reading:
-    try:
-        with naming("the target"):
-            return read_like(target, reading, wildcard="?")
-    except InputError as error:
-        fault = error
-    with suppress(InputError):  # the likeliest cause is a target of another size
-        own = Shape.of(read_tiles(_marked(target), None, hole=reading.marks.hole).rows)
-        needed = Shape.of(reading.rows)
-        if own != needed:
-            fault = InputError(f"the target is {own}, but the board is {needed}; --target gives another")
-    raise fault
 
 
 def _sorted_as_text(puzzle: Puzzle, reading: Reading) -> tuple[Note, ...]:
@@ -266,7 +252,7 @@ class InstanceReader:
             own_notes = reading.notes + about_usual_hole(self.puzzle, board, reading)
             self._require_hole_is_no_value(reading.shape)
         # A target's text is read in the light of the board, so it may differ from board to board.
-        target = None if self.puzzle.target in (None, "sorted") else _read_target(self.puzzle.target, reading)
+        target = None if self.puzzle.target in (None, "sorted") else read_target(self.puzzle.target, reading)
         try:
             puzzle, problem = self._interpreter.grounded(
                 reading, target.rows if target else None, board, source
@@ -294,7 +280,7 @@ class InstanceReader:
     def _any_board(self) -> Rows:
         shape = self._size or Shape.parse(self.puzzle.usual_size or "3x3")
         if self.puzzle.target is not None and self.puzzle.target != "sorted":
-            target = self._target_as_board()
+            target = read_lone_target(self.puzzle.target, self._size, self._marks)
             shape = Shape.of(target, self.puzzle.holes)
             if "?" not in shape.unfold(target):
                 return target
@@ -338,17 +324,7 @@ class InstanceReader:
         if self._blank in self._marks.values:
             raise InputError(f"{self._blank!r} is a value, so it cannot mark a blank")
 
-    def _target_as_board(self) -> Rows:
-        target: Any = self.puzzle.target
-        if self._size:
-            any_tiles = Reading(
-                self._size.fold(["?"] * self._size.size), first_text=(1, "?"), marks=self._marks
-            )
-            target = _read_target(target, any_tiles).rows
-        with naming("the target"):
-            return read_tiles(_marked(target), self._size, hole=self.puzzle.holes).rows
-
-    def _gap(self, rows: list[list[Tile | None]]) -> int | None:
+    def _gap(self, rows: Rows) -> int | None:
         """The tile for the one None among these numbers, if the guard makes that tile the gap."""
         tiles = [tile for tile in flatten(rows) if not isinstance(tile, str)]
         for tile in (0, len(tiles)) if self.puzzle.guard else ():
@@ -370,10 +346,3 @@ class InstanceReader:
         numbers = shape.fold(range(shape.size))
         texts = shape.fold([f"t{tile}" for tile in range(shape.size)])
         return _grounds(self.puzzle, texts) or not _grounds(self.puzzle, numbers)
-
-
-def _marked(target: Any) -> Any:
-    """The target with `?` for each None."""
-    if isinstance(target, tuple | list):
-        return list(map(_marked, target))
-    return "?" if target is None else target

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from gridproof.io.reader.game_ids import game_of
 from gridproof.io.reader.markup import NAME_OF_SUDOKU
-from gridproof.io.reader.table import is_ruler
-from gridproof.io.reader.words import as_integer, has_word, is_capitalised, is_marked
+from gridproof.io.reader.table import is_ruler, separator_of, split_line
+from gridproof.io.reader.words import as_integer, has_word, is_capitalised, is_marked, with_line_feeds
 from gridproof.models.shape import Shape
 
 _TITLE = "title"
@@ -95,7 +95,7 @@ def _stacked(lines: Sequence[str]) -> list[Piece]:
     used = [(number, line) for number, line in enumerate(lines, 1) if line.strip()]
     if len(used) < 2:
         return []
-    top, row = (line.split(",") if "," in line else line.split() for _, line in used[:2])
+    top, row = (split_line(line, separator_of([line])) for _, line in used[:2])
     width = len(row[0]) if len(row) == 1 else len(row)
     height = width + 1 if top in ([str(width)], [str(width)] * 2) else width
     if width < 2 or len(used) % height:
@@ -153,7 +153,7 @@ def _split(
 
 def split_boards(text: str, shape_of: ShapeOf, size: Shape | None) -> Iterator[Piece] | None:
     """The boards of a text that is not one board, or None if it holds no two. Their number may come first."""
-    lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    lines = with_line_feeds(text).split("\n")
     count = as_integer(lines[0].strip())
     if count is not None and 1 < count < len(lines):
         pieces = list(_split(["", *lines[1:]], shape_of, size, is_counted=True) or ())

@@ -1,11 +1,11 @@
 """Parameters that are written as boards, such as the cages of a killer sudoku.
 
 A map is read more plainly than a board. Its rows may be ragged and its entries any words, so nothing tells a
-title from a row, and no line with an entry is ever left out.
+title from a row, and no line with an entry is ever left out. An entry may also be `|`, `1,2` or `>`, so a map
+needs more evidence than a board before it takes such a mark for syntax.
 """
 
 import ast
-import csv
 import json
 import os
 import re
@@ -16,7 +16,8 @@ from textwrap import dedent
 from typing import Any
 
 from gridproof.io.files import read_text
-from gridproof.io.reader.words import MOST_DIGITS, as_integer
+from gridproof.io.reader.table import split_line, without_quoted
+from gridproof.io.reader.words import MOST_DIGITS, SPACES, as_integer, with_line_feeds
 from gridproof.models.errors import InputError, clipped
 from gridproof.models.keys import MAX_ITEMS
 from gridproof.models.puzzle import Puzzle
@@ -24,12 +25,10 @@ from gridproof.models.rules.parser import parse
 from gridproof.models.shape import Tile
 
 _BLANKS = ("", ".", "?")
-_SPACES = str.maketrans({"\xa0": " ", "\u202f": " ", "\u3000": " ", "\ufeff": "", "\u200b": ""})
-_FENCE = re.compile(r"\A\s*```\w*[ \t]*(?=\n)|(?<=\n)[ \t]*```\s*\Z|\A\"?sep=.\"?(?=\n)")
+_FENCE = re.compile(r"\A\s*```\w*[ \t]*(?=\n)|(?<=\n)[ \t]*```\s*\Z|\A\"?sep=.\"?(?=\n)")  # only at the ends
 _INTEGER = re.compile(r"-?\d+")
 _WHOLE_FLOAT = re.compile(r"^(-?\d+)[.,]0{1,2}$")  # as a spreadsheet writes an integer
 _MARKDOWN_RULER = re.compile(r"\|?(?: *:?-+:? *\|)+(?: *:?-+:? *)?")
-_QUOTED = re.compile(r'"[^"\n]*"')
 
 
 def is_map_text(value: object) -> bool:
@@ -44,7 +43,7 @@ def _markdown_rows(lines: Sequence[str]) -> list[list[str]] | None:
     is_framed = all(row.startswith("| ") and row.endswith(" |") for row in rows)
     if not has_ruler and not (is_framed and min(row.count("|") for row in rows) > 2):
         return None
-    cells = [[cell.strip() for cell in row.removeprefix("|").removesuffix("|").split("|")] for row in rows]
+    cells = [split_line(row, "|", is_framed=True) for row in rows]
     if not has_ruler:
         is_table = len(set(map(len, cells))) == 1 and not any(" " in cell for row in cells for cell in row)
         return cells if is_table else None
@@ -54,7 +53,7 @@ def _markdown_rows(lines: Sequence[str]) -> list[list[str]] | None:
 
 def _separator(lines: Sequence[str]) -> str | None:
     """The mark between the entries. Where spaces set them apart in most lines, it is part of an entry."""
-    bare = [_QUOTED.sub("0", line).strip() for line in lines if line.strip()]
+    bare = [without_quoted(line).strip() for line in lines if line.strip()]
     for mark in ";,\t":
         if any(mark in line for line in bare):
             spaced = sum(any(len(cell.split()) > 1 for cell in line.split(mark)) for line in bare)
@@ -65,12 +64,7 @@ def _separator(lines: Sequence[str]) -> str | None:
 
 def _separated_rows(lines: Sequence[str], separator: str) -> list[list[str]]:
     """An empty field is a blank. But where only the edges have any, they are just indents and row ends."""
-    try:
-        rows = [
-            [*map(str.strip, row)] for row in csv.reader(lines, delimiter=separator, skipinitialspace=True)
-        ]
-    except csv.Error as error:
-        raise InputError(f"this is not CSV: {error}") from None
+    rows = [split_line(line, separator) if line else [] for line in lines]
     used = [row for row in rows if row]
     inner = used
     is_square = all(len(row) == len(used) for row in used)
@@ -94,7 +88,7 @@ def _plain_rows(lines: Sequence[str]) -> list[list[str]]:
 
 def _lines(text: str) -> list[str]:
     """Without the empty lines around the map. A line of tabs among tabbed rows is a row of blanks."""
-    text = _FENCE.sub("", text.replace("\r\n", "\n").replace("\r", "\n").translate(_SPACES))
+    text = _FENCE.sub("", with_line_feeds(text).translate(SPACES))
     lines = text.split("\n")
     has_tabs = any("\t" in line.strip() for line in lines)
     most_tabs = max(line.count("\t") for line in lines)

@@ -2,11 +2,10 @@
 
 import json
 import os
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from gridproof.io.answers import most_bytes, move_names
+from gridproof.io.answers import JSON_OPENING, most_bytes, move_names
 from gridproof.io.files import read_text
 from gridproof.io.notation import shift_reader
 from gridproof.io.reader.markup import straightened, unfenced
@@ -44,7 +43,7 @@ def _written(plan: PlanLike, problem: MoveProblem) -> tuple[int | None, list[str
     if not isinstance(plan, str):
         return None, as_names(plan)
     text = unfenced(plan)
-    if re.match(r'\s*\{\s*"', text):
+    if JSON_OPENING.match(text):
         return None, _of_json(text)
     words = text.split()
     if not all(word in problem.allowed for word in words[1:]):

@@ -5,15 +5,16 @@ import sys
 from dataclasses import replace
 from itertools import islice
 
-from gridproof.io.answers import SWAP, Claim, in_own_names
-from gridproof.io.boards import Reading
+from gridproof.io.answers import SWAP, Claim, completed, in_own_names
+from gridproof.io.boards import Reading, require_same_holes
 from gridproof.io.notation import names_in_notation, read_shift
+from gridproof.io.reader.table import QUOTED, unquoted
 from gridproof.models.errors import InputError, clipped, counted
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
 from gridproof.models.shape import Tile, flatten
 
 _WORD = re.compile(r"\S+", re.ASCII)
-_WORD_OR_QUOTED = re.compile(r'"(?:[^"\n]|"")*+"(?!\S)|\S+', re.ASCII)
+_WORD_OR_QUOTED = re.compile(rf"{QUOTED.pattern}(?!\S)|\S+", re.ASCII)
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,29}")
 _IMPOSSIBLE = re.compile(r"\s*impossible(: [^\n]*)?\s*", re.ASCII)  # `solve` adds its reason
 
@@ -38,8 +39,7 @@ def _tile(word: str, problem: Problem) -> Tile:
         return word
     if not problem.labels:
         return _integer(word, "a tile")
-    is_quoted = _has_quoted_tiles(problem) and len(word) > 1 and word[0] == word[-1] == '"'
-    return word[1:-1].replace('""', '"') if is_quoted else word
+    return unquoted(word) if _has_quoted_tiles(problem) else word
 
 
 def _has_quoted_tiles(problem: Problem) -> bool:
@@ -47,25 +47,20 @@ def _has_quoted_tiles(problem: Problem) -> bool:
     return not all(label.isalnum() for label in problem.labels)
 
 
-def _board(words: list[str], problem: Problem) -> list[list[Tile | None]]:
-    shape = problem.shape
-    _require_count(words, shape.height * shape.width, "tile")
-    tiles: list[Tile | None] = [_tile(word, problem) for word in words]
-    rows = [tiles[at : at + shape.width] for at in range(0, len(tiles), shape.width)]
-    for row, column in shape.rectangle.places:
-        if ((row, column) in shape.holes) != (rows[row][column] == shape.mark):
-            raise InputError(f"r{row + 1}c{column + 1} must show a hole just if the board has one there")
+def _board(words: list[str], problem: Problem, start: Reading) -> list[list[Tile | None]]:
+    rectangle = problem.shape.rectangle
+    _require_count(words, rectangle.size, "tile")
+    rows: list[list[Tile | None]] = rectangle.fold([_tile(word, problem) for word in words])
+    require_same_holes(rows, start)
     return rows
 
 
 def _fill(words: list[str], problem: FillProblem, start: Reading) -> Claim:
     """The whole board, or under the contest's layout just the cells that were missing."""
     if not start.is_contest:
-        return Claim(board=_board(words, problem))
-    givens = flatten(start.rows)
-    _require_count(words, givens.count(None), "tile")
-    missing = (_tile(word, problem) for word in words)
-    return Claim(board=start.shape.fold([next(missing) if given is None else given for given in givens]))
+        return Claim(board=_board(words, problem, start))
+    _require_count(words, flatten(start.rows).count(None), "tile")
+    return Claim(board=completed(start, [_tile(word, problem) for word in words]))
 
 
 def _require_spelling(word: str, problem: MoveProblem, notation: str | None) -> None:
@@ -117,7 +112,7 @@ def read_strictly(
     if cost < 0:
         raise InputError(f"{subject} cannot be {cost}")
     if shows_board and not _lists_swaps(rest, problem):
-        return Claim(board=_board(rest, problem), cost=cost)
+        return Claim(board=_board(rest, problem, start), cost=cost)
     if most_moves is not None and len(rest) > most_moves:
         raise InputError(f"it is past the limit of {most_moves:,} moves")
     return _plan(rest, cost, problem, notation)

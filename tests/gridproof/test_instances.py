@@ -46,6 +46,8 @@ def test_a_map_reads_like_the_clean_one(text):
         ("1E+00,\n2,", [[1, None], [2, None]]),
         ("my map,\na,b\nc,d", [["my map", None], ["a", "b"], ["c", "d"]]),
         (",1\n,\n", [[None, 1], [None, None]]),
+        ('a,"\nb,c', [["a", '"'], ["b", "c"]]),
+        ('| "a|b" | c |\n|---|---|\n| d | e |', [["a|b", "c"], ["d", "e"]]),
     ],
 )
 def test_no_entry_of_a_map_is_left_out(text, rows):

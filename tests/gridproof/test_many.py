@@ -38,6 +38,7 @@ LAYOUTS = {
     "old line ends": lambda boards: "\n".join(map(packed, boards)).replace("\n", "\r"),
     "comments": lambda boards: "".join(f"% {at}\n{packed(board)}" for at, board in enumerate(boards)),
     "stacked": lambda boards: "".join(map(packed, boards)),
+    "stacked, with semicolons": lambda boards: "".join(joined(board, ";") for board in boards),
     "counted": lambda boards: "3\n" + "".join(f"4\n{joined(board, ' ')}" for board in boards),
     "counted, between gaps": lambda boards: "3\n\n" + "\n".join(joined(board, " ") for board in boards),
     "with closing words": lambda boards: "\n".join(map(packed, boards)) + "\n# from a book\n",

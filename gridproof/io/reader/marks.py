@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from gridproof.io.errors import ReadError
-from gridproof.io.reader.words import CHARACTER, KEYBOARD, as_integer, is_blank
+from gridproof.io.reader.words import CHARACTER, KEYBOARD, as_integer, is_blank, with_line_feeds
 from gridproof.models.errors import InputError
 
 _MASKS = range(0x1D800, 0x1DA00)  # of SignWriting: printable, and neither letters nor punctuation
@@ -86,7 +86,7 @@ class Marks:
         """With a mask for each mark that stands as a cell. Lines keep their numbers."""
         if not self._masks:
             return text
-        lines = text.replace("\r\n", "\n").replace("\r", "\n").removeprefix("\ufeff").split("\n")
+        lines = with_line_feeds(text).removeprefix("\ufeff").split("\n")
         words = [self._words.findall(line) for line in lines]
         extents = Counter(_extent(own) for own in words if own)
         lone = [extent for extent in extents if extent[0] == 1]

@@ -11,7 +11,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from gridproof.io.reader.proposals import Doubt, Expected, Note
-from gridproof.io.reader.words import KEYBOARD, has_word, may_be_aside
+from gridproof.io.reader.words import KEYBOARD, has_word, may_be_aside, with_line_feeds
 
 _QUOTED = re.compile(r'("[^"\n]*")')
 _TAG = re.compile(
@@ -66,8 +66,7 @@ def _outside_quotes(change: Callable[[str], str], text: str) -> str:
 
 def straightened(text: str) -> str:
     """With the spaces, dashes, quotes and line ends that a keyboard has."""
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return _outside_quotes(lambda part: part.translate(KEYBOARD), text)
+    return _outside_quotes(lambda part: part.translate(KEYBOARD), with_line_feeds(text))
 
 
 def _without_quotation(text: str) -> str:

@@ -1,4 +1,7 @@
-"""Split lines of text into fields. Only separators, quotes and emphasis are dropped here."""
+"""Split lines of text into fields. Only separators, quotes and emphasis are dropped here.
+
+`split_line` cuts the rows of boards, maps and answers alike. `split_table` first finds a board's separator.
+"""
 
 import csv
 import re
@@ -8,8 +11,8 @@ from itertools import accumulate
 from gridproof.io.reader.proposals import Doubt, Expected, Line, Note, Proposal
 from gridproof.io.reader.words import as_integer, has_word, is_marked, looks_like_title, may_be_aside
 
-_QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
-_WORD = re.compile(rf"{_QUOTED.pattern}(?!\S)|(\S+)")
+QUOTED = re.compile(r'"(?:[^"\n]|"")*+"')
+_WORD = re.compile(rf"({QUOTED.pattern})(?!\S)|(\S+)")
 _CORNER = r"[.'](?=---)|(?<=---)[.']"
 _RULER = re.compile(rf"(?:[-=+|:_~*#\s\u2500-\u257f¯‾]|{_CORNER})++")
 _STROKE = re.compile(r"---|===|___|~~~|\*\*\*|###|[\u2500-\u257f¯‾]|-\+|\+-|-:|:-")
@@ -22,6 +25,17 @@ _LONG_LINE = 16  # characters, beyond which a lone line without words is surely 
 def is_ruler(text: str) -> bool:
     """Whether the line is drawn with dashes, boxes or the like."""
     return bool(_RULER.fullmatch(text) and _STROKE.search(text))
+
+
+def without_quoted(text: str) -> str:
+    """With a 0 for whatever stands in quotes, since a mark there separates nothing."""
+    return QUOTED.sub("0", text)
+
+
+def unquoted(field: str) -> str:
+    """What a field holds, if it is in double quotes. A quote inside it is doubled, as in CSV."""
+    is_quoted = len(field) > 1 and field[0] == field[-1] == '"'
+    return field[1:-1].replace('""', '"') if is_quoted else field
 
 
 def _are_tabs_layout(rows: Sequence[str]) -> bool:
@@ -48,9 +62,9 @@ def _is_spaced_title(line: str) -> bool:
     return looks_like_title(words) and words[0].strip("[]():").isalpha()
 
 
-def _separator(texts: Iterable[str]) -> str | None:
+def separator_of(texts: Iterable[str]) -> str | None:
     """The mark that most rows hold; a title or a size line need not. None stands for spaces."""
-    lines = [_QUOTED.sub("0", text) for text in texts]
+    lines = list(map(without_quoted, texts))
     rows = [line for line in lines if not may_be_aside(line)]
     if len(rows) < 2 and all(len(row) <= _LONG_LINE for row in rows):
         rows = [line for line in lines if not is_marked(line) and not _is_spaced_title(line)] or lines
@@ -67,11 +81,12 @@ def _separator(texts: Iterable[str]) -> str | None:
 def _words(text: str) -> list[str]:
     if '"' not in text:
         return text.split()
-    return [bare or quoted.replace('""', '"').strip() for quoted, bare in _WORD.findall(text)]
+    return [bare or unquoted(quoted).strip() for quoted, bare in _WORD.findall(text)]
 
 
-def _cells(text: str, separator: str | None, is_framed: bool) -> list[str]:
-    if separator is None or separator not in text:
+def split_line(text: str, separator: str | None, is_framed: bool = False) -> list[str]:
+    """The fields of one row. With no separator, spaces separate them. A frame is a bar at each end."""
+    if separator is None:
         return _words(text)
     if is_framed:
         text = text.strip().removeprefix("|").removesuffix("|")
@@ -83,7 +98,7 @@ def _cells(text: str, separator: str | None, is_framed: bool) -> list[str]:
 
 
 def _quoted(line: Line) -> set[str]:
-    return {text.replace('""', '"').strip() for text in _QUOTED.findall(line.text)}
+    return {unquoted(text).strip() for text in QUOTED.findall(line.text)}
 
 
 def _are_cells_tiles(lines: Sequence[Line]) -> bool:
@@ -111,7 +126,7 @@ def _split(texts: dict[int, str]) -> list[Line]:
     """A line for each text that is not empty."""
     rulers = {number for number, text in texts.items() if is_ruler(text)}
     rows = [text for number, text in texts.items() if text.strip() and number not in rulers]
-    separator = _separator(rows)
+    separator = separator_of(rows)
     barred = [row.strip() for row in rows if "|" in row]
     is_framed = separator == "|" and all(row[0] == row[-1] == "|" for row in barred)
 
@@ -120,11 +135,13 @@ def _split(texts: dict[int, str]) -> list[Line]:
         is_row_of_blanks = separator == "\t" and "\t" in text
         if not text.strip() and not is_row_of_blanks:
             continue
-        mark = separator
-        if mark is None and len(rows) > 1:  # among spaced rows, one may have been typed with commas
+        mark = separator if separator and separator in text else None
+        if separator is None and len(rows) > 1:  # one of the spaced rows may have been typed with commas
             with_commas = _NUMBERS_WITH_COMMAS.fullmatch(text)
             mark = with_commas[1] if with_commas else None
-        lines.append(Line(number, _cells(text, mark, is_framed), separator or " ", text, number in rulers))
+        lines.append(
+            Line(number, split_line(text, mark, is_framed), separator or " ", text, number in rulers)
+        )
     if separator is None or _are_cells_tiles(lines):
         return lines
     return list(map(_spread, lines))
@@ -133,7 +150,7 @@ def _split(texts: dict[int, str]) -> list[Line]:
 def _rows_in_one_line(text: str, marks: Sequence[str]) -> list[str] | None:
     """The rows of '8 1 6; 3 5 7; 4 9 2', or of '816/357/492'."""
     text = text.strip()
-    bare = _QUOTED.sub(lambda quoted: "0" * len(quoted[0]), text)  # a mark in quotes ends no row
+    bare = QUOTED.sub(lambda quoted: "0" * len(quoted[0]), text)  # a mark in quotes ends no row
     for mark in marks:
         rows = bare.removesuffix(mark).split(mark)
         widths = {len(row.replace(",", " ").split()) for row in rows}

@@ -4,10 +4,16 @@ import re
 from collections.abc import Sequence
 from fractions import Fraction
 
-KEYBOARD = str.maketrans(
+SPACES = str.maketrans(
     {
         **dict.fromkeys("\xa0\u2002\u2003\u2007\u2009\u202f\u3000", " "),
         **dict.fromkeys("\ufeff\u200b\u200e\u200f\u2060", ""),
+    }
+)
+"""A plain space for each that only looks like one, and nothing for what cannot be seen."""
+
+KEYBOARD = SPACES | str.maketrans(
+    {
         **dict.fromkeys("\x0b\x0c\x85\u2028\u2029", "\n"),
         **dict.fromkeys("−–—", "-"),
         **dict.fromkeys("│┃║¦", "|"),
@@ -94,3 +100,8 @@ def looks_like_title(words: Sequence[str]) -> bool:
     if not words or not is_capitalised(words[0]):
         return False
     return len(words) == 1 or words[-1].endswith(SENTENCE_ENDS) or not all(map(is_capitalised, words[1:]))
+
+
+def with_line_feeds(text: str) -> str:
+    """With the line ends of any system made plain."""
+    return text.replace("\r\n", "\n").replace("\r", "\n")
