@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +15,9 @@ from gridproof.io.errors import ReadError, naming
 from gridproof.io.files import describe, read_text
 from gridproof.io.fills import FillReader
 from gridproof.io.many import Piece, split_boards
-from gridproof.io.maps import doubts_about_maps, extent_of, is_map_text, names_used_as_maps, with_maps_read
+from gridproof.io.maps import doubts_about_maps, is_map_text, with_maps_read
 from gridproof.io.meaning import Interpreter
+from gridproof.io.needs import Needs
 from gridproof.io.reader.marks import Marks
 from gridproof.io.reader.proposals import Doubt, Note
 from gridproof.io.reader.words import as_integer
@@ -104,6 +105,7 @@ class InstanceReader:
         self._flagged = flagged or Flagged()
         self._is_literal = is_literal
         self._last: tuple[str, InstanceReader] | None = None  # the reader for the last instance's clues
+        self._needs = Needs(puzzle)
         self.grounder = Grounder(puzzle.replace(board=None))
         self._interpreter = Interpreter(self.grounder, self._flagged, is_literal)
         if not puzzle.is_fill and format not in (None, "grid"):
@@ -155,10 +157,6 @@ class InstanceReader:
     def _names(self) -> set[str]:
         return names_in(self.puzzle)
 
-    @cached_property
-    def _map_names(self) -> set[str]:
-        return names_used_as_maps(self.puzzle)
-
     def _like(self, puzzle: Puzzle) -> "InstanceReader":
         return InstanceReader(puzzle, self._format, self._blank, self._flagged, self._is_literal)
 
@@ -178,16 +176,10 @@ class InstanceReader:
         self._last = key, reader
         return reader
 
-    @cached_property
-    def _extents(self) -> dict[str, tuple[int, int]]:
-        """The height and the width of each parameter that has them."""
-        extents = {name: extent_of(value) for name, value in self.puzzle.params.items()}
-        return {name: extent for name, extent in extents.items() if extent}
-
     def _size_of_maps(self, clues: Clues) -> str | None:
         """Lists of clues may be equally long by chance, so a map must be used as one, or else be square."""
-        extents = self._extents
-        names = [name for name in extents if name in self._map_names]
+        extents = self._needs.extents
+        names = [name for name in extents if name in self._needs.maps]
         names = names or [
             name for name in clues.text_maps if name in extents and len(set(extents[name])) == 1
         ]
@@ -204,8 +196,8 @@ class InstanceReader:
     def _about_maps(self, shape: Shape) -> Iterator[str]:
         """A rule that looks up each cell in a map would not notice a title row, or a column of labels."""
         yield from self._doubts_about_maps
-        for name, (height, width) in self._extents.items():
-            if (height > shape.height or width > shape.width) and name in self._map_names:
+        for name, (height, width) in self._needs.extents.items():
+            if (height > shape.height or width > shape.width) and name in self._needs.maps:
                 yield f"parameter {name!r} is {height}x{width}, which is larger than the {shape} board"
 
     # Boards
@@ -314,11 +306,13 @@ class InstanceReader:
             lack = "there is none" + (", nor a size for an empty one" if puzzle.is_fill else "")
             raise InputError(lack)
         if not puzzle.is_fill:
-            return read_tiles(board, size, cache(self._takes_text), self._gap, puzzle.holes)
+            return read_tiles(board, size, self._needs.takes_text, self._gap, puzzle.holes)
         if self._marks.values:
             self._require_blank_is_no_value()
         allowed = self.grounder.allowed_values
-        return FillReader(allowed, size, self._format, self._blank, self._takes, self._marks).read(board)
+        return FillReader(
+            allowed, size, self._format, self._blank, self._needs.takes_shape, self._marks
+        ).read(board)
 
     def _require_blank_is_no_value(self) -> None:
         if self._blank in self._marks.values:
@@ -337,12 +331,8 @@ class InstanceReader:
                     return tile
         return None
 
-    def _takes(self, shape: Shape) -> bool:
-        return _grounds(self.puzzle, shape.fold([None] * shape.size))
-
-    def _takes_text(self, shape: Shape | None = None) -> bool:
+    def _takes_text(self, shape: Shape) -> bool:
         """False where the puzzle grounds on numbers, and not on text."""
-        shape = shape or self._size or Shape(3, 3)
         numbers = shape.fold(range(shape.size))
         texts = shape.fold([f"t{tile}" for tile in range(shape.size)])
         return _grounds(self.puzzle, texts) or not _grounds(self.puzzle, numbers)

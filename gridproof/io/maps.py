@@ -5,7 +5,6 @@ title from a row, and no line with an entry is ever left out. An entry may also 
 needs more evidence than a board before it takes such a mark for syntax.
 """
 
-import ast
 import json
 import os
 import re
@@ -20,8 +19,6 @@ from gridproof.io.reader.table import split_line, without_quoted
 from gridproof.io.reader.words import MOST_DIGITS, SPACES, as_integer, with_line_feeds
 from gridproof.models.errors import InputError, clipped
 from gridproof.models.keys import MAX_ITEMS
-from gridproof.models.puzzle import Puzzle
-from gridproof.models.rules.parser import parse
 from gridproof.models.shape import Tile
 
 _BLANKS = ("", ".", "?")
@@ -162,24 +159,3 @@ def doubts_about_maps(params: Mapping[str, Any]) -> Iterator[str]:
                     advice = "for one number, give the parameter as a list of lists"
                     yield f"parameter {name!r}, row {number}: read {clipped(line)} digit by digit; {advice}"
                     break
-
-
-def extent_of(value: object) -> tuple[int, int] | None:
-    """The height and the width of a value that is equally long rows."""
-    if not isinstance(value, tuple) or not all(isinstance(row, tuple) for row in value):
-        return None
-    widths = set(map(len, value))
-    return (len(value), min(widths)) if len(widths) == 1 and min(widths) else None
-
-
-def names_used_as_maps(puzzle: Puzzle) -> set[str]:
-    """The names that an expression indexes twice, or passes to `regions`."""
-    names = set()
-    for text in puzzle.expressions:
-        for node in ast.walk(parse("rule", text).root):
-            match node:
-                case ast.Subscript(value=ast.Subscript(value=ast.Name(id=name))):
-                    names.add(name)
-                case ast.Call(func=ast.Name(id="regions"), args=[ast.Name(id=name)]):
-                    names.add(name)
-    return names

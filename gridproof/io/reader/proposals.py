@@ -105,7 +105,7 @@ class Proposal(NamedTuple):
 
 
 class Expected(NamedTuple):
-    """What the puzzle says of its board. The two tests of the puzzle are slow, and made only in doubt."""
+    """What the puzzle says of its board. Its two tests go through all its rules, so they wait for a doubt."""
 
     size: Shape | None = None
     is_blank: Callable[[str], bool] = lambda field: False
