@@ -6,11 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from gridproof.api.keywords import PuzzleKeywords
-from gridproof.io.clues import Flagged, names_in, require_used
+from gridproof.io.clues import TERMS, Flagged, names_in, require_used
 from gridproof.io.files import read_text
 from gridproof.io.maps import with_files_read
-from gridproof.io.move_names import TERMS, own_name
-from gridproof.io.notation import counts_from_far_side, require_notation
+from gridproof.io.notation import counts_from_far_side, own_name, require_notation
 from gridproof.io.puzzles import PuzzleLike, load
 from gridproof.models.errors import InputError
 from gridproof.models.keys import without_arrays

@@ -17,7 +17,7 @@ from gridproof.models.puzzle import Puzzle
 from gridproof.models.rules.parser import parse
 
 KEYS = ("board", "size", "params")
-
+TERMS = ("guard", "move_cost")  # the keys of a puzzle whose expressions may name a move
 REMARKS = (
     "description",
     "name",
@@ -46,7 +46,7 @@ class Flagged:
 
     size: bool = False
     params: frozenset[str] = frozenset()
-    terms: frozenset[str] = frozenset()  # of the keys `guard` and `move_cost`
+    terms: frozenset[str] = frozenset()  # of TERMS
     notation: str | None = None
 
 

@@ -1,11 +1,10 @@
 """From a puzzle and a board in any form, to a grounded problem."""
 
 import os
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -16,26 +15,24 @@ from gridproof.io.files import describe, read_text
 from gridproof.io.fills import FillReader
 from gridproof.io.many import Piece, split_boards
 from gridproof.io.maps import doubts_about_maps, is_map_text, with_maps_read
-from gridproof.io.meaning import Interpreter
+from gridproof.io.meaning import Interpreter, gap_tile
 from gridproof.io.needs import Needs
+from gridproof.io.pitfalls import HOLES_ADVICE, about_usual_hole, may_have_unset_holes
 from gridproof.io.reader.marks import Marks
-from gridproof.io.reader.proposals import Doubt, Note
 from gridproof.io.reader.words import as_integer
-from gridproof.io.unset_holes import HOLES_ADVICE, USUAL_HOLE, about_usual_hole, shows_usual_hole
+from gridproof.io.tile_order import about_text_order
 from gridproof.models import values
-from gridproof.models.errors import InputError, RuleError, clipped, listed
-from gridproof.models.grounding import Grounder, ground_puzzle
+from gridproof.models.errors import InputError, RuleError, listed
+from gridproof.models.grounding import Grounder
 from gridproof.models.keys import texts_in
-from gridproof.models.problem import MoveProblem, Problem
+from gridproof.models.problem import Problem
 from gridproof.models.puzzle import Puzzle
-from gridproof.models.shape import Rows, Shape, flatten
-from gridproof.models.structure.moves import find_gap
+from gridproof.models.shape import Rows, Shape
 from gridproof.results import Generated
 
 _SEVERAL = "it holds several boards; use batch to solve each, or give --size if it is one board"
 _MOST_MASKED = 1 << 16  # characters, in telling whether a text holds several boards
 _SIDES_TRIED = (3, 4, 6, 9, 16, 26, 36)  # for the texts that a board of unknown size may hold
-_NUMBER = re.compile(r"[-+]?(?:\d+[.,/]?\d*|[.,]\d+)(?:[eE][-+]?\d+)?%?")
 
 PathLike = str | os.PathLike[str]
 BoardLike = PathLike | Iterable[Any] | Generated
@@ -56,29 +53,6 @@ class Instance:
 def has_board(puzzle: Puzzle) -> bool:
     """Whether the puzzle implies a board: its own, or an empty one."""
     return puzzle.board is not None or (puzzle.is_fill and puzzle.size is not None)
-
-
-def _grounds(puzzle: Puzzle, board: Rows) -> bool:
-    try:
-        ground_puzzle(puzzle.replace(target=puzzle.target and "sorted"), board)
-    except InputError:
-        return False
-    return True
-
-
-def _sorted_as_text(puzzle: Puzzle, reading: Reading) -> tuple[Note, ...]:
-    """One slip makes every tile text. That is worth a word even where the numbers keep their order."""
-    if puzzle.target != "sorted" or not reading.first_text:
-        return ()
-    tiles = sorted(map(str, reading.shape.unfold(reading.rows)))
-    numbers = [tile for tile in tiles if _NUMBER.fullmatch(tile) or as_integer(tile) is not None]
-    is_alphabet = len(numbers) < len(tiles) - 1 and max(map(len, tiles)) == 1  # such as 0 to 9 and A to F
-    if 2 * len(numbers) <= len(tiles) or is_alphabet:
-        return ()
-    line, tile = reading.first_text
-    return (
-        Note(line, f"{clipped(tile)!r} is not an integer, so all tiles are sorted as text", Doubt.SLIGHT),
-    )
 
 
 class InstanceReader:
@@ -104,7 +78,8 @@ class InstanceReader:
         self._blank = None if blank is None else str(blank)
         self._flagged = flagged or Flagged()
         self._is_literal = is_literal
-        self._last: tuple[str, InstanceReader] | None = None  # the reader for the last instance's clues
+        self._last_reader: tuple[str, InstanceReader] | None = None  # after the clues that it is for
+        self._last_target: tuple[object, Reading] | None = None  # after the kind of board that it is for
         self._needs = Needs(puzzle)
         self.grounder = Grounder(puzzle.replace(board=None))
         self._interpreter = Interpreter(self.grounder, self._flagged, is_literal)
@@ -147,9 +122,8 @@ class InstanceReader:
         warnings += reader._about_maps(instance.problem.shape)
         if not warnings:
             return instance
-        return replace(
-            instance, warning="; ".join(filter(None, [instance.warning, *warnings])), is_in_doubt=True
-        )
+        warning = "; ".join(filter(None, [instance.warning, *warnings]))
+        return replace(instance, warning=warning, is_in_doubt=True)
 
     # Instances and their maps
 
@@ -164,8 +138,8 @@ class InstanceReader:
         """The reader for the puzzle with an instance's size and parameters."""
         clues = clues.without(self._flagged)
         key = repr((clues.size, clues.params, clues.board is None))
-        if self._last and self._last[0] == key:
-            return self._last[1]
+        if self._last_reader and self._last_reader[0] == key:
+            return self._last_reader[1]
         require_used(clues.params, self._names, {*self.puzzle.params, *self.puzzle.defaults})
         puzzle = self._written.replace(size=clues.size or self.puzzle.size)
         puzzle = puzzle.replace(params={**puzzle.params, **clues.params})
@@ -173,7 +147,7 @@ class InstanceReader:
         if clues.board is None and puzzle.board is None and puzzle.size is None:
             size = reader._size_of_maps(clues)
             reader = self._like(puzzle.replace(size=size))
-        self._last = key, reader
+        self._last_reader = key, reader
         return reader
 
     def _size_of_maps(self, clues: Clues) -> str | None:
@@ -209,7 +183,7 @@ class InstanceReader:
         except InputError as error:
             if isinstance(board, str) and self._holds_several(board):
                 raise ReadError(_SEVERAL, source=source) from None
-            if isinstance(error, ReadError) and self._may_have_unset_holes(given):
+            if isinstance(error, ReadError) and may_have_unset_holes(given, self._marks):
                 raise ReadError(f"{error.problem}; {HOLES_ADVICE}", error.line, error.source) from None
             raise
 
@@ -217,11 +191,6 @@ class InstanceReader:
         """Masking a huge text would be slow, and its beginning tells as much."""
         has_marks = self._marks.hole is not None or bool(self._marks.values)
         return self._split(text[:_MOST_MASKED] if has_marks else text) is not None
-
-    def _may_have_unset_holes(self, board: Any) -> bool:
-        if self.puzzle.holes is not None or self._marks.has(USUAL_HOLE):
-            return False
-        return shows_usual_hole(board, self._marks.values)
 
     def several_boards(self, text: str) -> Iterator[Piece] | None:
         """The boards of a text that cannot be one, if it holds two or more."""
@@ -234,6 +203,7 @@ class InstanceReader:
         return pieces and (Piece(line, marks.unmasked(own)) for line, own in pieces)
 
     def _shape_of(self, text: str) -> Shape | None:
+        """Stacked squares also parse as one tall board. Only the puzzle can tell that they are none."""
         with suppress(InputError):
             return self._instance(text, "the board").problem.shape.rectangle
         return None
@@ -241,26 +211,24 @@ class InstanceReader:
     def _instance(self, board: Any, source: str) -> Instance:
         with naming(source):
             reading = self.read(board)
-            own_notes = reading.notes + about_usual_hole(self.puzzle, board, reading)
+            notes = reading.notes + about_usual_hole(self.puzzle, board, reading)
             self._require_hole_is_no_value(reading.shape)
-        # A target's text is read in the light of the board, so it may differ from board to board.
-        target = None if self.puzzle.target in (None, "sorted") else read_target(self.puzzle.target, reading)
-        try:
-            puzzle, problem = self._interpreter.grounded(
-                reading, target.rows if target else None, board, source
-            )
-        except InputError:
-            if reading.first_text and not self._takes_text(reading.shape):
-                line, tile = reading.first_text
-                cause = f"{clipped(tile)!r} is not an integer, and the rules need numbers"
-                raise ReadError(cause, line, source) from None
-            raise
-        notes = {
-            source: own_notes + _sorted_as_text(puzzle, reading),
-            "the target": target.notes if target else (),
-        }
-        warning = "; ".join(described(name, own) for name, own in notes.items() if own)
-        return Instance(puzzle, reading, problem, warning or None, any(map(is_in_doubt, notes.values())))
+        target = self._target(reading)
+        puzzle, problem = self._interpreter.grounded(reading, target.rows if target else None, board, source)
+        notes += about_text_order(puzzle, reading)
+        target_notes = target.notes if target else ()
+        by_source = (source, notes), ("the target", target_notes)
+        warning = "; ".join(described(name, own) for name, own in by_source if own)
+        return Instance(puzzle, reading, problem, warning or None, is_in_doubt(notes + target_notes))
+
+    def _target(self, start: Reading) -> Reading | None:
+        """A target is read in the light of the board, so it is read again for a board of another kind."""
+        if self.puzzle.target in (None, "sorted"):
+            return None
+        kind = start.shape, start.gap, start.texts
+        if self._last_target is None or self._last_target[0] != kind:
+            self._last_target = kind, read_target(self.puzzle.target, start)
+        return self._last_target[1]
 
     def _require_hole_is_no_value(self, shape: Shape) -> None:
         number = as_integer(self.puzzle.holes or "")
@@ -306,33 +274,8 @@ class InstanceReader:
             lack = "there is none" + (", nor a size for an empty one" if puzzle.is_fill else "")
             raise InputError(lack)
         if not puzzle.is_fill:
-            return read_tiles(board, size, self._needs.takes_text, self._gap, puzzle.holes)
-        if self._marks.values:
-            self._require_blank_is_no_value()
-        allowed = self.grounder.allowed_values
-        return FillReader(
-            allowed, size, self._format, self._blank, self._needs.takes_shape, self._marks
-        ).read(board)
-
-    def _require_blank_is_no_value(self) -> None:
+            return read_tiles(board, size, self._needs.takes_text, partial(gap_tile, puzzle), puzzle.holes)
         if self._blank in self._marks.values:
             raise InputError(f"{self._blank!r} is a value, so it cannot mark a blank")
-
-    def _gap(self, rows: Rows) -> int | None:
-        """The tile for the one None among these numbers, if the guard makes that tile the gap."""
-        tiles = [tile for tile in flatten(rows) if not isinstance(tile, str)]
-        for tile in (0, len(tiles)) if self.puzzle.guard else ():
-            board = [[tile if own is None else own for own in row] for row in rows]
-            with suppress(InputError):
-                problem = ground_puzzle(self.puzzle.replace(target="sorted"), board)
-                assert isinstance(problem, MoveProblem)
-                can_move = any(problem.may_swap(tile, other) for other in problem.tiles)
-                if can_move and find_gap(problem) == tile:
-                    return tile
-        return None
-
-    def _takes_text(self, shape: Shape) -> bool:
-        """False where the puzzle grounds on numbers, and not on text."""
-        numbers = shape.fold(range(shape.size))
-        texts = shape.fold([f"t{tile}" for tile in range(shape.size)])
-        return _grounds(self.puzzle, texts) or not _grounds(self.puzzle, numbers)
+        allowed, takes_shape = self.grounder.allowed_values, self._needs.takes_shape
+        return FillReader(allowed, size, self._format, self._blank, takes_shape, self._marks).read(board)

@@ -37,6 +37,8 @@ def _depth(node: ast.AST, depths: Depths, less: int = 0) -> int | None:
             depth = _depth(items, depths, less=0 if isinstance(index, ast.Slice) else 1)
         case ast.BinOp(op=ast.Add(), right=last):
             depth = _depth(last, depths)
+        case ast.Call(ast.Name("min" | "max" | "sorted" | "reversed" as function), [items]):
+            depth = _depth(items, depths, less=1 if function in ("min", "max") else 0)
         case ast.Call(ast.Name("blocks" | "windows")):
             depth = 2
     return None if depth is None else depth - less
@@ -46,14 +48,9 @@ def _within(loops: list[ast.comprehension], outer: Depths) -> Depths:
     """With the names that the loops bind."""
     depths = dict(outer)
     for loop in loops:
+        is_unpacked = isinstance(loop.target, ast.Tuple | ast.List)
         names = [part.id for part in ast.walk(loop.target) if isinstance(part, ast.Name)]
-        depth = None
-        match loop.target:
-            case ast.Name():
-                depth = _depth(loop.iter, depths, less=1)
-            case ast.Tuple(parts) if all(isinstance(part, ast.Name) for part in parts):
-                depth = _depth(loop.iter, depths, less=2)
-        depths.update(dict.fromkeys(names, depth))
+        depths.update(dict.fromkeys(names, _depth(loop.iter, depths, less=2 if is_unpacked else 1)))
     return depths
 
 
@@ -82,8 +79,8 @@ def _takes_tile_for_number(node: ast.AST, depths: Depths) -> bool:
             return _depth(tile, depths) == 0
         case ast.Compare(tile, _, [ast.Constant(int()), *_]):
             return _depth(tile, depths) == 0
-        case ast.Compare(ast.Constant(int()), _, [tile, *_]):
-            return _depth(tile, depths) == 0
+        case ast.Compare(ast.Constant(int()), _, [tiles, *_]):  # as in `1 in moved`
+            return _depth(tiles, depths) in (0, 1)
     return False
 
 

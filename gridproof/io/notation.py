@@ -117,3 +117,11 @@ def shift_reader(
         return lambda word: [word]
     by_one = not as_written and not any("x" in name for name in problem.allowed)
     return cache(partial(read_shift, notation=notation, shape=problem.shape, by_one=by_one))
+
+
+def own_name(word: str, notation: str, shape: Shape) -> str:
+    """Our name for one shift in the notation."""
+    names = read_shift(word, notation, shape)
+    if not names:
+        raise InputError(f"{clipped(word)!r} leaves its line as it is, so it is no move")
+    return names[0]

@@ -1,12 +1,21 @@
-"""Refuse a rule that has a value on this board, but cannot mean what it says."""
+"""Refuse a rule or a board that can be grounded, but would then ask another question than was meant."""
 
 import ast
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from typing import Any
 
+from gridproof.io.boards import Reading
+from gridproof.io.errors import ReadError
+from gridproof.io.notation import SHIFT_KINDS
+from gridproof.io.reader.game_ids import Game, game_of
+from gridproof.io.reader.marks import WORD, Marks
+from gridproof.io.reader.proposals import Doubt, Note
 from gridproof.models import values
 from gridproof.models.errors import InputError
 from gridproof.models.grounding import Grounder
+from gridproof.models.kinds import kinds_of
 from gridproof.models.moves import FIRST_MOVED
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
 from gridproof.models.puzzle import Puzzle
@@ -16,8 +25,15 @@ from gridproof.models.rules.evaluate import evaluator
 from gridproof.models.rules.operands import Filtered, Operand, as_guarded, as_node
 from gridproof.models.rules.parser import Source
 from gridproof.models.shape import Rows
+from gridproof.models.structure.moves import find_gap
 
+_USUAL_HOLE = "#"
+HOLES_ADVICE = f"if {_USUAL_HOLE} marks a hole, say so with --holes '{_USUAL_HOLE}'"
 _MOST_VALUES_TRIED = 10_000
+_PRESETS = {"Sixteen": "shiftit", "Fifteen": "15puzzle or 8puzzle", "Twiddle": "twiddle"}
+
+
+# Rules that have a value on this board, but cannot mean what they say
 
 
 def operands_of(
@@ -101,3 +117,120 @@ def require_meaningful_rules(puzzle: Puzzle, board: Rows, problem: Problem) -> N
         _require_diagonals(puzzle, board, problem)
     if any("number" in text for text in puzzle.expressions):
         _require_digits(puzzle, board, problem)
+
+
+# Zero is a blank where it is no value. But a board that counts from 0 must not lose its zeros.
+
+
+def _is_broken(problem: Problem) -> bool:
+    """Whether it shows without a search that the givens leave no fill."""
+    from gridproof.models.reductions.arguments import find_obstacle  # slow to import, and seldom needed
+
+    assert isinstance(problem, FillProblem)
+
+    def given(cell: int) -> tree.Node:
+        tile = problem.givens[cell]
+        return tree.Cell(cell) if tile is None else tree.Const(tile)
+
+    tests = (build.substitute(condition.test, given) for condition in problem.conditions)
+    return tree.FALSE in tests or find_obstacle(problem) is not None
+
+
+def _may_count_from_zero(reading: Reading, problem: FillProblem, ground: Callable[[Rows], Problem]) -> bool:
+    """Whether the board, whose zeros were read as blanks, makes as much sense with 1 added to every tile."""
+    if reading.with_zeros is None or problem.labels or problem.values[0] != 1:
+        return False
+    tiles = reading.shape.unfold(reading.with_zeros)
+    copies = Counter(tile for tile in tiles if isinstance(tile, int))
+    top = problem.values[-1]
+    if min(copies) < 0 or max(copies) >= top or copies[0] == len(tiles):
+        return False
+    is_finished = None not in tiles and len(copies) == top and len(set(copies.values())) == 1
+    if not any(problem.givens) and max(copies) > 0:  # the tiles are not kept, so they can break no rule
+        return is_finished
+    raised = reading.shape.fold([tile + 1 if isinstance(tile, int) else None for tile in tiles])
+    return not _is_broken(ground(raised)) or (is_finished and _is_broken(problem))
+
+
+def require_zeros_are_blanks(reading: Reading, source: str, grounder: Grounder, problem: Problem) -> None:
+    """Refuse a board that may count from 0."""
+    if isinstance(problem, FillProblem) and _may_count_from_zero(reading, problem, grounder):
+        top = problem.values[-1]
+        remedy = f'if it does, say so with --values "range({top})", and if each 0 is a blank, with --blank 0'
+        raise ReadError(f"it has 0 and no {top}, so it may count from 0; {remedy}", source=source)
+
+
+# A game ID holds a board of one game.
+
+
+def _plays(game: Game, puzzle: Puzzle, problem: Problem) -> bool:
+    """Whether the puzzle has the game's moves. A table of moves is taken at its author's word."""
+    kinds = set(kinds_of(puzzle.moves))
+    if not isinstance(problem, MoveProblem) or not kinds:
+        return isinstance(problem, MoveProblem)
+    if game.name == "Fifteen":  # its gap ends last, where "sorted" would put it first
+        return kinds == {"swap"} and find_gap(problem) == 0 and puzzle.target != "sorted"
+    return kinds <= set(SHIFT_KINDS) if game.name == "Sixteen" else kinds == {"turn"} and game.block == 2
+
+
+def require_same_game(board: Any, source: str, puzzle: Puzzle, problem: Problem) -> None:
+    """Refuse the ID of another game than the puzzle."""
+    game = game_of(board)
+    if game is None or _plays(game, puzzle, problem):
+        return
+    if game.block not in (None, 2):
+        cause = f"it turns blocks of {game.block}x{game.block}, which need a table of moves"
+    else:
+        cause = f"this puzzle has other moves or another goal; use {_PRESETS[game.name]}, or give rows"
+    raise ReadError(f"this is a game ID of {game.name}, and {cause}", source=source)
+
+
+# Where the puzzle names no mark for holes, a row that opens with `#` passes for a comment or a ruler, and any
+# other `#` for a tile of text.
+
+
+def _holed_rows(text: str, texts: frozenset[str]) -> Iterator[tuple[int, list[str]]]:
+    """The number and the words of each line that has a `#`, and else only what cells hold."""
+    marks = Marks(_USUAL_HOLE, texts)
+    for number, line in enumerate(text.splitlines(), 1):
+        words = WORD.findall(line) if _USUAL_HOLE in line else []
+        if words and all(map(marks.is_cells, words)):
+            yield number, words
+
+
+def _shows_usual_hole(board: Any, texts: frozenset[str]) -> bool:
+    """Whether a `#` stands among the cells of a board in any form."""
+    if isinstance(board, str):
+        return f'"{_USUAL_HOLE}"' in board or any(_holed_rows(board, texts))
+    return isinstance(board, list | tuple) and any(_shows_usual_hole(part, texts) for part in board)
+
+
+def _about_tile(puzzle: Puzzle, line: int, first_text: str) -> tuple[Note, ...]:
+    """The tile is surely meant if a target or a rule names it."""
+    if puzzle.target not in (None, "sorted") or any(_USUAL_HOLE in text for text in puzzle.expressions):
+        return ()
+    doubt = Doubt.SLIGHT if first_text == _USUAL_HOLE else Doubt.NONE
+    return (Note(line, f"read {_USUAL_HOLE} as a tile; {HOLES_ADVICE}", doubt),)
+
+
+def about_usual_hole(puzzle: Puzzle, board: Any, reading: Reading) -> tuple[Note, ...]:
+    """A note if the board seems to have holes. A fill that may have lost a row is refused."""
+    if puzzle.holes is not None or reading.marks.has(_USUAL_HOLE):
+        return ()
+    if reading.first_text and any(_USUAL_HOLE in row for row in reading.rows):
+        return _about_tile(puzzle, *reading.first_text)
+    if not isinstance(board, str) or _USUAL_HOLE not in board:
+        return ()
+    for line, words in _holed_rows(board, reading.marks.values):
+        cells = "".join(words) if reading.is_packed else words
+        if len(cells) != len(reading.rows[0]):
+            continue
+        if puzzle.is_fill:
+            raise ReadError("this may be a comment, or a row", line)
+        return (Note(line, f"this is not read as a row; {HOLES_ADVICE}", Doubt.SLIGHT),)
+    return ()
+
+
+def may_have_unset_holes(board: Any, marks: Marks) -> bool:
+    """Whether that may be why the board was refused."""
+    return marks.hole is None and not marks.has(_USUAL_HOLE) and _shows_usual_hole(board, marks.values)

@@ -29,11 +29,13 @@ def grounds(puzzle, board):
         ({"rules": "r1c1 + grid[1][0] == 3"}, False),
         ({"rules": "0 < rows[0][1:][0]"}, False),
         ({"rules": "is_prime(cells[0])"}, False),
+        ({"rules": "max(rows[0]) > 2"}, False),
         ({"guard": "a == 0"}, False),
+        ({"guard": "1 in moved"}, False),
         ({"move_cost": "1 + sum(moved)"}, False),
         ({"rules": "all(sum(x == row[0] for x in row) == 2 for row in rows)"}, True),
         ({"rules": "all(at + 1 > 0 for at, x in enumerate(cells))"}, True),
-        ({"rules": "all(distinct([first] + rest) for first, *rest in rows)"}, True),
+        ({"rules": "rows[0] == sorted(cells)[:2]"}, True),
         ({"rules": "all(a > 0 for a in range(1, 3))"}, True),
         ({"rules": "sum(cells) > 0", "params": {"cells": [1, 2]}}, True),
         ({"rules": "sum(cells) > 0 if height > 5 else distinct(cells)"}, True),
@@ -43,8 +45,7 @@ def grounds(puzzle, board):
 def test_whether_tiles_may_be_texts(keys, takes_text):
     puzzle = Puzzle(moves="swap", target="sorted", **keys)
     assert Needs(puzzle).takes_text() == takes_text
-    if "*rest" not in str(keys):
-        assert grounds(puzzle, [["w", "x"], ["y", "z"]]) == takes_text
+    assert grounds(puzzle, [["w", "x"], ["y", "z"]]) == takes_text
 
 
 @pytest.mark.parametrize(
