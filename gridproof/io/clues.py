@@ -34,6 +34,7 @@ REMARKS = (
     "cost",
     "reason",
 )
+_ONLY_A_BOARD = re.compile(r'\{"board": ?\[[^:\n]*')  # which spares most lines of a batch a second parse
 _JSON_KEY = re.compile(r"""["'](?:size|params)["']\s*:""")
 _TOML_KEY = re.compile(r"""(?m)^[ \t]*(?:\[params[].]|params(?:\.\w+ *=| *= *\{)|size *= *["'][^;\n]*$)""")
 _INSTANCE_KEY = re.compile(r"(?m)^[ \t]*(?:\[?params\b|size *=|board *=)")
@@ -154,7 +155,7 @@ def clues_in(board: Any, is_toml: bool = False) -> Clues | None:
     """The instance that a dictionary or a text holds. None for a plain board."""
     if isinstance(board, Mapping):
         return Clues.of(board)
-    if not isinstance(board, str):
+    if not isinstance(board, str) or _ONLY_A_BOARD.fullmatch(board):
         return None
     keys = _json_keys(board)
     if keys is not None:
