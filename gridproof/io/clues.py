@@ -10,14 +10,14 @@ from typing import Any
 
 from gridproof.io.maps import is_map_text, with_files_read
 from gridproof.io.puzzles import toml_keys
-from gridproof.io.reader.tables import pasted_object
+from gridproof.io.reader.markup import pasted_object
 from gridproof.models.errors import InputError, clipped, suggest
 from gridproof.models.keys import READERS
 from gridproof.models.puzzle import Puzzle
 from gridproof.models.rules.parser import parse
 
 KEYS = ("board", "size", "params")
-
+TERMS = ("guard", "move_cost")  # the keys of a puzzle whose expressions may name a move
 REMARKS = (
     "description",
     "name",
@@ -34,6 +34,7 @@ REMARKS = (
     "cost",
     "reason",
 )
+_ONLY_A_BOARD = re.compile(r'\{"board": ?\[[^:\n]*')  # which spares most lines of a batch a second parse
 _JSON_KEY = re.compile(r"""["'](?:size|params)["']\s*:""")
 _TOML_KEY = re.compile(r"""(?m)^[ \t]*(?:\[params[].]|params(?:\.\w+ *=| *= *\{)|size *= *["'][^;\n]*$)""")
 _INSTANCE_KEY = re.compile(r"(?m)^[ \t]*(?:\[?params\b|size *=|board *=)")
@@ -46,7 +47,7 @@ class Flagged:
 
     size: bool = False
     params: frozenset[str] = frozenset()
-    terms: frozenset[str] = frozenset()  # of the keys `guard` and `move_cost`
+    terms: frozenset[str] = frozenset()  # of TERMS
     notation: str | None = None
 
 
@@ -154,7 +155,7 @@ def clues_in(board: Any, is_toml: bool = False) -> Clues | None:
     """The instance that a dictionary or a text holds. None for a plain board."""
     if isinstance(board, Mapping):
         return Clues.of(board)
-    if not isinstance(board, str):
+    if not isinstance(board, str) or _ONLY_A_BOARD.fullmatch(board):
         return None
     keys = _json_keys(board)
     if keys is not None:
