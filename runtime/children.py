@@ -57,6 +57,11 @@ else:
         os.setpriority(os.PRIO_PROCESS, process, os.getpriority(os.PRIO_PROCESS, 0) + 10)
 
 
+def available_cores() -> int:
+    """Those that this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def channel_to_parent() -> Channel:
     """In a child: the other end of its `Child.channel`."""
     return Channel(int(sys.argv[1]))

@@ -13,12 +13,14 @@ import threading
 from collections.abc import Hashable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
+from importlib import import_module
 from multiprocessing.connection import wait
 from time import monotonic
 
 from gridproof.runtime import kernels, memory
 from gridproof.runtime.calls import STOPPED, Call
-from gridproof.runtime.children import MOST_AT_ONCE
+from gridproof.runtime.children import MOST_AT_ONCE, available_cores
 from gridproof.runtime.clock import Clock
 from gridproof.runtime.jobs import Job, Messages
 from gridproof.runtime.worker import MOST_IDLE_SECONDS, Finished, Preparing, Worker
@@ -56,6 +58,19 @@ def _worker_for(job: Job) -> Worker:
                 _idle.remove(entry)
                 return worker
     return _new_worker(job)
+
+
+def _import(module: str) -> None:
+    import_module(module)
+
+
+def start_ahead(name: str, module: str) -> None:
+    """Have a worker for jobs of this name import a module, if there is a core for it beside this process."""
+    if available_cores() > 1:
+        job = Job(name, _import)
+        worker = _new_worker(replace(job, setup=partial(_import, module)))
+        with _idle_lock:
+            _idle.append((_kind(job), worker, monotonic()))
 
 
 @atexit.register

@@ -7,12 +7,15 @@ user's script again.
 
 import gc
 import os
+import pickle
 import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from math import inf
+from time import monotonic, sleep
 from typing import Any
 
 from gridproof.models.errors import CheckFailed, InputError
@@ -39,9 +42,23 @@ class Finished:
     error: InputError | CheckFailed | None = None
 
 
+_idle_since = inf
+
+
+def _end_when_idle() -> None:
+    """A thread, since to wait for each job with a timeout would slow a batch by a fifth."""
+    while monotonic() < _idle_since + MOST_IDLE_SECONDS:
+        sleep(MOST_IDLE_SECONDS / 10)
+    os._exit(0)
+
+
 def _do_next_job(channel: Channel, send: Callable[[Any], None]) -> Finished:
+    global _idle_since
     try:
-        function, arguments, is_recorded = channel.recv()
+        _idle_since = monotonic()
+        packed = channel.recv_bytes()
+        _idle_since = inf
+        function, arguments, is_recorded = pickle.loads(packed)
         with calls.heard_by(send if is_recorded else None):
             outcome = function(*arguments)
             if not isinstance(outcome, Iterator):
@@ -66,7 +83,8 @@ def serve() -> None:
             channel.send(message)
 
     kernels.listeners.append(lambda work: send(Preparing(work)))
-    while channel.poll(MOST_IDLE_SECONDS):
+    threading.Thread(target=_end_when_idle, daemon=True).start()
+    while True:
         send(_do_next_job(channel, send))
 
 

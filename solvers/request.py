@@ -1,14 +1,14 @@
 """What an engine is told besides the problem: the settings, the budget, and what is known so far."""
 
-import os
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any
 
 from gridproof.models import reductions
 from gridproof.models.findings import Bound, Fill, Hint, Plan
 from gridproof.models.problem import FillProblem, MoveProblem
+from gridproof.runtime.children import available_cores
 from gridproof.runtime.clock import Clock
 
 AUTO = "auto"
@@ -60,8 +60,7 @@ class Budget:
     @property
     def cores(self) -> int:
         """How many cores to use: as many as were asked for, or else all."""
-        available = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-        return self.workers or available or 1
+        return self.workers or available_cores()
 
 
 @dataclass
@@ -102,15 +101,13 @@ class Request:
 
     def but(self, **changes: Any) -> "Request":
         """A copy with these fields changed, each in the part that has it. It learns apart from this one."""
-
-        def changed(part: Any) -> Any:
-            own = {name: changes.pop(name) for name in part.__dataclass_fields__ if name in changes}
-            return replace(part, **own) if own or part is self.known else part
-
-        copy = Request(changed(self.settings), changed(self.budget), changed(self.known))
+        parts: list[Any] = []
+        for part in self.settings, self.budget, self.known:
+            own = {name: changes.pop(name) for name in changes.keys() & vars(part).keys()}
+            parts.append(type(part)(**vars(part) | own) if own or part is self.known else part)
         if changes:
             raise TypeError(f"a request has no {', '.join(changes)}")
-        return copy
+        return Request(*parts)
 
     def learn(self, finding: object, problem: object) -> None:
         """Take in what a finding can tell the engines."""

@@ -2,9 +2,10 @@
 
 from array import array
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass, field, replace
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -91,13 +92,11 @@ def _earlier(
     return journal.earlier(expected, outdated)
 
 
-def _jobs(question: Question, inputs: Inputs, search: Search, is_done: bytearray) -> Iterator[Job]:
+def _jobs(question: Question, tasks: Iterable[Task], search: Search, is_done: bytearray) -> Iterator[Job]:
     """A job for each board that is still to do. It has one core and the whole time limit."""
     on_one_core = replace(search.aside(), has_limit=True).but(workers=1)
     answerer = Reused(Answerer(question, on_one_core))
-    for index, (done, item) in enumerate(zip(is_done, inputs)):
-        if not done:
-            yield Job("batch", answerer, (Task(index, question.fingerprint(item), item),))
+    return (Job("batch", answerer, (task,)) for task in tasks if not is_done[task.number])
 
 
 def _outcome(task: Task, message: Outcome | Crashed, question: Question) -> Outcome:
@@ -138,9 +137,8 @@ def solve_all(
             each(outcome.line)
 
     with ExitStack() as stack:
-        runtime: Runtime = Processes(
-            max(1, min(search.budget.cores, int(search.clock.memory.bytes / _BYTES_A_BOARD)))
-        )
+        room = int(search.clock.memory.bytes / _BYTES_A_BOARD)
+        runtime: Runtime = Processes(max(1, min(search.budget.cores, room)))
         returned = None
         if scheduler is not None:
             from gridproof.batching.returned import ReturnedOutcomes
@@ -159,7 +157,8 @@ def solve_all(
                     totals.earlier += 1
                     report(Outcome.stored(keys))
 
-        messages = runtime.run(_jobs(question, inputs, search, is_done), search.clock.anew())
+        tasks = map(Task, count(), fingerprints, inputs)
+        messages = runtime.run(_jobs(question, tasks, search, is_done), search.clock.anew())
         for job, message in stack.enter_context(closing(messages)):
             (task,) = job.arguments
             if returned and not isinstance(message, Crashed):

@@ -29,11 +29,15 @@ def main() -> None:
     gc.set_threshold(100_000)  # a large board grounds to a million objects, and none is garbage
 
     import logging
+    from contextlib import suppress
 
+    from gridproof import api
     from gridproof.cli import streams
 
     streams.set_up()
     logging.disable()  # Dask logs tracebacks of the faults that it also raises
+    with suppress(OSError):  # which will come again, and be reported, when a worker is needed
+        api.expect(sys.argv[1] if sys.argv[1:] else "")
 
     from gridproof.cli import commands
     from gridproof.cli.output import Exit

@@ -11,6 +11,7 @@ Side condition: none.
 from collections import Counter
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from math import lcm
 
 from gridproof.models import values
@@ -123,10 +124,16 @@ class _Equality:
     def is_from_rule(self) -> bool:
         return self.name[0] == "rule"
 
-    def equation(self) -> Equation:
-        weights: dict[Hashable, int] = Counter()
-        constant = _add_terms(weights, build.difference(self.left, self.right), 1)
-        return weights, -constant
+
+def _equation(left: tree.Node, right: tree.Node) -> Equation:
+    weights: dict[Hashable, int] = Counter()
+    constant = _add_terms(weights, build.difference(left, right), 1)
+    return weights, -constant
+
+
+@lru_cache(1)  # the boards of a batch mostly share their rules and their total
+def _clash_among(sides: tuple[tuple[tree.Node, tree.Node], ...]) -> Clash | None:
+    return find_clash([_equation(left, right) for left, right in sides])
 
 
 def _add_terms(weights: dict[Hashable, int], node: tree.Node, factor: int) -> int:
@@ -166,7 +173,7 @@ def _clashing_equations(problem: Problem) -> Impossible | None:
     if problem.shape.size > _MOST_CELLS or not problem.conditions or problem.labels:
         return None
     equalities = list(_equalities(problem))
-    clash = find_clash([equality.equation() for equality in equalities])
+    clash = _clash_among(tuple((equality.left, equality.right) for equality in equalities))
     if clash is None:
         return None
     premises = _premises(problem, [equalities[row] for row in clash.others])
@@ -199,7 +206,7 @@ def _conclusion(problem: Problem, culprit: _Equality, clash: Clash) -> str:
     else:
         subject = f"{problem.show(culprit.left)} minus {problem.show(culprit.right)}"
         wanted = 0
-    _, constant = culprit.equation()
+    _, constant = _equation(culprit.left, culprit.right)
     forced = wanted + clash.value - constant
     if not clash.modulus:
         outcome = str(forced)

@@ -16,7 +16,7 @@ class Outlook(Enum):
     SURE = 64  # it will soon settle the problem
     GOOD = 16  # it may well settle it
     FAIR = 4  # it is likely to better the answer, or its chances are not known
-    POOR = 0.3  # it will not finish in time, though it may raise the bound
+    POOR = 0.4  # it will not finish in time, though it may raise the bound
     REMOTE = 0.1  # it is kept only in case all the others fail
 
 

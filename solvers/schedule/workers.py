@@ -87,23 +87,27 @@ def _in_workers(entries: Sequence[Entry], problem: Any, request: Request) -> Ite
     """Raises Unsupported if every engine refuses."""
     started = []
     refusals = []
-    dealt = teams(entries, problem, request)
 
-    def jobs() -> Iterator[Job]:
-        for team in dealt:
-            started.append(team)
-            yield team.job(problem, request)
+    def jobs(are_remote: bool) -> Iterator[Job]:
+        for team in teams(entries, problem, request):
+            if (team.outlook is Outlook.REMOTE) == are_remote:
+                started.append(team)
+                yield team.job(problem, request)
 
-    with closing(Processes(len(entries)).run(jobs(), request.budget.clock)) as messages:
-        for job, message in messages:
-            match message:
-                case Crashed(cause):
-                    yield job.name, GaveUp(f"the {job.name} back end {cause}")
-                case _, Refused(reason):
-                    refusals.append(reason)
-                case _:
-                    yield message
-    if len(refusals) == len(started) and next(dealt, None) is None:
+    # The remote ones are dealt only once all the others have ended, when they may have no outlook left.
+    for are_remote in False, True:
+        with closing(Processes(len(entries)).run(jobs(are_remote), request.budget.clock)) as messages:
+            for job, message in messages:
+                match message:
+                    case Crashed(cause):
+                        yield job.name, GaveUp(f"the {job.name} back end {cause}")
+                    case _, Refused(reason):
+                        refusals.append(reason)
+                    case _:
+                        yield message
+        if not request.budget.clock.remaining():
+            return
+    if len(refusals) == len(started):
         raise Unsupported("; ".join(refusals) or refusal_by(entries, problem, request))
 
 

@@ -159,6 +159,17 @@ def _orders_by_sliding(problem: MoveProblem) -> int:
     return chain.size if chain else 1
 
 
+def _boards_by_disjoint_moves(problem: MoveProblem) -> int:
+    """Moves that share no cell turn apart, and each shows any one of its cells every tile of that cycle."""
+    taken: set[int] = set()
+    boards = 1
+    for move in problem.moves:
+        if move.step in (1, -1) and taken.isdisjoint(move.cells):
+            taken.update(move.cells)
+            boards *= max(len({problem.start[cell] for cell in cycle}) for cycle in move.cycles)
+    return boards
+
+
 def fewest_reached(problem: MoveProblem) -> int:
     """A lower bound on the boards that the moves connect."""
     unseen_orders = prod(map(factorial, Counter(problem.start).values()))
@@ -166,7 +177,7 @@ def fewest_reached(problem: MoveProblem) -> int:
         return _orders_by_sliding(problem) // unseen_orders
     if len(find_orbits(problem)) == 1 and parity_says_all(problem):
         return count_orderings(problem.start) // 2
-    return (group_size(problem) or 1) // unseen_orders
+    return max((group_size(problem) or 1) // unseen_orders, _boards_by_disjoint_moves(problem))
 
 
 def begin_in_python(problem: MoveProblem, meter: Meter) -> None:

@@ -230,9 +230,9 @@ class PatternSearch:
 
     def outlook(self, best: int | None) -> Outlook:
         """By how the last passes grew. But where tables put every board within reach, there is hope."""
-        if self._is_within_reach or len(self._passes) < 2:
+        if self._is_within_reach:
             return Outlook.GOOD
-        if best is None:
+        if best is None or len(self._passes) < 2:
             return Outlook.FAIR
         (earlier_limit, earlier_nodes), (limit, nodes) = self._passes[-2:]
         growth = log(max(2, nodes / (1 + earlier_nodes))) / (limit - earlier_limit)

@@ -29,7 +29,7 @@ from gridproof.solvers.search import depth_first
 
 _MOST_CHANGES = 400_000
 _MOST_KINDS_OF_MOVE = 800
-_NODES_AT_ONCE = 20_000
+_NODES_AT_ONCE = 100_000
 _BRANCHING = 7  # how the search grows with each further move
 
 _search = kernels.Compiled(depth_first.search_of(kernel.TREE), "the search for shortest plans")
