@@ -17,7 +17,7 @@ class Job:
     Jobs of one `name` share their workers, which have then loaded what such a job needs. So do jobs of one
     `setup`: a slow import that a new worker does first, and may finish even if the job is no longer wanted.
 
-    On this machine, a job waits until `delay` seconds into the run, unless no other is running. One that
+    On this machine, a job waits until `delay` seconds into the run, unless no other is at work. One that
     `is_background` has a low priority, and so gets little more than the time that others leave.
     """
 

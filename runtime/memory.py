@@ -1,7 +1,7 @@
 """The limit on the memory of a request's processes, all together.
 
-No system offers such a limit to an ordinary user, so the parent looks at its workers ten times a second. If
-they are near the limit, it ends the largest, and the others go on. A program that calls gridproof may be
+No system offers such a limit to an ordinary user, so the parent looks at its workers twenty times a second.
+If they are near the limit, it ends the largest, and the others go on. A program that calls gridproof may be
 large itself, so only what its process has gained during the request counts.
 """
 
@@ -17,8 +17,9 @@ if TYPE_CHECKING:
     import psutil
 
 DEFAULT_GIGABYTES = 4.0
-SECONDS_BETWEEN_LOOKS = 0.1
+SECONDS_BETWEEN_LOOKS = 0.05
 _SECONDS_BETWEEN_LISTINGS = 1.0  # of the workers' own children, which takes a search of all processes
+_OWN_AT_FIRST = 50e6  # bytes: about what a command takes before its first look
 _NEAR = 0.9  # of the limit, which leaves room for what is allocated between two looks
 
 if sys.platform == "win32":
@@ -51,7 +52,7 @@ class MemoryLimit:
         size: int = psutil.Process().memory_info().rss
         if self._own_at_first is None:
             self._own_at_first = size
-        return size - self._own_at_first
+        return size - self._own_at_first + int(_OWN_AT_FIRST)
 
     def is_passed_here(self) -> bool:
         """Whether this process alone is near the limit."""

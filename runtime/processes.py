@@ -137,11 +137,18 @@ class _Run:
                 if call.seconds is None:
                     call.end(STOPPED)
 
+    def _is_at_work(self) -> bool:
+        """Whether some job has got past its setup."""
+        return any(
+            not (job.setup and worker.is_setting_up) or worker.channel.poll()
+            for worker, job in self._running.items()
+        )
+
     def _start_jobs(self) -> None:
         capacity = min(self._processes.capacity, MOST_AT_ONCE)
         while len(self._running) < capacity and self._clock.remaining():
             job = self._next = self._next or next(self._waiting, None)
-            if job is None or (self._running and job.delay > self._since_start.elapsed()):
+            if job is None or (job.delay > self._since_start.elapsed() and self._is_at_work()):
                 return
             self._next = None
             if job.is_background and not self._running:

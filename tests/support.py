@@ -12,7 +12,7 @@ from gridproof.models.grounding import ground_puzzle
 from gridproof.models.puzzle import Puzzle
 from gridproof.solvers.request import Request, Wanted
 from gridproof.solvers.schedule.meter import OutOfEffort
-from gridproof.solvers.schedule.registry import allowed_by
+from gridproof.solvers.schedule.registry import allowed_by, refusal_by
 from gridproof.solvers.schedule.turns import Refused, Turns
 from gridproof.verify.ledger import Ledger, replayed
 
@@ -47,9 +47,10 @@ def findings_here(backend, problem, request):
     else:
         request = request.but(backend=backend)
     finding = None
-    for _, finding in Turns(allowed_by(request.settings), problem, request):
+    entries = allowed_by(request.settings)
+    for _, finding in Turns(entries, problem, request):
         if isinstance(finding, Refused):
-            raise Unsupported(finding.reason)
+            raise Unsupported(refusal_by(entries, problem, request, finding.limits))
         assert "crashed" not in getattr(finding, "reason", ""), finding
         yield finding
     if finding == OUT_OF_EFFORT and backend != "searches":

@@ -42,7 +42,7 @@ def _turns(side: int) -> dict[str, list[list[int]]]:
     return turns
 
 
-def _cube(side: int, is_coloured: bool, seed: int) -> tuple[gridproof.Puzzle, list[list[int]]]:
+def shuffled_cube(side: int, is_coloured: bool, seed: int) -> tuple[gridproof.Puzzle, list[list[int]]]:
     """The puzzle, and a scrambled board."""
     width = side * side
     turns = _turns(side)
@@ -66,7 +66,7 @@ def _cube(side: int, is_coloured: bool, seed: int) -> tuple[gridproof.Puzzle, li
 def cube(options: Namespace) -> Figures:
     """Quarter turns that solve a scrambled cube."""
     for side, is_coloured, seconds in (3, False, 30), (3, True, 2), (4, True, 10):
-        cubes = [_cube(side, is_coloured, seed) for seed in range(100, 104)]
+        cubes = [shuffled_cube(side, is_coloured, seed) for seed in range(100, 104)]
         costs = [gridproof.solve(puzzle, board, time_limit=seconds).cost or 0 for puzzle, board in cubes]
         assert all(costs), "a cube got no plan"
         tiles = "coloured" if is_coloured else "distinct"

@@ -22,9 +22,9 @@ from benchmarks.harness import (
     spread,
     timed,
 )
+from gridproof.crosschecking.samples import all_boards
 from gridproof.models.grounding import ground_puzzle
 from gridproof.models.shape import Rows
-from gridproof.crosschecking.samples import all_boards
 
 _CERTIFICATE = SCRATCH / "certificate.zip"
 _FORMULA = SCRATCH / "formula.cnf"

@@ -12,6 +12,7 @@ from gridproof.models.rules import tree
 from gridproof.models.structure.goal import goal_is_target
 
 _MOST_MOVES_BY_CELLS = 2_000_000
+_MOST_CELLS_BY_TILES = 10_000_000
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,14 @@ def _is_searchable(problem: MoveProblem) -> bool:
     return len(problem.moves) * problem.shape.size <= _MOST_MOVES_BY_CELLS
 
 
+def _has_few_step_clauses(problem: Problem) -> bool:
+    """Each step of a plan's model says of every cell and kind of tile whether it stays."""
+    if isinstance(problem, FillProblem):
+        return True
+    size = problem.shape.size
+    return size <= 40_000 and size * len(merge_classes(problem).tiles) <= _MOST_CELLS_BY_TILES
+
+
 def _is_tiny(problem: Problem) -> bool:
     """So few boards and so short rules that even a search of them all takes only milliseconds."""
     if problem.shape.size > 9:
@@ -77,5 +86,6 @@ MOVES = Need(_has_moves, "it plays moves, and this is a fill puzzle")
 TARGET = Need(_has_target, "it brings tiles to a target, and needs one that says all that the rules do")
 GOAL_OF_RULES = Need(_has_goal_of_rules, "the target says all that the rules do")
 SEARCHABLE = Need(_is_searchable, "there are too many moves on too many cells to search")
+FEW_STEP_CLAUSES = Need(_has_few_step_clauses, "one step of its model would be too large")
 UNIT_COSTS = Need(_has_unit_costs, "it needs moves that all cost 1")
 TINY = Need(_is_tiny, "it may take more than a moment")

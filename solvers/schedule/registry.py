@@ -4,7 +4,7 @@ An entry holds only what must be known before the engine's module is imported. S
 and a board that is too large for every engine is refused before any worker starts.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pkgutil import resolve_name
@@ -14,7 +14,16 @@ from gridproof.models.errors import InputError, clipped, suggest
 from gridproof.solvers.request import AUTO, Request, Settings
 from gridproof.solvers.schedule.engine import Engine
 from gridproof.solvers.schedule.meter import Outlook
-from gridproof.solvers.schedule.needs import FILL, MOVES, SEARCHABLE, TINY, Need, cells_up_to, first_unmet
+from gridproof.solvers.schedule.needs import (
+    FEW_STEP_CLAUSES,
+    FILL,
+    MOVES,
+    SEARCHABLE,
+    TINY,
+    Need,
+    cells_up_to,
+    first_unmet,
+)
 
 CPSAT = "cpsat"
 SAT = "sat"
@@ -72,6 +81,10 @@ class Entry:
 _MOVABLE = [MOVES, cells_up_to(40_000)]  # the plan for a 200×200 board has millions of moves
 _SEARCHABLE = [*_MOVABLE, SEARCHABLE]
 _FILLABLE = [FILL, cells_up_to(2500)]
+_FACTORABLE = Need(
+    cells_up_to(256).holds,
+    "past 256 cells it needs swaps that connect up to 2,500, or shifts of every line of up to 40,000",
+)
 
 ENGINES = [
     # Fills
@@ -86,14 +99,14 @@ ENGINES = [
     Entry("shift-search", DIRECT, "solvers.moves.shifts.exact", _SEARCHABLE),
     Entry("swap-search", DIRECT, "solvers.moves.swaps.exact", _SEARCHABLE),
     Entry("pattern-search", DIRECT, "solvers.moves.exact.pattern_search", _SEARCHABLE),
+    Entry("goal-search", DIRECT, "solvers.moves.exact.goal_search", [MOVES, cells_up_to(2500)]),
     Entry("breadth-first", DIRECT, "solvers.moves.exact.breadth_first", _SEARCHABLE, at_once=TINY),
     Entry("deepening", DIRECT, "solvers.moves.exact.deepening", _SEARCHABLE),
     Entry("a-star", DIRECT, "solvers.moves.exact.cheapest", _SEARCHABLE, at_once=TINY),
-    Entry("goal-search", DIRECT, "solvers.moves.exact.goal_search", [MOVES, cells_up_to(2500)]),
     # Plans that are built
     Entry("shift-sort", CONSTRUCTIVE, "solvers.moves.shifts.construction", _MOVABLE, cells_up_to(900)),
     Entry("swap-sort", CONSTRUCTIVE, "solvers.moves.swaps.construction", [MOVES, cells_up_to(2500)]),
-    Entry("product", CONSTRUCTIVE, "solvers.moves.factor.planner:CONSTRUCTION", [MOVES, cells_up_to(256)]),
+    Entry("product", CONSTRUCTIVE, "solvers.moves.factor.planner:CONSTRUCTION", [MOVES, _FACTORABLE]),
     # Short plans
     Entry("swap-beam", LOCAL, "solvers.moves.swaps.beam", [MOVES, cells_up_to(10_000)]),
     Entry("colour-beam", ANYTIME, "solvers.moves.shifts.planners:COLOURS", [MOVES, cells_up_to(2500)]),
@@ -104,8 +117,8 @@ ENGINES = [
     Entry("factorising", ANYTIME, "solvers.moves.factor.planner", [MOVES, cells_up_to(256)]),
     Entry("layouts", ANYTIME, "solvers.moves.route.layouts", [MOVES, cells_up_to(900)]),
     # Models
-    Entry(SAT, SAT, "solvers.backends.sat", [cells_up_to(40_000)], is_one_shot=True),
-    Entry(CPSAT, CPSAT, "solvers.backends.cpsat", [cells_up_to(40_000)], is_one_shot=True),
+    Entry(SAT, SAT, "solvers.backends.sat", [FEW_STEP_CLAUSES], is_one_shot=True),
+    Entry(CPSAT, CPSAT, "solvers.backends.cpsat", [cells_up_to(40_000), FEW_STEP_CLAUSES], is_one_shot=True),
 ]
 
 
@@ -126,20 +139,20 @@ def allowed_by(settings: Settings) -> list[Entry]:
     ]
 
 
-def refusal_by(entries: Sequence[Entry], problem: Any, request: Request) -> str:
-    """Why none of these engines serves the request: for each back end, the reason of the nearest."""
+def refusal_by(entries: Sequence[Entry], problem: Any, request: Request, met: Mapping[str, str]) -> str:
+    """Why none of these engines serves the request. `met` has the limits that back ends came to as they ran.
 
-    def needs_met(entry: Entry) -> int:
-        needs = [*entry.needs]
-        if first_unmet(needs, problem) is None:
-            needs += entry.engine.needs
-        unmet = first_unmet(needs, problem)
-        return needs.index(unmet) if unmet else len(needs)
-
-    reasons = []
-    for backend in dict.fromkeys(entry.backend for entry in entries):
-        nearest = max((entry for entry in reversed(entries) if entry.backend == backend), key=needs_met)
-        reason = nearest.refusal(problem, request)
-        if reason and backend in (*BACKENDS, request.settings.backend):
-            reasons.append(f"the {backend} back end cannot take this puzzle: {reason}")
-    return "; ".join(reasons) or "--without leaves no method that takes this puzzle"
+    Any other back end speaks through its most general engine for this kind of puzzle, which stands last.
+    """
+    reasons: dict[str, str | None] = {}
+    for entry in entries:
+        is_of_other_kind = first_unmet([need for need in entry.needs if need in (FILL, MOVES)], problem)
+        is_named = entry.backend in (*BACKENDS, request.settings.backend)
+        if is_named and not (is_of_other_kind and entry.backend in reasons):
+            reasons[entry.backend] = entry.refusal(problem, request)
+    refusals = [
+        f"the {backend} back end cannot take this puzzle: {reason}"
+        for backend, reason in {**reasons, **met}.items()
+        if reason
+    ]
+    return "; ".join(refusals) or "--without leaves no engine that takes this puzzle"

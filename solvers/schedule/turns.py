@@ -14,7 +14,7 @@ Under `--effort` the time is told by counting steps, so the turns are the same o
 """
 
 from collections import Counter
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextvars import copy_context
 from dataclasses import dataclass
 from math import inf
@@ -45,7 +45,7 @@ from gridproof.runtime.jobs import Crashed
 from gridproof.solvers.request import Request, Wanted
 from gridproof.solvers.schedule.engine import Run
 from gridproof.solvers.schedule.meter import Meter, Outlook, OutOfEffort, Pace, working_time
-from gridproof.solvers.schedule.registry import CONSTRUCTIVE, Entry, refusal_by
+from gridproof.solvers.schedule.registry import CONSTRUCTIVE, Entry
 
 _LEAST_TURN = 0.002  # seconds
 _LAST_TRY = 12  # a try is the last, unless more than so many times its length is left
@@ -68,9 +68,9 @@ _OUTCOMES = {
 
 @dataclass(frozen=True)
 class Refused:
-    """None of a worker's engines can take the problem."""
+    """None of a worker's engines can take the problem. Some may have come to a limit only as they ran."""
 
-    reason: str
+    limits: Mapping[str, str]  # by back end
 
 
 class _Runner(Meter):
@@ -347,7 +347,7 @@ class Turns:
                 yield GaveUp(f"{subject} cannot go on: {error}")
             else:
                 runner.call.outcome = "refused"
-                self._refusals[runner.entry.backend] = f"{subject} cannot take this puzzle: {error}"
+                self._refusals[runner.entry.backend] = str(error)
         except Exception as error:
             yield GaveUp(f"{subject} {Crashed.by(error).cause}")
 
@@ -424,10 +424,7 @@ class Turns:
             if runner.is_over:
                 self._runners.remove(runner)
         if not any(runner.has_searched for runner in self._all):
-            reason = "; ".join(self._refusals.values()) or refusal_by(
-                self._entries, self._problem, self.request
-            )
-            yield self._entries[0].backend, Refused(reason)
+            yield "", Refused(self._refusals)
 
     def __iter__(self) -> Generator[tuple[str, Any], None, None]:
         for runner in self._all:

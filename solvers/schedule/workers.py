@@ -71,44 +71,46 @@ def at_once(entries: Sequence[Entry], problem: Any, request: Request) -> Entry |
     return None
 
 
-def teams(entries: Sequence[Entry], problem: Any, request: Request) -> Iterator[Team]:
-    """In the order in which they start. The first is given before any work goes into the others."""
+def teams(entries: Sequence[Entry], problem: Any, request: Request) -> list[Team]:
+    """In the order in which they start."""
     entries = [entry for entry in entries if first_unmet(entry.needs, problem) is None]
     has_one_worker = request.budget.cores == 1 or request.budget.effort is not None
     sharing = [entry for entry in entries if has_one_worker or not entry.is_one_shot]
-    if sharing:
-        yield Team(sharing)
     outlooks = [(entry, entry.outlook_on(problem, request)) for entry in entries if entry not in sharing]
-    alone = [Team([entry], outlook) for entry, outlook in outlooks if outlook]
-    yield from sorted(alone, key=lambda team: _DELAYS[team.outlook])
+    dealt = [Team([entry], outlook) for entry, outlook in outlooks if outlook]
+    if sharing:
+        has_favourite = any(team.outlook is Outlook.GOOD for team in dealt)
+        dealt.insert(0, Team(sharing, Outlook.FAIR if has_favourite else Outlook.GOOD))
+    return sorted(dealt, key=lambda team: _DELAYS[team.outlook])
 
 
 def _in_workers(entries: Sequence[Entry], problem: Any, request: Request) -> Iterator[tuple[str, Any]]:
     """Raises Unsupported if every engine refuses."""
-    started = []
-    refusals = []
-
-    def jobs(are_remote: bool) -> Iterator[Job]:
-        for team in teams(entries, problem, request):
-            if (team.outlook is Outlook.REMOTE) == are_remote:
-                started.append(team)
-                yield team.job(problem, request)
-
+    started = 0
+    refusals: list[Refused] = []
     # The remote ones are dealt only once all the others have ended, when they may have no outlook left.
     for are_remote in False, True:
-        with closing(Processes(len(entries)).run(jobs(are_remote), request.budget.clock)) as messages:
+        dealt = [
+            team
+            for team in teams(entries, problem, request)
+            if (team.outlook is Outlook.REMOTE) == are_remote
+        ]
+        started += len(dealt)
+        jobs = [team.job(problem, request) for team in dealt]
+        with closing(Processes(len(jobs)).run(jobs, request.budget.clock)) as messages:
             for job, message in messages:
                 match message:
                     case Crashed(cause):
                         yield job.name, GaveUp(f"the {job.name} back end {cause}")
-                    case _, Refused(reason):
-                        refusals.append(reason)
+                    case _, Refused() as refusal:
+                        refusals.append(refusal)
                     case _:
                         yield message
         if not request.budget.clock.remaining():
             return
-    if len(refusals) == len(started):
-        raise Unsupported("; ".join(refusals) or refusal_by(entries, problem, request))
+    if len(refusals) == started:
+        met = {backend: limit for refusal in refusals for backend, limit in refusal.limits.items()}
+        raise Unsupported(refusal_by(entries, problem, request, met))
 
 
 def findings(

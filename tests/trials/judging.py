@@ -123,11 +123,12 @@ def _findings(method, problem, request, random):
         workers = [request.budget.workers, *random.choices(WORKERS, k=parts - 1)]
         shares = [request.but(part=(part, parts), workers=workers[part]) for part in range(parts)]
     findings = [finding for share in shares for finding in method.findings(problem, share)]
-    reasons = " ".join(finding.reason for finding in findings if isinstance(finding, GaveUp | Refused))
+    reasons = " ".join(finding.reason for finding in findings if isinstance(finding, GaveUp))
     assert "crashed" not in reasons, reasons
     # CP-SAT's presolve gives a false optimum now and then, which the second search is there to dispute.
-    limits = OUT_OF_EFFORT.reason, "cannot take", "cannot go on", "disagree"
-    return findings, not any(limit in reasons for limit in limits)
+    limits = OUT_OF_EFFORT.reason, "cannot go on", "disagree"
+    is_refused = any(isinstance(finding, Refused) for finding in findings)
+    return findings, not is_refused and not any(limit in reasons for limit in limits)
 
 
 def _cost_of_answer(case, finding):

@@ -7,8 +7,10 @@ as long as they may be few.
 from collections.abc import Iterator
 
 from gridproof.models.findings import Bound, Finding, GaveUp, Plan
+from gridproof.models.orderings import count_orderings
 from gridproof.models.problem import MoveProblem
 from gridproof.models.reductions.classes import merged
+from gridproof.models.structure.moves import find_gap
 from gridproof.solvers.moves.exact import dijkstra_kernel as kernel
 from gridproof.solvers.moves.exact.board_graph import dead_end, fewest_reached
 from gridproof.solvers.moves.exact.board_store import SETTLE, BoardStore, most_boards
@@ -22,20 +24,37 @@ _NARROW_FRONT = 100_000  # boards. With more waiting, there are likely to be man
 _MOVES_AT_ONCE = 100_000
 
 
+def _seems_to_have_more(problem: MoveProblem, boards: int) -> bool:
+    """A gap that slides round two loops or more makes half of all orderings, with very few exceptions."""
+    if count_orderings(problem.start) <= 2 * boards:
+        return False
+    if problem.is_guarded_by_pairs and problem.guards:
+        gap = find_gap(problem)
+        slides_freely = gap is not None and all(
+            problem.may_swap(gap, tile) for tile in set(problem.tiles) - {gap}
+        )
+        return slides_freely and not problem.always and len(problem.moves) > problem.shape.size
+    return fewest_reached(problem) > boards
+
+
 def solve(problem: MoveProblem, request: Request, meter: Meter) -> Iterator[Finding]:
     """Bounds, and then a cheapest plan or that there is none."""
     problem = merged(problem, request.settings.left_out)
+    most_bytes = request.budget.clock.memory.bytes / 4
     few = min(_FEW_BOARDS, most_boards(problem, _FEW_BYTES, keeps_ways=True))
-    has_many = fewest_reached(problem) > few
+    will_fit = count_orderings(problem.start) <= most_boards(problem, most_bytes, keeps_ways=True)
+    has_many = _seems_to_have_more(problem, few)
     if has_many:
-        meter.outlook = lambda: Outlook.REMOTE
+        meter.outlook = lambda: Outlook.FAIR if will_fit else Outlook.REMOTE
     meter.wait_for(SETTLE)
-    search = BoardStore(problem, [problem.start], False, request.budget.clock.memory.bytes / 4)
+    search = BoardStore(problem, [problem.start], False, most_bytes)
 
     def outlook() -> Outlook:
-        if has_many or search.stored > few:
-            return Outlook.REMOTE
-        return Outlook.SURE if search.stored - search.settled < _NARROW_FRONT else Outlook.GOOD
+        waiting = search.stored - search.settled
+        if not has_many and search.stored <= few:
+            return Outlook.SURE if waiting < _NARROW_FRONT else Outlook.GOOD
+        is_running_out = not has_many and waiting < search.settled
+        return Outlook.FAIR if will_fit or is_running_out else Outlook.REMOTE
 
     meter.outlook = outlook
     outcome = kernel.PAUSED
