@@ -20,9 +20,8 @@ if TYPE_CHECKING:
     from gridproof.api.generating import generate
     from gridproof.api.judging import check, judge
     from gridproof.api.modelling import model
-    from gridproof.api.playing import apply
     from gridproof.api.proving import crosscheck, export, prove, verify
-    from gridproof.api.solving import candidates, census, count, puzzles, solve
+    from gridproof.api.solving import apply, candidates, census, count, puzzles, solve
     from gridproof.api.solving import list as list  # not in __all__, so that `import *` spares the built-in
     from gridproof.io.puzzles import load
     from gridproof.models.errors import CheckFailed, InputError
@@ -82,9 +81,8 @@ _EXPORTS = {
     "api.generating": ["generate"],
     "api.judging": ["check", "judge"],
     "api.modelling": ["model"],
-    "api.playing": ["apply"],
     "api.proving": ["crosscheck", "export", "prove", "verify"],
-    "api.solving": ["candidates", "census", "count", "list", "puzzles", "solve"],
+    "api.solving": ["apply", "candidates", "census", "count", "list", "puzzles", "solve"],
     "io.puzzles": ["load"],
     "models.errors": ["CheckFailed", "InputError"],
     "models.puzzle": ["Puzzle"],

@@ -2,9 +2,13 @@
 
 A permutation is written as the board that it makes of the board 0, 1, 2, ...: for each cell, the cell whose
 tile it brings there. So `b.translate(a)` is first `a` and then `b`, and `a` may as well be any board.
+
+The orderings of a set of tiles that may repeat, ranked from 0 as words in a dictionary are.
 """
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from math import factorial, prod
 
 from gridproof.models.problem import MoveProblem
 from gridproof.models.structure import fact
@@ -44,3 +48,81 @@ def orbits_of(permutations: Iterable[Permutation], size: int) -> list[bytes]:
 def move_permutations(problem: MoveProblem) -> tuple[Permutation, ...]:
     """One for each of `problem.moves`. The board must have at most MOST_CELLS."""
     return tuple(padded(move.sources(problem.shape.size)) for move in problem.moves)
+
+
+def count_orderings(tiles: Sequence[int]) -> int:
+    """The number of different orderings of the tiles."""
+    return factorial(len(tiles)) // prod(map(factorial, Counter(tiles).values()))
+
+
+def orderings(tiles: Sequence[int]) -> Iterator[tuple[int, ...]]:
+    """Every ordering of the tiles, by rank."""
+    board = sorted(tiles)
+    yield tuple(board)
+    while _advance(board):
+        yield tuple(board)
+
+
+def _advance(board: list[int]) -> bool:
+    """Turn the board into the next ordering, or return False if it is the last.
+
+    The longest tail that never rises is already in its last order. So the tile before it gives way to the
+    next greater one from the tail, and the tail starts again from its first order.
+    """
+    pivot = len(board) - 2
+    while pivot >= 0 and board[pivot] >= board[pivot + 1]:
+        pivot -= 1
+    if pivot < 0:
+        return False
+    greater = len(board) - 1
+    while board[greater] <= board[pivot]:
+        greater -= 1
+    board[pivot], board[greater] = board[greater], board[pivot]
+    board[pivot + 1 :] = reversed(board[pivot + 1 :])
+    return True
+
+
+def rank_of(board: Sequence[int]) -> int:
+    """How many orderings of the same tiles come before this one.
+
+    Each tail of the board adds those of its own orderings that start with a smaller tile.
+    """
+    rank = 0
+    tail = Counter[int]()
+    count = 1  # the orderings of the tail, before `tile` joins it
+    for length, tile in enumerate(reversed(board), 1):
+        tail[tile] += 1
+        smaller = sum(copies for other, copies in tail.items() if other < tile)
+        rank += count * smaller // tail[tile]
+        count = count * length // tail[tile]
+    return rank
+
+
+def ordering_at(rank: int, tiles: Sequence[int]) -> tuple[int, ...]:
+    """The ordering of the tiles that has this rank: the inverse of `rank_of`."""
+    board = []
+    left = sorted(tiles)
+    count = count_orderings(left)  # of the orderings of what is left
+    while left:
+        # Each place in the sorted list stands for an equal share of the orderings.
+        tile = left[rank * len(left) // count]
+        rank -= count * left.index(tile) // len(left)
+        count = count * left.count(tile) // len(left)
+        left.remove(tile)
+        board.append(tile)
+    return tuple(board)
+
+
+def is_odd(permutation: Sequence[int]) -> bool:
+    """Whether a permutation of 0 to n - 1 is odd. It takes n swaps, less one for each of its cycles."""
+    seen = [False] * len(permutation)
+    cycles = 0
+    for first in range(len(permutation)):
+        if seen[first]:
+            continue
+        cycles += 1
+        at = first
+        while not seen[at]:
+            seen[at] = True
+            at = permutation[at]
+    return (len(permutation) - cycles) % 2 == 1

@@ -26,12 +26,12 @@ class Clock:
         """The seconds since the start, but for those excused, as a result reports them."""
         return round(max(0.0, monotonic() - self._started - self._excused), 4)
 
+    def _own_remaining(self) -> float:
+        return max(0.0, self.limit + self._excused - (monotonic() - self._started))
+
     def remaining(self) -> float:
         """The seconds that are left, or 0 once time is up."""
-        left = self.limit + self._excused - (monotonic() - self._started)
-        if self._parent:
-            left = min(left, self._parent.remaining())
-        return max(0.0, left)
+        return min(self._own_remaining(), self._parent.remaining()) if self._parent else self._own_remaining()
 
     def excuse(self, seconds: float) -> None:
         """Leave out time that went into one-time work, such as compiling."""
@@ -52,7 +52,7 @@ class Clock:
     @property
     def overdue(self) -> str:
         """The reason to give once time is up."""
-        if self._parent and self._parent.remaining() <= self.remaining():
+        if self._parent and self._parent.remaining() <= self._own_remaining():
             return self._parent.overdue
         return f"the time limit of {round(self.limit, 2) or self.limit:g} s was reached"
 

@@ -21,12 +21,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gridproof.models.orderings import is_odd
+from gridproof.models.permutations import is_odd
 from gridproof.models.shape import Shape
 from gridproof.models.structure.shifts import Shifts
 from gridproof.solvers.moves.shifts.beam import ShiftBeam
 from gridproof.solvers.moves.shifts.score import FITTED, PAIRS, Offset, Score, Weights, signed
-from gridproof.solvers.moves.shifts.tables import Tables
+from gridproof.solvers.moves.shifts.tables import ScoreTables
 
 Array = NDArray[Any]
 
@@ -136,7 +136,7 @@ def _features(job: Job, codes: Array) -> Array:
     return counts.reshape(len(down), -1)
 
 
-def _play(job: Job, tables: Tables, seed: str) -> tuple[int, Array] | None:
+def _play(job: Job, tables: ScoreTables, seed: str) -> tuple[int, Array] | None:
     """The length of a plan, and for each depth the features of the rivals less those of the winner."""
     random = Random(seed)
     size = job.side**2
@@ -177,7 +177,7 @@ def fit(job: Job, smaller: Weights | None, seed: int) -> Weights:
     """The weights after the job's rounds, which begin from a smaller board's if there are any."""
     weights = _guess_from_smaller(job, smaller) if smaller else _guess_from_distances(job)
     for number in range(job.rounds):
-        tables = Tables(job.shifts, Score(job.shifts.shape, _as_tables(job, weights)))
+        tables = ScoreTables(job.shifts, Score(job.shifts.shape, _as_tables(job, weights)))
         seeds = [f"fit {seed} {number} {board}" for board in range(job.boards)]
         with ThreadPoolExecutor(2) as threads:
             games = [game for game in threads.map(partial(_play, job, tables), seeds) if game]

@@ -15,7 +15,7 @@ from tests.support import findings_here
 
 
 @dataclass(frozen=True)
-class _Liar(registry.Entry):
+class _Liar(registry.Registered):
     """Its place is the name of a function here. With `only_in_lists`, it solves as `sat` does."""
 
     only_in_lists: bool = False

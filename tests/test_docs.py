@@ -54,7 +54,7 @@ def test_python(page, folder):
     assert outcome.attempted and not outcome.failed
 
 
-def test_the_method_of_the_architecture_page_takes_one_file_and_one_line(tmp_path):
+def test_the_engine_of_the_architecture_page_takes_one_file_and_one_line(tmp_path):
     for name in "gridproof", "models", "runtime", "solvers", "verify":
         shutil.copytree(ROOT / name, tmp_path / name, symlinks=True)
     reversed_board = "9 8 7\n6 5 4\n3 2 1\n"  # four pairs of tiles have changed places
@@ -67,10 +67,9 @@ def test_the_method_of_the_architecture_page_takes_one_file_and_one_line(tmp_pat
     assert solved()["status"] == "unknown"
     [module] = blocks(ROOT / "docs/architecture.md", "python")
     line = blocks(ROOT / "docs/architecture.md", "diff")[0].removeprefix("+")
-    (tmp_path / "solvers/special/swaps/cycles.py").write_text(module)
-    table = tmp_path / "solvers/methods.py"
-    importing = "from gridproof.solvers.special.swaps import cycles\n"
-    table.write_text(table.read_text().replace("METHODS = [\n", f"{importing}METHODS = [\n{line}"))
+    (tmp_path / "solvers/moves/swaps/cycles.py").write_text(module)
+    table = tmp_path / "solvers/schedule/registry.py"
+    table.write_text(table.read_text().replace("ENGINES = [\n", f"ENGINES = [\n{line}"))
     result = solved()
     assert (result["status"], result["cost"]) == ("optimal", 4)
 
@@ -79,7 +78,7 @@ def test_the_files_that_the_manual_names_exist():
     manual = "".join(page.read_text() for page in PAGES)
     named = set(re.findall(r"`((?:gridproof|models|runtime|solvers|tests|verify)/[a-z_/.]+)`", manual))
     missing = {name for name in named if not (ROOT / name).exists()}
-    assert len(named) > 20 and missing == {"solvers/special/swaps/cycles.py"}  # which the reader is to write
+    assert len(named) > 20 and missing == {"solvers/moves/swaps/cycles.py"}  # which the reader is to write
 
 
 def test_links_lead_somewhere():

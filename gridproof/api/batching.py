@@ -12,7 +12,7 @@ from gridproof.api.observer import observer
 from gridproof.api.overrides import flagged, overridden
 from gridproof.api.pictures import drawable
 from gridproof.api.request import require_inputs_spared, start_search
-from gridproof.batching.entries import Question
+from gridproof.batching.entries import Assignment
 from gridproof.batching.inputs import Inputs
 from gridproof.batching.run import Totals, solve_all
 from gridproof.io.clues import KEYS, REMARKS
@@ -45,7 +45,7 @@ def stream_batch(
     file = optional_path("output", output)
     folder = optional_path("prove", prove)
     require_inputs_spared([file], puzzle, None, options)
-    question = Question(
+    assignment = Assignment(
         puzzle=overridden(puzzle, options),
         format=options.get("format"),
         blank=options.get("blank"),
@@ -58,8 +58,8 @@ def stream_batch(
     )
     search = start_search(options)
     with observer().reading(*boards):
-        inputs = Inputs(boards, question.reader(), spared=[path for path in (file, folder) if path])
-    return solve_all(question, inputs, search, each, file, resume, scheduler)
+        inputs = Inputs(boards, assignment.reader(), spared=[path for path in (file, folder) if path])
+    return solve_all(assignment, inputs, search, each, file, resume, scheduler)
 
 
 def _rows_of(frame: Any) -> list[BoardLike]:

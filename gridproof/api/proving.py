@@ -106,7 +106,7 @@ def prove(
 
 def _objection(puzzle: PuzzleLike | None, board: BoardLike | None, options: Keywords) -> "Objection":
     """The test that a certificate is about this puzzle and this board. It supplies whichever is not given."""
-    from gridproof.proving.subject import difference
+    from gridproof.proving.verifying import difference
 
     if isinstance(board, Path) and str(board) == "-":  # which cannot be read twice
         board = read_text(board)
@@ -141,23 +141,23 @@ def _objection(puzzle: PuzzleLike | None, board: BoardLike | None, options: Keyw
 def _verify_file(
     path: Path, objection: "Objection | None", explain: bool, compile: bool, trusted: bool
 ) -> Verification:
-    from gridproof.proving.trusted import Meter
+    from gridproof.proving.trusted import Coverage
     from gridproof.proving.verifying import verify_file
 
     clock = Clock()
     compiled_before = kernels.seconds_preparing()
-    meter = Meter()
+    coverage = Coverage()
     try:
         with path.open("rb") as file:
             verification = verify_file(
-                file, objection, explain, compile, meter.running if trusted else nullcontext
+                file, objection, explain, compile, coverage.running if trusted else nullcontext
             )
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     except InputError as error:
         raise InputError(f"cannot check {path}: {error}") from None
     clock.excuse(kernels.seconds_preparing() - compiled_before)
-    return replace(verification, seconds=clock.elapsed(), trusted=meter.files() if trusted else None)
+    return replace(verification, seconds=clock.elapsed(), trusted=coverage.files() if trusted else None)
 
 
 def _instance_of(proved: Verification) -> Instance:

@@ -28,7 +28,7 @@ def left_out(keywords: Mapping[str, Any]) -> frozenset[str]:
     names = set()
     for name in " ".join(words).replace(",", " ").split():
         if name not in known and name not in reductions.EVERY:
-            raise InputError(f"unknown reduction or method {clipped(name)!r}; {suggest(name, known)}")
+            raise InputError(f"unknown reduction or engine {clipped(name)!r}; {suggest(name, known)}")
         names.add(known.get(name, name))
     if keywords.get("backend") in names:
         raise InputError(f"--without {keywords.get('backend')} leaves out the back end that is asked for")

@@ -1,4 +1,4 @@
-"""The verbs that find answers."""
+"""The verbs that find answers, or play one."""
 
 import builtins
 from collections.abc import Callable
@@ -6,20 +6,22 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, Unpack
 
-from gridproof.api.keywords import AnswerKeywords, CensusKeywords, SearchKeywords, whole_number
+from gridproof.api.keywords import AnswerKeywords, CensusKeywords, PlayKeywords, SearchKeywords, whole_number
 from gridproof.api.pictures import Pictures, drawable, layout_for
 from gridproof.api.request import begin, reporting_calls, require_inputs_spared, unknown_if_late
 from gridproof.io.instances import BoardLike, Instance, PathLike
-from gridproof.io.plans import PlanLike
+from gridproof.io.plans import PlanLike, read_plan
 from gridproof.io.puzzles import PuzzleLike
-from gridproof.models.errors import InputError
+from gridproof.models.errors import InputError, counted
 from gridproof.models.problem import FillProblem
 from gridproof.models.puzzle import presets
 from gridproof.render import svg as drawings
-from gridproof.results import Candidates, Census, Count, Listing
+from gridproof.results import Applied, Candidates, Census, Count, Listing
+from gridproof.solving import playing
 from gridproof.solving.metric import with_metric
 from gridproof.solving.playing import move_problem
 from gridproof.solving.search import Search
+from gridproof.verify.replay import Rejected
 from gridproof.verify.results import Result
 
 
@@ -194,3 +196,43 @@ def census(
 def puzzles() -> dict[str, str]:
     """The TOML text of each preset, by name."""
     return presets()
+
+
+@unknown_if_late(Applied)
+def apply(
+    puzzle: PuzzleLike,
+    board: BoardLike | None = None,
+    *,
+    plan: PlanLike,
+    inverse: bool = False,
+    html: PathLike | None = None,
+    svg: PathLike | None = None,
+    force: bool = False,
+    **options: Unpack[PlayKeywords],
+) -> Applied:
+    """The board after the plan, or with `inverse` the board from which the plan leads to this one.
+
+    With a size and no board, the board is the goal. A move that is not allowed gives the status `invalid`.
+    """
+    pictures = Pictures(html, svg, force)
+    require_inputs_spared(pictures.paths, puzzle, board, options, plan)
+    pictures.require_replaceable()
+    is_from_goal = board is None and options.get("size") is not None
+    instance, search = begin(puzzle, board, options, PlayKeywords, needs_board=not is_from_goal)
+    pictures.require_room(instance)
+    if is_from_goal:
+        instance = playing.at_goal(instance)
+    notation = options.get("notation")
+    try:
+        moves = read_plan(plan, playing.move_problem(instance, "apply"), notation)
+        if not search.settings.allows(len(moves)):
+            most = search.settings.max_moves
+            raise Rejected(f"it takes {counted(len(moves), 'move')}, and at most {most} are allowed")
+        if inverse:
+            instance = playing.before(instance, moves)
+        result = playing.played(instance, moves)
+    except Rejected as fault:
+        return Applied(status="invalid", reason=str(fault), seconds=search.clock.elapsed())
+    result = replace(result, seconds=search.clock.elapsed())
+    start = instance.problem.rows(playing.move_problem(instance, "apply").start)
+    return pictures.present(instance, result, notation, board=start if inverse else None)

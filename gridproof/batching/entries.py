@@ -28,7 +28,7 @@ from gridproof.verify.results import Evidence, Result
 
 
 @dataclass(frozen=True, kw_only=True)
-class Question:
+class Assignment:
     """What is asked of every board. With `certificates`, a folder, each is proved."""
 
     puzzle: Puzzle
@@ -132,19 +132,19 @@ def _placed(error: InputError, item: Item) -> str:
 class Answerer:
     """The function of a batch's jobs. A worker keeps it, and with it the grounded rules and the verdicts."""
 
-    def __init__(self, question: Question, search: Search) -> None:
-        self._question = question
+    def __init__(self, assignment: Assignment, search: Search) -> None:
+        self._assignment = assignment
         self._search = search
         self._equivalent = EquivalentBoards()
         self._stand_ins: dict[Shape, str | None] = {}  # the warning about forbidden moves
-        has_further_question = question.unique or question.least
+        has_further_question = assignment.unique or assignment.least
         self._may_share = (
             search.settings.backend == AUTO and not search.settings.left_out and not has_further_question
         )
 
     @cached_property
     def _reader(self) -> InstanceReader:
-        return self._question.reader()
+        return self._assignment.reader()
 
     def __call__(self, task: Task) -> Outcome:
         if task.item.is_fault:
@@ -161,25 +161,25 @@ class Answerer:
         except CheckFailed as error:
             failure = Outcome.of(task, status="error", reason=f"{CHECK_FAILED}: {error}")
             return failure._replace(has_failed_check=True)
-        keys = in_notation(with_metric(result, instance), self._question.notation).to_dict()
-        if certificate and self._question.certificates:
-            keys["certificate"] = str(certificate_path(self._question.certificates, task.number))
+        keys = in_notation(with_metric(result, instance), self._assignment.notation).to_dict()
+        if certificate and self._assignment.certificates:
+            keys["certificate"] = str(certificate_path(self._assignment.certificates, task.number))
         return Outcome.of(task, warning=self._warning(instance), **keys)._replace(certificate=certificate)
 
     def _warning(self, instance: Instance) -> str | None:
         shape = instance.problem.shape
         if shape not in self._stand_ins:
-            self._stand_ins[shape] = stand_in_warning(instance.puzzle, shape, self._question.notation)
+            self._stand_ins[shape] = stand_in_warning(instance.puzzle, shape, self._assignment.notation)
         return "; ".join(filter(None, [instance.warning, self._stand_ins[shape]])) or None
 
     def _answer(self, instance: Instance, search: Search) -> tuple[Result, bytes | None]:
-        question, problem = self._question, instance.problem
-        if question.certificates:
+        assignment, problem = self._assignment, instance.problem
+        if assignment.certificates:
             from gridproof.proving.certify import certified
             from gridproof.proving.claims import Demand
 
-            return certified(instance, search, Demand(evidence=question.evidence))
-        afresh = partial(solve, instance, search, question.unique, question.least)
+            return certified(instance, search, Demand(evidence=assignment.evidence))
+        afresh = partial(solve, instance, search, assignment.unique, assignment.least)
         if self._may_share and isinstance(problem, MoveProblem) and problem.shape.size <= MOST_CELLS:
             return replace(self._equivalent.solve(problem, afresh), seconds=search.clock.elapsed()), None
         return afresh(), None

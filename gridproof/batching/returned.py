@@ -7,7 +7,7 @@ is `solver` has nothing to check, here as on one machine.
 import io
 import json
 
-from gridproof.batching.entries import Outcome, Question, Task
+from gridproof.batching.entries import Assignment, Outcome, Task
 from gridproof.io.instances import Instance
 from gridproof.io.notation import read_shift
 from gridproof.models.errors import CHECK_FAILED, InputError
@@ -93,9 +93,9 @@ def _check_certificate(instance: Instance, entry: Entry, data: bytes | None) -> 
 class ReturnedOutcomes:
     """The checks for one batch."""
 
-    def __init__(self, question: Question) -> None:
-        self._question = question
-        self._reader = question.reader()
+    def __init__(self, assignment: Assignment) -> None:
+        self._assignment = assignment
+        self._reader = assignment.reader()
 
     def checked(self, task: Task, outcome: Outcome) -> Outcome:
         """The outcome if it holds, and otherwise a failed check in its place."""
@@ -122,11 +122,11 @@ class ReturnedOutcomes:
         if is_open and entry.board is None:
             return
         instance = self._reader.instance(task.item.text, task.item.source)
-        _replay(instance.problem, entry, self._question.notation)
+        _replay(instance.problem, entry, self._assignment.notation)
         _check_claims(instance.problem, entry)
         if is_open:
             return
-        if self._question.certificates:
+        if self._assignment.certificates:
             _check_certificate(instance, entry, outcome.certificate)
         elif entry.evidence not in (None, "solver"):
             _check_argument(instance.problem, entry)

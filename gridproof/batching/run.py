@@ -9,10 +9,10 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from gridproof.batching.entries import Answerer, Outcome, Question, Task, certificate_path
-from gridproof.batching.former import former_results
+from gridproof.batching.entries import Answerer, Assignment, Outcome, Task, certificate_path
 from gridproof.batching.inputs import Inputs
 from gridproof.batching.journal import Journal, is_current
+from gridproof.batching.stored import former_results
 from gridproof.io.outputs import make_folder, write_whole
 from gridproof.models import deadline
 from gridproof.models.errors import InputError
@@ -49,18 +49,18 @@ class Totals:
             self.has_failed_check = self.has_failed_check or outcome.has_failed_check
 
 
-def _require_sound(question: Question, search: Search, output: Path | None, resume: bool) -> None:
+def _require_sound(assignment: Assignment, search: Search, output: Path | None, resume: bool) -> None:
     """Fail once, rather than on every board."""
     clock = search.clock.anew(_SHARE_FOR_PARSING * search.clock.limit)
     with suppress(deadline.OutOfTime), deadline.kept_by(clock):
-        _ = question.reader().grounder.names_start  # which parses the rules
+        _ = assignment.reader().grounder.names_start  # which parses the rules
     if resume and output is None:
         raise InputError("--resume finishes a results file, so it needs -o FILE")
-    require_fill_for_least(question.puzzle, question.least)
-    folder = question.certificates
-    if question.evidence and not folder:
+    require_fill_for_least(assignment.puzzle, assignment.least)
+    folder = assignment.certificates
+    if assignment.evidence and not folder:
         raise InputError("--evidence is for certificates, so it needs --prove DIR")
-    if folder and (question.unique or question.least):
+    if folder and (assignment.unique or assignment.least):
         raise InputError("a certificate does not cover --unique or --least")
     if folder and not resume and any(folder.glob("[0-9]*.zip")):
         raise InputError(
@@ -78,38 +78,38 @@ def _lacking_certificates(journal: Journal, folder: Path, fingerprints: "array[i
 
 
 def _earlier(
-    journal: Journal, question: Question, inputs: Inputs, fingerprints: "array[int]"
+    journal: Journal, assignment: Assignment, inputs: Inputs, fingerprints: "array[int]"
 ) -> Iterator[dict[str, Any]]:
-    """The stored results that stand, be they for this question or for its preset's former text."""
+    """The stored results that stand, be they for this assignment or for its preset's former text."""
     expected = fingerprints[:]
     outdated = set()
-    for result in former_results(question, inputs, journal.stored()):
+    for result in former_results(assignment, inputs, journal.stored()):
         expected[result.number] = result.fingerprint
         if not result.stands:
             outdated.add(result.number)
-    if question.certificates:
-        outdated.update(_lacking_certificates(journal, question.certificates, expected))
+    if assignment.certificates:
+        outdated.update(_lacking_certificates(journal, assignment.certificates, expected))
     return journal.earlier(expected, outdated)
 
 
-def _jobs(question: Question, tasks: Iterable[Task], search: Search, is_done: bytearray) -> Iterator[Job]:
+def _jobs(assignment: Assignment, tasks: Iterable[Task], search: Search, is_done: bytearray) -> Iterator[Job]:
     """A job for each board that is still to do. It has one core and the whole time limit."""
     on_one_core = replace(search.aside(), has_limit=True).but(workers=1)
-    answerer = Reused(Answerer(question, on_one_core))
+    answerer = Reused(Answerer(assignment, on_one_core))
     return (Job("batch", answerer, (task,)) for task in tasks if not is_done[task.number])
 
 
-def _outcome(task: Task, message: Outcome | Crashed, question: Question) -> Outcome:
+def _outcome(task: Task, message: Outcome | Crashed, assignment: Assignment) -> Outcome:
     """A certificate is written here, before its line, so that no line names one that is missing."""
     if isinstance(message, Crashed):
         return Outcome.of(task, status="unknown", reason=f"the worker {message.cause}")
-    if message.certificate and question.certificates:
-        write_whole(certificate_path(question.certificates, task.number), message.certificate)
+    if message.certificate and assignment.certificates:
+        write_whole(certificate_path(assignment.certificates, task.number), message.certificate)
     return message
 
 
 def solve_all(
-    question: Question,
+    assignment: Assignment,
     inputs: Inputs,
     search: Search,
     each: Callable[[str], object] | None = None,
@@ -118,14 +118,14 @@ def solve_all(
     scheduler: str | None = None,
 ) -> Totals:
     """Write each board's line to `output`. `each` is given every line, those of the earlier run first."""
-    _require_sound(question, search, output, resume)
-    fingerprints = array("Q", map(question.fingerprint, inputs))
+    _require_sound(assignment, search, output, resume)
+    fingerprints = array("Q", map(assignment.fingerprint, inputs))
     if not fingerprints:
         raise InputError("there is no board in the input")
-    if resume and question.certificates:
-        from gridproof.batching.certificates import require_own_certificates
+    if resume and assignment.certificates:
+        from gridproof.batching.stored import require_own_certificates
 
-        require_own_certificates(question.certificates, question, inputs)
+        require_own_certificates(assignment.certificates, assignment, inputs)
     is_done = bytearray(len(fingerprints))
     totals = Totals()
     search.progress.total = len(fingerprints)
@@ -143,27 +143,27 @@ def solve_all(
         if scheduler is not None:
             from gridproof.batching.returned import ReturnedOutcomes
 
-            returned = ReturnedOutcomes(question)
+            returned = ReturnedOutcomes(assignment)
             runtime = stack.enter_context(Cluster(scheduler))
-        if question.certificates:
-            make_folder(question.certificates)
+        if assignment.certificates:
+            make_folder(assignment.certificates)
 
         journal = None
         if output:
             journal = stack.enter_context(closing(Journal(output, resume)))
-            for keys in _earlier(journal, question, inputs, fingerprints):
+            for keys in _earlier(journal, assignment, inputs, fingerprints):
                 if not is_done[keys["index"]]:
                     is_done[keys["index"]] = True
                     totals.earlier += 1
                     report(Outcome.stored(keys))
 
         tasks = map(Task, count(), fingerprints, inputs)
-        messages = runtime.run(_jobs(question, tasks, search, is_done), search.clock.anew())
+        messages = runtime.run(_jobs(assignment, tasks, search, is_done), search.clock.anew())
         for job, message in stack.enter_context(closing(messages)):
             (task,) = job.arguments
             if returned and not isinstance(message, Crashed):
                 message = returned.checked(task, message)
-            outcome = _outcome(task, message, question)
+            outcome = _outcome(task, message, assignment)
             if journal:
                 journal.add(outcome.line)
             report(outcome)

@@ -8,8 +8,8 @@ from typing import Any
 
 import click
 
-from gridproof.api import playing
 from gridproof.api import solving as api
+from gridproof.api import solving as playing
 from gridproof.api.keywords import CensusKeywords, Keywords, PlayKeywords, SearchKeywords
 from gridproof.cli import live
 from gridproof.cli.answers import AnswerPrinter

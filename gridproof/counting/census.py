@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from gridproof.io.instances import Instance
 from gridproof.models.errors import InputError
-from gridproof.models.orderings import count_orderings
+from gridproof.models.permutations import count_orderings
 from gridproof.models.problem import MoveProblem
 from gridproof.models.reductions import classes
 from gridproof.models.reductions.classes import real_tiles

@@ -8,7 +8,7 @@ from random import Random
 from gridproof.generating.walks import laid_on_target, walk_back
 from gridproof.models import values
 from gridproof.models.errors import InputError
-from gridproof.models.orderings import count_orderings, orderings
+from gridproof.models.permutations import count_orderings, orderings
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
 from gridproof.models.reductions.classes import merge_classes, real_tiles
 from gridproof.models.shape import Rows, Shape

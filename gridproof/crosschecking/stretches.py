@@ -47,7 +47,7 @@ def _require_allowed(backend: str, stretch: MoveProblem, names: _Names, request:
     numbers = {effect_of(move): number for number, move in enumerate(stretch.moves)}
     moves = [numbers[effect_of(stretch.allowed[name])] for name in names]
     unordered = request.but(without=request.settings.without | {order.NAME, waves.NAME})
-    allows = Late(f"gridproof.solvers.backends.{backend}.solving", "allows")
+    allows = Late(f"gridproof.solvers.backends.{backend}.findings", "allows")
     if not allows(stretch, moves, stretch.cost_of_plan(names), unordered):
         raise CheckFailed(f"the {backend} model does not allow them")
 

@@ -11,7 +11,7 @@ from gridproof.generating.walks import laid_on_target, walk_back
 from gridproof.models.errors import counted
 from gridproof.models.findings import NO_ARRANGEMENT, Plan
 from gridproof.models.kinds import allowed_moves
-from gridproof.models.orderings import count_orderings, orderings
+from gridproof.models.permutations import count_orderings, orderings
 from gridproof.models.problem import MoveProblem
 from gridproof.models.reductions.arguments import by_counting
 from gridproof.models.reductions.arrangement import arrangement

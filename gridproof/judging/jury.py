@@ -3,22 +3,57 @@
 Any valid answer is accepted, unless the optimum is required. Then the jury's answer stands for the optimum,
 as it does in a contest, unless a brief search of our own can better it. Beside a jury's answer, every search
 that bears on the verdict is a steady one, and none that is left open makes a jury error.
+
+The jury's brief searches have the same outcome on every machine, however busy it is. They count steps and not
+seconds. They run as plain Python on one core, so none waits for a compiler.
 """
 
+from collections.abc import Generator
 from dataclasses import dataclass, replace
 
-from gridproof.io.answers import Claim
+from gridproof.io.answers import FEW_CELLS, Claim
 from gridproof.io.files import Unreadable
 from gridproof.io.instances import BoardLike, Instance
-from gridproof.judging import steady
 from gridproof.judging.check import Malformed, Unrouted, answer_of, read_claim
 from gridproof.models.errors import counted
-from gridproof.models.problem import Problem
+from gridproof.models.findings import Finding
+from gridproof.models.problem import MoveProblem, Problem
 from gridproof.results import Ruling
+from gridproof.solvers.request import Request
+from gridproof.solvers.schedule.registry import ENGINES
+from gridproof.solvers.schedule.turns import Refused, Turns
 from gridproof.solving.search import Search, Unfinished, has_answer
 from gridproof.verify.ledger import Answer, Ledger
 from gridproof.verify.replay import Rejected
 from gridproof.verify.results import Result
+
+_IN_PYTHON = "shift-sort", "swap-sort", "lo-shu", "backtracking", "breadth-first", "deepening", "a-star"
+_WORK = 1_500_000  # up to a second or two, where a step costs one unit for each move or cell
+
+
+class _SteadySearch(Search):
+    def findings(self, problem: Problem, request: Request) -> Generator[tuple[str, Finding], None, None]:
+        entries = [entry for entry in ENGINES if entry.name in _IN_PYTHON]
+        for backend, finding in Turns(entries, problem, request):
+            if not isinstance(finding, Refused):
+                yield backend, finding
+
+
+def _effort(problem: Problem) -> int:
+    moves = len(problem.moves) if isinstance(problem, MoveProblem) else 0
+    return 1 + _WORK // max(moves, problem.shape.size)
+
+
+def for_an_answer(problem: Problem) -> Search:
+    """For whether there is an answer, or a better one."""
+    return _SteadySearch(Request()).but(effort=_effort(problem)).repeating()
+
+
+def for_a_route(problem: Problem, max_moves: int | None) -> Search:
+    """For whether so many swaps lead to a board. On few cells, it always finds out."""
+    effort = None if problem.shape.size <= FEW_CELLS else _effort(problem)
+    return _SteadySearch(Request()).but(effort=effort, max_moves=max_moves).repeating()
+
 
 _SECONDS_TO_SHOW = 1.0  # for an optimum that is only shown
 _LEAST_LIMIT = 100_000  # on the moves of an output
@@ -40,9 +75,7 @@ class Jury:
 
     def _replayed(self, claim: Claim) -> Answer | None:
         """None if it says that there is no answer."""
-        return answer_of(
-            self._problem, steady.for_a_route(self._problem, self.search.settings.max_moves), claim
-        )
+        return answer_of(self._problem, for_a_route(self._problem, self.search.settings.max_moves), claim)
 
     def _reference(self, claim: Claim) -> Answer | None:
         """The jury is believed that its swaps exist, unless it shows that they do not."""
@@ -108,7 +141,7 @@ class Jury:
         return self.search.but(max_moves=None)
 
     def _on_denial(self, reference: Answer | None, is_denied_by_jury: bool) -> Ruling:
-        search = steady.for_an_answer(self._problem) if is_denied_by_jury else self._full_search
+        search = for_an_answer(self._problem) if is_denied_by_jury else self._full_search
         found = None if reference else search.settle(self._problem, until=has_answer)
         if found and found.board is not None and is_denied_by_jury:
             return Ruling(
@@ -135,7 +168,7 @@ class Jury:
         def is_bettered(ledger: Ledger) -> bool:
             return ledger.best is not known
 
-        best = steady.for_an_answer(self._problem).settle(self._problem, known=known)
+        best = for_an_answer(self._problem).settle(self._problem, known=known)
         if must_decide and best.status != "optimal" and best.cost == self._problem.signed(known.cost):
             return self._full_search.settle(self._problem, known=known, until=is_bettered)
         return best

@@ -11,7 +11,7 @@ from gridproof.solvers.schedule.registry import CPSAT
 from gridproof.solving.search import Search, Unfinished
 
 FORMATS = ("dimacs", "cpsat")
-_CPSAT_TEXT = Late("gridproof.solvers.backends.cpsat.solving", "export")
+_CPSAT_TEXT = Late("gridproof.solvers.backends.cpsat.findings", "export")
 _HORIZON_SECONDS = 5  # for finding the optimum, unless a limit is given
 
 

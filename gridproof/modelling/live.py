@@ -134,6 +134,6 @@ def live_model(
     if to == "cnf":
         _, encoding = encoding_of(problem, limit, max_moves, request)
         return CnfModel(instance, encoding)
-    from gridproof.solvers.backends.cpsat.solving import build
+    from gridproof.solvers.backends.cpsat.findings import build
 
     return CpSatModel(instance, build(problem, limit, max_moves, request))

@@ -22,7 +22,7 @@ from gridproof.proving.witnesses import bound_proof, obstacle_proof, search_witn
 from gridproof.solvers.request import Request
 from gridproof.solvers.schedule.engine import Engine
 from gridproof.solvers.schedule.meter import Meter, Outlook
-from gridproof.solvers.schedule.registry import Entry
+from gridproof.solvers.schedule.registry import Registered
 from gridproof.verify.certificate import Proof
 from gridproof.verify.checker import check_proof
 from gridproof.verify.evidence.exhaustion import TooLarge
@@ -109,7 +109,7 @@ def as_refutation(formula: Formula, recipe: list[str], drat: bytes) -> Proof:
 
 
 def _refutation(question: Question, request: Request) -> Proof:
-    from gridproof.solvers.backends.sat.solving import refute
+    from gridproof.solvers.backends.sat.findings import refute
 
     problem = as_one_problem(question)
     is_arrangement = isinstance(problem, MoveProblem) and question.limit is None
@@ -145,8 +145,8 @@ class Found:
 
 
 def _find(kind: Evidence, question: Question, request: Request, meter: Meter) -> Iterator[object]:
-    if kind == "exhaustion":  # which cannot pause, and so must not keep a refutation on its core waiting
-        meter.next_try(_SECONDS_TO_EXHAUST, 1)
+    if kind == "exhaustion" and not _is_sooner_searched(question):
+        meter.next_try(_SECONDS_TO_EXHAUST, 1)  # or it would keep a refutation on the same core waiting
     try:
         proof = _proof(question, kind, request)
         yield Found((proof, check_proof(question, proof).facts))
@@ -165,12 +165,12 @@ def _engine(kind: Evidence) -> Engine:
 BOUND, PARITY, REFUTATION, EXHAUSTION = map(_engine, CHECKABLE)
 
 
-def entries_for(question: Question, evidence: Evidence | None) -> list[Entry]:
+def entries_for(question: Question, evidence: Evidence | None) -> list[Registered]:
     """The engines for this kind of evidence, or else for all, the likeliest first."""
     kinds = [evidence] if evidence else list(CHECKABLE)
     if _is_sooner_searched(question):
         kinds.sort(key=lambda kind: kind == "refutation")
     return [
-        Entry(kind, PROVER, f"proving.evidence:{kind.upper()}", is_one_shot=kind in _SEARCHES)
+        Registered(kind, PROVER, f"proving.evidence:{kind.upper()}", is_one_shot=kind in _SEARCHES)
         for kind in kinds
     ]

@@ -9,7 +9,7 @@ from gridproof.models.problem import MoveProblem, Problem
 from gridproof.proving.elaborator import elaborate
 from gridproof.proving.witnesses import bound_proof, obstacle_proof
 from gridproof.verify.certificate import FORMAT, Certificate, Proof
-from gridproof.verify.dimacs import read_dimacs
+from gridproof.verify.evidence.refutation import read_dimacs
 
 
 def _upgraded(problem: Problem, certificate: Certificate, proof: Proof, may_compile: bool) -> Proof:

@@ -35,7 +35,7 @@ def _unused_lines(text: str, called: set[int]) -> int:
     return len(unused)
 
 
-class Meter:
+class Coverage:
     """It sees the calls that are made while it is `running`."""
 
     def __init__(self) -> None:

@@ -13,7 +13,7 @@ from collections.abc import Sequence
 
 from gridproof.models.errors import listed
 from gridproof.models.findings import Impossible
-from gridproof.models.orderings import is_odd
+from gridproof.models.permutations import is_odd
 from gridproof.models.problem import MoveProblem
 from gridproof.models.structure import fact
 from gridproof.models.structure.goal import only_goal

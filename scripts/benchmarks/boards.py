@@ -10,7 +10,7 @@ from typing import Any
 
 import gridproof
 from benchmarks.harness import shuffled
-from gridproof.models.orderings import is_odd
+from gridproof.models.permutations import is_odd
 from gridproof.models.shape import Shape, flatten
 from gridproof.models.structure.shifts import Shifts
 

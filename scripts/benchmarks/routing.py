@@ -23,7 +23,7 @@ from benchmarks.harness import (
     shuffled,
     spread,
 )
-from gridproof.models.orderings import is_odd
+from gridproof.models.permutations import is_odd
 from gridproof.models.shape import flatten
 
 _SLIDING = ["--moves", "swap", "--guard", "a == 0 or b == 0", "--target", "sorted"]

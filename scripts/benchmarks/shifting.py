@@ -84,8 +84,11 @@ def plans(options: Namespace) -> Figures:
         work = f"{len(boards)} random {side}×{side} boards, {seconds} s"
         yield work, f"{_lengths([result.cost for result in results])}; mean bound {bound:.1f}"
         if side == 5 and options.loopsolver:
-            lengths, times = zip(*peers.loopsolver(options.loopsolver, boards, "-big", "-tryhard"))
-            yield "The same on loopsolver `-big -tryhard`", f"{_lengths(lengths)}; mean {mean(times):.1f} s"
+            lengths, times = zip(*peers.loopsolver(options.loopsolver, boards, "-big", "-tryveryhard"))
+            yield (
+                "The same on loopsolver `-big -tryveryhard`",
+                f"{_lengths(lengths)}; mean {mean(times):.1f} s",
+            )
 
 
 @benchmark
@@ -106,6 +109,10 @@ def optima(options: Namespace) -> Figures:
     yield f"{len(boards)} random 4×4 boards", _times(costs, seconds)
     if options.loopsolver:
         yield _against("loopsolver", peers.loopsolver(options.loopsolver, boards), costs, seconds)
+    if options.twsearch:
+        yield _against(
+            "twsearch", peers.twsearch(options.twsearch, boards, os.cpu_count() or 1), costs, seconds
+        )
     for distance in 12, 16, 20:
         boards = boards_at_distance(options, distance, 5)
         costs, seconds = _proofs(boards)

@@ -8,11 +8,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from gridproof.models.errors import Unsupported
-from gridproof.models.orderings import count_orderings, orderings
+from gridproof.models.permutations import count_orderings, orderings
 from gridproof.models.problem import MoveProblem
 from gridproof.models.reductions.arrangement import arrangement
 from gridproof.models.structure.goal import only_goal
-from gridproof.solvers.census.ranked import MAX_BOARDS, RankedCensus
+from gridproof.solvers.census.ranked import MAX_BOARDS, MOST_INTERPRETED, RankedCensus
 from gridproof.solvers.census.ranked_kernel import MAX_DEPTH
 from gridproof.solvers.fill import backtrack
 from gridproof.solvers.moves.exact import dijkstra_kernel as dijkstra
@@ -21,7 +21,6 @@ from gridproof.solvers.moves.exact.board_store import SETTLE, BoardStore, TooMan
 from gridproof.solvers.request import Request
 from gridproof.solvers.schedule.meter import Meter
 
-_MOST_INTERPRETED = 1000  # boards, which are not worth compiling for
 _MOST_JUDGED_SINGLY = 400_000  # among more boards, a search for the goals beats a test of each
 _MOST_CELLS = 1000  # with more, the number of orderings may have more digits than Python will write
 _MOST_GOALS = 100_000  # among orderings that do not fit
@@ -59,7 +58,7 @@ class _StoredCensus:
     """It keeps only the boards that can reach a goal. A board's number is that of its `Packing`."""
 
     def __init__(self, problem: MoveProblem, goals: Iterable[Sequence[int]], most_bytes: float) -> None:
-        is_small = count_orderings(problem.start) <= _MOST_INTERPRETED
+        is_small = count_orderings(problem.start) <= MOST_INTERPRETED
         try:
             self._store = BoardStore(
                 problem, goals, True, most_bytes, dijkstra.settle if is_small else SETTLE

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import product
 
-from gridproof.models.orderings import count_orderings, ordering_at, rank_of
+from gridproof.models.permutations import count_orderings, ordering_at, rank_of
 from gridproof.models.problem import MoveProblem
 from gridproof.runtime import kernels
 from gridproof.runtime.threads import on_each
@@ -14,7 +14,7 @@ from gridproof.solvers.census import ranked_kernel as census_kernel
 from gridproof.solvers.census.ranked_kernel import MAX_DEPTH, UNSEEN, places_of
 
 MAX_BOARDS = 500_000_000
-_MOST_INTERPRETED = 3000  # boards, which are not worth compiling for
+MOST_INTERPRETED = 2000  # boards, which are not worth compiling for
 _LEAST_STRETCH = 50_000  # ranks that a thread takes at a time
 _STRETCHES_A_CORE = 16  # a layer's boards lie unevenly among the ranks
 
@@ -43,7 +43,7 @@ class RankedCensus:
             self._distances[rank_of(goal)] = 0
         self._tables = _tables(problem)
         self._spread: kernels.Kernel = census_kernel.spread
-        if total > _MOST_INTERPRETED:
+        if total > MOST_INTERPRETED:
             self._spread = kernels.Compiled(census_kernel.spread, "the census")
         self._stretch = max(total // (_STRETCHES_A_CORE * cores), _LEAST_STRETCH)
         self._threads = range(min(cores, 1 + total // self._stretch))

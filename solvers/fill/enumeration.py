@@ -3,10 +3,13 @@
 The blanks are filled in a fixed order. After each, the search runs what the rules can say so far, and a lower
 bound on the cost. Cells that must differ are kept apart by marks, and elimination adds equations that decide
 a blank early. Each rule is checked in full by its last blank, so the search ends just on the fills.
+
+What a test already says while only some cells are filled. It holds on every board that passes the test.
 """
 
 from array import array
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import accumulate, chain
 from math import log10
 from typing import NamedTuple
@@ -21,20 +24,76 @@ from gridproof.models.rules.bounds import bounds
 from gridproof.models.structure import fact
 from gridproof.models.structure.linear import CONSTANT, Row, linear_form, with_givens
 from gridproof.models.structure.tiles import all_cells_differ
+from gridproof.models.values import Values
 from gridproof.runtime import kernels
 from gridproof.runtime.kernels import zeros
 from gridproof.solvers.backends.drivers import listed
 from gridproof.solvers.fill import enumeration_kernel as kernel
-from gridproof.solvers.fill.early_tests import PartBoard
 from gridproof.solvers.fill.enumeration_kernel import FILLS, WRITTEN
 from gridproof.solvers.request import Request
-from gridproof.solvers.schedule.engine import Engine
+from gridproof.solvers.schedule.engine import Engine, Need
 from gridproof.solvers.schedule.meter import Meter, Outlook
-from gridproof.solvers.schedule.needs import Need
 from gridproof.solvers.search import depth_first
 from gridproof.solvers.search.elimination import eliminate, search_order
 from gridproof.solvers.search.program import assemble, room_for
 from gridproof.solvers.search.shortfall import equalities_in_pairs
+
+
+@dataclass(frozen=True)
+class PartBoard:
+    """The `filled` cells, of which `newest` is one. Any other holds something of its domain."""
+
+    filled: frozenset[int]
+    newest: int
+    domains: Sequence[Values]
+
+    def _is_known(self, node: tree.Node) -> bool:
+        return tree.cells_of(node) <= self.filled
+
+    def least(self, node: tree.Node) -> tree.Node:
+        """A lower bound on the node, over the filled cells. Each term that is open counts as its least."""
+        pairs, constant = tree.terms(node)
+        known = []
+        for weight, item in pairs:
+            if self._is_known(item):
+                known.append((weight, item))
+            else:
+                constant += min(weight * end for end in bounds(item, self.domains))
+        return build.weighted(known, constant)
+
+    def _may_be_at_most(self, left: tree.Node, right: tree.Node, less: int = 0) -> Iterator[tree.Node]:
+        """What is left of `left <= right - less`, unless that can never fail."""
+        excess = self.least(build.weighted([(1, left), (-1, right)], less))
+        _, most = bounds(excess, self.domains)
+        if most > 0:
+            yield build.at_most(excess, tree.Const(0))
+
+    def news(self, test: tree.Node) -> Iterator[tree.Node]:
+        """The tests that the newest cell makes possible. Once all its cells are filled, they say it all."""
+        if self.newest not in tree.cells_of(test):
+            return
+        match test:
+            case tree.Distinct(items):
+                yield from self._new_differences(items)
+            case _ if self._is_known(test):
+                yield test
+            case tree.Equal((left, right)):
+                yield from self._may_be_at_most(left, right)
+                yield from self._may_be_at_most(right, left)
+            case tree.AtMost(left, right):
+                yield from self._may_be_at_most(left, right)
+            case tree.Not(tree.AtMost(left, right)):
+                yield from self._may_be_at_most(right, left, less=1)
+
+    def _new_differences(self, items: Sequence[tree.Node]) -> Iterator[tree.Node]:
+        """Each item that has just become known is none of those before it."""
+        known = list(filter(self._is_known, items))
+        earlier = [item for item in known if self.newest not in tree.cells_of(item)]
+        for item in known:
+            if self.newest in tree.cells_of(item):
+                yield build.equal([build.find(earlier, item), tree.Const(len(earlier))])
+                earlier.append(item)
+
 
 _LEAST_DIGITS, _MOST_DIGITS = 3.7, 9  # of the number of boards. Fewer are not worth loading a kernel for
 _MOST_BLANKS = 40
@@ -42,7 +101,6 @@ _MOST_VALUES = 2000
 _MOST_RULE_NODES = 20_000
 _NO_LIMIT = 2**62
 _SPLIT_STEP = 2
-_NODES_AT_ONCE = 200_000
 _FILLS_AT_ONCE = 1024
 
 _search = kernels.Compiled(depth_first.search_of(kernel.TREE), "the enumeration of fills")
@@ -185,7 +243,7 @@ class _Enumeration:
         tiles = self.steps.program.tiles
         size = self._problem.shape.size
         walks = depth_first.Walks(_search.given(self.steps), self._walks)
-        for _ in walks.rounds(self._meter, _NODES_AT_ONCE, nodes_a_step=500):
+        for _ in walks.rounds(self._meter, nodes_a_step=500):
             for path in self.paths:
                 for first in range(0, path.totals[WRITTEN], size):
                     yield path, tuple(tiles[place] for place in path.fills[first : first + size])

@@ -6,14 +6,13 @@ from typing import Any
 
 from gridproof.models.errors import Unsupported, counted
 from gridproof.models.findings import Finding, GaveUp, Plan
-from gridproof.models.orderings import is_odd
+from gridproof.models.permutations import is_odd
 from gridproof.models.problem import MoveProblem
 from gridproof.models.reductions.arguments import find_obstacle
 from gridproof.models.structure.goal import relaxed
 from gridproof.solvers.request import Request
-from gridproof.solvers.schedule.engine import Engine
+from gridproof.solvers.schedule.engine import TARGET, Engine, Need
 from gridproof.solvers.schedule.meter import Meter, Outlook
-from gridproof.solvers.schedule.needs import TARGET, Need
 
 
 def assign_homes(problem: MoveProblem, must_be_even: bool) -> list[int]:

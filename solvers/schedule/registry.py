@@ -12,18 +12,18 @@ from typing import Any
 
 from gridproof.models.errors import InputError, clipped, suggest
 from gridproof.solvers.request import AUTO, Request, Settings
-from gridproof.solvers.schedule.engine import Engine
-from gridproof.solvers.schedule.meter import Outlook
-from gridproof.solvers.schedule.needs import (
+from gridproof.solvers.schedule.engine import (
     FEW_STEP_CLAUSES,
     FILL,
     MOVES,
     SEARCHABLE,
     TINY,
+    Engine,
     Need,
     cells_up_to,
     first_unmet,
 )
+from gridproof.solvers.schedule.meter import Outlook
 
 CPSAT = "cpsat"
 SAT = "sat"
@@ -38,7 +38,7 @@ _imported = cache(resolve_name)
 
 
 @dataclass(frozen=True)
-class Entry:
+class Registered:
     """`place` is where the engine stands, below the package `gridproof`. Results credit its `backend`."""
 
     name: str
@@ -66,7 +66,7 @@ class Entry:
         if self.engine.run_for(request.settings.wanted) is None:
             return "it finds one answer, and cannot list them all"
         if not request.settings.left_out.isdisjoint(self.engine.relies_on):
-            return "--without leaves it no method"
+            return "--without leaves it no engine"
         unmet = first_unmet(self.engine.needs, problem)
         return unmet.refusal if unmet else None
 
@@ -88,37 +88,39 @@ _FACTORABLE = Need(
 
 ENGINES = [
     # Fills
-    Entry("squares", CONSTRUCTIVE, "solvers.fill.sums.squares", [FILL], at_once=FILL),
-    Entry("value-swaps", LOCAL, "solvers.fill.sums.local", [FILL, cells_up_to(65_536)]),
-    Entry("lo-shu", DIRECT, "solvers.fill.sums.lo_shu", _FILLABLE, at_once=TINY),
-    Entry("counter", DIRECT, "solvers.fill.sums.counter", [FILL]),
-    Entry("enumeration", DIRECT, "solvers.fill.enumeration", [FILL]),
-    Entry("backtracking", DIRECT, "solvers.fill.backtrack", _FILLABLE),
+    Registered("squares", CONSTRUCTIVE, "solvers.fill.sums.squares", [FILL], at_once=FILL),
+    Registered("value-swaps", LOCAL, "solvers.fill.sums.local", [FILL, cells_up_to(65_536)]),
+    Registered("lo-shu", DIRECT, "solvers.fill.sums.lo_shu", _FILLABLE, at_once=TINY),
+    Registered("counter", DIRECT, "solvers.fill.sums.counter", [FILL]),
+    Registered("enumeration", DIRECT, "solvers.fill.enumeration", [FILL]),
+    Registered("backtracking", DIRECT, "solvers.fill.backtrack", _FILLABLE),
     # Exact searches for plans
-    Entry("dijkstra", DIRECT, "solvers.moves.exact.dijkstra", _SEARCHABLE),
-    Entry("shift-search", DIRECT, "solvers.moves.shifts.exact", _SEARCHABLE),
-    Entry("swap-search", DIRECT, "solvers.moves.swaps.exact", _SEARCHABLE),
-    Entry("pattern-search", DIRECT, "solvers.moves.exact.pattern_search", _SEARCHABLE),
-    Entry("goal-search", DIRECT, "solvers.moves.exact.goal_search", [MOVES, cells_up_to(2500)]),
-    Entry("breadth-first", DIRECT, "solvers.moves.exact.breadth_first", _SEARCHABLE, at_once=TINY),
-    Entry("deepening", DIRECT, "solvers.moves.exact.deepening", _SEARCHABLE),
-    Entry("a-star", DIRECT, "solvers.moves.exact.cheapest", _SEARCHABLE, at_once=TINY),
+    Registered("dijkstra", DIRECT, "solvers.moves.exact.dijkstra", _SEARCHABLE),
+    Registered("shift-search", DIRECT, "solvers.moves.shifts.exact", _SEARCHABLE),
+    Registered("swap-search", DIRECT, "solvers.moves.swaps.exact", _SEARCHABLE),
+    Registered("pattern-search", DIRECT, "solvers.moves.exact.pattern_search", _SEARCHABLE),
+    Registered("goal-search", DIRECT, "solvers.moves.exact.goal_search", [MOVES, cells_up_to(2500)]),
+    Registered("breadth-first", DIRECT, "solvers.moves.exact.breadth_first", _SEARCHABLE, at_once=TINY),
+    Registered("deepening", DIRECT, "solvers.moves.exact.deepening", _SEARCHABLE),
+    Registered("a-star", DIRECT, "solvers.moves.exact.cheapest", _SEARCHABLE, at_once=TINY),
     # Plans that are built
-    Entry("shift-sort", CONSTRUCTIVE, "solvers.moves.shifts.construction", _MOVABLE, cells_up_to(900)),
-    Entry("swap-sort", CONSTRUCTIVE, "solvers.moves.swaps.construction", [MOVES, cells_up_to(2500)]),
-    Entry("product", CONSTRUCTIVE, "solvers.moves.factor.planner:CONSTRUCTION", [MOVES, _FACTORABLE]),
+    Registered("shift-sort", CONSTRUCTIVE, "solvers.moves.shifts.construction", _MOVABLE, cells_up_to(900)),
+    Registered("swap-sort", CONSTRUCTIVE, "solvers.moves.swaps.construction", [MOVES, cells_up_to(2500)]),
+    Registered("product", CONSTRUCTIVE, "solvers.moves.factor.planner:CONSTRUCTION", [MOVES, _FACTORABLE]),
     # Short plans
-    Entry("swap-beam", LOCAL, "solvers.moves.swaps.beam", [MOVES, cells_up_to(10_000)]),
-    Entry("colour-beam", ANYTIME, "solvers.moves.shifts.planners:COLOURS", [MOVES, cells_up_to(2500)]),
-    Entry("shift-beam", ANYTIME, "solvers.moves.shifts.planners:BEAM", [MOVES, cells_up_to(2500)]),
-    Entry("weaving", ANYTIME, "solvers.moves.shifts.planners:WEAVING", [MOVES, cells_up_to(2500)]),
-    Entry("route-beam", ANYTIME, "solvers.moves.route.planner", [MOVES, cells_up_to(1600)]),
-    Entry("round-trips", ANYTIME, "solvers.moves.factor.gap", [MOVES, cells_up_to(256)]),
-    Entry("factorising", ANYTIME, "solvers.moves.factor.planner", [MOVES, cells_up_to(256)]),
-    Entry("layouts", ANYTIME, "solvers.moves.route.layouts", [MOVES, cells_up_to(900)]),
+    Registered("swap-beam", LOCAL, "solvers.moves.swaps.beam", [MOVES, cells_up_to(10_000)]),
+    Registered("colour-beam", ANYTIME, "solvers.moves.shifts.planners:COLOURS", [MOVES, cells_up_to(2500)]),
+    Registered("shift-beam", ANYTIME, "solvers.moves.shifts.planners:BEAM", [MOVES, cells_up_to(2500)]),
+    Registered("weaving", ANYTIME, "solvers.moves.shifts.planners:WEAVING", [MOVES, cells_up_to(2500)]),
+    Registered("route-beam", ANYTIME, "solvers.moves.route.planner", [MOVES, cells_up_to(1600)]),
+    Registered("round-trips", ANYTIME, "solvers.moves.factor.gap", [MOVES, cells_up_to(256)]),
+    Registered("factorising", ANYTIME, "solvers.moves.factor.planner", [MOVES, cells_up_to(256)]),
+    Registered("layouts", ANYTIME, "solvers.moves.route.layouts", [MOVES, cells_up_to(900)]),
     # Models
-    Entry(SAT, SAT, "solvers.backends.sat", [FEW_STEP_CLAUSES], is_one_shot=True),
-    Entry(CPSAT, CPSAT, "solvers.backends.cpsat", [cells_up_to(40_000), FEW_STEP_CLAUSES], is_one_shot=True),
+    Registered(SAT, SAT, "solvers.backends.sat", [FEW_STEP_CLAUSES], is_one_shot=True),
+    Registered(
+        CPSAT, CPSAT, "solvers.backends.cpsat", [cells_up_to(40_000), FEW_STEP_CLAUSES], is_one_shot=True
+    ),
 ]
 
 
@@ -129,7 +131,7 @@ def require_backend(name: str) -> str:
     return name
 
 
-def allowed_by(settings: Settings) -> list[Entry]:
+def allowed_by(settings: Settings) -> list[Registered]:
     """The entries of the back end that is asked for, or under `auto` of all, but for those left out."""
     return [
         entry
@@ -139,7 +141,7 @@ def allowed_by(settings: Settings) -> list[Entry]:
     ]
 
 
-def refusal_by(entries: Sequence[Entry], problem: Any, request: Request, met: Mapping[str, str]) -> str:
+def refusal_by(entries: Sequence[Registered], problem: Any, request: Request, met: Mapping[str, str]) -> str:
     """Why none of these engines serves the request. `met` has the limits that back ends came to as they ran.
 
     Any other back end speaks through its most general engine for this kind of puzzle, which stands last.

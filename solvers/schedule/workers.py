@@ -12,13 +12,14 @@ from typing import Any
 
 from gridproof.models.errors import Unsupported
 from gridproof.models.findings import GaveUp
+from gridproof.runtime import calls
 from gridproof.runtime.clock import Clock
 from gridproof.runtime.jobs import Crashed, Job
 from gridproof.runtime.processes import Processes
 from gridproof.solvers.request import AUTO, Request, Settings, Wanted
+from gridproof.solvers.schedule.engine import first_unmet
 from gridproof.solvers.schedule.meter import Outlook
-from gridproof.solvers.schedule.needs import first_unmet
-from gridproof.solvers.schedule.registry import CONSTRUCTIVE, DIRECT, Entry, allowed_by, refusal_by
+from gridproof.solvers.schedule.registry import CONSTRUCTIVE, DIRECT, Registered, allowed_by, refusal_by
 from gridproof.solvers.schedule.turns import Refused, Turns
 
 # The seconds after which a worker of its own starts, unless all the earlier ones have ended by then.
@@ -29,7 +30,7 @@ _DELAYS = {Outlook.SURE: 0.0, Outlook.GOOD: 0.0, Outlook.FAIR: 0.35, Outlook.POO
 class Team:
     """The engines of one worker. With a poor outlook, it runs in the background, on spare time."""
 
-    entries: Sequence[Entry]
+    entries: Sequence[Registered]
     outlook: Outlook = Outlook.GOOD
 
     @property
@@ -49,12 +50,12 @@ class Team:
         )
 
 
-def take_turns(entries: Sequence[Entry], problem: Any, request: Request) -> Iterator[tuple[str, Any]]:
+def take_turns(entries: Sequence[Registered], problem: Any, request: Request) -> Iterator[tuple[str, Any]]:
     """The findings of these engines, in this process."""
     return iter(Turns(entries, problem, request))
 
 
-def at_once(entries: Sequence[Entry], problem: Any, request: Request) -> Entry | None:
+def at_once(entries: Sequence[Registered], problem: Any, request: Request) -> Registered | None:
     """An engine that ends sooner than a worker starts, so that the shortest time limit has an answer.
 
     It runs in the caller's process, where nothing can stop it.
@@ -71,7 +72,7 @@ def at_once(entries: Sequence[Entry], problem: Any, request: Request) -> Entry |
     return None
 
 
-def teams(entries: Sequence[Entry], problem: Any, request: Request) -> list[Team]:
+def teams(entries: Sequence[Registered], problem: Any, request: Request) -> list[Team]:
     """In the order in which they start."""
     entries = [entry for entry in entries if first_unmet(entry.needs, problem) is None]
     has_one_worker = request.budget.cores == 1 or request.budget.effort is not None
@@ -84,8 +85,18 @@ def teams(entries: Sequence[Entry], problem: Any, request: Request) -> list[Team
     return sorted(dealt, key=lambda team: _DELAYS[team.outlook])
 
 
-def _in_workers(entries: Sequence[Entry], problem: Any, request: Request) -> Iterator[tuple[str, Any]]:
+def _report_schedule(dealt: Sequence[Team]) -> None:
+    """For `--stats`: the outlook of each engine that has a worker of its own, whether or not that starts."""
+    for team in dealt if len(dealt) > 1 else []:
+        first = team.entries[0]
+        if first.is_one_shot:
+            calls.Call(first.backend, first.name, team.outlook.name.lower(), outcome="scheduled").report()
+
+
+def _in_workers(entries: Sequence[Registered], problem: Any, request: Request) -> Iterator[tuple[str, Any]]:
     """Raises Unsupported if every engine refuses."""
+    if calls.is_recorded():
+        _report_schedule(teams(entries, problem, request))
     started = 0
     refusals: list[Refused] = []
     # The remote ones are dealt only once all the others have ended, when they may have no outlook left.
@@ -114,7 +125,7 @@ def _in_workers(entries: Sequence[Entry], problem: Any, request: Request) -> Ite
 
 
 def findings(
-    entries: Sequence[Entry], problem: Any, request: Request
+    entries: Sequence[Registered], problem: Any, request: Request
 ) -> Generator[tuple[str, Any], None, None]:
     """Each finding of these engines, with its back end. Raises Unsupported if they all refuse."""
     has_found = False
@@ -138,7 +149,7 @@ def findings(
             raise
 
 
-def _import_engines(entries: Sequence[Entry]) -> None:
+def _import_engines(entries: Sequence[Registered]) -> None:
     for entry in entries:
         _ = entry.engine
 

@@ -13,8 +13,9 @@ from dataclasses import dataclass
 from random import Random
 
 from gridproof.runtime.kernels import Compiled, zeros
-from gridproof.solvers.search.beam_kernel import Board, Keys, Layer, Moves, Search
+from gridproof.solvers.search.beam_kernel import Board, Keys, Layer, Moves, Workspace
 
+MOST_BYTES = 500 * 2**20  # for the beams of all threads together
 _NO_GOAL = -1  # as unlikely a hash as any other
 _BINS_IN_A_BYTE = 256
 
@@ -28,7 +29,7 @@ class Scorer:
     bins: int  # ranks are told apart within half this many of the best parent's score
     seen: int  # how many boards to remember, so as to drop repeats: a power of two
     branching: int | None = None  # how many children a board has, if not one for each move
-    choices: int = 1  # see `Search`
+    choices: int = 1  # see `Workspace`
 
 
 def as_moves(permutations: Iterable[tuple[Sequence[int], Sequence[int]]]) -> Moves:
@@ -76,7 +77,7 @@ class Beam:
         self.capacity = capacity
         self.move_count = len(moves.first_trip) - 1
         self.branching = scorer.branching or self.move_count
-        self._search = Search(
+        self._search = Workspace(
             moves,
             keys,
             goal_hash,

@@ -52,7 +52,7 @@ class Layer(NamedTuple):
     hashes: Ints
 
 
-class Search(NamedTuple):
+class Workspace(NamedTuple):
     """What stays the same from layer to layer, and room to work in."""
 
     moves: Moves
@@ -66,13 +66,13 @@ class Search(NamedTuple):
     histogram: Ints
 
 
-def _board(search: Search, layer: Layer, index: int) -> Board:
+def _board(search: Workspace, layer: Layer, index: int) -> Board:
     tiles = layer.tiles[index * len(search.keys.cells) :]
     notes = layer.notes[index * search.notes_per_board :]
     return Board(tiles, notes, layer.scores[index], layer.hashes[index])
 
 
-def _bin_children(search: Search, parent: int, lowest_rank: int) -> None:
+def _bin_children(search: Workspace, parent: int, lowest_rank: int) -> None:
     """Enter the parent's children in the histogram, whose first bin stands for `lowest_rank` and below."""
     bins = search.bins[parent * len(search.ranks) :]
     last_bin = len(search.histogram) - 1
@@ -92,7 +92,7 @@ def _cut_off(histogram: Ints, wanted: int) -> tuple[int, int]:
     return last_bin, 0
 
 
-def _choose(search: Search, children: int, links: Ints) -> int:
+def _choose(search: Workspace, children: int, links: Ints) -> int:
     """Fill `links` with the best children, in their order, and return how many there are."""
     cut, left_at_cut = _cut_off(search.histogram, len(links))
     chosen = 0
@@ -106,7 +106,7 @@ def _choose(search: Search, children: int, links: Ints) -> int:
     return chosen
 
 
-def _hash_after(search: Search, parent: Board, move: int) -> int:
+def _hash_after(search: Workspace, parent: Board, move: int) -> int:
     moves = search.moves
     keys = search.keys
     total = parent.hash
@@ -124,7 +124,7 @@ def _add_if_new(seen: Ints, board_hash: int) -> bool:
     return True
 
 
-def _play(search: Search, before: Ints, move: int, after: Ints) -> None:
+def _play(search: Workspace, before: Ints, move: int, after: Ints) -> None:
     moves = search.moves
     for cell in range(len(search.keys.cells)):
         after[cell] = before[cell]
@@ -151,7 +151,7 @@ def advancing(
     """
 
     def advance(
-        tables: T, search: Search, old: Layer, parents: int, new: Layer, links: Ints, best: Ints
+        tables: T, search: Workspace, old: Layer, parents: int, new: Layer, links: Ints, best: Ints
     ) -> int:
         """Fill the new layer from the `len(links)` best children, and return how many of those are new.
 

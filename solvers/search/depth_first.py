@@ -25,6 +25,7 @@ PAUSED, FOUND, EXHAUSTED = 0, 1, 2
 DEPTH, NODES = 0, 1  # the places in `Walk.progress`
 
 BRIEF = 3000  # so many nodes are visited before a thread could wake
+ROUND = 200_000  # the most nodes that a thread visits before it hears of the others
 _GROWTH = 8  # how much longer a round is than all those before it
 _HASH_PRIME = 2**31 - 1  # small enough that no product wraps, so a kernel hashes as Python does
 _HASH_FACTOR = 1_583_458_089
@@ -135,19 +136,19 @@ class Walks:
         self.nodes += max(visited)
         return list(visited)
 
-    def rounds(self, meter: Meter, most_nodes: int, nodes_a_step: int = 1) -> Iterator[list[Any]]:
+    def rounds(self, meter: Meter, nodes_a_step: int = 1) -> Iterator[list[Any]]:
         """The paths that each round finds, until the search is over. They move on with the next round.
 
         With `nodes_a_step`, an effort buys about as much time here as in a search in Python.
         """
         meter.spend()  # the last round is free, so searches of one round each could go on for ever
         while not self.is_over:
-            visited = self.proceed(int(min(most_nodes, (meter.steps_left + 1) * nodes_a_step)))
+            visited = self.proceed(int(min(ROUND, (meter.steps_left + 1) * nodes_a_step)))
             yield self.found
             if not self.is_over:
                 meter.spend(sum(visited) / nodes_a_step)
 
-    def finds(self, meter: Meter, most_nodes: int) -> Iterator[Any]:
+    def finds(self, meter: Meter) -> Iterator[Any]:
         """Each path, while it stands at a leaf that was found."""
-        for paths in self.rounds(meter, most_nodes):
+        for paths in self.rounds(meter):
             yield from paths

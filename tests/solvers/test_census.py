@@ -4,7 +4,7 @@ from itertools import permutations
 
 import pytest
 
-from gridproof.models.orderings import count_orderings
+from gridproof.models.permutations import count_orderings
 from gridproof.solvers.census.layers import layers
 from tests import oracle
 from tests.drawing import move_puzzle, seeds

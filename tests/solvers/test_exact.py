@@ -44,7 +44,7 @@ def draws():
 def small_tables(monkeypatch):
     """Several patterns of two or three pieces, which are taken after a few nodes."""
     monkeypatch.setattr(estimates, "TABLE_SIZES", (36, 216))
-    monkeypatch.setattr(exact, "_ROUND", 30)
+    monkeypatch.setattr(exact.depth_first, "ROUND", 30)
     monkeypatch.setattr(exact, "_NODES_BEFORE_TABLES", 5)
     estimates._stages.cache_clear()
     yield

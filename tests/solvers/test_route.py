@@ -8,8 +8,8 @@ import pytest
 from gridproof.models.errors import InputError
 from gridproof.solvers.moves.factor import gap
 from gridproof.solvers.moves.route import planner as route
+from gridproof.solvers.schedule.engine import first_unmet
 from gridproof.solvers.schedule.meter import Pace
-from gridproof.solvers.schedule.needs import first_unmet
 from tests import oracle
 from tests.drawing import seeds
 from tests.mixed import features_of, mixed_puzzle

@@ -114,10 +114,18 @@ def shortcuts(seed):
     return {"moves": moves, "move_cost": "2 if move[0] == 'f' else 1", "target": [target]}, [tiles]
 
 
+def gapped_shifts(seed):
+    """Only the row and the column of the 0 may shift."""
+    random = Random(seed)
+    keys = {"moves": "shift", "guard": "0 in moved", "target": "sorted"}
+    height, width = random.choice([(2, 2), (2, 3), (3, 2)])
+    return keys, fold(random.sample(range(height * width), height * width), width)
+
+
 FILLS = [fill_puzzle, costed_fill, structured_fill, linear_puzzle, magic_fill, path_fill, empty_square]
 FILLS += [fill_puzzle, costed_fill, structured_fill, linear_puzzle, magic_fill, wide_fill_puzzle]
 MOVES = [move_puzzle, mixed_puzzle, structured_moves, target_puzzle, swap_puzzle, near_shifts, far_shifts]
-MOVES += [mixed_puzzle, costed_swaps, shortcuts, near_shifts]
+MOVES += [mixed_puzzle, costed_swaps, shortcuts, near_shifts, gapped_shifts]
 _LARGE = empty_square, far_shifts
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from gridproof.counting import symmetry
 from gridproof.models import regions
-from gridproof.models.orderings import count_orderings
+from gridproof.models.permutations import count_orderings
 from gridproof.models.reductions.arguments import find_obstacle, lower_bound
 from gridproof.models.reductions.classes import merge_classes
 from gridproof.models.reductions.cuts import find_cuts

@@ -11,7 +11,7 @@ import pytest
 
 from gridproof.models.findings import Plan
 from gridproof.solvers.request import AUTO, Wanted
-from gridproof.solvers.schedule.needs import FILL, MOVES
+from gridproof.solvers.schedule.engine import FILL, MOVES
 from gridproof.solvers.schedule.registry import CPSAT, SAT
 from tests.drawing import seeds
 from tests.support import asked, solve_here
@@ -27,10 +27,10 @@ _MOST_CASES_A_DRAW = 25
 # By a part of the method's name: what it does only late, or only on some puzzles. Each must be reached.
 PHASES = {
     "cpsat optimum fills": [
-        "solvers.backends.cpsat.solving._cheapest_fill",
+        "solvers.backends.cpsat.findings._cheapest_fill",
         "models.cpsat.fill_model.FillModel.prepare_long_search",
     ],
-    "cpsat optimum moves": ["solvers.backends.cpsat.solving.WaveModel"],
+    "cpsat optimum moves": ["solvers.backends.cpsat.findings.WaveModel"],
     "sat optimum moves": ["solvers.backends.drivers.cheapen", "models.reductions.arrangement.arrangement"],
     "value-swaps": ["solvers.fill.sums.local._Walks.hint"],
     "counter optimum": ["solvers.fill.backtrack.find_fill"],

@@ -36,8 +36,7 @@ _NODES_A_ROUND = 7
 def short_rounds(monkeypatch):
     monkeypatch.setattr(depth_first, "BRIEF", 2)
     monkeypatch.setattr(enumeration, "_LEAST_DIGITS", 0)
-    monkeypatch.setattr(enumeration, "_NODES_AT_ONCE", _NODES_A_ROUND)
-    monkeypatch.setattr(counter, "_NODES_AT_ONCE", _NODES_A_ROUND)
+    monkeypatch.setattr(depth_first, "ROUND", _NODES_A_ROUND)
 
 
 def some(is_fill, is_wanted, count=20):
@@ -79,7 +78,7 @@ def test_any_tree(workers, split):
     paths = [SimpleNamespace(digits=[], untried=[]) for _ in range(workers)]
     walks = [depth_first.start(path, 4, split, part, workers) for part, path in enumerate(paths)]
     found = []
-    for path in depth_first.Walks(search, walks).finds(Meter(None), _NODES_A_ROUND):
+    for path in depth_first.Walks(search, walks).finds(Meter()):
         found.append(tuple(path.digits))
         limit[0] = max(5, limit[0] - 1)
     require_each_once(found, [digits for digits in product(range(4), repeat=4) if sum(digits) <= 5])
@@ -123,7 +122,7 @@ def _plans_of_a_pass(case, workers, first_limit, last_limit):
     first_limit = search.bound
     moves = merge_classes(case.problem).moves
     found = []
-    for path in search._begin_pass(None).finds(Meter(None), _NODES_A_ROUND):
+    for path in search._begin_pass(None).finds(Meter()):
         nodes = path.chosen[1 : search._length + 1]
         plan = tuple(moves[path.nodes[node + MOVE]].name for node in nodes if path.nodes[node + MOVE] != IDLE)
         found.append((plan, path.nodes[nodes[-1] + COST]))

@@ -11,7 +11,7 @@ from gridproof.solvers.census import layers, ranked
 from gridproof.solvers.fill import backtrack, enumeration
 from gridproof.solvers.fill.sums import counter, local
 from gridproof.solvers.moves.exact import board_store, dijkstra, estimates, pattern_search
-from gridproof.solvers.schedule import turns
+from gridproof.solvers.schedule import runner, shares
 from gridproof.solvers.search import depth_first
 
 ALWAYS = [
@@ -22,23 +22,21 @@ ALWAYS = [
 MOSTLY = [
     # Rounds of a few nodes, so that threads start, and bounds fall in the midst of a search.
     (depth_first, "BRIEF", 2),
-    (enumeration, "_NODES_AT_ONCE", 50),
     (enumeration, "_FILLS_AT_ONCE", 3),
-    (counter, "_NODES_AT_ONCE", 50),
     (counter, "_FILLS_AT_ONCE", 3),
-    (pattern_search, "_ROUND", 40),
+    (depth_first, "ROUND", 40),
     (pattern_search, "_SUBTREES_A_CORE", 3),
     (ranked, "_LEAST_STRETCH", 5),
     (dijkstra, "_MOVES_AT_ONCE", 50),
     (board_store, "_FIRST_CAPACITY", 2),
     # The searches in Python soon make way for the compiled ones.
     (counter, "_NODES_INTERPRETED", 4),
-    (ranked, "_MOST_INTERPRETED", 0),
-    (layers, "_MOST_INTERPRETED", 0),
+    (ranked, "MOST_INTERPRETED", 0),
+    (layers, "MOST_INTERPRETED", 0),
     (pattern_search, "_NODES_BEFORE_TABLES", 5),
-    (turns, "_SECONDS_TO_LOAD", 0),
-    (turns, "_SECONDS_BEFORE_COMPILING", 0),
-    (turns, "_LEAST_TURN", 1e-5),
+    (runner, "_SECONDS_TO_LOAD", 0),
+    (runner, "_SECONDS_BEFORE_COMPILING", 0),
+    (shares, "LEAST_TURN", 1e-5),
     # Doubt whether there is an answer comes early.
     (drivers, "_FAILURES_BEFORE_DOUBT", 1),
     (local, "_SWAPS_AT_FIRST", 1),

@@ -10,7 +10,7 @@ from functools import cache
 from gridproof.models.cnf.recipe import choose_recipe, encode
 from gridproof.proving.evidence import as_refutation
 from gridproof.proving.verifying import verify_file
-from gridproof.solvers.backends.sat.solving import refute
+from gridproof.solvers.backends.sat.findings import refute
 from gridproof.verify.archive import pack, unpack
 from tests import oracle
 from tests.support import asked

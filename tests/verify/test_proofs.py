@@ -8,7 +8,7 @@ import pytest
 
 from gridproof.models.cnf.formula import Formula
 from gridproof.proving.elaborator import elaborate
-from gridproof.solvers.backends.sat.solving import refute
+from gridproof.solvers.backends.sat.findings import refute
 from gridproof.verify.lrat import check_lrat
 from gridproof.verify.replay import Rejected
 from tests.drawing import seeds

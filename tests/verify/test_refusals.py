@@ -11,7 +11,7 @@ import gridproof
 from gridproof.models.cnf.encoding import StepRefused
 from gridproof.models.cnf.recipe import STEPS, choose_recipe, encode
 from gridproof.models.structure.costs import least_cost
-from gridproof.solvers.backends.sat.solving import refute
+from gridproof.solvers.backends.sat.findings import refute
 from tests.drawing import seeds
 from tests.support import asked
 from tests.trials.families import shared_cases

@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from gridproof.models.grounding import Grounder
-from gridproof.models.orderings import count_orderings
+from gridproof.models.permutations import count_orderings
 from gridproof.models.problem import MoveProblem, Problem
 from gridproof.models.puzzle import Puzzle
 from gridproof.models.reductions import classes

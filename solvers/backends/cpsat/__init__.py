@@ -11,10 +11,8 @@ from gridproof.solvers.request import AUTO, Request, Wanted
 from gridproof.solvers.schedule.engine import Engine
 from gridproof.solvers.schedule.meter import Outlook
 
-_SOLVING = "gridproof.solvers.backends.cpsat.solving"
-_FEW_BLANKS = 16
+_FINDINGS = "gridproof.solvers.backends.cpsat.findings"
 _MOST_BLANKS_COUNTED_ALONE = 25  # with more, a model's propagation may beat the counter's fixed order
-_MANY_BLANKS = 1000
 
 
 def _outlook(problem: Problem, request: Request) -> Outlook | None:
@@ -27,16 +25,16 @@ def _outlook(problem: Problem, request: Request) -> Outlook | None:
     if request.settings.wanted is Wanted.COUNT:
         return Outlook.FAIR if blanks > _MOST_BLANKS_COUNTED_ALONE else None
     if request.settings.wanted is Wanted.OPTIMUM and local.is_likely(problem):
-        return Outlook.REMOTE if blanks > _MANY_BLANKS else Outlook.FAIR
-    return Outlook.FAIR if blanks <= _FEW_BLANKS or is_mostly_distinct(problem) else Outlook.GOOD
+        return Outlook.REMOTE if blanks > local.MANY_BLANKS else Outlook.FAIR
+    return Outlook.FAIR if blanks <= local.FEW_BLANKS or is_mostly_distinct(problem) else Outlook.GOOD
 
 
 ENGINE = Engine(
-    solve=Late(_SOLVING, "solve"),
-    list_answers=Late(_SOLVING, "list_answers"),
-    list_plans=Late(_SOLVING, "list_plans"),
-    count=Late(_SOLVING, "list_answers"),
+    solve=Late(_FINDINGS, "solve"),
+    list_answers=Late(_FINDINGS, "list_answers"),
+    list_plans=Late(_FINDINGS, "list_plans"),
+    count=Late(_FINDINGS, "list_answers"),
     outlook=_outlook,
     speed=5e3,
-    setup=Late(_SOLVING),
+    setup=Late(_FINDINGS),
 )

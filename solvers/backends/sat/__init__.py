@@ -10,7 +10,7 @@ from gridproof.solvers.request import AUTO, Request, Wanted
 from gridproof.solvers.schedule.engine import Engine
 from gridproof.solvers.schedule.meter import Outlook
 
-_SOLVING = "gridproof.solvers.backends.sat.solving"
+_FINDINGS = "gridproof.solvers.backends.sat.findings"
 
 
 def _outlook(problem: Problem, request: Request) -> Outlook | None:
@@ -24,10 +24,10 @@ def _outlook(problem: Problem, request: Request) -> Outlook | None:
 
 
 ENGINE = Engine(
-    solve=Late(_SOLVING, "solve"),
-    list_answers=Late(_SOLVING, "list_answers"),
-    list_plans=Late(_SOLVING, "list_plans"),
+    solve=Late(_FINDINGS, "solve"),
+    list_answers=Late(_FINDINGS, "list_answers"),
+    list_plans=Late(_FINDINGS, "list_plans"),
     outlook=_outlook,
     speed=1e4,
-    setup=Late(_SOLVING),
+    setup=Late(_FINDINGS),
 )

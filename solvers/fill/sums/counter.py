@@ -19,15 +19,13 @@ from gridproof.solvers.fill.sums.count_steps import make_steps, plan_order
 from gridproof.solvers.fill.sums.fill_symmetry import symmetry_group, tie_breaks
 from gridproof.solvers.fill.sums.linear_fill import LinearFill, as_linear_fill
 from gridproof.solvers.request import Request, Wanted
-from gridproof.solvers.schedule.engine import Engine
+from gridproof.solvers.schedule.engine import Engine, Need
 from gridproof.solvers.schedule.meter import Meter, Outlook
-from gridproof.solvers.schedule.needs import Need
 from gridproof.solvers.search import depth_first
 
 _MOST_BLANKS_WITHOUT_EQUATIONS = 25
 _SPLIT_STEP = 4
 _NODES_INTERPRETED = 3000  # so small a search is not worth compiling for
-_NODES_AT_ONCE = 1_000_000
 _FILLS_AT_ONCE = 32
 
 _interpreted = depth_first.search_of(kernel.TREE)
@@ -68,7 +66,7 @@ class Counter:
             return _interpreted(self._steps, walk, min(nodes, each_interpreted))
 
         going = depth_first.Walks(search, walks)
-        for _ in going.rounds(meter, _NODES_AT_ONCE, nodes_a_step=1000):
+        for _ in going.rounds(meter, nodes_a_step=1000):
             yield
             if not is_compiled and going.nodes >= each_interpreted and not going.is_over:
                 meter.wait_for(_compiled)

@@ -14,9 +14,8 @@ from gridproof.models.shape import Shape
 from gridproof.models.structure.tiles import all_cells_differ
 from gridproof.solvers.backends.drivers import descend, listed
 from gridproof.solvers.request import Request
-from gridproof.solvers.schedule.engine import Engine
+from gridproof.solvers.schedule.engine import Engine, Need
 from gridproof.solvers.schedule.meter import Meter, Outlook
-from gridproof.solvers.schedule.needs import Need
 
 _SHAPE = Shape(3, 3)
 _LO_SHU = (8, 1, 6, 3, 5, 7, 4, 9, 2)

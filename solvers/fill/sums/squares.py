@@ -15,9 +15,8 @@ from gridproof.models.problem import FillProblem
 from gridproof.models.rules import tree
 from gridproof.models.structure.tiles import all_cells_differ
 from gridproof.solvers.request import AUTO, Request
-from gridproof.solvers.schedule.engine import Engine
+from gridproof.solvers.schedule.engine import Engine, Need
 from gridproof.solvers.schedule.meter import Meter, Outlook
-from gridproof.solvers.schedule.needs import Need
 
 _Construction = Callable[[int], list[int]]
 

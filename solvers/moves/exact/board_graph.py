@@ -10,8 +10,7 @@ from gridproof.models.chain import chain_of
 from gridproof.models.errors import counted
 from gridproof.models.findings import Impossible
 from gridproof.models.moves import Move
-from gridproof.models.orderings import count_orderings
-from gridproof.models.permutations import IDENTITY, MOST_CELLS, inverse, move_permutations
+from gridproof.models.permutations import IDENTITY, MOST_CELLS, count_orderings, inverse, move_permutations
 from gridproof.models.problem import MoveProblem
 from gridproof.models.reductions.group import group_size, parity_says_all
 from gridproof.models.structure.moves import find_gap, find_orbits

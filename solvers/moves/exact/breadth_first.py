@@ -18,9 +18,8 @@ from gridproof.solvers.moves.exact.board_graph import (
     dead_end,
 )
 from gridproof.solvers.request import Request
-from gridproof.solvers.schedule.engine import Engine
+from gridproof.solvers.schedule.engine import UNIT_COSTS, Engine
 from gridproof.solvers.schedule.meter import Meter, Outlook
-from gridproof.solvers.schedule.needs import UNIT_COSTS
 
 _BYTES_A_BOARD = 130  # besides its cells
 

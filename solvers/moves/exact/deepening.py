@@ -12,9 +12,8 @@ from gridproof.solvers.backends.drivers import deepen, listed
 from gridproof.solvers.moves.exact.board_graph import COMPILED_SEARCHES, begin_in_python
 from gridproof.solvers.moves.exact.guides import Summary, best_guide
 from gridproof.solvers.request import Request
-from gridproof.solvers.schedule.engine import Engine
+from gridproof.solvers.schedule.engine import UNIT_COSTS, Engine
 from gridproof.solvers.schedule.meter import Meter, Outlook
-from gridproof.solvers.schedule.needs import UNIT_COSTS
 from gridproof.solvers.search import depth_first
 
 
@@ -56,7 +55,7 @@ class DepthFirst:
             return
         path = _Path(list(problem.start), _Node(depth_first.NO_CHILD, self._guide.start, blocked=0))
         walks = depth_first.Walks(partial(_search, self), [depth_first.start(path, length)])
-        for _ in walks.finds(Meter(None), depth_first.BRIEF):
+        for _ in walks.finds(Meter(None)):
             yield tuple(problem.moves[node.move].name for node in path.nodes[1:])
 
     def _expand(self, path: _Path, depth: int, left: int) -> None:

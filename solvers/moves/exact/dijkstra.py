@@ -7,7 +7,7 @@ as long as they may be few.
 from collections.abc import Iterator
 
 from gridproof.models.findings import Bound, Finding, GaveUp, Plan
-from gridproof.models.orderings import count_orderings
+from gridproof.models.permutations import count_orderings
 from gridproof.models.problem import MoveProblem
 from gridproof.models.reductions.classes import merged
 from gridproof.models.structure.moves import find_gap

@@ -8,9 +8,8 @@ from gridproof.models.reductions import arrangement
 from gridproof.models.reductions.classes import merged
 from gridproof.solvers.fill.sums import counter
 from gridproof.solvers.request import Request
-from gridproof.solvers.schedule.engine import Engine
+from gridproof.solvers.schedule.engine import GOAL_OF_RULES, Engine
 from gridproof.solvers.schedule.meter import Meter, Outlook
-from gridproof.solvers.schedule.needs import GOAL_OF_RULES
 
 _SECONDS_A_CELL = 1e-3  # to read the rules
 

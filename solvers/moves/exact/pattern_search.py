@@ -31,9 +31,8 @@ from gridproof.solvers.moves.exact.pattern_search_kernel import (
 )
 from gridproof.solvers.moves.exact.pieces import find_pieces
 from gridproof.solvers.request import Request
-from gridproof.solvers.schedule.engine import COMPILED, Engine
+from gridproof.solvers.schedule.engine import COMPILED, Engine, Need
 from gridproof.solvers.schedule.meter import Meter, Outlook
-from gridproof.solvers.schedule.needs import Need
 from gridproof.solvers.search import depth_first
 from gridproof.solvers.search.program import room_for
 
@@ -42,7 +41,6 @@ _MOST_MOVES = 2000
 _MOST_CELLS_BY_TRIPS = 1_000_000  # the steps that it takes to find each piece's distances
 _MOST_NODE_WORDS = 2**22  # on one thread's path
 
-_ROUND = 100_000  # nodes that a thread visits before it hears of the others
 _SUBTREES_A_CORE = 1000
 _PADDING = 16  # items after a thread's small array, so that no other thread writes to its cache line
 _LEAST_GROWTH = 2  # from one pass to the next, or the limit runs further ahead
@@ -215,7 +213,7 @@ class PatternSearch:
             if walks is None:
                 self.is_spent = True
             else:
-                visited = walks.proceed(self._meter.grant(_ROUND))
+                visited = walks.proceed(self._meter.grant(depth_first.ROUND))
                 self._nodes += sum(visited)
                 self._stages.nodes += sum(visited)
                 for path in walks.found:

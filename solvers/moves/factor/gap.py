@@ -19,8 +19,8 @@ from gridproof.models.structure import fact
 from gridproof.models.structure.moves import find_gap
 from gridproof.solvers.moves.factor import planner as factor
 from gridproof.solvers.moves.planning import planner_engine
+from gridproof.solvers.schedule.engine import TARGET, Need
 from gridproof.solvers.schedule.meter import Pace
-from gridproof.solvers.schedule.needs import TARGET, Need
 
 _SAMPLES = 2000  # of moves on shuffled boards
 _LEAST_ALLOWED_SAMPLES = 20

@@ -31,12 +31,12 @@ from gridproof.models.reductions.group import solving_element
 from gridproof.models.structure.goal import only_goal
 from gridproof.models.structure.moves import find_orbits
 from gridproof.solvers.moves.construction import construction_engine
-from gridproof.solvers.moves.factor.tables import Tables
+from gridproof.solvers.moves.factor.tables import WordTables
 from gridproof.solvers.moves.factor.words import MOST_LETTERS, Element, TooLong
 from gridproof.solvers.moves.planning import planner_engine
 from gridproof.solvers.request import AUTO, Request
+from gridproof.solvers.schedule.engine import TARGET, Need, cells_up_to
 from gridproof.solvers.schedule.meter import Outlook, Pace
-from gridproof.solvers.schedule.needs import TARGET, Need, cells_up_to
 
 _FIRST_BREADTH = 100  # words for each level
 _WIDENING = 4
@@ -68,7 +68,7 @@ class _Level(NamedTuple):
 class _Factoriser:
     """The search over one set of tables. It changes nothing, so threads and boards may share it."""
 
-    def __init__(self, tables: Tables) -> None:
+    def __init__(self, tables: WordTables) -> None:
         self.tables = tables
         self.levels = []
         for level, (cell, best) in enumerate(zip(tables.order, tables.best)):
@@ -121,7 +121,7 @@ def _built(moves: tuple[Permutation, ...], size: int, widenings: int) -> _Factor
     """None if the words grow too long."""
     with suppress(TooLong):
         if widenings == 0:
-            return _Factoriser(Tables(moves, size).widened(_FIRST_BREADTH))
+            return _Factoriser(WordTables(moves, size).widened(_FIRST_BREADTH))
         narrower = _built(moves, size, widenings - 1)
         return narrower and _Factoriser(narrower.tables.widened(_FIRST_BREADTH * _WIDENING**widenings))
     return None

@@ -5,8 +5,8 @@ to the *level* of the first cell that it disturbs. Words for the later levels co
 
 - Two words of a level that fetch the same tile to its cell: one undone, and then the other, is of a later
   level. Such pairs are tried from the shortest on.
-- That alone would double the lengths every few levels. So words that move few cells are sought among powers
-  and commutators, and setup moves carry those to every level.
+- That alone would double the lengths every few levels. So words that move few cells are sought among
+  commutators, and setup moves carry those to every level.
 - What is still missing then is what remains of a random word, once the tables have undone all that they can.
 
 Nothing here is proved complete, so the tables never say that a board has no plan.
@@ -25,7 +25,6 @@ from gridproof.solvers.moves.factor.words import EMPTY, MOST_LETTERS, Alphabet, 
 
 _FIRST_WORDS = 1000
 _WEIGHT_A_LETTER = 0.1  # the factor by which a longer word matters less to the order of the cells
-_POWERED_WORDS, _MOST_POWER = 30, 40
 _COMMUTATOR_ROUNDS, _COMMUTATORS_A_CELL = 3, 8
 _SPARSE_WORDS_AN_ORBIT = 3
 _CONJUGATES_AN_ENTRY = 2
@@ -81,13 +80,7 @@ def _sparsest(elements: Iterable[Element], orbits: Sequence[bytes], size: int) -
 def _sparse_words(alphabet: Alphabet, short: Sequence[Element], size: int, random: Random) -> list[Element]:
     """Short words that move few cells."""
     orbits = [orbit for orbit in orbits_of([each for _, each in alphabet.letters], size) if len(orbit) > 1]
-    found = list(short)
-    for element in short[1:_POWERED_WORDS]:
-        power = element
-        for _ in range(_MOST_POWER):
-            power = alphabet.product(power, element)
-            found.append(power)
-    sparse = _sparsest(found, orbits, size)
+    sparse = _sparsest(short, orbits, size)
     for _ in range(_COMMUTATOR_ROUNDS):
         found = sparse.copy()
         for _ in range(_COMMUTATORS_A_CELL * size):
@@ -110,7 +103,7 @@ def _pairs(groups: Iterable[Sequence[Element]]) -> Iterator[tuple[Element, Eleme
             yield from combinations(one, 2) if one is other else product(one, other)
 
 
-class Tables:
+class WordTables:
     """The words for one set of moves. Raises TooLong if no usable ones are found."""
 
     def __init__(self, moves: Sequence[Permutation], size: int) -> None:
@@ -205,7 +198,7 @@ class Tables:
         for one, other in islice(_pairs(groups), _PAIRS_A_WORD * breadth):
             self._file(alphabet.product(alphabet.inverse(one), other))
 
-    def widened(self, breadth: int) -> "Tables":
+    def widened(self, breadth: int) -> "WordTables":
         """A copy that has gone through the levels once more, with so many words for each."""
         wider = copy(self)
         wider._words = list(map(copy, self._words))

@@ -5,7 +5,7 @@ beam of a try moves all the tiles at once, which gives the shortest plans. But i
 tiles can go home only by driving others out.
 
 The rest is then solved in *stages*, from the far side of the board inward. A stage asks for the cells that
-are done and a few more. It takes all other tiles to be alike, so it has few boards to search.
+are done and one more. It takes all other tiles to be alike, so it has few boards to search.
 """
 
 from array import array
@@ -20,7 +20,7 @@ from gridproof.solvers.moves.route.beam_kernel import NONE
 from gridproof.solvers.moves.route.planner import ADVANCE
 from gridproof.solvers.moves.route.tables import RouteTables
 from gridproof.solvers.schedule.meter import Pace
-from gridproof.solvers.search.beam import Beam, Scorer, draw_keys
+from gridproof.solvers.search.beam import MOST_BYTES, Beam, Scorer, draw_keys
 from gridproof.solvers.search.beam_kernel import Board
 from gridproof.solvers.search.program import room_for
 
@@ -28,15 +28,11 @@ _BINS = 2**14
 _CHOICES = 12
 _MOST_SEEN = 2**21
 _SEEN_FOR_EACH_BOARD = 64  # of the widest layer
-_MOST_BYTES = 400 * 2**20  # for the beams of all threads together
 _LEAST_WIDTH = 4
 _PATIENCE = 12  # layers, besides those that a tile needs to cross the board
 _STEPS_A_LAYER = 20  # besides one for each board
 
-_KEPT_FOR_STAGES = 0.15  # of a try
-_LEAST_PART_LEFT = 0.25  # of the expected depth: so many layers always seem to be ahead
 _FIRST_STAGE_WIDTH = 30
-_MOST_CELLS_A_STAGE = 4  # that are wrong when it begins
 _MOST_DEAD_ENDS = 12
 
 # So many times its share a try may take.
@@ -111,7 +107,7 @@ class Try:
         """What fits in memory, with two layers of boards and the links of all."""
         tables = self._tables
         board_bytes = 2 * tables.size + 4 * (kernel.FIRST_CHANGE + tables.branching) + 12
-        fitting = _MOST_BYTES // self._threads // (2 * board_bytes + 2 * tables.branching + 4 * depth)
+        fitting = MOST_BYTES // self._threads // (2 * board_bytes + 2 * tables.branching + 4 * depth)
         return min(fitting, 2**31 // len(tables.problem.moves) - 1)
 
     def _expected_depth(self, tile_of: dict[int, int]) -> int:
@@ -126,12 +122,8 @@ class Try:
         return 8 + int(1.5 * far / tiles_a_move)
 
     def _width_for(self, layers: float) -> int:
-        """The width at which so many layers use up the try, but for what is kept for stages."""
-        part_left = 1 - self._pace.progress
-        if part_left <= _KEPT_FOR_STAGES:
-            return _LEAST_WIDTH
-        steps = self._pace.steps_left * (1 - _KEPT_FOR_STAGES / part_left)
-        return max(_LEAST_WIDTH, int(steps / layers))
+        """The width at which so many layers use up the try."""
+        return max(_LEAST_WIDTH, int(self._pace.steps_left / layers))
 
     def all_at_once(self) -> bool:
         """Go as far as one beam on all the tiles does. Whether that is home."""
@@ -139,7 +131,7 @@ class Try:
         depth = self._expected_depth(tile_of)
         leg = self._leg(tile_of, min(2 * self._width_for(depth), self._most_width(2 * depth)))
         while leg.should_go_on(self._patience, self._too_long):
-            layers_ahead = max(depth - leg.depth, _LEAST_PART_LEFT * depth, 4)
+            layers_ahead = max(depth - leg.depth, 4)
             self._advance(leg, self._width_for(layers_ahead))
         self._play(leg.way_to_best(leg.record_depth))
         return leg.is_home
@@ -171,8 +163,7 @@ class Try:
             moves_left = None if self._too_long is None else self._too_long - len(self.way)
             if self._pace.progress > self._most_progress or (moves_left is not None and moves_left <= 1):
                 return False
-            count = self._random.randint(1, _MOST_CELLS_A_STAGE)
-            cells = order[: wrong[count]] if count < len(wrong) else order
+            cells = order[: wrong[1]] if len(wrong) > 1 else order
             leg = self._stage(cells, width, moves_left)
             if leg.is_home:
                 self._play(leg.way_to_best(leg.depth))

@@ -12,7 +12,6 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from itertools import accumulate, chain
-from math import inf
 from random import Random
 from statistics import fmean
 
@@ -31,8 +30,8 @@ from gridproof.solvers.backends.drivers import Late
 from gridproof.solvers.moves.planning import Planner, Tries, planner_engine
 from gridproof.solvers.moves.route import layouts_kernel as kernel
 from gridproof.solvers.request import Request
+from gridproof.solvers.schedule.engine import GOAL_OF_RULES, Need
 from gridproof.solvers.schedule.meter import OutOfEffort, Pace
-from gridproof.solvers.schedule.needs import GOAL_OF_RULES, Need
 from gridproof.solvers.schedule.registry import ANYTIME, ENGINES
 from gridproof.solvers.search.program import assemble, room_for
 from gridproof.solvers.search.shortfall import shortfall, small_tests
@@ -40,7 +39,6 @@ from gridproof.solvers.search.shortfall import shortfall, small_tests
 _TRADES_A_SECOND = 4e6
 _LEAST_SECONDS = 0.02
 _ANNEALING_SHARE = 0.65  # of a try
-_MOST_TRADES_OF_A_SHORT_TRY = 2e6
 _STAGES = 24  # of one cooling
 _FIRST_TRADES_A_CELL = 30  # in a stage
 _LAST_TEMPERATURE = 0.5
@@ -56,7 +54,7 @@ _FAILURES_BEFORE_A_MODEL = 40
 
 _anneal = kernels.Compiled(kernel.anneal, "the search for layouts")
 
-_find_fill = Late("gridproof.solvers.backends.cpsat.solving", "find_fill")
+_find_fill = Late("gridproof.solvers.backends.cpsat.findings", "find_fill")
 
 Layout = tuple[int, ...]
 
@@ -166,7 +164,7 @@ class _Annealer:
         return False
 
 
-def _routers(routed: MoveProblem, threads: int) -> dict[str, Planner]:
+def _routers(routed: MoveProblem, threads: int) -> list[Planner]:
     """The planners of the table that suit a puzzle whose goal is a target, but for those that are outdone."""
     able = {
         entry.name: entry.engine
@@ -174,11 +172,11 @@ def _routers(routed: MoveProblem, threads: int) -> dict[str, Planner]:
         if entry.backend == ANYTIME and entry.refusal(routed, Request()) is None
     }
     rivals = set() if routed.has_terms else able.keys()
-    return {
-        name: engine.solve.make(routed, threads)
-        for name, engine in able.items()
+    return [
+        engine.solve.make(routed, threads)
+        for engine in able.values()
         if isinstance(engine.solve, Tries) and rivals.isdisjoint(engine.outdone_by)
-    }
+    ]
 
 
 class _LayoutPlanner:
@@ -188,8 +186,6 @@ class _LayoutPlanner:
         self._problem = merge_classes(problem)
         self._threads = threads
         self._nearest: list[tuple[int, MoveProblem]] = []  # the best targets so far, after their distances
-        self._least_cost = inf
-        self._leader = ""  # the router that made a plan so cheap
         self.speed = _TRADES_A_SECOND
         self.least_seconds = _LEAST_SECONDS
 
@@ -230,23 +226,11 @@ class _LayoutPlanner:
         if not self._nearest:
             return
         _, routed = self._nearest[seed % len(self._nearest)]
-        yield from self._route(routed, pace, seed, to_beat)
-
-    def _route(
-        self, routed: MoveProblem, pace: Pace, seed: int, to_beat: int | None
-    ) -> Iterator[Sequence[str]]:
-        """Short tries go to all the routers, and long ones to the one that has done best."""
         routers = _routers(routed, self._threads)
-        if self._leader in routers and pace.size_in_steps > _MOST_TRADES_OF_A_SHORT_TRY:
-            routers = {self._leader: routers[self._leader]}
-        for name, router in routers.items():
-            share = pace.part((1 - _ANNEALING_SHARE) / len(routers), router.speed)
-            for plan in router.plans(share, seed, to_beat):
-                cost = routed.cost_of_plan(plan)
-                if cost < self._least_cost and routed.is_solved_by(plan):
-                    self._least_cost = cost
-                    self._leader = name
-                yield plan
+        for router in routers:
+            yield from router.plans(
+                pace.part((1 - _ANNEALING_SHARE) / len(routers), router.speed), seed, to_beat
+            )
 
 
 def _can_move(problem: MoveProblem) -> bool:

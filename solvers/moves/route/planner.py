@@ -12,8 +12,8 @@ from gridproof.models.reductions import classes, distance
 from gridproof.runtime.kernels import Compiled
 from gridproof.solvers.moves.planning import planner_engine
 from gridproof.solvers.moves.route import beam_kernel
+from gridproof.solvers.schedule.engine import TARGET, Need
 from gridproof.solvers.schedule.meter import Pace
-from gridproof.solvers.schedule.needs import TARGET, Need
 
 if TYPE_CHECKING:
     from gridproof.solvers.moves.route.tables import RouteTables

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from gridproof.models.orderings import is_odd
+from gridproof.models.permutations import is_odd
 from gridproof.models.structure.shifts import Shift
 from gridproof.runtime import kernels
 from gridproof.solvers.moves.shifts import beam_kernel as kernel
-from gridproof.solvers.moves.shifts.tables import Tables
+from gridproof.solvers.moves.shifts.tables import ScoreTables
 from gridproof.solvers.schedule.meter import Pace
-from gridproof.solvers.search.beam import Beam, Scorer, draw_keys, hash_of
+from gridproof.solvers.search.beam import MOST_BYTES, Beam, Scorer, draw_keys, hash_of
 from gridproof.solvers.search.beam_kernel import Board
 
 _BINS = 8192
@@ -17,7 +17,6 @@ _SEEN = 2**17  # repeats of a board mostly arise close together, so a set that f
 _PATIENCE = 30  # layers
 _LEAST_WIDTH = 20
 _LAST_LAYERS = 4  # these need little width, as the way home is plain by then
-_MOST_BYTES = 600 * 2**20  # for the beams of all threads together
 _MOST_BYTES_A_SECOND = 100 * 2**20  # this keeps a contest's run under 256 MB
 
 ADVANCE = kernels.Compiled(kernel.advance, "the beam search")
@@ -30,7 +29,12 @@ class ShiftBeam(Beam):
     """
 
     def __init__(
-        self, tables: Tables, homes: Sequence[int], capacity: int, seed: int, goal_score: int | None = None
+        self,
+        tables: ScoreTables,
+        homes: Sequence[int],
+        capacity: int,
+        seed: int,
+        goal_score: int | None = None,
     ) -> None:
         self._shift_of_move = tables.shift_of_move
         self._goal_score = goal_score
@@ -58,10 +62,10 @@ def _expected_depth(cells: int, to_beat: int | None, has_many_goals: bool) -> in
     return guess if to_beat is None else min(to_beat, 2 * guess)
 
 
-def _capacity(tables: Tables, pace: Pace, threads: int, depth: int) -> int:
+def _capacity(tables: ScoreTables, pace: Pace, threads: int, depth: int) -> int:
     """Twice the mean width that the pace allows a beam of this depth, if that fits in memory."""
     seconds = pace.steps_left / pace.speed
-    memory = min(_MOST_BYTES, _MOST_BYTES_A_SECOND * seconds) / threads
+    memory = min(MOST_BYTES, _MOST_BYTES_A_SECOND * seconds) / threads
     board_bytes = 2 * len(tables.places) + 18  # its tiles, and then its notes, score and hash
     bin_bytes = 2 * len(tables.shift_of_move)
     link_bytes = 4 * depth
@@ -70,7 +74,7 @@ def _capacity(tables: Tables, pace: Pace, threads: int, depth: int) -> int:
 
 
 def paced_beam(
-    tables: Tables,
+    tables: ScoreTables,
     homes: list[int],
     pace: Pace,
     threads: int,

@@ -9,7 +9,7 @@ from array import array
 from collections.abc import Sequence
 from itertools import pairwise
 
-from gridproof.models.orderings import is_odd
+from gridproof.models.permutations import is_odd
 from gridproof.models.problem import MoveProblem
 from gridproof.models.structure.goal import relaxed
 from gridproof.models.structure.shifts import Shifts, find_shifts
@@ -26,7 +26,7 @@ from gridproof.solvers.moves.shifts.torus import (
     shift,
     transposed,
 )
-from gridproof.solvers.schedule.needs import Need
+from gridproof.solvers.schedule.engine import Need
 
 _MOST_CELLS_UNCOMPILED = 2500  # such a board is done in about the time that a kernel takes to load
 _OUTSIDER = -1  # the tile that the spare place begins with, which is none of the row's

@@ -12,7 +12,7 @@ from gridproof.models.structure.shifts import Shift, Shifts
 from gridproof.solvers.moves.shifts.beam import ShiftBeam
 from gridproof.solvers.moves.shifts.homes import moves_along
 from gridproof.solvers.moves.shifts.score import Score
-from gridproof.solvers.moves.shifts.tables import Tables
+from gridproof.solvers.moves.shifts.tables import ScoreTables
 from gridproof.solvers.schedule.meter import Pace
 
 _SHARE = 0.12  # of the pace
@@ -38,7 +38,9 @@ def _squared_distances(shifts: Shifts) -> Score:
 
 
 class _DraftBeam(ShiftBeam):
-    def __init__(self, tables: Tables, homes: Sequence[int], width: int, seed: int, start_score: int) -> None:
+    def __init__(
+        self, tables: ScoreTables, homes: Sequence[int], width: int, seed: int, start_score: int
+    ) -> None:
         self._cells = len(homes)
         self._start_score = start_score
         super().__init__(tables, homes, width, seed)
@@ -58,8 +60,8 @@ class Drafter:
         self._score = _squared_distances(shifts)
 
     @cached_property
-    def _tables(self) -> Tables:
-        return Tables(self._shifts, self._score)
+    def _tables(self) -> ScoreTables:
+        return ScoreTables(self._shifts, self._score)
 
     def _start_score(self) -> int:
         total = 0

@@ -7,16 +7,14 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cache
 from itertools import combinations
-from random import Random
 
-from gridproof.models.orderings import is_odd
+from gridproof.models.permutations import is_odd
 from gridproof.models.shape import Shape
 from gridproof.models.structure.shifts import Shifts
 
 Target = Sequence[int | None]
 
 _MOST_COMPARED = 2000  # pairs of tiles that may trade homes
-_ROUNDS_OF_TRADE = 4
 
 
 def steps_round(amount: int, side: int) -> int:
@@ -86,23 +84,6 @@ def _cost_of_trade(shape: Shape, homes: list[int], first: int, second: int) -> i
     before = _distance(shape, first, homes[first]) ** 2 + _distance(shape, second, homes[second]) ** 2
     after = _distance(shape, first, homes[second]) ** 2 + _distance(shape, second, homes[first]) ** 2
     return after - before
-
-
-def shortened(
-    shape: Shape, board: Sequence[int], target: Target, homes: list[int], random: Random
-) -> list[int]:
-    """Trade homes to even out the longest ways, breaking ties at random."""
-    homes = list(homes)
-    for _ in range(_ROUNDS_OF_TRADE):
-        pairs = _pairs_alike(board, target, homes)
-        random.shuffle(pairs)
-        for first, second in pairs:
-            # An earlier trade may have taken one of the two from its `?`.
-            are_both_free = target[homes[first]] is None and target[homes[second]] is None
-            may_trade = board[first] == board[second] or are_both_free
-            if may_trade and _cost_of_trade(shape, homes, first, second) <= 0:
-                homes[first], homes[second] = homes[second], homes[first]
-    return homes
 
 
 def evened(shape: Shape, board: Sequence[int], target: Target, homes: list[int]) -> list[int] | None:

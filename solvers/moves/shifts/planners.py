@@ -15,11 +15,9 @@ from gridproof.models.structure.shifts import Shifts, find_shifts
 from gridproof.runtime.kernels import Compiled
 from gridproof.solvers.moves.planning import planner_engine
 from gridproof.solvers.moves.shifts import beam, weave
-from gridproof.solvers.moves.shifts.beam_planner import BeamPlanner
-from gridproof.solvers.moves.shifts.colours import ColourPlanner, has_few_colours
-from gridproof.solvers.schedule.engine import Engine
+from gridproof.solvers.moves.shifts.beam_planner import BeamPlanner, ColourPlanner, has_few_colours
+from gridproof.solvers.schedule.engine import Engine, Need
 from gridproof.solvers.schedule.meter import Pace
-from gridproof.solvers.schedule.needs import Need
 
 _FEW_STRAYS = 10  # with no more tiles than this out of place, weaving may beat the beam
 

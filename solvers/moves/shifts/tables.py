@@ -21,7 +21,7 @@ def is_odd_shift(shifts: Shifts, shift: Shift) -> bool:
     return (len(shifts.lines[line]) - 1) * amount % 2 == 1
 
 
-class Tables:
+class ScoreTables:
     """What the beams of one puzzle share."""
 
     def __init__(self, shifts: Shifts, score: Score) -> None:

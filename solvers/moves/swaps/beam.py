@@ -20,9 +20,9 @@ from gridproof.models.structure.linear import CONSTANT, Row, swap_sums
 from gridproof.runtime import kernels
 from gridproof.solvers.moves.planning import planner_engine
 from gridproof.solvers.moves.swaps import beam_kernel as kernel
+from gridproof.solvers.schedule.engine import Need
 from gridproof.solvers.schedule.meter import Pace
-from gridproof.solvers.schedule.needs import Need
-from gridproof.solvers.search.beam import Beam, Scorer, as_moves, draw_keys
+from gridproof.solvers.search.beam import MOST_BYTES, Beam, Scorer, as_moves, draw_keys
 from gridproof.solvers.search.beam_kernel import Board
 
 Sum = tuple[Row, int]
@@ -30,7 +30,6 @@ Sum = tuple[Row, int]
 
 _MOST_SWAPS = 50_000
 _MOST_CLASSES = 1000
-_MOST_BYTES = 300 * 2**20  # for the beams of all cores together
 
 # A swap puts at most one cut right, but may put other sums right in passing, so those cost less.
 _CUT_PRICE = 16
@@ -123,7 +122,7 @@ class _Planner:
         self._start = Board(tiles, errors, score, hash=0)
         # Two layers of tiles and of errors, and a bin for each child.
         board_bytes = 4 * len(tiles) + 20 * len(errors) + len(problem.moves) + _OTHER_BYTES
-        self._most_width = _MOST_BYTES // (threads * board_bytes)
+        self._most_width = MOST_BYTES // (threads * board_bytes)
         self._depth = 2 + len(errors) - errors.count(0)  # about that of a plan
         self.speed = _MOVES_A_SECOND / (len(problem.moves) + 50)  # boards
         self.least_seconds = _LEAST_WIDTH * self._depth / self.speed

@@ -7,7 +7,7 @@ from itertools import pairwise
 from gridproof.models.frontier import Frontier
 from gridproof.models.problem import MoveProblem
 from gridproof.solvers.moves.construction import assign_homes, construction_engine
-from gridproof.solvers.schedule.needs import Need
+from gridproof.solvers.schedule.engine import Need
 
 
 def _links(problem: MoveProblem) -> dict[int, dict[int, str]]:

@@ -28,14 +28,12 @@ from gridproof.solvers.moves.swaps.exact_kernel import (
     WRONG,
 )
 from gridproof.solvers.request import Request
-from gridproof.solvers.schedule.engine import COMPILED, Engine
+from gridproof.solvers.schedule.engine import COMPILED, Engine, Need
 from gridproof.solvers.schedule.meter import Meter
-from gridproof.solvers.schedule.needs import Need
 from gridproof.solvers.search import depth_first
 
 _MOST_CUTS = 62  # so that a set of them fits a word
 _MOST_COST = 2**40
-_NODES_AT_ONCE = 100_000
 
 _search = kernels.Compiled(depth_first.search_of(kernel.TREE), "the search for fewest swaps")
 
@@ -136,7 +134,7 @@ class SwapSearch:
             depth_first.start(self._path(length, surplus), length, 1, part, self._cores)
             for part in range(self._cores)
         ]
-        for path in depth_first.Walks(self._search, walks).finds(meter, _NODES_AT_ONCE):
+        for path in depth_first.Walks(self._search, walks).finds(meter):
             if problem.is_goal([problem.tiles[at] for at in path.board]):
                 yield tuple(problem.moves[path.frames[depth * FRAME + MOVE]].name for depth in range(length))
 
