@@ -87,7 +87,11 @@ class Child:
 
     @property
     def is_alive(self) -> bool:
-        return self._process.poll() is None
+        """One that has ended is waited for here, and its number may then be used again. So its guard goes."""
+        if self._process.poll() is None:
+            return True
+        self.wait()
+        return False
 
     def kill(self) -> None:
         """End it at once, whatever it is doing."""

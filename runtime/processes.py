@@ -160,7 +160,7 @@ class _Run:
 
     def _look_at_memory(self) -> None:
         if not self._until_look.remaining():
-            idle = [worker for _, worker, _ in _idle.copy()]
+            idle = [worker for _, worker, _ in _idle.copy() if worker.is_alive]
             self._clock.memory.enforce(worker.number for worker in [*self._running, *idle])
             self._until_look = Clock(memory.SECONDS_BETWEEN_LOOKS)
 
@@ -213,6 +213,9 @@ class _Run:
     def _release(self, worker: Worker) -> None:
         self._preparing.discard(worker)
         job = self._running.pop(worker)
+        if not worker.is_alive:
+            worker.kill()
+            return
         with _idle_lock:
             _idle.append((_kind(job), worker, monotonic()))
 

@@ -19,9 +19,9 @@ _SECONDS = 3
 _DIRECT = "--backend direct"
 
 
-def _nearly_sorted(side: int) -> list[list[int]]:
+def _nearly_sorted(side: int, step: int = 2) -> list[list[int]]:
     board = [[row * side + column for column in range(side)] for row in range(side)]
-    for place in range(0, side - 1, 2):
+    for place in range(0, side - 1, step):
         board[place][place], board[place][place + 1] = board[place][place + 1], board[place][place]
     return board
 
@@ -60,6 +60,7 @@ def _work() -> list[tuple[str, str, str, Sequence[Sequence[int | None]]]]:
             shuffled(4, 0),
         ),
         ("deepening", "18×18 `swapgame`, nearly sorted", f"solve swapgame {_DIRECT}", _nearly_sorted(18)),
+        ("glance", "60×60 `swapgame`, one swap from sorted", "solve swapgame", _nearly_sorted(60, step=60)),
         ("a-star", "Costs past 64 bits", "solve swapgame --size 1x8 --move-cost a*b", large_tiles),
         ("shift-sort", "60×60 Shift It", "solve shiftit", shuffled(60, 0)),
         ("swap-sort", "45×45 `swapgame`", "solve swapgame", shuffled(45, 0)),
@@ -78,6 +79,8 @@ def _work() -> list[tuple[str, str, str, Sequence[Sequence[int | None]]]]:
 def _outcome(command: str, board: str) -> str:
     done = run(*shlex.split(command), "--time-limit", _SECONDS, "--json", board=board)
     result = json.loads(done.output)
+    if result["status"] == "error":
+        return "refused"
     has_cost = result["status"] == "solved" and result.get("cost") is not None
     return f"{result['cost']:,} moves" if has_cost else f"`{result['status']}` in {done.seconds:.2f} s"
 

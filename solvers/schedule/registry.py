@@ -100,6 +100,7 @@ ENGINES = [
     Registered("swap-search", DIRECT, "solvers.moves.swaps.exact", _SEARCHABLE),
     Registered("pattern-search", DIRECT, "solvers.moves.exact.pattern_search", _SEARCHABLE),
     Registered("goal-search", DIRECT, "solvers.moves.exact.goal_search", [MOVES, cells_up_to(2500)]),
+    Registered("glance", DIRECT, "solvers.moves.exact.deepening:GLANCE", [MOVES, cells_up_to(10_000)]),
     Registered("breadth-first", DIRECT, "solvers.moves.exact.breadth_first", _SEARCHABLE, at_once=TINY),
     Registered("deepening", DIRECT, "solvers.moves.exact.deepening", _SEARCHABLE),
     Registered("a-star", DIRECT, "solvers.moves.exact.cheapest", _SEARCHABLE, at_once=TINY),

@@ -105,7 +105,7 @@ class Runner(Meter):
 
     def wait_for(self, kernel: kernels.Compiled) -> None:
         if self.effort is not None:  # what earlier runs have left must make no difference
-            if self.effort < LEAST_TURN * self.speed / 4:
+            if self.entry.proves and self.effort < LEAST_TURN * self.speed / 4:
                 raise OutOfEffort  # so few steps are not worth loading it for
             self.postpone(_SECONDS_TO_LOAD)
         elif not kernel.is_loaded:

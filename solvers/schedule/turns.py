@@ -99,8 +99,9 @@ class Turns:
             try:
                 for finding in run(self._problem, self._request.but(effort=effort), runner):
                     yield finding
-                    if isinstance(finding, Bound):  # it may make any number of calls, each within the effort
-                        runner.spend(min(effort / LAST_TRY, runner.steps_left))
+                    # It may make any number of calls, each within the effort.
+                    steps = effort / LAST_TRY if isinstance(finding, Bound) else 1
+                    runner.spend(min(steps, runner.steps_left))
                 return
             except OutOfEffort:
                 continue

@@ -4,14 +4,15 @@ The engines that can pause share one worker, and take turns. One that cannot, su
 a worker of its own, and its outlook says when that starts. With one core, or under `--effort`, all share one.
 """
 
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from math import inf
 from typing import Any
 
 from gridproof.models.errors import Unsupported
-from gridproof.models.findings import GaveUp
+from gridproof.models.findings import GaveUp, Plan
+from gridproof.models.problem import MoveProblem
 from gridproof.runtime import calls
 from gridproof.runtime.clock import Clock
 from gridproof.runtime.jobs import Crashed, Job
@@ -63,6 +64,8 @@ def at_once(entries: Sequence[Registered], problem: Any, request: Request) -> Re
     settings = request.settings
     if settings.plain or settings.backend not in (AUTO, CONSTRUCTIVE):
         return None
+    if settings.wanted is not Wanted.OPTIMUM and isinstance(problem, MoveProblem):
+        return None  # few boards may still have countless plans
     for entry in entries:
         if entry.at_once is None:
             continue
@@ -94,7 +97,7 @@ def _report_schedule(dealt: Sequence[Team]) -> None:
 
 
 def _in_workers(entries: Sequence[Registered], problem: Any, request: Request) -> Iterator[tuple[str, Any]]:
-    """Raises Unsupported if every engine refuses."""
+    """It ends with one Refused if every engine refuses."""
     if calls.is_recorded():
         _report_schedule(teams(entries, problem, request))
     started = 0
@@ -120,33 +123,48 @@ def _in_workers(entries: Sequence[Registered], problem: Any, request: Request) -
         if not request.budget.clock.remaining():
             return
     if len(refusals) == started:
-        met = {backend: limit for refusal in refusals for backend, limit in refusal.limits.items()}
-        raise Unsupported(refusal_by(entries, problem, request, met))
+        yield "", Refused({backend: limit for each in refusals for backend, limit in each.limits.items()})
 
 
 def findings(
     entries: Sequence[Registered], problem: Any, request: Request
 ) -> Generator[tuple[str, Any], None, None]:
     """Each finding of these engines, with its back end. Raises Unsupported if they all refuse."""
-    has_found = False
+    has_searched = False
     first = at_once(entries, problem, request)
+    limits: Mapping[str, str] = {}
     if first:
         untimed = request.but(clock=Clock(), settle_after=None)
         for backend, finding in list(take_turns([first], problem, untimed)):
-            if not isinstance(finding, Refused):
-                has_found = True
+            if isinstance(finding, Refused):
+                limits = finding.limits
+            else:
                 yield backend, finding
                 request.learn(finding, problem)
-    if has_found:
-        entries = [entry for entry in entries if entry.backend != CONSTRUCTIVE and entry is not first]
-    try:
-        for backend, finding in _in_workers(entries, problem, request):
+        has_searched = not limits
+    # The constructions are alternatives, so one speaks for all.
+    has_built = first is not None and first.backend == CONSTRUCTIVE
+    others = [
+        each for each in entries if each is not first and not (has_built and each.backend == CONSTRUCTIVE)
+    ]
+    for backend, finding in _in_workers(others, problem, request):
+        if not isinstance(finding, Refused):
             yield backend, finding  # first, so that the caller's check speaks of a wrong one
             if request.settings.wanted is Wanted.OPTIMUM:
                 request.learn(finding, problem)
-    except Unsupported:
-        if not has_found:
-            raise
+        elif not has_searched:
+            reason = refusal_by(entries, problem, request, {**limits, **finding.limits})
+            yield DIRECT, _last_word(reason, problem, request)
+
+
+def _last_word(reason: str, problem: Any, request: Request) -> Plan | GaveUp:
+    """Once every engine has refused. It raises Unsupported, unless there is an answer all the same."""
+    if request.settings.wanted is Wanted.OPTIMUM and request.settings.backend == AUTO:
+        if isinstance(problem, MoveProblem) and problem.is_goal(problem.start):
+            return Plan(())
+        if request.known.has_answer:
+            return GaveUp(reason)
+    raise Unsupported(reason)
 
 
 def _import_engines(entries: Sequence[Registered]) -> None:

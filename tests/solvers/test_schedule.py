@@ -232,7 +232,7 @@ def test_the_memory_limit_ends_the_work_that_would_pass_it(verb):
 
 def test_a_board_that_no_back_end_takes_is_refused_with_no_worker(monkeypatch):
     monkeypatch.setattr(processes, "_worker_for", None)
-    board = [list(range(row * 201, row * 201 + 201)) for row in range(201)]
+    board = [list(range(row * 201, row * 201 + 201)) for row in range(201)][::-1]
     with pytest.raises(gridproof.InputError, match=r"direct back end cannot.*sat back end cannot"):
         gridproof.solve("twiddle", board)
 
@@ -254,3 +254,39 @@ def test_an_idle_worker_ends_by_itself_and_is_replaced():
     assert [
         message for _, message in processes.Processes(1).run([Job("impatient", square, (2,))], Clock())
     ] == [4]
+
+
+def test_the_countless_plans_of_few_boards_are_not_listed_at_once():
+    assert len(gridproof.list("swapgame", [[3, 3, 3, 2, 2, 2, 1, 1, 1]], plans=True, limit=2).plans) == 2
+
+
+def nearly_sorted(side, swaps):
+    board = [list(range(row * side, (row + 1) * side)) for row in range(side)]
+    for row in board[:swaps]:
+        row[:2] = row[1], row[0]
+    return board
+
+
+@pytest.mark.parametrize("side, swaps", [(51, 0), (51, 3), (201, 0)])
+def test_a_board_too_large_to_search_may_be_plain_at_a_glance(side, swaps):
+    result = gridproof.solve("swapgame", nearly_sorted(side, swaps))
+    assert (result.status, result.cost) == ("optimal", swaps)
+
+
+def test_a_board_too_large_to_search_keeps_its_arguments_and_a_plan_that_is_given():
+    assert gridproof.solve("swapgame", nearly_sorted(51, 1), forbid="r1c1").status == "impossible"
+    plan = [f"r{row}c1-r{row}c2" for row in range(1, 7)]
+    assert gridproof.solve("swapgame", nearly_sorted(51, 6), from_plan=plan).cost == 6
+    assert gridproof.solve("swapgame", nearly_sorted(101, 6), from_plan=plan).cost == 6
+
+
+@pytest.mark.parametrize(
+    "name, board, effort", [("swapgame", "6 5 4\n3 2 1", 5), ("8puzzle", "8 6 7\n2 5 4\n3 0 1", 2000)]
+)
+def test_a_small_effort_still_gives_a_plan(name, board, effort):
+    assert gridproof.solve(name, board, effort=effort).moves
+
+
+def test_a_construction_that_breaks_the_guard_says_so():
+    with pytest.raises(gridproof.InputError, match="breaks a rule or the guard"):
+        gridproof.solve("shiftit", "9 8 7\n6 5 4\n3 2 1", guard="1 in moved", backend="constructive")

@@ -46,11 +46,14 @@ class Method(NamedTuple):
 
 
 # Each engine alone, for all that it serves. Then engines that take turns, and learn from one another.
+# `glance` takes only boards past the brute force, and is the search of `deepening`.
 METHODS = [
     Method(f"{entry.name} {wanted.name.lower()}", entry.backend, wanted, [entry])
     for entry in ENGINES
     for wanted in Wanted
-    if entry.engine.run_for(wanted) and (entry.name, wanted) != (CPSAT, Wanted.COUNT)
+    if entry.engine.run_for(wanted)
+    and (entry.name, wanted) != (CPSAT, Wanted.COUNT)
+    and entry.name != "glance"
 ]
 METHODS += [
     Method(

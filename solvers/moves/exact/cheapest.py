@@ -145,6 +145,7 @@ def _optimal_plans(problem: MoveProblem, request: Request, meter: Meter) -> Iter
     for goal in goals:
         for plan in search.plans_to(goal):
             yield Plan(plan)
+            meter.spend(0)
             if request.settings.wanted is Wanted.LIST:
                 break
 

@@ -1,9 +1,11 @@
 """IDA* in Python, for any puzzle whose moves all cost 1. It stores no boards, so it takes large ones."""
 
 from collections.abc import Container, Iterator
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
+from gridproof.models.errors import Unsupported
 from gridproof.models.findings import Finding, Plan
 from gridproof.models.problem import MoveProblem
 from gridproof.models.reductions import order
@@ -11,10 +13,12 @@ from gridproof.models.reductions.classes import merged
 from gridproof.solvers.backends.drivers import deepen, listed
 from gridproof.solvers.moves.exact.board_graph import COMPILED_SEARCHES, begin_in_python
 from gridproof.solvers.moves.exact.guides import Summary, best_guide
-from gridproof.solvers.request import Request
-from gridproof.solvers.schedule.engine import UNIT_COSTS, Engine
-from gridproof.solvers.schedule.meter import Meter, Outlook
+from gridproof.solvers.request import AUTO, Request
+from gridproof.solvers.schedule.engine import SEARCHABLE, UNIT_COSTS, Engine
+from gridproof.solvers.schedule.meter import Meter, Outlook, OutOfEffort
 from gridproof.solvers.search import depth_first
+
+_MOST_MOVES_AT_A_GLANCE = 4
 
 
 class _Node(NamedTuple):
@@ -117,3 +121,23 @@ ENGINE = Engine(
     outlook=Outlook.POOR,
     outdone_by=COMPILED_SEARCHES,
 )
+
+
+def glance(problem: MoveProblem, request: Request, meter: Meter) -> Iterator[Finding]:
+    """On a board that is too large to search, a few moves that meet the bound may still be plain."""
+    length = request.known.lower_bound
+    plan = None
+    if length <= _MOST_MOVES_AT_A_GLANCE:
+        with suppress(OutOfEffort):
+            plan = next(DepthFirst(problem, request.settings.left_out, Meter(2 * length)).plans(length), None)
+    if plan is None:
+        raise Unsupported(SEARCHABLE.refusal)
+    yield Plan(plan)
+
+
+def _if_unsearchable(problem: MoveProblem, request: Request) -> Outlook | None:
+    is_wanted = request.settings.backend == AUTO and not SEARCHABLE.holds(problem)
+    return Outlook.FAIR if is_wanted else None
+
+
+GLANCE = Engine(solve=glance, needs=[UNIT_COSTS], outlook=_if_unsearchable)

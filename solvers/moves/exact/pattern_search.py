@@ -235,7 +235,9 @@ class PatternSearch:
         (earlier_limit, earlier_nodes), (limit, nodes) = self._passes[-2:]
         growth = log(max(2, nodes / (1 + earlier_nodes))) / (limit - earlier_limit)
         # A plan from elsewhere is seldom the cheapest, and a pass that finds a cheaper one ends there.
-        return self._meter.outlook_for(log(1 + nodes) + growth * (best - 1 - limit) / 2, COMPILED)
+        return self._meter.outlook_for(
+            log(1 + nodes) + growth * (min(best, MOST_COST) - 1 - limit) / 2, COMPILED
+        )
 
 
 def solve(problem: MoveProblem, request: Request, meter: Meter) -> Iterator[Finding]:

@@ -220,7 +220,7 @@ def solve(problem: MoveProblem, request: Request, meter: Meter) -> Iterator[Find
         best = request.known.best_cost
         if best is None:
             return Outlook.FAIR
-        moves_to_go = (best - 1) // least + 1 - stride - search.length
+        moves_to_go = min((best - 1) // least + 1, 2 * MOST_MOVES) - stride - search.length
         return meter.outlook_for(log(1 + search.nodes) + moves_to_go * log(_BRANCHING), COMPILED)
 
     meter.outlook = outlook
