@@ -11,7 +11,7 @@ from gridproof.models.errors import CheckFailed, InputError
 from gridproof.models.findings import GaveUp
 from gridproof.models.problem import Problem
 from gridproof.proving.claims import Demand, Statement, disproof, of_result, statement
-from gridproof.proving.evidence import PROVER, Found, NoEvidence, entries_for
+from gridproof.proving.evidence import PROVER, Found, NoEvidence, entries_for, is_little
 from gridproof.proving.verifying import described, unproved_explanation
 from gridproof.solvers.request import Request
 from gridproof.solvers.schedule import workers
@@ -38,7 +38,7 @@ def _as_read(certificate: Certificate) -> tuple[bytes, Certificate]:
 
 
 def _questions(claim: Certificate) -> tuple[Problem, list[Ground], list[Question]]:
-    """In a worker: what the claim leaves to prove, in the form in which its file gives it back."""
+    """What the claim leaves to prove, in the form in which its file gives it back."""
     _, claim = _as_read(claim)
     problem = problem_of(claim)
     return problem, *open_questions(problem, claim)
@@ -64,7 +64,7 @@ def _proof_of(question: Question, evidence: Evidence | None, search: Search) -> 
 def _sealed(
     problem: Problem, claim: Certificate, proofs: list[Proof], grounds: list[Ground], explain: bool
 ) -> _Sealed:
-    """In a worker: the certificate's bytes, and what they were seen to prove."""
+    """The certificate's bytes, and what they were seen to prove."""
     _, claim = _as_read(claim)
     data, certificate = _as_read(replace(claim, proofs=(*claim.proofs, *proofs)))
     if certificate != replace(
@@ -81,8 +81,11 @@ def _catching(function: Callable[..., T], *arguments: Any) -> T | NoEvidence | R
         return fault
 
 
-def _in_worker(search: Search, function: Callable[..., T], *arguments: Any) -> T:
-    outcome = search.call(PROVER, _catching, function, *arguments)
+def _called(search: Search, is_here: bool, function: Callable[..., T], *arguments: Any) -> T:
+    """In a worker, unless it `is_here`."""
+    outcome = (
+        _catching(function, *arguments) if is_here else search.call(PROVER, _catching, function, *arguments)
+    )
     if isinstance(outcome, NoEvidence):
         raise Unfinished(f"no evidence was found: {outcome}")
     if isinstance(outcome, Rejected):
@@ -90,9 +93,9 @@ def _in_worker(search: Search, function: Callable[..., T], *arguments: Any) -> T
     return cast(T, outcome)
 
 
-def _with_evidence(claim: Certificate, demand: Demand, search: Search) -> _Sealed:
+def _with_evidence(claim: Certificate, demand: Demand, search: Search, is_here: bool) -> _Sealed:
     """Each part is checked once."""
-    problem, grounds, questions = _in_worker(search, _questions, claim)
+    problem, grounds, questions = _called(search, is_here, _questions, claim)
     proofs = []
     evidence = demand.evidence
     for question in questions:
@@ -100,7 +103,7 @@ def _with_evidence(claim: Certificate, demand: Demand, search: Search) -> _Seale
         proofs.append(proof)
         grounds.append(ground)
         evidence = None  # the user's choice is for the claim itself, and not for its premise
-    return _in_worker(search, _sealed, problem, claim, proofs, grounds, demand.explain)
+    return _called(search, is_here, _sealed, problem, claim, proofs, grounds, demand.explain)
 
 
 def _may_omit_longer_plans(claim: Certificate, request: Request) -> bool:
@@ -117,7 +120,7 @@ def _backed(
         return result, None
     search.progress.stage = "proving"
     try:
-        data, verified = _with_evidence(claim, demand, search)
+        data, verified = _with_evidence(claim, demand, search, is_little(instance.problem))
     except Unfinished as stop:
         return _unproved(result, str(stop)), None
     except Rejected as fault:

@@ -14,13 +14,13 @@ from gridproof.models.cnf.formula import Formula
 from gridproof.models.cnf.recipe import REDUCTIONS, choose_recipe, encode
 from gridproof.models.errors import InputError
 from gridproof.models.findings import Complete, GaveUp
-from gridproof.models.problem import FillProblem, MoveProblem
+from gridproof.models.problem import FillProblem, MoveProblem, Problem
 from gridproof.models.reductions import EVERY, arrangement, classes, cuts, waves
 from gridproof.models.structure.costs import horizon_for
 from gridproof.proving.elaborator import elaborate
 from gridproof.proving.witnesses import bound_proof, obstacle_proof, search_witness
 from gridproof.solvers.request import Request
-from gridproof.solvers.schedule.engine import Engine
+from gridproof.solvers.schedule.engine import TINY, Engine, Need
 from gridproof.solvers.schedule.meter import Meter, Outlook
 from gridproof.solvers.schedule.registry import Registered
 from gridproof.verify.certificate import Proof
@@ -165,12 +165,27 @@ def _engine(kind: Evidence) -> Engine:
 BOUND, PARITY, REFUTATION, EXHAUSTION = map(_engine, CHECKABLE)
 
 
+def is_little(problem: Problem) -> bool:
+    """Whether arguing about it, and packing its certificate, take less time than a worker does to start."""
+    return isinstance(problem, MoveProblem) and TINY.holds(problem)
+
+
+def _is_about_little(question: Question) -> bool:
+    return is_little(question.problem)
+
+
 def entries_for(question: Question, evidence: Evidence | None) -> list[Registered]:
     """The engines for this kind of evidence, or else for all, the likeliest first."""
     kinds = [evidence] if evidence else list(CHECKABLE)
     if _is_sooner_searched(question):
         kinds.sort(key=lambda kind: kind == "refutation")
     return [
-        Registered(kind, PROVER, f"proving.evidence:{kind.upper()}", is_one_shot=kind in _SEARCHES)
+        Registered(
+            kind,
+            PROVER,
+            f"proving.evidence:{kind.upper()}",
+            at_once=Need(_is_about_little, TINY.refusal) if kind == "bound" else None,
+            is_one_shot=kind in _SEARCHES,
+        )
         for kind in kinds
     ]

@@ -1,19 +1,16 @@
 """What each engine is worth: a puzzle that it is there for, solved with it and without it."""
 
 import json
-import os
 import shlex
 from argparse import Namespace
 from collections.abc import Sequence
 from random import Random
-from tempfile import TemporaryDirectory
-from unittest.mock import patch
 
 import tomli_w
 
 from benchmarks.boards import completion
 from benchmarks.cubes import shuffled_cube
-from benchmarks.harness import EXAMPLES, SCRATCH, Figures, as_text, benchmark, run, shuffled
+from benchmarks.harness import SCRATCH, Figures, as_text, benchmark, run, shuffled
 
 _SECONDS = 3
 _DIRECT = "--backend direct"
@@ -70,7 +67,7 @@ def _work() -> list[tuple[str, str, str, Sequence[Sequence[int | None]]]]:
         ("shift-beam", "6×6 Shift It", "solve shiftit", shuffled(6, 0)),
         ("weaving", "16×16 Shift It", "solve shiftit", shuffled(16, 0)),
         ("route-beam", "6×6 `swapgame`", "solve swapgame", shuffled(6, 0)),
-        ("round-trips", "4×4 shifts that need the 0", "solve shiftit --guard '0 in moved'", shuffled(4, 0)),
+        ("round-trips", "4×4 shifts that need the 0", "solve shiftit --guard '0 in moved'", shuffled(4, 1)),
         ("factorising", "Rubik's cube", f"solve {rubik}", turned),
         ("layouts", "5×5, shifted until magic", f"solve {until_magic}", shuffled(5, 0, 1)),
     ]
@@ -82,12 +79,7 @@ def _outcome(command: str, board: str) -> str:
     if result["status"] == "error":
         return "refused"
     has_cost = result["status"] == "solved" and result.get("cost") is not None
-    return f"{result['cost']:,} moves" if has_cost else f"`{result['status']}` in {done.seconds:.2f} s"
-
-
-def _with_empty_cache(*words: object) -> float:
-    with TemporaryDirectory() as cache, patch.dict(os.environ, GRIDPROOF_CACHE=cache):
-        return run(*words).seconds
+    return f"`solved` at {result['cost']:,}" if has_cost else f"`{result['status']}` in {done.seconds:.2f} s"
 
 
 @benchmark
@@ -99,13 +91,11 @@ def engines(options: Namespace) -> Figures:
         with_it, without_it = _outcome(command, board), _outcome(f"{command} --without {name}", board)
         yield f"`{name}`: {work}", f"{with_it}; without it, {without_it}"
     squares = '{"board": [[8, null, 6], [null, 5, null], [null, null, null]]}\n' * 2000
-    seconds = [
-        run("batch", "magic", "-", *more, board=squares).seconds for more in ([], ["--without", "lo-shu"])
-    ]
-    yield "`lo-shu`: A batch of 2,000 squares of order 3", "{:.2f} s; without it, {:.2f} s".format(*seconds)
-    words = "solve", "8puzzle", EXAMPLES / "8puzzle.txt"
-    seconds = [_with_empty_cache(*words, *more) for more in ([], ["--without", "breadth-first"])]
-    yield (
-        "`breadth-first`: The 8-puzzle, with an empty cache",
-        "{:.2f} s; without it, {:.2f} s".format(*seconds),
-    )
+    boards = "".join(json.dumps({"board": shuffled(3, seed, 1)}) + "\n" for seed in range(2000))
+    for name, puzzle, lines in ("lo-shu", "magic", squares), ("breadth-first", "sansu", boards):
+        usual = run("batch", puzzle, "-", board=lines).seconds
+        longer = run("batch", puzzle, "-", "--without", name, board=lines).seconds
+        yield (
+            f"`{name}`: A batch of 2,000 3×3 `{puzzle}` boards",
+            f"{usual:.2f} s; without it, {longer:.2f} s",
+        )

@@ -20,10 +20,9 @@ from benchmarks.harness import (
     run,
     shuffled,
     spread,
-    timed,
     timed_each,
 )
-from gridproof.models.shape import Shape, flatten
+from gridproof.models.shape import Shape
 
 _solve = partial(gridproof.solve, "shiftit")
 
@@ -150,29 +149,3 @@ def _after_shift(before: list[int], name: str, width: int) -> list[int]:
     cells = list(before)
     cells[place] = cells[place][turn:] + cells[place][:turn]
     return cells
-
-
-def _saved_by_windows(board: Board, plan: list[str], length: int) -> int:
-    """Solve windows that overlap by half exactly, and add up the moves that each would save."""
-    shape = Shape.of(board)
-    states = [flatten(board)]
-    for name in plan:
-        states.append(_after_shift(states[-1], name, shape.width))
-    saved = 0
-    for first, last in zip(states[:: length // 2], states[length :: length // 2]):
-        window = _solve(shape.fold(first), target=shape.fold(last), backend="direct", max_moves=length - 1)
-        if window.cost is not None:
-            saved += length - window.cost
-    return saved
-
-
-@benchmark
-def windows(options: Namespace) -> Figures:
-    """What solving short stretches of a plan exactly would save."""
-    for side, backend, wanted in (6, "constructive", 3), (6, "auto", 10), (10, "auto", 3), (20, "auto", 1):
-        boards = random_shift_boards(options, side, wanted)[:wanted]
-        plans = [_solve(board, backend=backend).moves or [] for board in boards]
-        savings = (_saved_by_windows(board, plan, length=12) for board, plan in zip(boards, plans))
-        saved, seconds = timed(partial(sum, savings))
-        work = f"Windows of 12 moves in {wanted} {side}×{side} plans of `{backend}`, solved exactly"
-        yield work, f"save at most {saved} of {sum(map(len, plans)):,} moves, in {seconds:.1f} s"

@@ -62,7 +62,7 @@ def at_once(entries: Sequence[Registered], problem: Any, request: Request) -> Re
     It runs in the caller's process, where nothing can stop it.
     """
     settings = request.settings
-    if settings.plain or settings.backend not in (AUTO, CONSTRUCTIVE):
+    if settings.plain or settings.backend not in (AUTO, CONSTRUCTIVE, DIRECT):
         return None
     if settings.wanted is not Wanted.OPTIMUM and isinstance(problem, MoveProblem):
         return None  # few boards may still have countless plans

@@ -83,6 +83,7 @@ class PatternSearch:
 
         self._stages = estimates.stages_of(problem)
         self._stage = 0
+        self._tables_see_all = bool(self._rules.gaps) or not problem.is_restricted
         self._is_within_reach = goal_is_target(problem) and self._stages.log_placements < _LOG_FEW_PLACEMENTS
         self._prices: dict[int, float] | None = None  # of the stages
         by_cuts = None if pieces.followed else estimates.by_cuts(problem, tiles)
@@ -227,8 +228,12 @@ class PatternSearch:
         self._meter.spend(max(1, sum(visited)))
 
     def outlook(self, best: int | None) -> Outlook:
-        """By how the last passes grew. But where tables put every board within reach, there is hope."""
-        if self._is_within_reach:
+        """By how the last passes grew. But where tables put every board within reach, there is hope.
+
+        Tables do not see guards, which make some plans many times as long as any bound.
+        """
+        is_plan_near = best is not None and best <= 2 * self.bound
+        if self._is_within_reach and (self._tables_see_all or is_plan_near):
             return Outlook.GOOD
         if best is None or len(self._passes) < 2:
             return Outlook.FAIR
