@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from gridproof.api.generating import generate
     from gridproof.api.judging import check, judge
     from gridproof.api.modelling import model
-    from gridproof.api.proving import crosscheck, export, prove, verify
+    from gridproof.api.proving import checker, crosscheck, export, prove, verify
     from gridproof.api.solving import apply, candidates, census, count, puzzles, solve
     from gridproof.api.solving import list as list  # not in __all__, so that `import *` spares the built-in
     from gridproof.io.puzzles import load
@@ -63,6 +63,7 @@ __all__ = [
     "candidates",
     "census",
     "check",
+    "checker",
     "count",
     "crosscheck",
     "export",
@@ -81,7 +82,7 @@ _EXPORTS = {
     "api.generating": ["generate"],
     "api.judging": ["check", "judge"],
     "api.modelling": ["model"],
-    "api.proving": ["crosscheck", "export", "prove", "verify"],
+    "api.proving": ["checker", "crosscheck", "export", "prove", "verify"],
     "api.solving": ["apply", "candidates", "census", "count", "list", "puzzles", "solve"],
     "io.puzzles": ["load"],
     "models.errors": ["CheckFailed", "InputError"],

@@ -106,6 +106,7 @@ class Entry(Result):
     source: str | None = None
     fingerprint: str | None = None
     certificate: str | None = None
+    standalone: bool | None = None
     warning: str | None = None
 
 

@@ -7,10 +7,7 @@ from gridproof.models import values
 from gridproof.models.errors import clipped, listed
 from gridproof.models.faults import describe_broken, describe_fault
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
-
-
-class Rejected(Exception):
-    """An answer or a certificate does not hold. The message says where and why."""
+from gridproof.verify.checker.basics import Rejected as Rejected
 
 
 def check_fill(problem: FillProblem, board: Sequence[int]) -> None:

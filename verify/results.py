@@ -6,8 +6,8 @@ from typing import Any, Literal
 
 from gridproof.models.shape import Tile
 
-Evidence = Literal["refutation", "bound", "parity", "exhaustion", "table", "solver"]
-CHECKABLE: tuple[Evidence, ...] = ("bound", "parity", "refutation", "exhaustion")  # cheapest first
+Evidence = Literal["refutation", "bound", "parity", "search", "exhaustion", "table", "solver"]
+CHECKABLE: tuple[Evidence, ...] = ("bound", "parity", "search", "refutation", "exhaustion")
 Status = Literal["optimal", "solved", "impossible", "unknown"]
 Metric = Literal["STM", "MTM"]
 Grid = list[list[Tile]]
@@ -66,8 +66,12 @@ class Result(Report):
 
 @dataclass(frozen=True, kw_only=True)
 class Certified(Result):
-    """With the further claims that a certificate can make. The keys are those of a count and of a census."""
+    """With the further claims that a certificate can make. The keys are those of a count and of a census.
 
+    A certificate is `standalone` if the small checker can check it, without the rest of gridproof.
+    """
+
+    standalone: bool | None = None
     count: int | None = None
     distances: list[int] | None = None
     unreachable: int | None = None

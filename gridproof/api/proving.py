@@ -95,10 +95,11 @@ def prove(
     if census:
         pictures.require_chart()
     pictures.require_room(instance)
-    found, certificate = certified(instance, search, demand)
-    if certificate:
-        write_whole(file, certificate)
-    result = Proved(**found.to_dict(), certificate=str(file) if certificate else None)
+    found, made = certified(instance, search, demand)
+    result = Proved(**found.to_dict())
+    if made:
+        write_whole(file, made.data)
+        result = replace(result, certificate=str(file), standalone=made.standalone)
     if census:
         return pictures.present_census(instance, result)
     return _as_asked(pictures.present(instance, result), explain)
@@ -209,6 +210,15 @@ def verify(
         pictures.require_room(instance)
         pictures.write_answer(scene_of(instance, result))
     return drawable(_as_asked(result, explain), lambda: for_notebook(scene_of(_instance_of(result), result)))
+
+
+def checker(output: PathLike, *, force: bool = False) -> None:
+    """Write the checker as one file, which `python3 -I -S FILE CERTIFICATE...` runs with no library."""
+    from gridproof.verify.bundle import checker_file
+
+    file = as_path("output", output)
+    require_replaceable(file, [".pyz"], force)
+    write_whole(file, checker_file())
 
 
 def crosscheck(

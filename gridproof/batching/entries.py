@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from hashlib import blake2b
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gridproof.batching.equivalent import MOST_CELLS, EquivalentBoards
 from gridproof.batching.inputs import Item
@@ -25,6 +25,9 @@ from gridproof.solving.metric import with_metric
 from gridproof.solving.search import Search
 from gridproof.solving.solve import solve
 from gridproof.verify.results import Evidence, Result
+
+if TYPE_CHECKING:
+    from gridproof.proving.certify import Made
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -153,7 +156,7 @@ class Answerer:
         try:
             with deadline.kept_by(search.clock):
                 instance = self._reader.instance(task.item.text, task.item.source)
-            result, certificate = self._answer(instance, search)
+            result, made = self._answer(instance, search)
         except deadline.OutOfTime as late:
             return Outcome.of(task, status="unknown", reason=str(late), seconds=late.seconds)
         except InputError as error:
@@ -162,9 +165,11 @@ class Answerer:
             failure = Outcome.of(task, status="error", reason=f"{CHECK_FAILED}: {error}")
             return failure._replace(has_failed_check=True)
         keys = in_notation(with_metric(result, instance), self._assignment.notation).to_dict()
-        if certificate and self._assignment.certificates:
+        if made and self._assignment.certificates:
             keys["certificate"] = str(certificate_path(self._assignment.certificates, task.number))
-        return Outcome.of(task, warning=self._warning(instance), **keys)._replace(certificate=certificate)
+            keys["standalone"] = made.standalone
+        outcome = Outcome.of(task, warning=self._warning(instance), **keys)
+        return outcome._replace(certificate=made.data if made else None)
 
     def _warning(self, instance: Instance) -> str | None:
         shape = instance.problem.shape
@@ -172,7 +177,7 @@ class Answerer:
             self._stand_ins[shape] = stand_in_warning(instance.puzzle, shape, self._assignment.notation)
         return "; ".join(filter(None, [instance.warning, self._stand_ins[shape]])) or None
 
-    def _answer(self, instance: Instance, search: Search) -> tuple[Result, bytes | None]:
+    def _answer(self, instance: Instance, search: Search) -> tuple[Result, "Made | None"]:
         assignment, problem = self._assignment, instance.problem
         if assignment.certificates:
             from gridproof.proving.certify import certified

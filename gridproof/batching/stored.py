@@ -21,8 +21,7 @@ from gridproof.models.errors import InputError
 from gridproof.models.problem import Problem
 from gridproof.models.puzzle import Puzzle, former_presets, from_toml, presets
 from gridproof.proving.verifying import difference
-from gridproof.verify.archive import unpack
-from gridproof.verify.checker import problem_of
+from gridproof.verify.certificate import problem_of, unpack
 
 
 class FormerResult(NamedTuple):

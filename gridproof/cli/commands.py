@@ -36,7 +36,7 @@ class _Commands(click.Group):
             solving.candidates,
             solving.census,
         ),
-        *(proving.prove, verifying.verify, proving.crosscheck, proving.export),
+        *(proving.prove, verifying.verify, verifying.checker, proving.crosscheck, proving.export),
         *(judging.check, judging.judge, many.generate, many.batch, solving.puzzles),
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},

@@ -67,7 +67,7 @@ def prove(puzzle: str, board: Path | None, output: Path, as_json: bool, **option
             printer.print_uniqueness(result)
     explain(result, as_json)
     if result.certificate:
-        note(f"wrote {output}")
+        note(f"wrote {output}" + ("" if result.standalone else ", which needs the full `gridproof verify`"))
     else:
         note("no certificate was written" + ("" if is_open else f": {result.reason}"))
     code = conclude(result if is_open or result.certificate else replace(result, reason=None))

@@ -116,3 +116,15 @@ def verify(paths: Sequence[Path], no_compile: bool, as_json: bool, **options: An
     if options["puzzle"] is None:
         note("each names its own puzzle; to see that, verify it alone, or to insist on one, use --puzzle")
     return max(codes)
+
+
+@click.command(epilog="Example: gridproof checker -o check.pyz && python3 -I -S check.pyz sansu.zip")
+@click.option("-o", "--output", type=FILE, required=True, metavar="FILE", help="Where to write the checker.")
+@force_option
+def checker(output: Path, force: bool) -> Exit:
+    """Write the checker of certificates as one file of plain source, which needs only Python."""
+    if output == STANDARD_STREAM:
+        raise InputError("the checker is a zip file, so -o needs a file's name")
+    api.checker(output, force=force)
+    note(f"wrote {output}")
+    return Exit.ANSWER

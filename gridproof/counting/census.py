@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from gridproof.io.instances import Instance
 from gridproof.models.errors import InputError
+from gridproof.models.grounding import Grounder
 from gridproof.models.permutations import count_orderings
 from gridproof.models.problem import MoveProblem
 from gridproof.models.reductions import classes
@@ -13,16 +14,15 @@ from gridproof.solvers.census.layers import Layers
 from gridproof.solvers.census.layers import layers as census_layers
 from gridproof.solvers.schedule.registry import DIRECT
 from gridproof.solving.search import Search, Unfinished
-from gridproof.verify.evidence.census import require_census
-from gridproof.verify.replay import Rejected
 
 
 def merged_for_census(instance: Instance, search: Search) -> tuple[MoveProblem, MoveProblem]:
     """The problem, and the one over classes of tiles that is searched. Refuses what has no census."""
-    try:
-        problem = require_census(instance.puzzle, instance.problem)
-    except Rejected as fault:
-        raise InputError(str(fault)) from None
+    problem = instance.problem
+    if not isinstance(problem, MoveProblem):
+        raise InputError("a census is of a move puzzle; for a fill puzzle, use count")
+    if Grounder(instance.puzzle).always_names_start:
+        raise InputError("a census cannot be taken if `always` names `start`, which differs for each board")
     return problem, classes.merged(problem, search.settings.left_out)
 
 

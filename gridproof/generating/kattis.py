@@ -3,17 +3,13 @@
 import json
 import re
 from pathlib import Path
-from typing import Any
 
-import tomli_w
-
-from gridproof.io.answers import FEW_CELLS
+from gridproof.generating import validator
 from gridproof.io.instances import Instance
 from gridproof.io.outputs import make_folder, write_whole
-from gridproof.io.writing import spaced
 from gridproof.models.errors import InputError
 from gridproof.models.problem import MoveProblem, Problem
-from gridproof.models.puzzle import Puzzle
+from gridproof.verify.bundle import with_checker
 
 SAMPLE = Path("data", "sample")
 SECRET = Path("data", "secret")
@@ -34,23 +30,14 @@ _OFFERS_OPTIMUM = """\
 # Kattis's own tools take a folder for a program only if it has a script named build.
 _BUILD = """\
 #!/bin/sh
-# There is nothing to compile, but gridproof must be installed where the judge runs.
-exec gridproof --version
+# There is nothing to compile, but the judge needs Python 3.10 or later.
+exec python3 -c 'import sys; sys.exit(sys.version_info < (3, 10))'
 """
 _RUN = """\
 #!/bin/sh
 # The judge passes the input, the jury's answer, a folder for feedback and any flags.
-exec gridproof check "$(dirname "$0")/puzzle.toml" --as kattis {flags}"$@"
+exec python3 -I -S "$(dirname "$0")/validate.py" "$@"
 """
-
-
-def _as_toml(puzzle: Puzzle) -> str:
-    """TOML has no null, so a target with a gap is written as text."""
-    keys: dict[str, Any] = puzzle.replace(board=None).to_dict()
-    target = keys.get("target")
-    if isinstance(target, tuple) and any(None in row for row in target):
-        keys["target"] = spaced([["?" if tile is None else tile for tile in row] for row in target])
-    return tomli_w.dumps(keys, multiline_strings=True)
 
 
 def require_short_name(folder: Path) -> None:
@@ -63,7 +50,11 @@ def require_short_name(folder: Path) -> None:
 
 def asks_for_swaps(problem: Problem) -> bool:
     """Whether the answers of a package list swaps, where `solve` would print the final board."""
-    return isinstance(problem, MoveProblem) and problem.answers_with_board and problem.shape.size > FEW_CELLS
+    return (
+        isinstance(problem, MoveProblem)
+        and problem.answers_with_board
+        and problem.shape.size > validator.FEW_CELLS
+    )
 
 
 def write_settings(folder: Path, problem: Problem, are_optimal: bool) -> None:
@@ -78,12 +69,19 @@ def write_settings(folder: Path, problem: Problem, are_optimal: bool) -> None:
 
 def write_package(folder: Path, instance: Instance, notation: str | None) -> None:
     """All but the tests. The statement, an input validator and the submissions are for the setter to add."""
-    puzzle = instance.puzzle
+    puzzle, problem = instance.puzzle, instance.problem
     for part in SAMPLE, SECRET, _VALIDATOR, "problem_statement", "input_validators", "submissions/accepted":
         make_folder(folder / part)
-    write_settings(folder, instance.problem, are_optimal=False)
-    write_whole(folder / _VALIDATOR / "puzzle.toml", _as_toml(puzzle).encode())
-    flags = f"--notation {notation} " if notation else ""
-    for script, text in ("build", _BUILD), ("run", _RUN.format(flags=flags)):
+    write_settings(folder, problem, are_optimal=False)
+    settings = {
+        "puzzle": puzzle.replace(board=None).to_dict(),
+        "notation": notation,
+        "has_text": bool(problem.labels),
+        "is_packed": instance.reading.is_packed,
+        "shows_board": isinstance(problem, MoveProblem) and problem.answers_with_board,
+    }
+    write_whole(folder / _VALIDATOR / "puzzle.json", json.dumps(settings, indent=1).encode())
+    write_whole(folder / _VALIDATOR / "validate.py", with_checker(Path(validator.__file__)).encode())
+    for script, text in ("build", _BUILD), ("run", _RUN):
         write_whole(folder / _VALIDATOR / script, text.encode())
         (folder / _VALIDATOR / script).chmod(0o755)

@@ -19,11 +19,12 @@ from gridproof.solving.search import Search, Unfinished
 from gridproof.solving.ties import with_uniqueness
 from gridproof.solving.why_not import find_clash
 from gridproof.verify.certificate import Certificate, Proof
-from gridproof.verify.evidence.census import MOST_CELLS
 from gridproof.verify.ledger import Answer, Ledger, replayed
+from gridproof.verify.question import clash_in_checkers_terms, reading_of
 from gridproof.verify.results import Certified, Evidence, Result
 
 MOST_COUNTED = 100_000
+MOST_CELLS = 256  # of a board in a census, whose tiles are bytes
 MOST_LISTED = 5_000_000  # boards in the table of a census
 _BRIEF_SECONDS = 1.3  # in which to find a good plan, before any plan will do
 
@@ -81,9 +82,11 @@ def of_result(instance: Instance, search: Search, result: Result, demand: Demand
         return _unknown(result)
     if result.status == "impossible" and demand.explain and isinstance(problem, FillProblem):
         clash = find_clash(problem, search.aside("finding the reason"))
-        return Statement(
-            result, claim_of(instance, result, clash={"givens": clash.givens, "rules": clash.rules})
+        claim = claim_of(instance, result)
+        named = clash_in_checkers_terms(
+            problem, reading_of(claim), {"givens": clash.givens, "rules": clash.rules}
         )
+        return Statement(result, replace(claim, clash=named))
     return Statement(result, claim_of(instance, result, unique=result.unique or None))
 
 
@@ -152,6 +155,9 @@ def _census(instance: Instance, search: Search) -> Statement:
     problem, merged = merged_for_census(instance, search)
     if problem.shape.size > MOST_CELLS:
         raise Unsupported(f"a census certificate takes boards of up to {MOST_CELLS} cells")
+    if merged is not problem:  # the table must be over the classes that the checker can see
+        tiles = reading_of(claim_of(instance, Result(status="unknown"))).merged.start
+        merged = replace(problem, start=problem.codes(problem.shape.fold(tiles)))
     try:
         layers, table = search.call("census", _tabulate, merged, search.request)
     except Unfinished as stop:

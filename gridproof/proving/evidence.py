@@ -1,155 +1,162 @@
 """The engines that find a proof that the answer to a question is no, and check it.
 
-The scheduler runs them as it runs those that solve: the arguments first, and then a refutation and an
-exhaustion side by side, with a head start for the likelier.
+The scheduler runs them as it runs those that solve. The arguments go first. Then the checker's search and its
+exhaustion take turns, beside a SAT solver, which has a worker of its own.
 """
 
-import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import pairwise
+from typing import Any
 
-from gridproof.models.cnf import history_steps
-from gridproof.models.cnf.formula import Formula
-from gridproof.models.cnf.recipe import REDUCTIONS, choose_recipe, encode
 from gridproof.models.errors import InputError
-from gridproof.models.findings import Complete, GaveUp
+from gridproof.models.findings import Bound, Complete, GaveUp, Witness
+from gridproof.models.permutations import count_orderings
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
-from gridproof.models.reductions import EVERY, arrangement, classes, cuts, waves
-from gridproof.models.structure.costs import horizon_for
-from gridproof.proving.elaborator import elaborate
+from gridproof.models.reductions import EVERY, arguments, classes, cuts
+from gridproof.proving import jobs
 from gridproof.proving.witnesses import bound_proof, obstacle_proof, search_witness
 from gridproof.solvers.request import Request
 from gridproof.solvers.schedule.engine import TINY, Engine, Need
 from gridproof.solvers.schedule.meter import Meter, Outlook
 from gridproof.solvers.schedule.registry import Registered
 from gridproof.verify.certificate import Proof
-from gridproof.verify.checker import check_proof
-from gridproof.verify.evidence.exhaustion import TooLarge
-from gridproof.verify.evidence.refutation import as_one_problem
-from gridproof.verify.question import Disproved, Question
-from gridproof.verify.replay import Rejected
+from gridproof.verify.checker.basics import Rejected, TooLarge
+from gridproof.verify.checker.claims import check_proof, reductions_of
+from gridproof.verify.machine import FullMachine
+from gridproof.verify.question import Ground, NoEvidence, Question
 from gridproof.verify.results import CHECKABLE, Evidence
 
 PROVER = "prover"
-_SEARCHES = "refutation", "exhaustion"
-_SECONDS_TO_EXHAUST = 2.0
-_LONG_HORIZON = 9  # from so many moves on, a small space is sooner searched than refuted
-_MANY_ANSWERS = 1000  # and likewise with so many fills to set aside
-# CaDiCaL refutes histories about twice as fast if it neither simplifies the formula nor hunts for a model.
-_FOR_HISTORIES = {"inprocessing": 0, "stabilize": 0}
+_MICROSECONDS_A_STEP = 50  # of the effort
+_FEW_BOARDS = 100_000  # so few are sooner visited than searched again and again
+_BRIEF_STEPS = 5_000_000  # a search that takes more first certifies the lower costs, in case time runs out
+_ENDLESS = 10**15
 
-
-class NoEvidence(Exception):
-    """The evidence is not to be had. The message says why."""
-
-
-def _suits_histories(question: Question) -> bool:
-    """Whether most swaps of a plan are spoken for by the cuts, which is when histories@1 is small."""
-    problem = question.problem
-    if not isinstance(problem, MoveProblem) or question.limit is None or not waves.find_waves(problem):
-        return False
-    return question.limit <= 2 * len(cuts.wrong_cuts(problem))
-
-
-def _is_sooner_searched(question: Question) -> bool:
-    if isinstance(question.problem, FillProblem):
-        return len(question.besides) >= _MANY_ANSWERS
-    is_long = horizon_for(question.problem, question.limit or 0) >= _LONG_HORIZON
-    return is_long and not _suits_histories(question)
-
-
-def _argument(question: Question, kind: Evidence, request: Request) -> Proof:
-    problem = question.problem
-    proof = None
-    if question.limit is None and not question.besides:
-        proof = obstacle_proof(problem, kind, request.settings.left_out)
-    elif question.limit is not None and kind == "bound" and isinstance(problem, MoveProblem):
-        bound, proof = bound_proof(problem, EVERY - request.settings.left_out)
-        if bound <= question.limit:
-            raise NoEvidence(f"the bound is {bound}, where {question.limit + 1} is needed")
-    if proof is None:
-        raise NoEvidence(f"no {kind} argument applies")
-    return proof
-
-
-def _exhaustion(question: Question, request: Request) -> Proof:
-    """The checker does the search. It needs only to be told how to keep that small."""
-    problem = question.problem
-    if request.settings.plain:
-        return Proof(evidence="exhaustion")
-    if isinstance(problem, FillProblem):
-        return Proof(evidence="exhaustion", witness=search_witness(problem))
-    may_merge = not question.besides and classes.merged(problem, request.settings.left_out) is not problem
-    return Proof(evidence="exhaustion", reductions=[classes.NAME] if may_merge else [])
-
-
-def _recipes(question: Question, request: Request) -> Iterator[tuple[list[str], dict[str, int]]]:
-    """Each with its settings. A model of histories need not be a plan, so the exact recipe comes after."""
-    recipe = choose_recipe(as_one_problem(question), question.limit, request.settings.left_out)
-    if (
-        waves.NAME in recipe
-        and history_steps.NAME not in request.settings.left_out
-        and _suits_histories(question)
-    ):
-        yield [history_steps.NAME if step == waves.NAME else step for step in recipe], _FOR_HISTORIES
-    yield recipe, {}
-
-
-def as_refutation(formula: Formula, recipe: list[str], drat: bytes) -> Proof:
-    """The proof that holds this formula, which the recipe built, and the solver's DRAT with its hints."""
-    return Proof(
-        evidence="refutation",
-        recipe=recipe,
-        reductions=[step for step in recipe if step in REDUCTIONS],
-        formula="".join(formula.dimacs()).encode(),
-        drat=drat,
-        lrat=elaborate(formula.clauses, len(formula.names) - 1, drat),
-    )
-
-
-def _refutation(question: Question, request: Request) -> Proof:
-    from gridproof.solvers.backends.sat.findings import refute
-
-    problem = as_one_problem(question)
-    is_arrangement = isinstance(problem, MoveProblem) and question.limit is None
-    if is_arrangement and arrangement.NAME in request.settings.left_out:
-        raise NoEvidence("without arrangement@1, a refutation covers only plans up to some length")
-    horizon = (
-        horizon_for(problem, question.limit)
-        if isinstance(problem, MoveProblem) and not is_arrangement
-        else None
-    )
-    for recipe, settings in _recipes(question, request):
-        formula = encode(problem, question.limit, recipe).formula
-        drat = refute(formula, request, horizon, **settings)
-        if drat is not None:
-            return as_refutation(formula, recipe, drat)
-    if is_arrangement:
-        raise NoEvidence("the goal can be laid out, and a refutation covers only plans up to some length")
-    raise Disproved("its formula has a model, which is an answer that it denies")
-
-
-def _proof(question: Question, kind: Evidence, request: Request) -> Proof:
-    if kind == "refutation":
-        return _refutation(question, request)
-    proof = _exhaustion(question, request) if kind == "exhaustion" else _argument(question, kind, request)
-    return replace(proof, witness=json.loads(json.dumps(proof.witness)))  # as the file will give it
+_built: set[str] = set()  # the tables that this process has built, which cost nothing the next time
 
 
 @dataclass(frozen=True)
 class Found:
     """A proof with the facts that its check has found, or the fault that it has found."""
 
-    outcome: tuple[Proof, Sequence[object]] | Rejected
+    outcome: tuple[Proof, dict[str, Any]] | Rejected
 
 
-def _find(kind: Evidence, question: Question, request: Request, meter: Meter) -> Iterator[object]:
-    if kind == "exhaustion" and not _is_sooner_searched(question):
-        meter.next_try(_SECONDS_TO_EXHAUST, 1)  # or it would keep a refutation on the same core waiting
+class _Checks(FullMachine):
+    """It checks the proofs that an engine tries, and pauses when its turn is over."""
+
+    def __init__(self, question: Question, request: Request, meter: Meter) -> None:
+        super().__init__(question.whole, question.claim, cores=request.budget.cores)
+        self.question = question
+        self.request = request
+        self.without = frozenset(request.settings.left_out)
+        self._meter = meter
+
+    def pause(self, microseconds: float) -> None:
+        self._meter.spend(microseconds / _MICROSECONDS_A_STEP)
+
+    def proof(self, evidence: Evidence, witness: Witness, may_merge: bool = False) -> Proof:
+        """With a witness that is in the solvers' terms."""
+        question = self.question
+        witness = question.in_checkers_terms(witness)
+        may_merge = may_merge and question.reading.has_moves and not question.besides
+        merges = (
+            may_merge
+            and classes.NAME not in self.without
+            and question.reading.merged.stock != question.reading.stock
+        )
+        return Proof(evidence=evidence, witness=witness, reductions=reductions_of(witness, merges))
+
+    def ground(self, proof: Proof, limit: int | None = None) -> Ground:
+        """With a `limit`, for an easier question."""
+        asked = self.question.asked if limit is None else self.question.asked._replace(limit=limit)
+        return Ground(self.question, proof, check_proof(asked, proof, self))
+
+
+def _argument(kind: Evidence, checks: _Checks) -> Iterator[Ground]:
+    question = checks.question
+    problem = question.problem
+    proof = None
+    if question.limit is None and not question.besides:
+        proof = obstacle_proof(problem, kind, checks.without)
+    elif question.limit is not None and kind == "bound" and isinstance(problem, MoveProblem):
+        bound, proof = bound_proof(problem, EVERY - checks.without)
+        if bound <= question.limit:
+            raise NoEvidence(f"the bound is {bound}, where {question.limit + 1} is needed")
+    if proof is None:
+        raise NoEvidence(f"no {kind} argument applies")
     try:
-        proof = _proof(question, kind, request)
-        yield Found((proof, check_proof(question, proof).facts))
+        yield checks.ground(checks.proof(kind, proof.witness))
+    except Rejected as fault:  # the solvers see more in some rules than the checker does
+        raise NoEvidence(f"the checker cannot follow the {kind} argument: {fault}") from None
+
+
+def _exhaustion(checks: _Checks) -> Iterator[Ground]:
+    """The checker does the search. It needs only to be told how to keep that small."""
+    problem = checks.question.problem
+    is_plain = checks.request.settings.plain
+    witness = search_witness(problem) if isinstance(problem, FillProblem) and not is_plain else []
+    try:
+        proof = checks.proof("exhaustion", witness, may_merge=True)
+    except NoEvidence:
+        proof = Proof(evidence="exhaustion")
+    yield checks.ground(proof)
+
+
+def _searched(checks: _Checks, stage: jobs.Stage, steps: int, limit: int | None = None) -> Ground | None:
+    """None if it takes more steps. The proof says how many it took, so that no forgery takes more."""
+    proof = checks.proof("search", [*stage.witness, {"kind": "budget", "steps": steps}], may_merge=True)
+    try:
+        ground = checks.ground(proof, limit)
+    except TooLarge:
+        if steps == _ENDLESS:
+            raise
+        return None
+    witness = [*proof.witness[:-1], {"kind": "budget", "steps": ground.facts["steps"]}]
+    return ground._replace(proof=replace(proof, witness=witness))
+
+
+def _search(checks: _Checks) -> Iterator[Ground | Bound]:
+    """A stage has about as long as the next one's tables take to build. So an easy board waits for none."""
+    problem, limit = checks.question.problem, checks.question.limit
+    if not isinstance(problem, MoveProblem) or limit is None:
+        raise NoEvidence("a search shows only that no plan is cheaper")
+    stages = list(jobs.stages(problem, checks.without))
+    for stage, following in pairwise(stages):
+        name = f"{checks.question.claim.puzzle} {following.price}"
+        is_built = name in _built and checks.request.budget.effort is None
+        if ground := _searched(checks, stage, following.price // (30 if is_built else 1)):
+            yield ground
+            return
+        _built.add(name)
+    ground = _searched(checks, stages[-1], _BRIEF_STEPS)
+    if not ground and not checks.question.besides:
+        for cost in range(arguments.lower_bound(problem).cost, limit, _stride(problem, stages[-1])):
+            _searched(checks, stages[-1], _ENDLESS, cost)
+            yield Bound(cost + _stride(problem, stages[-1]))
+    yield ground or _searched(checks, stages[-1], _ENDLESS) or Bound(0)
+
+
+def _stride(problem: MoveProblem, stage: jobs.Stage) -> int:
+    return 2 if {"kind": "length parity"} in stage.witness and not problem.costs else 1
+
+
+def _refutation(is_asked_for: bool, checks: _Checks) -> Iterator[Ground]:
+    from gridproof.proving.refutations import refutation
+
+    question = checks.question
+    may_wait = not is_asked_for and _search_outlook(question, checks.request) is Outlook.GOOD
+    yield checks.ground(refutation(question, checks.request, checks.proof, may_wait))
+
+
+def _find(
+    find: Callable[[_Checks], Iterator[Ground | Bound]], question: Question, request: Request, meter: Meter
+) -> Iterator[object]:
+    try:
+        for found in find(_Checks(question, request, meter)):
+            yield found if isinstance(found, Bound) else Found((found.proof, found.facts))
     except (NoEvidence, TooLarge, InputError) as excuse:
         yield GaveUp(str(excuse))
         return
@@ -158,11 +165,44 @@ def _find(kind: Evidence, question: Question, request: Request, meter: Meter) ->
     yield Complete()
 
 
-def _engine(kind: Evidence) -> Engine:
-    return Engine(solve=partial(_find, kind), outlook=Outlook.FAIR if kind in _SEARCHES else Outlook.SURE)
+def _has_few_boards(question: Question) -> bool:
+    problem = question.problem
+    if not isinstance(problem, MoveProblem) or problem.shape.size > 100:
+        return False
+    return (
+        count_orderings((problem if question.besides else classes.merge_classes(problem)).start)
+        <= _FEW_BOARDS
+    )
 
 
-BOUND, PARITY, REFUTATION, EXHAUSTION = map(_engine, CHECKABLE)
+def _search_outlook(question: Question, request: Request) -> Outlook:
+    problem = question.problem
+    if not isinstance(problem, MoveProblem) or question.limit is None or request.settings.plain:
+        return Outlook.REMOTE
+    return Outlook.GOOD if problem.target or cuts.fixed_sums(problem) else Outlook.REMOTE
+
+
+def _exhaustion_outlook(question: Question, request: Request) -> Outlook:
+    is_outdone = _search_outlook(question, request) is Outlook.GOOD and not _has_few_boards(question)
+    return (
+        Outlook.FAIR
+        if is_outdone and question.reading.keys.get("guard")
+        else Outlook.POOR
+        if is_outdone
+        else Outlook.GOOD
+    )
+
+
+def _refutation_outlook(question: Question, request: Request) -> Outlook:
+    return Outlook.POOR if _search_outlook(question, request) is Outlook.GOOD else Outlook.FAIR
+
+
+BOUND = Engine(solve=partial(_find, partial(_argument, "bound")), outlook=Outlook.SURE)
+PARITY = Engine(solve=partial(_find, partial(_argument, "parity")), outlook=Outlook.SURE)
+SEARCH = Engine(solve=partial(_find, _search), outlook=_search_outlook)
+EXHAUSTION = Engine(solve=partial(_find, _exhaustion), outlook=_exhaustion_outlook)
+REFUTATION = Engine(solve=partial(_find, partial(_refutation, False)), outlook=_refutation_outlook)
+ONLY_REFUTATION = Engine(solve=partial(_find, partial(_refutation, True)))
 
 
 def is_little(problem: Problem) -> bool:
@@ -170,22 +210,31 @@ def is_little(problem: Problem) -> bool:
     return isinstance(problem, MoveProblem) and TINY.holds(problem)
 
 
-def _is_about_little(question: Question) -> bool:
-    return is_little(question.problem)
+def _is_argued_at_once(question: Question) -> bool:
+    problem, limit = question.problem, question.limit
+    if not isinstance(problem, MoveProblem) or not is_little(problem):
+        return False
+    return (
+        arguments.lower_bound(problem).cost > limit
+        if limit is not None
+        else bool(arguments.find_obstacle(problem))
+    )
 
 
-def entries_for(question: Question, evidence: Evidence | None) -> list[Registered]:
-    """The engines for this kind of evidence, or else for all, the likeliest first."""
-    kinds = [evidence] if evidence else list(CHECKABLE)
-    if _is_sooner_searched(question):
-        kinds.sort(key=lambda kind: kind == "refutation")
+def _is_exhausted_at_once(question: Question) -> bool:
+    return is_little(question.problem) and question.limit is not None and not question.besides
+
+
+def entries_for(evidence: Evidence | None) -> list[Registered]:
+    """The engines for this kind of evidence, or else for all."""
+    at_once = {"bound": _is_argued_at_once, "exhaustion": _is_exhausted_at_once}
     return [
         Registered(
             kind,
             PROVER,
-            f"proving.evidence:{kind.upper()}",
-            at_once=Need(_is_about_little, TINY.refusal) if kind == "bound" else None,
-            is_one_shot=kind in _SEARCHES,
+            f"proving.evidence:{'ONLY_' if evidence == 'refutation' else ''}{kind.upper()}",
+            at_once=Need(at_once[kind], TINY.refusal) if kind in at_once else None,
+            is_one_shot=kind == "refutation",
         )
-        for kind in kinds
+        for kind in ([evidence] if evidence else CHECKABLE)
     ]

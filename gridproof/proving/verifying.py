@@ -1,9 +1,4 @@
-"""Run the checker on a certificate's file, and put what it finds as a result.
-
-Whether a certificate is about the puzzle and the board that its reader has in mind.
-
-Two puzzles are the same if they ground to the same problem, however they are worded or described.
-"""
+"""Run the checker on a certificate's file, and put what it finds as a result."""
 
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
@@ -11,33 +6,52 @@ from dataclasses import replace
 from typing import IO
 
 from gridproof.io.instances import Instance
+from gridproof.models.errors import InputError
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
 from gridproof.render import explanation
-from gridproof.verify.archive import unpack
-from gridproof.verify.certificate import FORMAT, Certificate
-from gridproof.verify.checker import Ground, check_proof, establish, problem_of
-from gridproof.verify.evidence.census import Table
-from gridproof.verify.question import Question
-from gridproof.verify.replay import Rejected
+from gridproof.verify.certificate import Certificate, problem_of, unpack
+from gridproof.verify.checker import claims
+from gridproof.verify.checker.archive import FORMAT
+from gridproof.verify.checker.basics import Machine, Rejected, Unreadable
+from gridproof.verify.machine import FullMachine
+from gridproof.verify.question import Ground, NoEvidence, Question
 from gridproof.verify.results import Result, Verification
 
+_Part = Callable[[], AbstractContextManager[object]]
 Objection = Callable[[Certificate, Problem], str | None]
 """Why a certificate is not about what the caller expects, if it is not."""
 
 
-def _argued(problem: Problem) -> Ground | None:
+def _argued(problem: Problem, claim: Certificate) -> Ground | None:
     """The best lower bound that needs no search, checked like any other. None if it says next to nothing."""
     from gridproof.proving.witnesses import bound_proof
 
     if not isinstance(problem, MoveProblem):
         return None
     bound, proof = bound_proof(problem)
-    return check_proof(Question(problem, bound - 1), proof) if proof.witness else None
+    question = Question(problem, claim, bound - 1)
+    try:
+        proof = replace(proof, witness=question.in_checkers_terms(proof.witness))
+        return (
+            Ground(question, proof, claims.check_proof(question.asked, proof, Machine()))
+            if proof.witness
+            else None
+        )
+    except (NoEvidence, Rejected):
+        return None
 
 
-def unproved_explanation(problem: Problem, result: Result, excuse: str | None) -> list[str]:
+def certified_bound(problem: Problem, claim: Certificate) -> int:
+    """No answer costs less, by an argument that the checker follows."""
+    argued = _argued(problem, claim)
+    return (argued.question.limit or 0) + 1 if argued else 0
+
+
+def unproved_explanation(
+    problem: Problem, claim: Certificate, result: Result, excuse: str | None
+) -> list[str]:
     """As much as can be said for a result that has no certificate."""
-    argued = None if result.status == "impossible" else _argued(problem)
+    argued = None if result.status == "impossible" else _argued(problem, claim)
     return explanation.unproved(problem, result, argued, excuse)
 
 
@@ -46,7 +60,7 @@ def described(
 ) -> Verification:
     """What a certificate establishes, given the grounds that its check has found."""
     bound = certificate.cost if certificate.status == "optimal" else certificate.lower_bound
-    tables = [fact for ground in grounds for fact in ground.facts if isinstance(fact, Table)]
+    table = grounds[0].facts if certificate.distances is not None else None
     has_costs = isinstance(problem, MoveProblem) and bool(problem.costs)
     verification = Verification(
         status=certificate.status,
@@ -59,19 +73,33 @@ def described(
         unique=certificate.unique,
         count=certificate.count,
         distances=certificate.distances,
-        unreachable=tables[0].unreachable if tables else None,
-        unit=("cost" if has_costs else "moves") if tables else None,
-        evidence=certificate.proofs[0].evidence if certificate.proofs else None,
+        unreachable=table["unreachable"] if table else None,
+        unit=("cost" if has_costs else "moves") if table else None,
+        evidence=grounds[0].proof.evidence if grounds else None,
+        standalone=certificate.is_standalone,
         reason=explanation.reason(grounds[0]) if certificate.status == "impossible" else None,
         puzzle=certificate.puzzle,
         start=certificate.start,
-        reductions=list(dict.fromkeys(name for proof in certificate.proofs for name in proof.reductions)),
+        reductions=list(dict.fromkeys(name for ground in grounds for name in ground.proof.reductions)),
     )
     if not explain:
         return verification
-    is_about_cost = bound is not None and certificate.proofs[-1].evidence != "bound"
-    argued = _argued(problem) if is_about_cost else None
+    is_about_cost = bound is not None and grounds[-1].proof.evidence != "bound"
+    argued = _argued(problem, certificate) if is_about_cost else None
     return replace(verification, explanation=explanation.proved(problem, verification, grounds, argued))
+
+
+def _grounds(problem: Problem, claim: Certificate, may_compile: bool, trusted_part: _Part) -> list[Ground]:
+    if claim.format < FORMAT:
+        from gridproof.proving import former
+
+        with trusted_part():
+            return former.establish(problem, claim, may_compile)
+    with trusted_part():
+        reading = claims.read_puzzle(claim.puzzle, claim.start)
+        shown = claims.establish(reading, claim, FullMachine(problem, claim, may_compile))
+    questions = [Question.of(problem, claim, asked) for asked, _ in shown]
+    return list(map(Ground, questions, claim.proofs, [facts for _, facts in shown]))
 
 
 def verify_file(
@@ -79,22 +107,20 @@ def verify_file(
     objection: Objection | None = None,
     explain: bool = False,
     may_compile: bool = True,
-    trusted_part: Callable[[], AbstractContextManager[object]] = nullcontext,
+    trusted_part: _Part = nullcontext,
 ) -> Verification:
     """The verdict. All that it rests on runs within `trusted_part`. Raises InputError for a bad file."""
     with trusted_part():
         certificate = unpack(file)
+    with nullcontext() if certificate.is_standalone else trusted_part():
         problem = problem_of(certificate)
     try:
         cause = objection(certificate, problem) if objection else None
         if cause:
             raise Rejected(cause)
-        if certificate.format < FORMAT:
-            from gridproof.proving.former import upgraded
-
-            certificate = upgraded(problem_of(certificate), certificate, may_compile)
-        with trusted_part():
-            grounds = establish(problem, certificate, may_compile)
+        grounds = _grounds(problem, certificate, may_compile, trusted_part)
+    except Unreadable as error:
+        raise InputError(str(error)) from None
     except Rejected as fault:
         return Verification(
             status="unknown",
@@ -128,7 +154,7 @@ def _parts(problem: Problem) -> dict[str, object]:
 
 
 def difference(expected: Instance, certificate: Certificate, problem: Problem) -> str | None:
-    """In what the certificate is about something else, if it is."""
+    """In what the certificate is about something else, if it is. How a puzzle is worded does not matter."""
     if isinstance(expected.problem, FillProblem) != isinstance(problem, FillProblem):
         return "it is about another kind of puzzle"
     if expected.problem.shape != problem.shape or expected.reading.rows != certificate.start:

@@ -1,4 +1,4 @@
-"""Write down, for the checker, what the reductions have found. Obstacles bring their witnesses with them."""
+"""Write down what the reductions have found, in the solvers' terms. Obstacles bring their own witnesses."""
 
 from collections.abc import Container, Iterable, Sequence
 from math import lcm
@@ -13,34 +13,48 @@ from gridproof.models.structure.moves import find_gap
 from gridproof.models.structure.tiles import known_tiles
 from gridproof.solvers.search.elimination import eliminate, search_order
 from gridproof.verify.certificate import Proof
-from gridproof.verify.evidence.bounds import REDUCTIONS
+from gridproof.verify.checker.claims import reductions_of
 from gridproof.verify.results import Evidence
 
 _MOST_ELIMINATED = 100  # cells; a larger fill is past exhaustion in any order
 
 
-def _cut(cut: cuts.Cut, shared: Sequence[SharedSum]) -> Step:
+def cut_step(lines: Sequence[cuts.FixedSum], modulus: int, shared: Sequence[SharedSum]) -> Step:
     """A line's share of the total is known only times the number of shares, so all lines are scaled alike."""
     shares = {
         place: next(each for each in shared if line.item in each.sums)
-        for place, line in enumerate(cut.lines)
+        for place, line in enumerate(lines)
         if line.rule is None
     }
     scale = lcm(*(share.parts for share in shares.values()))
     premises: list[Sequence[object]] = []
-    for place, line in enumerate(cut.lines):
+    for place, line in enumerate(lines):
         if place in shares:
             premises += shares[place].premises(line.item, scale // shares[place].parts)
         else:
             premises.append([scale, "rule", line.rule, line.place])
-    return {"kind": "cut", "premises": premises, "modulus": scale * cut.modulus}
+    return {"kind": "cut", "premises": premises, "modulus": scale * modulus}
 
 
-def _journey(kind: str, axis: str, weights: Sequence[Sequence[int]], gap: int | None = None) -> Witness:
+def journey_step(problem: MoveProblem, axis: str, weights: Sequence[Sequence[int]]) -> Step:
     """`weights` has a table for each cell of the start. Tiles that have the same table share it."""
     places: dict[tuple[int, ...], int] = {}
     tiles = [places.setdefault(tuple(table), len(places)) for table in weights]
-    return [{"kind": kind, "axis": axis, "gap": gap, "tables": list(places), "tiles": tiles}]
+    return {
+        "kind": "distance",
+        "axis": axis,
+        "gap": find_gap(problem),
+        "tables": list(places),
+        "tiles": tiles,
+    }
+
+
+def arc_step(problem: MoveProblem, axis: str, ring: arcs.Ring, arc: int) -> Step:
+    """A tile weighs 1 while it is on the wrong side of the arc."""
+    lines = range(len(ring.holding))
+    by_tile = {tile: [ring.astray(tile, line) >> arc & 1 for line in lines] for tile in problem.tiles}
+    step = journey_step(problem, axis, [by_tile[tile] for tile in problem.start])
+    return {**step, "kind": "arc", "gap": None}
 
 
 def _distances(problem: MoveProblem, found: distance.Distance) -> Witness:
@@ -58,20 +72,10 @@ def _distances(problem: MoveProblem, found: distance.Distance) -> Witness:
             weights = [table if cell == farthest else weightless for cell, table in enumerate(weights)]
             moves = weights[farthest][axis.line[farthest]]
         if moves:
-            options.append((moves, _journey("distance", name, weights, find_gap(problem))))
+            options.append((moves, journey_step(problem, name, weights)))
     if not found.adds:
         options = sorted(options, key=lambda option: option[0])[-1:]
-    return [step for _, steps in options for step in steps]
-
-
-def _worst_arc(problem: MoveProblem, axis: str, ring: arcs.Ring) -> Witness:
-    needs = ring.needs(problem.start)
-    if not any(needs):
-        return []
-    arc = needs.index(max(needs))
-    lines = range(len(ring.holding))
-    by_tile = {tile: [ring.astray(tile, line) >> arc & 1 for line in lines] for tile in problem.tiles}
-    return _journey("arc", axis, [by_tile[tile] for tile in problem.start])
+    return [step for _, step in options]
 
 
 def bound_proof(problem: MoveProblem, using: Container[str] = EVERY) -> tuple[int, Proof]:
@@ -81,16 +85,17 @@ def bound_proof(problem: MoveProblem, using: Container[str] = EVERY) -> tuple[in
     witness: Witness = []
     if cuts.NAME in used or (cuts.NAME in using and not used):  # one wrong cut says why the start is no goal
         shared = list(shared_sums(problem))
-        witness += [_cut(cut, shared) for cut in cuts.wrong_cuts(problem)]
+        witness += [cut_step(cut.lines, cut.modulus, shared) for cut in cuts.wrong_cuts(problem)]
     if distance.NAME in used and (found := distance.find_distance(problem)):
         witness += _distances(problem, found)
     if arcs.NAME in used:
         for axis, ring in zip(("columns", "rows"), arcs.find_rings(problem) or ()):
-            witness += _worst_arc(problem, axis, ring)
+            needs = ring.needs(problem.start)
+            if any(needs):
+                witness.append(arc_step(problem, axis, ring, needs.index(max(needs))))
     if parity.NAME in used:
         witness.append({"kind": "length parity"})
-    reductions = list(dict.fromkeys(REDUCTIONS[step["kind"]] for step in witness))
-    return bound.cost, Proof(evidence="bound", reductions=reductions, witness=witness)
+    return bound.cost, Proof(evidence="bound", reductions=reductions_of(witness, False), witness=witness)
 
 
 def obstacle_proof(problem: Problem, evidence: Evidence, without: Iterable[str] = ()) -> Proof | None:

@@ -2,29 +2,31 @@
 
 from collections.abc import Iterator, Sequence
 
-from gridproof.models.errors import counted
+from gridproof.models.errors import counted, listed
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
 from gridproof.render import arguments
 from gridproof.render.clash import described_clash
-from gridproof.verify.checker import Ground
-from gridproof.verify.evidence.census import Table
-from gridproof.verify.evidence.exhaustion import Searched
-from gridproof.verify.evidence.refutation import Refuted
-from gridproof.verify.question import Question
+from gridproof.verify.question import Ground, Question
 from gridproof.verify.results import Certified, Result
+
+_JOBS = {
+    "cut": "the sums that are still wrong",
+    "distance": "the distances of the tiles",
+    "arc": "the tiles on the wrong side of each arc",
+    "patterns": "tables for a few tiles at a time",
+}
 
 
 def reason(ground: Ground) -> str:
     """Why there is no answer, in a clause."""
     problem = ground.question.problem
-    fact = ground.facts[0]
-    obstacle = arguments.obstacle(problem, fact)
+    obstacle = arguments.obstacle(ground)
     if obstacle:
         return obstacle[0]
     if isinstance(problem, FillProblem):
         return "no way to fill the board meets the rules"
-    if isinstance(fact, Searched):
-        return f"the moves reach only {counted(fact.work, 'board')}, and none is a goal"
+    if ground.proof.evidence == "exhaustion":
+        return f"the moves reach only {counted(ground.facts['boards'], 'board')}, and none is a goal"
     return "no arrangement of these tiles meets the rules"
 
 
@@ -50,31 +52,42 @@ def _sought(question: Question, is_goal_layout: bool) -> str:
     return f"{sought}{ending} besides {known} at hand"
 
 
-def _size(count: int) -> str:
-    return f"{count / 1e6:.1f} MB" if count >= 10**6 else counted(count, "byte")
+def _pruning(ground: Ground) -> str:
+    kinds = dict.fromkeys(_JOBS[step["kind"]] for step in ground.proof.witness if step["kind"] in _JOBS)
+    reordered = "another order of the moves does as well"
+    return (
+        f"{listed(list(kinds))} show that the rest would cost too much, or where {reordered}"
+        if kinds
+        else reordered
+    )
 
 
 def _paragraphs(ground: Ground, is_goal_layout: bool = False) -> list[str]:
     question = ground.question
     problem = question.problem
     sought = _sought(question, is_goal_layout)
-    fact = ground.facts[0]
-    match fact:
-        case Refuted(variables, clauses, steps, size):
+    match ground.proof.evidence, ground.facts:
+        case "refutation", {"variables": variables, "clauses": clauses, "steps": steps}:
             if isinstance(problem, MoveProblem) and question.limit is None:
                 sought = "a layout of these tiles that is a goal"
             return [
                 f"This proof has no short argument against {sought}. Only a refutation rules that out: a "
                 f"formula of {counted(variables, 'variable')} and {counted(clauses, 'clause')} would be "
-                f"satisfiable if there were one, and a proof of {counted(steps, 'step')} ({_size(size)}) "
+                f"satisfiable if there were one, and a proof of {counted(steps, 'step')} "
                 "was checked to refute it."
             ]
-        case Searched(count):
-            work = f"reached {counted(count, 'board')}"
-            if isinstance(problem, FillProblem):
-                work = f"tried {counted(count, 'value')} in the cells"
+        case "search", {"steps": steps}:
+            return [
+                f"The checker searched for {sought}. It left out a move only where {_pruning(ground)}. "
+                f"It took {counted(steps, 'step')}, and found none."
+            ]
+        case "exhaustion", {"boards": boards}:
+            work = f"reached {counted(boards, 'board')}"
             return [f"The checker searched exhaustively for {sought}. It {work}, and found none."]
-        case Table(boards, copies, moves, unreachable):
+        case "exhaustion", {"tries": tries}:
+            work = f"tried {counted(tries, 'value')} in the cells"
+            return [f"The checker searched exhaustively for {sought}. It {work}, and found none."]
+        case "table", {"boards": boards, "copies": copies, "unreachable": unreachable}:
             merged = f", each of which stands for {copies:,} that nothing tells apart" if copies > 1 else ""
             rest = (
                 f" The other {counted(unreachable, 'board')} can reach none of its goals."
@@ -83,12 +96,12 @@ def _paragraphs(ground: Ground, is_goal_layout: bool = False) -> list[str]:
             )
             return [
                 f"A table gives the distance of {counted(boards, 'board')}{merged}. Each was checked "
-                f"against all {counted(moves, 'move')}: those at 0 are goals, no move lowers a distance by "
+                f"against every move: those at 0 are goals, no move lowers a distance by "
                 "more than it costs, and every other board has a move that lowers it by just that.",
                 f"No move leads into the table from outside.{rest}",
             ]
-    obstacle = arguments.obstacle(problem, fact)
-    return [obstacle[1]] if obstacle else arguments.bound(problem, ground.facts)
+    obstacle = arguments.obstacle(ground)
+    return [obstacle[1]] if obstacle else arguments.bound(ground)
 
 
 def _answer(problem: Problem, result: Result) -> Iterator[str]:
@@ -108,8 +121,8 @@ def _clash(problem: Problem, ground: Ground) -> Iterator[str]:
     part = ground.question.problem
     if not isinstance(problem, FillProblem) or not isinstance(part, FillProblem):
         return
-    if part is problem:
-        if not arguments.obstacle(problem, ground.facts[0]):  # which names what it uses
+    if not ground.question.claim.clash:
+        if not arguments.obstacle(ground):  # which names what it uses
             yield "The certificate is about all the givens and rules. For fewer, use prove --explain."
         return
     cells = [cell for cell, given in enumerate(part.givens) if given is not None]

@@ -84,6 +84,29 @@ def verification(result: Verification) -> str:
     return "\n".join(lines)
 
 
+def readme(result: Verification) -> str:
+    """For whoever opens the certificate's file."""
+    alone = """\
+Or, with nothing but Python 3.10 or later, and a checker that you can read:
+
+    python3 -I -S check.pyz FILE
+
+`gridproof checker -o check.pyz` writes that. Do not take it from whoever made this certificate."""
+    full = "Its formula is one of gridproof's models, so the small checker cannot check it alone."
+    return f"""\
+This is a certificate from gridproof. It claims: {text.claim(result, names_metric=False)}.
+
+The puzzle and its starting board are in certificate.json. Nothing checks this README, so go by what the
+check prints, and see that the puzzle and the start are the ones that you have in mind.
+
+To check it, where FILE is this zip file:
+
+    gridproof verify FILE
+
+{alone if result.standalone else full}
+"""
+
+
 def trusted(files: Sequence[Mapping[str, Any]]) -> str:
     """A table of the files whose code ran, and their totals."""
     total = {key: sum(file[key] for file in files) for key in ("lines", "used")}

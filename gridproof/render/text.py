@@ -17,6 +17,7 @@ from gridproof.verify.results import Certified, Crosscheck, Result
 _GROUNDS: dict[str | None, str] = {
     "bound": "A counting argument shows it.",
     "parity": "An invariant that no move changes shows it.",
+    "search": "A second search, with bounds that were checked, confirms it.",
     "refutation": "A checked refutation shows it.",
     "exhaustion": "A second search of the whole space confirms it.",
     "solver": "That rests on the solver's word; the prove command backs it with a certificate.",

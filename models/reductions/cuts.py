@@ -54,7 +54,8 @@ def _counts_once(weight: int, modulus: int) -> bool:
     return (weight - 1) % modulus == 0 if modulus else weight == 1
 
 
-def _fixed_sums(problem: MoveProblem) -> dict[frozenset[int], FixedSum]:
+@fact
+def fixed_sums(problem: MoveProblem) -> dict[frozenset[int], FixedSum]:
     """The sets of cells whose plain sum a rule fixes."""
     fixed: dict[frozenset[int], FixedSum] = {}
     implied = [(None, condition) for condition in totals.implied_conditions(problem)]
@@ -127,7 +128,7 @@ def find_cuts(problem: MoveProblem) -> list[Cut]:
     """Every cut, whether or not its sum is wrong at the start. Empty if the side condition fails."""
     if problem.shape.size > _MOST_CELLS:
         return []
-    fixed = _fixed_sums(problem)
+    fixed = fixed_sums(problem)
     if not fixed:
         return []
     row_cuts = _parallel_cuts(problem, "row", regions.rows(problem.shape), fixed)

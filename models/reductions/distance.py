@@ -111,3 +111,13 @@ def find_distance(problem: MoveProblem) -> Distance | None:
     rows = _axis(problem, [row for row, _ in places], gap)
     cols = _axis(problem, [column for _, column in places], gap)
     return Distance(rows, cols, adds=rows.movers.isdisjoint(cols.movers))
+
+
+def axes_are_apart(problem: MoveProblem) -> bool:
+    """Whether each move carries tiles only between rows, or only between columns."""
+    places = problem.shape.places
+    changes = (
+        {axis for a, b in move.trips for axis in (0, 1) if places[a][axis] != places[b][axis]}
+        for move in problem.moves
+    )
+    return all(len(axes) < 2 for axes in changes)

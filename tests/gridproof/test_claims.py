@@ -11,7 +11,7 @@ import gridproof
 from gridproof.proving import claims
 from gridproof.proving.verifying import unproved_explanation
 from gridproof.runtime import kernels
-from gridproof.verify.evidence import refutation
+from gridproof.verify import machine
 from tests import oracle
 from tests.drawing import fill_puzzle, seeds
 from tests.mixed import mixed_puzzle
@@ -172,20 +172,18 @@ def test_the_trusted_code_is_what_ran(monkeypatch):
         assert result.verified and all(0 < file["used"] <= file["lines"] for file in result.trusted)
         return {file["file"]: file["lines"] for file in result.trusted}
 
-    for name in "bound-cuts", "witness-cuts", "parity-group":
-        argued = files(name)
-        assert not any(
-            file.startswith(("models/reductions", "models/cnf", "proving", "runtime")) for file in argued
-        )
-        assert argued["verify/checker.py"] == len((ROOT / "verify/checker.py").read_text().splitlines())
-    monkeypatch.setattr(refutation, "_MOST_INTERPRETED", 0)
-    assert "runtime/kernels/compiler.py" in files("refutation-histories")
+    for name in "3-cut", "3-group", "3-search-cuts", "3-refutation-swaps", "3-census":
+        alone = files(name, compile=False)
+        others = {file for file in alone if not file.startswith("verify/checker/")}
+        assert others <= {"verify/certificate.py", "verify/machine.py", "runtime/threads.py"}
+        lines = (ROOT / "verify/checker/claims.py").read_text().splitlines()
+        assert alone["verify/checker/claims.py"] == len(lines)
+    assert {"models/cnf/recipe.py", "models/grounding.py"} <= files("3-model").keys()
+    monkeypatch.setattr(machine, "_MOST_INTERPRETED", 0)
+    assert {"runtime/kernels/compiler.py", "verify/checker/tree.py"} <= files("3-search-costs").keys()
     monkeypatch.setattr(kernels.Compiled, "__call__", None)
     for name in "refutation-histories", "refutation-tracks":
-        plain = files(name, compile=False)
-        assert "verify/lrat.py" in plain and not any(
-            file.startswith(("proving", "runtime")) for file in plain
-        )
+        assert "verify/checker/lrat.py" in files(name, compile=False)
 
 
 def test_the_explanation_of_sansu_names_the_boundaries():
@@ -197,7 +195,9 @@ def test_the_explanation_of_sansu_names_the_boundaries():
 
 def test_the_explanation_of_a_refutation_gives_its_size(tmp_path):
     text = "\n".join(
-        gridproof.prove("sansu", HARDEST_SANSU, output=tmp_path / "c.zip", explain=True).explanation
+        gridproof.prove(
+            "sansu", HARDEST_SANSU, output=tmp_path / "c.zip", explain=True, evidence="refutation"
+        ).explanation
     )
     steps = members((tmp_path / "c.zip").read_bytes())["proof.lrat"].count(b"\n")
     assert "at least 4 moves" in text and "a plan of at most 4 moves" in text and f"{steps:,} steps" in text
@@ -218,5 +218,5 @@ def test_an_explanation_says_what_is_not_proved():
 
 def test_uniqueness_that_has_no_proof_is_left_to_the_solvers_word():
     square = gridproof.Result(status="solved", board=[[1]], unique=True)
-    paragraphs = unproved_explanation(ground("magic", [[None]]), square, "time ran out")
+    paragraphs = unproved_explanation(ground("magic", [[None]]), None, square, "time ran out")
     assert paragraphs[-1].startswith("That no other answer is as good rests on the solver's word")

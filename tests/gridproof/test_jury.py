@@ -124,7 +124,7 @@ def test_a_package_has_the_layout_and_a_validator_that_runs(package, tmp_path):
     test = package / "data/secret/03"
     right = test.with_suffix(".ans").read_text()
     longer = right.replace("2", "4", 1) + "R1 R1"
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"  # for a python3 of 3.10 or later
     for output, flags, code in (longer, [], 42), (longer, OPTIMAL, 43), ("what", [], 43):
         words = [
             package / "output_validators/gridproof/run",

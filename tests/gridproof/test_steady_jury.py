@@ -1,5 +1,6 @@
 """No output makes a jury error, no verdict depends on the clock, and a package accepts itself."""
 
+import json
 from pathlib import Path
 from random import Random
 
@@ -90,7 +91,8 @@ def test_a_package_accepts_itself(words, offers_optimum, cli, no_timed_search):
     assert ("-r" in answers[0].read_text()) == ("ask for" in settings) == (words[0] == "sansu")
     for answer in answers:
         for is_required in {False, offers_optimum}:
-            puzzle = "p1/output_validators/gridproof/puzzle.toml"
+            settings = json.loads(Path("p1/output_validators/gridproof/puzzle.json").read_text())
+            puzzle = gridproof.Puzzle(**settings["puzzle"])
             ruling = rule(puzzle, answer.with_suffix(".in"), answer, answer, require_optimal=is_required)
             assert ruling.verdict == "accepted"
 

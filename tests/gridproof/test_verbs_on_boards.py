@@ -16,7 +16,7 @@ from gridproof.models.errors import RuleError
 from gridproof.models.findings import Bound, Fill
 from gridproof.progress import Progress
 from gridproof.render import text
-from gridproof.verify.archive import unpack
+from gridproof.verify.certificate import unpack
 from gridproof.verify.crosscheck import disagreement
 from gridproof.verify.ledger import Ledger
 from tests import oracle

@@ -10,8 +10,7 @@ from gridproof.counting import symmetry
 from gridproof.models.shape import Shape
 from gridproof.runtime import clock
 from gridproof.solving.forbidden import stand_in_warning
-from gridproof.verify.archive import pack
-from gridproof.verify.certificate import Certificate, Proof
+from gridproof.verify.certificate import Certificate, Proof, pack
 from tests.gridproof.test_terminal import STYLE, on_terminal
 from tests.support import EXAMPLES
 

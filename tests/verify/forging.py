@@ -8,16 +8,20 @@ from dataclasses import replace
 from functools import cache
 
 from gridproof.models.cnf.recipe import choose_recipe, encode
-from gridproof.proving.evidence import as_refutation
+from gridproof.models.puzzle import Puzzle
+from gridproof.proving.refutations import as_refutation
 from gridproof.proving.verifying import verify_file
 from gridproof.solvers.backends.sat.findings import refute
-from gridproof.verify.archive import pack, unpack
+from gridproof.verify.certificate import Certificate, pack, unpack
+from gridproof.verify.checker.basics import Machine
+from gridproof.verify.checker.claims import check_proof
+from gridproof.verify.question import Ground, Question
 from tests import oracle
-from tests.support import asked
+from tests.support import asked, ground
 
 WORDS = [
     ["optimal", "solved", "impossible", "unknown"],
-    ["bound", "parity", "refutation", "exhaustion", "table", "solver"],
+    ["bound", "parity", "search", "refutation", "exhaustion", "table", "solver"],
     ["swap", "swap-any", "swap-king", "swap-torus", "shift", "shift-any"],
     ["rows", "columns"],
     ["rule", "given", "total"],
@@ -29,6 +33,17 @@ WORDS = [
 def verdict(certificate):
     """What `verify` says of the certificate's file."""
     return verify_file(io.BytesIO(pack(certificate)))
+
+
+def question_of(keys, board, limit=None, besides=()):
+    claim = Certificate(puzzle=Puzzle(**keys).to_dict(), start=board, status="unknown")
+    return Question(ground(keys, board), claim, limit, frozenset(besides))
+
+
+def checked(question, proof):
+    """The ground that a proof in the solvers' terms gives. Raises Rejected or NoEvidence if it gives none."""
+    proof = replace(proof, witness=question.in_checkers_terms(proof.witness))
+    return Ground(question, proof, check_proof(question.asked, proof, Machine()))
 
 
 def opened(path):

@@ -9,8 +9,10 @@ import dratify
 import pytest
 
 import gridproof
+from gridproof.models.cnf.formula import Formula
 from gridproof.models.cnf.recipe import STEPS
-from gridproof.verify.evidence import bounds, obstacles
+from gridproof.proving import former
+from gridproof.verify.checker.claims import REDUCTIONS
 from gridproof.verify.results import CHECKABLE
 from tests import oracle
 from tests.drawing import fill_puzzle, move_puzzle, seeds
@@ -22,10 +24,26 @@ GOLDEN = sorted((Path(__file__).parent / "golden").glob("*.zip"))
 
 
 @pytest.mark.parametrize("path", GOLDEN, ids=lambda path: path.stem)
-def test_golden_certificates_verify(path):
+def test_golden_certificates_verify(path, monkeypatch):
+    monkeypatch.setattr(former, "proof_of", None)  # today their own evidence still does
     result = gridproof.verify(path)
     assert result.verified, result.reason
     assert (result.status, result.cost) == (opened(path).status, opened(path).cost)
+
+
+@pytest.mark.parametrize(
+    "name", ["refutation-waves", "refutation-fill", "refutation-guards", "claim-count-refuted"]
+)
+def test_an_old_certificate_outlives_a_change_of_the_models(name, monkeypatch):
+    new = Formula.new
+    monkeypatch.setattr(Formula, "new", lambda formula, meaning: new(formula, f"now {meaning}"))
+    renewed = []
+    proof_of = former.proof_of
+    monkeypatch.setattr(former, "proof_of", lambda *asked: renewed.append(name) or proof_of(*asked))
+    path = GOLDEN[0].with_stem(name)
+    result = gridproof.verify(path)
+    assert (result.verified, result.cost, result.count) == (True, opened(path).cost, opened(path).count)
+    assert renewed
 
 
 def test_every_step_and_every_kind_of_evidence_has_a_golden_certificate():
@@ -33,7 +51,7 @@ def test_every_step_and_every_kind_of_evidence_has_a_golden_certificate():
     assert {step for proof in proofs for step in proof.recipe or []} == set(STEPS)
     assert {proof.evidence for proof in proofs} == {*CHECKABLE, "table"}
     kinds = {step["kind"] for proof in proofs for step in proof.witness}
-    assert kinds == {*bounds.REDUCTIONS, *obstacles.KINDS, "order", "equation"}
+    assert kinds == {*REDUCTIONS, "order", "equation", "budget"}
 
 
 def test_verify_needs_no_solver_library():
@@ -49,7 +67,7 @@ def test_verify_needs_no_solver_library():
 def test_an_outside_checker_takes_the_formula_and_proof_as_they_are(tmp_path):
     gridproof.prove("sansu", HARDEST_SANSU, output=tmp_path / "c.zip", evidence="refutation")
     [proof] = opened(tmp_path / "c.zip").proofs
-    assert proof.reductions == ["classes@1", "histories@1"]
+    assert proof.reductions == ["classes@1", "order@1"]
     assert dratify.check_proof(dratify.parse_dimacs(proof.formula.decode()), proof.drat.decode()).ok
 
 
@@ -76,7 +94,12 @@ def test_random_puzzles_are_certified(draw, seed, tmp_path):
         status = "impossible" if not fills else "optimal" if "minimize" in keys else "solved"
         cost = min(fills.values()) if status == "optimal" else None
     refutable = draw is fill_puzzle or cost is not None
-    for evidence in [None, "exhaustion", *["refutation"] * refutable]:
+    for evidence in [
+        None,
+        "exhaustion",
+        *["refutation"] * refutable,
+        *["search"] * (draw is move_puzzle and refutable),
+    ]:
         path = tmp_path / f"{evidence}.zip"
         gridproof.prove(gridproof.Puzzle(**keys), board, output=path, evidence=evidence, plain=seed % 4 == 0)
         result = gridproof.verify(path)

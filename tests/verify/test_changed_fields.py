@@ -10,7 +10,7 @@ import pytest
 import gridproof
 from gridproof.models.errors import InputError
 from gridproof.proving.verifying import verify_file
-from gridproof.verify.evidence import bounds, obstacles
+from gridproof.verify.checker.claims import REDUCTIONS
 from tests.drawing import seeds
 from tests.verify.forging import changes, is_true, members, zipped
 
@@ -40,6 +40,10 @@ CASES = {
     "parity of even moves": ({"moves": THREES, "target": "sorted"}, [[2, 1, 3, 4]], {}),
     "group": ({"moves": SQUARE, "target": "sorted"}, [[2, 1, 3, 4]], {}),
     "a gap's journey": (SLIDING, [[1, 3], [2, 0]], {}),
+    "budget": (ROWS_BY_3, [[1, 4], [2, 5]], {"evidence": "search"}),
+    "a search with costs": ({**SWAPS, "move_cost": "a + b"}, [[3, 1, 2]], {"evidence": "search"}),
+    "a search for other boards": (ROWS_BY_3, [[1, 4], [2, 5]], {"count": True, "evidence": "search"}),
+    "a refuted model": (SLIDING, [[1, 3], [2, 0]], REFUTED),
     "a refuted optimum": (ROWS_BY_3, [[1, 4], [2, 5]], REFUTED),
     "a refuted fill": (PAIRS, [[1, None], [4, None]], REFUTED),
     "a clash": (PAIRS, [[1, None], [4, None]], {"explain": True, **SEARCHED}),
@@ -48,7 +52,7 @@ CASES = {
     "a unique fill": (PAIRS, [[1, None], [2, None]], {"unique": True}),
     "a unique best fill": (PAIRS | {"maximize": "3 * cells[0] + cells[2]"}, BLANK, {"unique": True}),
     "a unique final board": ({"moves": "swap", "rules": ["cells[0] == 3"]}, [[1, 2, 3]], {"unique": True}),
-    "a refuted count": (PAIRS, [[1, None], [None, None]], {"count": True}),
+    "a refuted count": (PAIRS, [[1, None], [None, None]], {"count": True, **REFUTED}),
     "equation": (PAIRS, [[1, None], [None, None]], {"count": True, **SEARCHED}),
     "a count of final boards": (ROWS_BY_3, [[1, 4], [2, 5]], {"count": True, **SEARCHED}),
     "a census": (ROWS_BY_3, [[1, 4], [2, 5]], {"census": True, **SEARCHED}),
@@ -87,7 +91,7 @@ def holds(claim, files):
 def test_no_change_of_a_field_proves_what_is_false(name, files_of):
     claim, files = files_of(name)
     assert holds(claim, files)
-    if name in {*bounds.REDUCTIONS, *obstacles.KINDS, "equation"}:
+    if name in {*REDUCTIONS, "equation", "budget"}:
         assert claim["witness"][-1]["kind"] == name
     outcomes = Counter(holds(changed, files) for changed in changes(claim))
     assert outcomes[False] >= 60

@@ -11,9 +11,9 @@ import gridproof
 from gridproof.models.cnf.formula import Formula
 from gridproof.models.cnf.recipe import encode
 from gridproof.models.errors import InputError
-from gridproof.verify.archive import pack
-from gridproof.verify.certificate import Certificate, Proof
-from gridproof.verify.evidence import obstacles
+from gridproof.proving import former as older
+from gridproof.verify.certificate import Certificate, Proof, pack
+from gridproof.verify.checker import claims
 from tests import oracle
 from tests.drawing import fill_puzzle, move_puzzle, seeds
 from tests.support import HARDEST_SANSU, empty, ground, solve_here
@@ -24,8 +24,10 @@ from tests.verify.forging import members, opened, refutation, refuting, verdict,
 @pytest.fixture(scope="module")
 def sound(tmp_path_factory):
     path = tmp_path_factory.mktemp("sound") / "c.zip"
-    gridproof.prove("sansu", HARDEST_SANSU, output=path, evidence="refutation")
-    certificate = opened(path)
+    gridproof.prove("sansu", HARDEST_SANSU, output=path)
+    problem = ground("sansu", HARDEST_SANSU)
+    recipe = ["classes@1", "histories@1", "rules@1"]
+    certificate = replace(opened(path), proofs=(refuting(encode(problem, 4, recipe).formula, recipe),))
     assert verdict(certificate).verified and verdict(replace(certificate, format=1)).verified
     return certificate
 
@@ -73,29 +75,29 @@ FORGERIES = {
     ),
     "freer moves": (lambda c: replace(c, puzzle=c.puzzle | {"moves": "swap-any"}), "@1 does not apply"),
     "a horizon as impossibility": (lambda c: replace(c, status="impossible", **NOTHING), "cannot show"),
-    "impossible beside an answer": (lambda c: replace(c, status="impossible"), "and holds one"),
+    "impossible beside an answer": (lambda c: replace(c, status="impossible"), "holds an answer"),
     "an unknown step": (lambda c: with_proof(c, recipe=[*c.proofs[0].recipe, "trust@1"]), "unknown"),
     "a hidden reduction": (lambda c: with_proof(c, reductions=[]), "not those of its recipe"),
     "a step left out": (lambda c: with_proof(c, recipe=c.proofs[0].recipe[:-1]), "not one that"),
-    "the solver's word": (lambda c: with_proof(c, evidence="solver"), "no evidence"),
+    "the solver's word": (lambda c: with_proof(c, evidence="solver", reductions=[]), "no evidence"),
     "no evidence": (lambda c: replace(c, proofs=()), "no evidence"),
     "a bound that falls short": (
         lambda c: former(c, evidence="bound", reductions=["cuts@1"]),
         "below the cost",
     ),
-    "parity where there is none": (lambda c: with_proof(c, evidence="parity"), "not that one is optimal"),
+    "parity where there is none": (lambda c: with_proof(c, evidence="parity", reductions=[]), "no evidence"),
     "parity against a board that has an answer": (
-        lambda c: former(replace(c, status="impossible", **NOTHING), evidence="parity"),
-        "no parity argument",
+        lambda c: former(replace(c, status="impossible", **NOTHING), evidence="parity", reductions=[]),
+        "no evidence",
     ),
     "exhaustion past a goal": (
         lambda c: with_proof(padded(c), evidence="exhaustion", reductions=["classes@1"]),
-        "a goal lies 5",
+        "a goal lies at a cost of 5",
     ),
-    "exhaustion with histories": (lambda c: with_proof(c, evidence="exhaustion"), "can use only"),
+    "exhaustion with histories": (lambda c: with_proof(c, evidence="exhaustion"), "not those of its witness"),
     "a lower bound past the plan": (
         lambda c: replace(c, status="solved", lower_bound=6),
-        "holds one of cost 5",
+        "do not go together",
     ),
     "a vast lower bound": (lambda c: replace(c, status="unknown", lower_bound=10**30, **NOTHING), "rebuilt"),
     "uniqueness on the evidence for the optimum": (lambda c: replace(c, unique=True), "no evidence"),
@@ -112,9 +114,12 @@ FORGERIES = {
         lambda c: with_proof(c, formula=formula_of(c).replace(b"play 1 of 'r1c1-r1c2' happens", b"true")),
         "not one that",
     ),
-    "a cut formula": (lambda c: with_proof(c, formula=formula_of(c)[:-1].rpartition(b"\n")[0]), "header"),
-    "no formula": (lambda c: with_proof(c, formula=None), "needs its recipe"),
-    "no proof": (lambda c: with_proof(c, lrat=None), "needs its recipe"),
+    "a cut formula": (
+        lambda c: with_proof(c, formula=formula_of(c)[:-1].rpartition(b"\n")[0]),
+        "not one that",
+    ),
+    "no formula": (lambda c: with_proof(c, formula=None), "needs its formula"),
+    "no proof": (lambda c: with_proof(c, lrat=None), "needs its formula"),
     "an empty proof": (lambda c: with_proof(c, lrat=b""), "step"),
     "a cut proof": (
         lambda c: with_proof(c, lrat=c.proofs[0].lrat[:-1].rpartition(b"\n")[0]),
@@ -122,7 +127,7 @@ FORGERIES = {
     ),
     "a proof with no hints": (lambda c: with_proof(c, lrat=c.proofs[0].lrat.split()[0] + b" 0 0\n"), "hints"),
     "a binary proof": (lambda c: with_proof(c, lrat=b"a\x02\x00a\x00"), "not LRAT"),
-    "no DRAT": (lambda c: former(c, drat=None), "needs its recipe"),
+    "no DRAT": (lambda c: former(c, drat=None), "needs its formula"),
     "an empty DRAT": (lambda c: former(c, drat=b""), "does not end in the empty clause"),
     "a cut DRAT": (lambda c: former(c, drat=c.proofs[0].drat[:-2]), "does not end in the empty clause"),
     "a bare conclusion": (lambda c: former(c, drat=b"0\n"), "does not follow"),
@@ -140,10 +145,8 @@ def test_forgeries_are_rejected(name, sound):
 @pytest.mark.parametrize("evidence", ["bound", "parity"])
 def test_an_obstacle_is_no_proof_of_an_optimum(evidence, sound, monkeypatch):
     """Even if a faulty check passes an obstacle, a dear answer does not become optimal."""
-    monkeypatch.setitem(
-        obstacles.KINDS, "fault", obstacles._Kind(lambda *_: True, object, evidence, "fault@1")
-    )
-    proof = Proof(evidence=evidence, reductions=["fault@1"], witness=[{"kind": "fault"}])
+    monkeypatch.setattr(claims, "check_obstacle", lambda *_: {})
+    proof = Proof(evidence=evidence, witness=[{"kind": "fault"}])
     square = [[8, 1, 6], [3, 5, 7], [4, 9, 2]]
     keys = {"values": "range(1, 10)", "rules": ["distinct(cells)"], "minimize": "cells[0]"}
     dear_fill = Certificate(puzzle=keys, start=empty(3), status="optimal", cost=8, board=square)
@@ -151,7 +154,7 @@ def test_an_obstacle_is_no_proof_of_an_optimum(evidence, sound, monkeypatch):
         assert rejection(replace(claim, proofs=(proof,)))
 
 
-def test_order_and_numbering_are_free(sound):
+def test_order_and_numbering_were_free(sound, monkeypatch):
     recipe = sound.proofs[0].recipe
     formula = encode(ground("sansu", HARDEST_SANSU), 4, recipe).formula
     other, last = Formula(), len(formula.names)
@@ -159,7 +162,8 @@ def test_order_and_numbering_are_free(sound):
     other.clauses = [
         [last - x if x > 0 else -last - x for x in clause[::-1]] for clause in formula.clauses[::-1]
     ]
-    assert verdict(replace(sound, proofs=(refuting(other, recipe),))).verified
+    monkeypatch.setattr(older, "proof_of", None)
+    assert verdict(replace(sound, format=2, proofs=(refuting(other, recipe),))).verified
 
 
 @pytest.mark.parametrize("seed", seeds(60))
@@ -201,16 +205,19 @@ BROKEN = {
     "empty": (lambda c: b"", "not a sound zip"),
     "cut short": (lambda c: pack(c)[:-200], "not a sound zip"),
     "no claim": (lambda c: zipped([("../escape.txt", "")]), "holds no certificate.json"),
-    "not JSON": (lambda c: zipped([("certificate.json", "{")]), "not JSON"),
-    "deep JSON": (lambda c: zipped([("certificate.json", "[" * 10**6)]), "not JSON"),
-    "future": (lambda c: zipped([("certificate.json", '{"format": 3}')]), "upgrade"),
+    "not JSON": (lambda c: zipped([("certificate.json", "{")]), "of JSON"),
+    "deep JSON": (lambda c: zipped([("certificate.json", "[" * 10**6)]), "of JSON"),
+    "future": (lambda c: zipped([("certificate.json", '{"format": 4}')]), "upgrade"),
     "a cost of true": (lambda c: zipped([("certificate.json", claim_of(c, cost=True))]), "'cost'"),
     "a board as text": (lambda c: zipped([("certificate.json", claim_of(c, start="1 2 3"))]), "'start'"),
     "code": (lambda c: pack(replace(c, puzzle=c.puzzle | {"rules": ["__import__('os')"]})), "unknown name"),
     "two claims": (lambda c: zipped([("certificate.json", claim_of(c))] * 2), "twice"),
     "a bomb": (lambda c: zipped([("certificate.json", claim_of(c)), ("proof.lrat", b" " * 2**26)]), "swell"),
     "a huge claim": (lambda c: zipped([("certificate.json", b" " * 2**25)]), "past the limit"),
-    "a crowd": (lambda c: zipped((str(number), "") for number in range(5000)), "far more members"),
+    "a fraction": (
+        lambda c: zipped([("certificate.json", claim_of(c, puzzle={"params": {"x": 0.5}}))]),
+        "0.5",
+    ),
     "bzip2": (lambda c: zipped([("certificate.json", claim_of(c))], zipfile.ZIP_BZIP2), "stored or deflated"),
 }
 

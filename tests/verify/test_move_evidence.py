@@ -118,5 +118,7 @@ def test_exhaustion_proves_that_always_bars_the_way(tmp_path):
 @pytest.mark.parametrize("cost, optimum", [("100", 200), ("100 * max(a, b)", 600)])
 def test_a_dear_but_short_plan_is_not_taken_for_a_long_one(cost, optimum, tmp_path):
     puzzle = gridproof.Puzzle(moves="swap", target="sorted", move_cost=cost)
-    result = gridproof.prove(puzzle, [[3, 1, 2]], output=tmp_path / "c.zip", plain=True)
-    assert (result.status, result.cost, result.evidence) == ("optimal", optimum, "refutation")
+    result = gridproof.prove(
+        puzzle, [[3, 1, 2]], output=tmp_path / "c.zip", plain=True, evidence="refutation"
+    )
+    assert (result.status, result.cost) == ("optimal", optimum)

@@ -2,6 +2,7 @@
 
 from itertools import combinations, product
 from random import Random
+from unittest.mock import patch
 
 import dratify
 import pytest
@@ -9,7 +10,8 @@ import pytest
 from gridproof.models.cnf.formula import Formula
 from gridproof.proving.elaborator import elaborate
 from gridproof.solvers.backends.sat.findings import refute
-from gridproof.verify.lrat import check_lrat
+from gridproof.verify import machine
+from gridproof.verify.checker.lrat import check_lrat
 from gridproof.verify.replay import Rejected
 from tests.drawing import seeds
 from tests.support import asked
@@ -29,8 +31,9 @@ def accepts(clauses, proof, compiled):
 
 def follows(clauses, lrat, compiled):
     try:
-        check_lrat(clauses, 40, lrat.encode(), compiled)
-    except Rejected:
+        with patch.object(machine, "_MOST_INTERPRETED", -1):
+            check_lrat(clauses, 40, lrat.encode(), machine.FullMachine(None, None, compiled))
+    except (Rejected, ValueError):
         return False
     return True
 

@@ -8,18 +8,21 @@ import zipfile
 from collections import Counter
 from pathlib import Path
 from random import Random
+from tempfile import NamedTemporaryFile
 
 import pytest
 
 from gridproof.models.errors import InputError
 from gridproof.proving.verifying import verify_file
-from gridproof.verify.evidence import refutation
+from gridproof.verify import machine
+from gridproof.verify.checker.main import main
 from tests.drawing import seeds
 from tests.support import ROOT
-from tests.verify.forging import members, zipped
+from tests.verify.forging import is_true, members, zipped
 
 GOLDEN = Path(__file__).parent / "golden"
 SOUND = {"refutation-histories": 2, "refutation-parity": 3}  # of formats 2 and 1, with their costs
+NAMES = [*SOUND, "3-refutation-swaps", "3-search-cuts", "3-search-costs", "3-census", "3-group"]
 ODD_WORDS = [
     b"0",
     b"-0",
@@ -60,20 +63,28 @@ def fuzz(count):
     outcomes = Counter()
     for seed in range(count):
         random = Random(seed)
-        refutation._MOST_INTERPRETED = random.choice([0, 10**9])
-        name = random.choice(sorted(SOUND))
+        machine._MOST_INTERPRETED = random.choice([0, 10**12])
+        name = random.choice(NAMES)
         files = members((GOLDEN / f"{name}.zip").read_bytes())
-        target = random.choice(["zip", "certificate.json", "formula.cnf", *[max(files)] * 2])
+        target = random.choice(
+            ["zip", "certificate.json", *sorted(files.keys() - {"README.txt"}), max(files)]
+        )
         if target == "zip":
             data = damaged(zipped(files.items(), zipfile.ZIP_DEFLATED), random)
         else:
             data = zipped((files | {target: damaged(files[target], random)}).items())
+        with NamedTemporaryFile() as file:
+            file.write(data)
+            file.flush()
+            code = main([file.name])
         try:
             result = verify_file(io.BytesIO(data))
         except InputError:
             outcomes["refused"] += 1
             continue
-        assert result.cost == (SOUND[name] if result.verified else None), seed
+        assert not result.verified or target != "certificate.json" or name in SOUND or is_true(result), seed
+        assert name not in SOUND or result.cost == (SOUND[name] if result.verified else None), seed
+        assert code == (2 if name in SOUND else 0 if result.verified else 1), seed
         outcomes[result.verified] += 1
     assert min(outcomes["refused"], outcomes[False]) >= count // 8, outcomes
 

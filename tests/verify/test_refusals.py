@@ -54,7 +54,7 @@ def test_a_census_of_a_fill(proved):
     with pytest.raises(gridproof.InputError, match="of a move puzzle"):
         proved(PAIRS, BLANK, census=True)
     require_rejected(
-        replace(proved(GUARDED, ROW, census=True), puzzle=PAIRS, start=BLANK), "of a move puzzle"
+        replace(proved(GUARDED, ROW, census=True), puzzle=PAIRS, start=BLANK), "a census needs moves"
     )
 
 
@@ -69,14 +69,18 @@ def test_a_census_with_a_further_claim(proved, further):
 def test_a_count_that_is_also_unique(proved):
     with pytest.raises(gridproof.InputError, match="one of the claims"):
         proved(PAIRS, BLANK, count=True, unique=True)
-    require_rejected(replace(proved(PAIRS, [[1, 4], [2, None]], count=True), unique=True), "both")
+    require_rejected(
+        replace(proved(PAIRS, [[1, 4], [2, None]], count=True), unique=True), "cannot have a count"
+    )
 
 
 @pytest.mark.parametrize("objective, bound", [({}, 0), ({"maximize": "-r1c1"}, 1)])
 def test_a_lower_bound_where_nothing_is_minimized(proved, objective, bound):
     with pytest.raises(gridproof.InputError, match="bounds a cost"):
         proved(PAIRS | objective, BLANK, at_least=bound)
-    require_rejected(replace(proved(PAIRS | objective, BLANK), lower_bound=bound), "no cost to minimize")
+    require_rejected(
+        replace(proved(PAIRS | objective, BLANK), lower_bound=bound), "a cost that the puzzle lacks"
+    )
 
 
 def test_a_clash_beside_an_answer(proved):
@@ -88,7 +92,7 @@ def test_classes_for_a_count_of_real_boards(proved):
     keys = {"moves": "swap-any", "rules": ["cells[0] % 2 == 1"]}
     count = proved(keys, [[2, 1, 3]], count=True, evidence="exhaustion")
     assert count.count == 2 and not count.proofs[0].reductions
-    require_rejected(with_proof(count, reductions=["classes@1"]), "only for the cost")
+    require_rejected(with_proof(count, reductions=["classes@1"]), "merges tiles")
 
 
 def test_a_horizon_for_a_claim_of_no_plan(proved):
