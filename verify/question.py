@@ -19,7 +19,8 @@ from gridproof.models.rules import tree
 from gridproof.models.rules.evaluate import evaluator
 from gridproof.verify.certificate import Certificate, Proof
 from gridproof.verify.checker import claims, puzzle
-from gridproof.verify.checker.equations import sides
+from gridproof.verify.checker.basics import Rejected
+from gridproof.verify.checker.equations import sides, summed
 from gridproof.verify.checker.terms import reader, terms_in
 
 _TRIED_BOARDS = 24  # on which two values must agree, to be taken for the same
@@ -133,17 +134,15 @@ class Question:
         random = Random(0)
         return [random.choices(values, k=problem.shape.size) for _ in range(_TRIED_BOARDS)]
 
-    def _mark(self, cells: Iterable[int], value: Callable[[Any], Any], are_codes: bool) -> Hashable:
-        has_tiles = are_codes or not self.problem.labels
-        boards = self._boards if has_tiles else [list(map(self.problem.tile, each)) for each in self._boards]
-        return frozenset(cells), *map(value, boards)
+    def _mark(self, cells: Iterable[int], value: Callable[[Any], Any]) -> Hashable:
+        return frozenset(cells), *map(value, self._boards)
 
     def _mark_of_node(self, node: tree.Node) -> Hashable:
-        return self._mark(tree.cells_of(node), evaluator(node), are_codes=True)
+        return self._mark(tree.cells_of(node), evaluator(node))
 
     def _mark_of_side(self, side: Any) -> Hashable:
         cells = (cell for term in terms_in([side]) for cell in term.cells)
-        return None if isinstance(side, list) else self._mark(cells, reader(side), are_codes=False)
+        return None if isinstance(side, list) else self._mark(cells, reader(side))
 
     @cached_property
     def _sides(self) -> list[list[Hashable]]:
@@ -166,6 +165,8 @@ class Question:
         return tree.Equal((left, right)) if left and right else None
 
     def _premises(self, times: int, kind: str, number: int, place: int = 0) -> list[list[Any]]:
+        if self.problem.labels:
+            raise NoEvidence("the checker adds up no texts")
         if kind != "rule":
             return [[times, kind, number]]
         test = self.problem.conditions[number].test
@@ -180,10 +181,19 @@ class Question:
                 return [premise for premise in both if premise[-1] != len(marks) - 1]
         raise NoEvidence(f"the checker does not read `{self.problem.show(test)}` as an equation")
 
+    def _require_about_cells(self, step: Step) -> None:
+        """The solvers see through more, such as `max([x])`, than the checker does."""
+        try:
+            _ = summed(self.reading, step).by_cell
+        except Rejected as fault:
+            raise NoEvidence(f"the checker cannot follow an equation: {fault}") from None
+
     def _step(self, step: Step) -> Step:
         step = dict(step)
         if "premises" in step:
             step["premises"] = [each for premise in step["premises"] for each in self._premises(*premise)]
+            if step["kind"] != "contradiction":
+                self._require_about_cells(step)
         if "equations" in step:
             step["equations"] = self.in_checkers_terms(step["equations"])
         for key in "tile", "gap":
@@ -191,6 +201,12 @@ class Question:
                 step[key] = self.problem.tile(step[key])
         step.pop("rule", None)  # the checker looks for it
         return step
+
+    def can_follow(self, step: Step) -> bool:
+        try:
+            return bool(self._step(step))
+        except NoEvidence:
+            return False
 
     def in_checkers_terms(self, witness: Witness) -> Witness:
         """A witness that was written for the solvers' reading, as a certificate's file will give it."""

@@ -118,11 +118,14 @@ def verify(paths: Sequence[Path], no_compile: bool, as_json: bool, **options: An
     return max(codes)
 
 
-@click.command(epilog="Example: gridproof checker -o check.pyz && python3 -I -S check.pyz sansu.zip")
+@click.command(epilog="Example: gridproof checker -o check.pyz")
 @click.option("-o", "--output", type=FILE, required=True, metavar="FILE", help="Where to write the checker.")
 @force_option
 def checker(output: Path, force: bool) -> Exit:
-    """Write the checker of certificates as one file of plain source, which needs only Python."""
+    """Write the checker of certificates as one file of plain source, which needs only Python.
+
+    Run it as `python3 -I -S check.pyz CERTIFICATE...`.
+    """
     if output == STANDARD_STREAM:
         raise InputError("the checker is a zip file, so -o needs a file's name")
     api.checker(output, force=force)

@@ -98,11 +98,7 @@ def _exhaustion(checks: _Checks) -> Iterator[Ground]:
     problem = checks.question.problem
     is_plain = checks.request.settings.plain
     witness = search_witness(problem) if isinstance(problem, FillProblem) and not is_plain else []
-    try:
-        proof = checks.proof("exhaustion", witness, may_merge=True)
-    except NoEvidence:
-        proof = Proof(evidence="exhaustion")
-    yield checks.ground(proof)
+    yield checks.ground(checks.proof("exhaustion", list(filter(checks.question.can_follow, witness)), True))
 
 
 def _searched(checks: _Checks, stage: jobs.Stage, steps: int, limit: int | None = None) -> Ground | None:
@@ -123,7 +119,10 @@ def _search(checks: _Checks) -> Iterator[Ground | Bound]:
     problem, limit = checks.question.problem, checks.question.limit
     if not isinstance(problem, MoveProblem) or limit is None:
         raise NoEvidence("a search shows only that no plan is cheaper")
-    stages = list(jobs.stages(problem, checks.without))
+    stages = [
+        stage._replace(witness=list(filter(checks.question.can_follow, stage.witness)))
+        for stage in jobs.stages(problem, checks.without)
+    ]
     for stage, following in pairwise(stages):
         name = f"{checks.question.claim.puzzle} {following.price}"
         is_built = name in _built and checks.request.budget.effort is None

@@ -7,7 +7,8 @@ from os.path import abspath
 from benchmarks.harness import BENCHMARKS, machine
 
 # Importing a group registers its benchmarks, and this is their order in the table.
-_GROUPS = "solving shifting routing cubes filling comparing proving engines ablating experimenting batching"
+_GROUPS = """solving shifting routing cubes filling comparing certifying proving engines ablating
+    experimenting batching"""
 for group in _GROUPS.split():
     import_module(f"benchmarks.{group}")
 

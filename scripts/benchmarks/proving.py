@@ -1,11 +1,9 @@
 """Certificates: their cost, and the speed of the checker."""
 
-import json
 import zipfile
 from argparse import Namespace
 from collections import Counter
 from functools import partial
-from math import inf
 from pathlib import Path
 from statistics import median
 
@@ -15,7 +13,6 @@ from benchmarks.harness import (
     GRIDPROOF,
     SCRATCH,
     Figures,
-    as_text,
     benchmark,
     run,
     shuffled,
@@ -30,7 +27,6 @@ _CERTIFICATE = SCRATCH / "certificate.zip"
 _FORMULA = SCRATCH / "formula.cnf"
 _DRAT = SCRATCH / "proof.drat"
 _LRAT = SCRATCH / "proof.lrat"
-_BOARDS = 10
 _HARDEST_SANSU = 5  # the greatest optimum of a 3×3 board
 
 
@@ -100,28 +96,6 @@ def checker(options: Namespace) -> Figures:
 
 
 @benchmark
-def certified_sansu(options: Namespace) -> Figures:
-    """`prove` and `verify` on random sansu boards whose modulus is their side, as whole processes."""
-    for side in 8, 9, 10:
-        seconds = []
-        kinds = Counter[str]()
-        for seed in range(_BOARDS):
-            board = as_text(shuffled(side, seed, first=1))
-            proving = run(
-                "prove", "sansu", "--set", f"modulus={side}", "-o", _CERTIFICATE, "--json", board=board
-            )
-            if proving.code == 0:
-                verifying = run("verify", _CERTIFICATE)
-                assert verifying.code == 0
-                seconds.append(proving.seconds + verifying.seconds)
-                kinds[json.loads(proving.output)["evidence"]] += 1
-            else:
-                seconds.append(inf)
-        in_time = f"{sum(each <= 60 for each in seconds)} within a minute"
-        yield f"{_BOARDS} of {side}×{side}", f"median {median(seconds):.1f} s, {in_time}; {dict(kinds)}"
-
-
-@benchmark
 def claims(options: Namespace) -> Figures:
     """Censuses and counts, as whole processes, and the code that each verdict rests on."""
     sansu = EXAMPLES / "sansu.txt"
@@ -137,12 +111,11 @@ def claims(options: Namespace) -> Figures:
         verifying = _median_of_three("verify", _CERTIFICATE, accepts="verified:")
         files = gridproof.verify(_CERTIFICATE, compile=False, trusted=True).trusted or []
         lines, used = (sum(file[key] for file in files) for key in ("lines", "used"))
-        own = sum(file["used"] for file in files if file["file"].startswith("verify/"))
         figures = (
             f"prove {proving.seconds:.2f} s, verify {verifying}, {_CERTIFICATE.stat().st_size / 1e3:.0f} kB"
         )
         command = " ".join(word.name if isinstance(word, Path) else str(word) for word in words)
         yield (
             f"`{command}`",
-            f"{figures}; trusts {lines:,} lines in {len(files)} files, {used:,} used, {own:,} in `verify/`",
+            f"{figures}; trusts {lines:,} lines in {len(files)} files, {used:,} used",
         )

@@ -26,11 +26,11 @@ from benchmarks.harness import (
 from gridproof.models.permutations import is_odd
 from gridproof.models.shape import flatten
 
-_SLIDING = ["--moves", "swap", "--guard", "a == 0 or b == 0", "--target", "sorted"]
+SLIDING = ["--moves", "swap", "--guard", "a == 0 or b == 0", "--target", "sorted"]
 _SCRAMBLE = 200  # turns of a pocket cube, or one more, so that both parities are drawn
 
 
-def _sliding_boards(side: int) -> Iterator[Board]:
+def sliding_boards(side: int) -> Iterator[Board]:
     """Those that can be solved. Each slide is a swap, and takes the gap a step from or to its corner."""
     for seed in count():
         board = shuffled(side, seed)
@@ -77,13 +77,13 @@ def korf(options: Namespace) -> Figures:
     """A hundred 15-puzzles in one batch. The first run builds any table that is not cached."""
     lines = listed(options, "korf-100.jsonl")
     work = "Korf's 100 15-puzzles" if lines else "100 random 15-puzzles"
-    lines = lines or [{"board": board} for board in islice(_sliding_boards(4), 100)]
+    lines = lines or [{"board": board} for board in islice(sliding_boards(4), 100)]
     boards = SCRATCH / "sliding.jsonl"
     boards.write_text("".join(json.dumps({"board": line["board"]}) + "\n" for line in lines))
     output = SCRATCH / "slid.jsonl"
     for when in "first run", "again":
         output.unlink(missing_ok=True)
-        done = run("batch", "swapgame", boards, *_SLIDING, "-o", output, "--time-limit", 60)
+        done = run("batch", "swapgame", boards, *SLIDING, "-o", output, "--time-limit", 60)
         results = sorted(map(json.loads, output.read_text().splitlines()), key=itemgetter("index"))
         optima = [result["cost"] if result["status"] == "optimal" else None for result in results]
         require_same(optima, [line.get("optimum") for line in lines])
@@ -94,7 +94,7 @@ def korf(options: Namespace) -> Figures:
 @benchmark
 def sliding(options: Namespace) -> Figures:
     """Short plans for the 24-puzzle."""
-    runs = _solve_each(["swapgame", *_SLIDING, "--time-limit", 10], islice(_sliding_boards(5), 5))
+    runs = _solve_each(["swapgame", *SLIDING, "--time-limit", 10], islice(sliding_boards(5), 5))
     yield f"{len(runs)} random 24-puzzles, 10 s", _summary(runs)
 
 

@@ -212,8 +212,9 @@ def test_leaving_out_an_argument_leaves_a_search(tmp_path):
         gridproof.solve("shiftit", board, backend="direct", without=["parity", "group"]).evidence == "solver"
     )
     assert gridproof.solve("sansu", HARDEST_SANSU, without="direct,cpsat,anytime,local").backend == "sat"
-    gridproof.prove("sansu", HARDEST_SANSU, output=tmp_path / "c.zip", without="histories")
-    assert gridproof.verify(tmp_path / "c.zip").reductions == ["classes@1", "waves@1"]
+    for without, left in ("classes", ["cuts@1"]), ("cuts", ["classes@1"]):
+        gridproof.prove("sansu", HARDEST_SANSU, output=tmp_path / "c.zip", evidence="search", without=without)
+        assert gridproof.verify(tmp_path / "c.zip").reductions == left
 
 
 def test_any_choice_of_what_to_leave_out_keeps_the_optimum():

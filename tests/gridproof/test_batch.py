@@ -239,7 +239,7 @@ def test_certificates(cli):
         True,
         HARDEST_SANSU,
         5,
-        "refutation",
+        "exhaustion",
     )
     assert gridproof.verify(impossible["certificate"]).status == "impossible"
     assert code == 2 and bad["certificate"] is None

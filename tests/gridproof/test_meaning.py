@@ -205,7 +205,7 @@ def test_a_certificate_keeps_the_meaning_that_it_had(keys, rows, tmp_path):
     puzzle = load("swapgame").replace(**keys)
     instance = Instance(puzzle, Reading(rows), ground_puzzle(puzzle, rows))
     result, certificate = certified(instance, start_search({}), Demand())
-    (tmp_path / "c.zip").write_bytes(certificate)
+    (tmp_path / "c.zip").write_bytes(certificate.data)
     for given_puzzle, given_board in product([None, puzzle], [None, rows]):
         with warnings.catch_warnings(record=True, action="always") as caught:
             verified = gridproof.verify(tmp_path / "c.zip", puzzle=given_puzzle, board=given_board)

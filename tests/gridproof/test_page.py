@@ -62,7 +62,7 @@ def page(tmp_path):
 def steps_through_a_plan(page, folder):
     result = page.show(gridproof.prove, "sansu", HARDEST_SANSU, output=folder / "c.zip")
     assert (
-        page.texts("#claim") == ["optimal, 5 moves, by refutation"]
+        page.texts("#claim") == ["optimal, 5 moves, by exhaustion"]
         and "checked refutation" in page.texts("#evidence")[0]
     )
     for step in range(6):

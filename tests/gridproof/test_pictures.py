@@ -42,8 +42,8 @@ def test_results_draw_themselves(tmp_path):
     for result, expected in [
         (gridproof.solve("shiftit", EXAMPLES / "shiftit.txt", notation="codewars"), "1. R1"),
         (gridproof.solve("magic", "1 1 . . . . . . ."), "start"),
-        (proved, "optimal, 5 moves, by refutation"),
-        (gridproof.verify(tmp_path / "c.zip"), "optimal, 5 moves, by refutation"),
+        (proved, "optimal, 5 moves, by exhaustion"),
+        (gridproof.verify(tmp_path / "c.zip"), "optimal, 5 moves, by exhaustion"),
         (gridproof.census("sansu"), "134,784"),
         (gridproof.list("magic", size=3), "8."),
         (gridproof.generate("shiftit"), "9"),

@@ -43,7 +43,10 @@ def searched(question, witness, merges=False, runner=None):
 
 def witnesses(question):
     stages = jobs.stages(question.problem, frozenset())
-    return [question.in_checkers_terms(stage.witness) for stage, _ in zip(stages, range(2))]
+    return [
+        question.in_checkers_terms(list(filter(question.can_follow, stage.witness)))
+        for stage, _ in zip(stages, range(2))
+    ]
 
 
 @pytest.fixture(autouse=True)
