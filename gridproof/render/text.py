@@ -19,7 +19,7 @@ _GROUNDS: dict[str | None, str] = {
     "parity": "An invariant that no move changes shows it.",
     "search": "A second search, with bounds that were checked, confirms it.",
     "refutation": "A checked refutation shows it.",
-    "exhaustion": "A second search of the whole space confirms it.",
+    "exhaustion": "A second search, which left nothing out, confirms it.",
     "solver": "That rests on the solver's word; the prove command backs it with a certificate.",
 }
 

@@ -61,10 +61,8 @@ def page(tmp_path):
 
 def steps_through_a_plan(page, folder):
     result = page.show(gridproof.prove, "sansu", HARDEST_SANSU, output=folder / "c.zip")
-    assert (
-        page.texts("#claim") == ["optimal, 5 moves, by exhaustion"]
-        and "checked refutation" in page.texts("#evidence")[0]
-    )
+    assert page.texts("#claim") == ["optimal, 5 moves, by exhaustion"]
+    assert "A second search" in page.texts("#evidence")[0]
     for step in range(6):
         cells = oracle.replay({"moves": "swap"}, HARDEST_SANSU, result.moves[:step])
         sums = oracle.value_of("[sum(line) for line in lines]", cells, 3)
