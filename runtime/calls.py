@@ -5,16 +5,18 @@ still told its size.
 """
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import asdict, dataclass, field
 from time import monotonic
+from types import MappingProxyType
 from typing import Any
 
 STOPPED = "stopped"
 
 _listener: ContextVar[Callable[["Call"], None] | None] = ContextVar("listener", default=None)
+_labels: ContextVar[Mapping[str, str]] = ContextVar("labels", default=MappingProxyType({}))
 
 
 @dataclass
@@ -25,6 +27,7 @@ class Call:
     engine: str | None = None
     outlook: str | None = None  # at its latest turn
     turns: int | None = None
+    model: str | None = None  # the step that states how a plan goes
     horizon: int | None = None
     variables: int | None = None
     constraints: int | None = None
@@ -47,6 +50,25 @@ class Call:
         self.conflicts = conflicts
         self.seconds = monotonic() - self.began
         self.report()
+
+
+def of_solver(backend: str, horizon: int | None, variables: int, constraints: int) -> Call:
+    """Report that a model's solver begins, with the labels that are in force."""
+    labels = _labels.get()
+    engine, model = labels.get("engine", backend), labels.get("model")
+    return Call(
+        backend, engine, model=model, horizon=horizon, variables=variables, constraints=constraints
+    ).report()
+
+
+@contextmanager
+def labelled(**labels: str) -> Iterator[None]:
+    """Name the `engine` or the `model` of the solver calls that the block makes."""
+    token = _labels.set({**_labels.get(), **labels})
+    try:
+        yield
+    finally:
+        _labels.reset(token)
 
 
 def is_recorded() -> bool:

@@ -29,9 +29,8 @@ class _Liar(registry.Registered):
 def plant(monkeypatch, name, only_in_lists=False):
     """Put the liar of this name in the place of `sat`."""
     liar = _Liar("sat", "sat", name, is_one_shot=True, only_in_lists=only_in_lists)
-    monkeypatch.setattr(
-        registry, "ENGINES", [liar if each.name == "sat" else each for each in registry.ENGINES]
-    )
+    others = [each for each in registry.ENGINES if each.name != "sat-routes"]
+    monkeypatch.setattr(registry, "ENGINES", [liar if each.name == "sat" else each for each in others])
 
 
 def wrong_answer(problem, request, meter):

@@ -38,7 +38,7 @@ def rebuilt(question: Question, proof: Proof) -> Formula:
     # The file bounds the work, so that a small forgery cannot ask for a huge formula.
     most_clauses = min(MAX_CLAUSES, 200_000 + 10 * (proof.formula or b"").count(b"\n"))
     try:
-        formula = encode(as_one_problem(question), question.limit, recipe, most_clauses).formula
+        formula = encode(as_one_problem(question), question.limit, recipe, Formula(most_clauses)).formula
     except InputError as error:
         raise Rejected(f"the formula cannot be rebuilt: {error}") from None
     require(proof.reductions == listed, "the reductions that it lists are not those of its recipe")

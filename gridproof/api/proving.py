@@ -259,7 +259,10 @@ def export(
     min_value: int | None = None,
     **options: Unpack[Keywords],
 ) -> str:
-    """The text of the model, `to` "dimacs" or "cpsat". Running out of time in grounding is a TimeoutError."""
+    """The text of the model, `to` "dimacs", "wcnf", "cpsat" or "minizinc".
+
+    Running out of time in grounding is a TimeoutError.
+    """
     from gridproof.modelling.export import export as build_model
 
     instance, search = begin(puzzle, board, options)

@@ -29,6 +29,7 @@ from gridproof.models.errors import InputError
 from gridproof.render import text
 
 _MODEL_SUFFIXES = ".cnf", ".dimacs", ".pbtxt", ".textproto", ".cpsat"
+_NAMED_BY_SUFFIX = {".wcnf": "wcnf", ".mzn": "minizinc"}
 
 
 @click.command(epilog="Example: gridproof prove sansu examples/sansu.txt -o sansu.zip")
@@ -98,8 +99,8 @@ def crosscheck(puzzle: str, board: Path | None, as_json: bool, **options: Any) -
 @click.option("-o", "--output", type=FILE, metavar="FILE", help="Where to write.  [default: standard output]")
 @click.option(
     "--to",
-    type=click.Choice(["dimacs", "cpsat"]),
-    help="The model.  [default: that of --backend, else dimacs]",
+    type=click.Choice(["dimacs", "wcnf", "cpsat", "minizinc"]),
+    help="The model.  [default: that of -o or --backend, else dimacs]",
 )
 @click.option("--max-cost", type=int, metavar="K", help="Ask for a fill or a plan that costs at most this.")
 @click.option("--min-value", type=int, metavar="K", help="With maximize: ask for a fill worth at least this.")
@@ -108,14 +109,15 @@ def crosscheck(puzzle: str, board: Path | None, as_json: bool, **options: Any) -
 def export(
     puzzle: str, board: Path | None, output: Path | None, force: bool, as_json: bool, **options: Any
 ) -> Exit:
-    """Write the model as DIMACS CNF or as CP-SAT text.
+    """Write the model for a SAT, MaxSAT, CP-SAT or MiniZinc solver.
 
     A move puzzle's horizon is --max-moves, or else its optimum.
     """
     file = None if output == STANDARD_STREAM else output
     if file:
         require_inputs_spared([file], puzzle, board, cast(Keywords, options))
-        require_replaceable(file, _MODEL_SUFFIXES, force)
+        require_replaceable(file, [*_MODEL_SUFFIXES, *_NAMED_BY_SUFFIX], force)
+        options["to"] = options["to"] or _NAMED_BY_SUFFIX.get(file.suffix.lower())
     model = api.export(puzzle, board, **options)
     if file:
         write_whole(file, model.encode())

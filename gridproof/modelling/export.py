@@ -1,6 +1,9 @@
 """The model that a back end would solve, for other solvers to read."""
 
+from gridproof.modelling.minizinc import minizinc
+from gridproof.models.cnf.costs import cost_parts, penalties
 from gridproof.models.cnf.encoding import Encoding
+from gridproof.models.cnf.formula import TRUE
 from gridproof.models.cnf.recipe import choose_recipe, encode, plan_recipe
 from gridproof.models.errors import InputError, counted, suggest
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
@@ -10,8 +13,9 @@ from gridproof.solvers.request import Request
 from gridproof.solvers.schedule.registry import CPSAT
 from gridproof.solving.search import Search, Unfinished
 
-FORMATS = ("dimacs", "cpsat")
+FORMATS = ("dimacs", "wcnf", "cpsat", "minizinc")
 _CPSAT_TEXT = Late("gridproof.solvers.backends.cpsat.findings", "export")
+_MOST_WEIGHT = 2**63 - 1
 _HORIZON_SECONDS = 5  # for finding the optimum, unless a limit is given
 
 
@@ -27,8 +31,10 @@ def export(
     if to not in FORMATS:
         raise InputError(f"unknown model format {to!r}; {suggest(str(to), FORMATS)}")
     limit, max_moves = limits_of(problem, search, max_cost, min_value)
-    if to == "dimacs":
-        return _dimacs(problem, limit, max_moves, search.request)
+    if to == "minizinc":
+        return minizinc(problem, limit, max_moves)
+    if to != "cpsat":
+        return _clauses(problem, limit, max_moves, search.request, is_weighted=to == "wcnf")
     try:
         return str(search.call(CPSAT, _CPSAT_TEXT, problem, limit, max_moves, search.request))
     except Unfinished as stop:
@@ -95,7 +101,18 @@ def encoding_of(
     return recipe, encode(problem, limit, recipe, max_moves=max_moves)
 
 
-def _dimacs(problem: Problem, limit: int | None, max_moves: int | None, request: Request) -> str:
+def _optimum_in_words(problem: Problem, offset: int) -> str:
+    """No weight may be negative, so a cost that may be is shifted."""
+    if problem.maximizes:
+        return f"The greatest value is {max(0, -offset)} less the optimum."
+    return (
+        "The optimum is the least cost." if offset >= 0 else f"The least cost is the optimum less {-offset}."
+    )
+
+
+def _clauses(
+    problem: Problem, limit: int | None, max_moves: int | None, request: Request, is_weighted: bool
+) -> str:
     recipe, encoding = encoding_of(problem, limit, max_moves, request)
     comments = [
         f"Satisfiable exactly if this {problem.shape} puzzle has {_question(problem, limit, max_moves)}.",
@@ -103,4 +120,11 @@ def _dimacs(problem: Problem, limit: int | None, max_moves: int | None, request:
     ]
     if "classes@1" in recipe:
         comments.append("Tiles that nothing tells apart stand as the least of them.")
-    return "".join(encoding.formula.dimacs(comments))
+    if not is_weighted:
+        return "".join(encoding.formula.dimacs(comments))
+    soft, offset = penalties(encoding.formula, cost_parts(encoding))
+    if offset > 0:
+        soft.append((offset, TRUE))
+    if sum(weight for weight, _ in soft) >= _MOST_WEIGHT:
+        raise InputError("the weights of this cost would pass the 63 bits that the WCNF format allows")
+    return "".join(encoding.formula.wcnf(soft, [_optimum_in_words(problem, offset), *comments]))

@@ -1,16 +1,15 @@
 """Have a SAT solver refute a question: the checker's own formula if it can, and else one of the models."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from time import sleep
 
-from gridproof.models.cnf import history_steps
 from gridproof.models.cnf.formula import Formula
-from gridproof.models.cnf.recipe import REDUCTIONS, choose_recipe, encode
+from gridproof.models.cnf.recipe import REDUCTIONS, choose_recipe, encode, with_shortcut
 from gridproof.models.findings import Witness
 from gridproof.models.problem import MoveProblem
-from gridproof.models.reductions import arrangement, cuts, order, totals, waves
+from gridproof.models.reductions import arrangement, order, totals
 from gridproof.models.structure.costs import horizon_for
 from gridproof.proving.elaborator import elaborate
 from gridproof.solvers.backends.sat.findings import refute
@@ -23,29 +22,10 @@ from gridproof.verify.checker.claims import CLASSES
 from gridproof.verify.modelled import as_one_problem
 from gridproof.verify.question import NoEvidence, Question
 
-# CaDiCaL refutes histories about twice as fast if it neither simplifies the formula nor hunts for a model.
-_FOR_HISTORIES = {"inprocessing": 0, "stabilize": 0}
-_OWN_CONFLICTS = 100_000  # the models are far stronger, so the checker's formula gets only so many
+_OWN_CONFLICTS = 60_000  # the models are far stronger, so the checker's formula gets only so many
 _PART_WAITED = (
     1 / 3
-)  # of the time that is left, which a search has to itself, as the checker alone checks that
-
-
-def _suits_histories(question: Question) -> bool:
-    """Whether most swaps of a plan are spoken for by the cuts, which is when histories@1 is small."""
-    problem = question.problem
-    if not isinstance(problem, MoveProblem) or question.limit is None or not waves.find_waves(problem):
-        return False
-    return question.limit <= 2 * len(cuts.wrong_cuts(problem))
-
-
-def _recipes(question: Question, request: Request) -> Iterator[tuple[list[str], dict[str, int]]]:
-    """Each with its settings. A model of histories need not be a plan, so the exact recipe comes after."""
-    without = request.settings.left_out
-    recipe = choose_recipe(as_one_problem(question), question.limit, without)
-    if waves.NAME in recipe and history_steps.NAME not in without and _suits_histories(question):
-        yield [history_steps.NAME if step == waves.NAME else step for step in recipe], _FOR_HISTORIES
-    yield recipe, {}
+)  # of the time that is left, which a search has to itself, as the small checker checks that
 
 
 def as_refutation(formula: Formula, recipe: list[str], drat: bytes) -> Proof:
@@ -61,9 +41,10 @@ def as_refutation(formula: Formula, recipe: list[str], drat: bytes) -> Proof:
 
 
 def _of_a_model(question: Question, request: Request, horizon: int | None) -> Proof | None:
-    for recipe, settings in _recipes(question, request):
-        formula = encode(as_one_problem(question), question.limit, recipe).formula
-        drat = refute(formula, request, horizon, **settings)
+    problem, without = as_one_problem(question), request.settings.left_out
+    for recipe in with_shortcut(problem, choose_recipe(problem, question.limit, without), horizon, without):
+        formula = encode(problem, question.limit, recipe).formula
+        drat = refute(formula, request, horizon, recipe)
         if drat is not None:
             return as_refutation(formula, recipe, drat)
     return None

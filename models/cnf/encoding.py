@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
+from graphlib import TopologicalSorter
 from typing import TypeVar
 
 from gridproof.models.cnf.formula import Formula, Literal
@@ -59,17 +60,21 @@ class Tracks:
 class Encoding:
     """A formula that is satisfiable if the problem has an answer of cost at most `limit` (None: any cost).
 
-    With `max_moves`, that holds only for plans of at most so many moves. So a certificate never has one.
+    With `max_moves` or `most_waves`, that holds only for plans within those. So a certificate has neither.
     """
 
     problem: Problem
     limit: int | None
     formula: Formula
     max_moves: int | None = None
+    most_waves: int | None = None
+    horizon: int | None = None  # the most moves of a plan
     final: RuleEncoder | None = None  # reads rules on the finished board
     played: list[list[Literal]] = field(default_factory=list)  # by step or wave, and by move
     timeline: Timeline | None = None  # only where a step plays one move
     tracks: Tracks | None = None  # in place of the timeline's boards
+    # In place of `played`, by cell: literals in the order of time, each with a move and its earlier plays.
+    histories: dict[int, dict[Literal, tuple[str, int]]] = field(default_factory=dict)
 
     # A step asks these methods for what it builds on. Each refuses the step if that is absent.
 
@@ -116,7 +121,14 @@ class Encoding:
         return (playing for step in self.played for playing in step if playing in true)
 
     def plan(self, true: Container[Literal]) -> tuple[str, ...]:
-        """The names of the moves that a model plays, in order."""
+        """The moves that a model plays, by name. Raises CycleError if its histories fit no order."""
+        if self.histories:
+            order = TopologicalSorter[tuple[str, int]]()
+            for history in self.histories.values():
+                plays = [play for literal, play in history.items() if literal in true]
+                for place, play in enumerate(plays):
+                    order.add(play, *plays[:place])
+            return tuple(name for name, _ in order.static_order())
         moves = self.move_problem().moves
         return tuple(
             move.name for step in self.played for move, playing in zip(moves, step) if playing in true

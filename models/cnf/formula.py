@@ -131,9 +131,21 @@ class Formula:
         stated = set(model)
         return {variable if variable in stated else -variable for variable in range(1, len(self.names))}
 
-    def dimacs(self, comments: Iterable[str] = ()) -> Iterator[str]:
-        """The lines of a DIMACS file. A comment `c var 7 MEANING` names each variable."""
+    def _comments(self, comments: Iterable[str]) -> Iterator[str]:
+        """A comment `c var 7 MEANING` names each variable."""
         yield from (f"c {comment}\n" for comment in comments)
         yield from (f"c var {number} {name}\n" for number, name in enumerate(self.names) if number)
+
+    def dimacs(self, comments: Iterable[str] = ()) -> Iterator[str]:
+        """The lines of a DIMACS file."""
+        yield from self._comments(comments)
         yield f"p cnf {len(self.names) - 1} {len(self.clauses)}\n"
         yield from (f"{' '.join(map(str, clause))} 0\n" for clause in self.clauses)
+
+    def wcnf(self, penalties: Sequence[tuple[int, Literal]], comments: Iterable[str]) -> Iterator[str]:
+        """The lines of a weighted MaxSAT file. Each of these literals costs its weight if it is true."""
+        yield from self._comments(comments)
+        hard = 1 + sum(weight for weight, _ in penalties)
+        yield f"p wcnf {len(self.names) - 1} {len(self.clauses) + len(penalties)} {hard}\n"
+        yield from (f"{hard} {' '.join(map(str, clause))} 0\n" for clause in self.clauses)
+        yield from (f"{weight} {-literal} 0\n" for weight, literal in penalties)

@@ -5,9 +5,8 @@ start, and its other swaps are *spare*. With s to spare, it plays no swap more t
 of a swap exchanges two tiles, and the changes that the plays make to a cut's sum cancel the cut's error. A
 cell's *history* lists the plays on it, each of which takes the tile that the one before has left.
 
-Nothing makes the histories of different cells fit one order. So a model need not be a plan, and this formula
-serves only to be refuted. That is far quicker than with waves, as what a solver learns of a swap is not tied
-to a time.
+Nothing makes the histories of different cells fit one order, so a model need not be a plan. Where they do,
+that order is a plan. This is far quicker than waves, as what a solver learns of a swap is not tied to a time.
 
 Side condition: that of waves@1.
 """
@@ -70,7 +69,7 @@ def histories_1(encoding: Encoding) -> None:
     for play in plays:
         for cell in play.takes:
             plays_on[cell].append(play)
-    cells = [_last_tile(formula, problem, cell, plays_on[cell], spare) for cell in range(problem.shape.size)]
+    cells = [_last_tile(encoding, cell, plays_on[cell], spare) for cell in range(problem.shape.size)]
     encoding.final = RuleEncoder(formula, cells)
 
 
@@ -161,8 +160,11 @@ def _same_if(formula: Formula, condition: Literal, known: Table, table: Table) -
         formula.add(-condition, is_known, -is_tile)
 
 
-def _last_tile(formula: Formula, problem: MoveProblem, cell: int, plays: list[_Play], spare: int) -> Table:
+def _last_tile(encoding: Encoding, cell: int, plays: list[_Play], spare: int) -> Table:
     """The cell's tile at the end of its history. Each swap stands in that once, but for spare plays."""
+    problem = encoding.move_problem()
+    formula = encoding.formula
+    history = encoding.histories[cell] = {}
     name = problem.shape.name(cell)
     formula.about(f"the history of {name}")
     length = min(len(plays), sum(1 for play in plays if not play.earlier) + spare)
@@ -180,6 +182,7 @@ def _last_tile(formula: Formula, problem: MoveProblem, cell: int, plays: list[_P
             if play.earlier:
                 formula.add(-is_next, *places[index - 1][:place])
             places[index].append(is_next)
+            history[is_next] = play.swap.name, play.earlier
         ends = formula.helper()
         formula.exactly_one([ends, *(literals[place] for literals in places)])
         formula.add(-has_ended, ends)

@@ -32,7 +32,7 @@ def horizon_of(encoding: Encoding) -> int:
     """How many steps the plan has. No plan fits a negative horizon, so that makes the formula false."""
     if encoding.max_moves is None:
         encoding.cost_limit("a claim about the cost: a horizon cannot show that no plan exists")
-    horizon = horizon_for(encoding.move_problem(), encoding.limit, encoding.max_moves)
+    horizon = encoding.horizon = horizon_for(encoding.move_problem(), encoding.limit, encoding.max_moves)
     if horizon < 0:
         encoding.formula.add(FALSE)
     return horizon

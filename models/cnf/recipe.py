@@ -5,6 +5,7 @@ So a refutation of any recipe's formula is sound, whichever steps the recipe lea
 """
 
 from collections.abc import Callable, Container, Sequence
+from typing import NamedTuple
 
 from gridproof.models.cnf import (
     arc_steps,
@@ -16,7 +17,7 @@ from gridproof.models.cnf import (
     wave_steps,
 )
 from gridproof.models.cnf.encoding import Encoding, StepRefused
-from gridproof.models.cnf.formula import MAX_CLAUSES, Formula
+from gridproof.models.cnf.formula import Formula
 from gridproof.models.errors import clipped
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
 from gridproof.models.reductions import (
@@ -24,16 +25,21 @@ from gridproof.models.reductions import (
     arrangement,
     classes,
     cuts,
+    detours,
     distance,
     order,
     parity,
+    seams,
     totals,
     waves,
 )
+from gridproof.models.structure.moves import find_gap
 from gridproof.models.structure.terms import has_fixed_costs
 
 Step = Callable[[Encoding], None]
 TRACKS = track_steps.NAME
+_LEAST_WAVES_TO_SORT = 8
+_FEW_WAVES_FOR_CUTS = 3
 
 REDUCTIONS: dict[str, Step] = {
     classes.NAME: plan_steps.classes_1,
@@ -45,6 +51,8 @@ REDUCTIONS: dict[str, Step] = {
     parity.NAME: plan_steps.parity_1,
     arcs.NAME: arc_steps.arcs_1,
     waves.NAME: wave_steps.waves_1,
+    seams.NAME: wave_steps.seams_1,
+    detours.NAME: wave_steps.detours_1,
     history_steps.NAME: history_steps.histories_1,
 }
 STEPS: dict[str, Step] = {
@@ -65,12 +73,13 @@ def encode(
     problem: Problem,
     limit: int | None,
     recipe: Sequence[str],
-    most_clauses: int = MAX_CLAUSES,
+    formula: Formula | None = None,
     *,
     max_moves: int | None = None,
+    most_waves: int | None = None,
 ) -> Encoding:
     """Run the recipe's steps in order. A step that is unknown, repeated or unsound here is refused."""
-    encoding = Encoding(problem, limit, Formula(most_clauses), max_moves)
+    encoding = Encoding(problem, limit, formula or Formula(), max_moves, most_waves)
     for name in recipe:
         if name not in STEPS:
             raise StepRefused(f"the step {clipped(name)!r} is unknown; it may come from a later gridproof")
@@ -109,8 +118,9 @@ def plan_recipe(
         return [*_layers(problem), *costs, *_plan_reductions(problem, without)]
     merged = problem if classes.NAME in without else classes.merge_classes(problem)
     merging = [] if merged is problem else [classes.NAME]
-    if waves.useful_waves(merged, without):
-        return [*merging, waves.NAME, "rules@1"]
+    in_waves = _step_in_waves(merged, without)
+    if in_waves:
+        return [*merging, in_waves, *_goal(merged)]
     needs_boards = TRACKS in without or problem.is_restricted or not has_fixed_costs(problem)
     if not needs_boards and track_steps.has_tracks(merged):
         steps = _plan_reductions(merged, without)
@@ -118,6 +128,64 @@ def plan_recipe(
             steps = [*(step for step in steps if step != distance.NAME), arcs.NAME]
         return [*merging, TRACKS, *costs, *steps]
     return [*merging, *_layers(merged), *costs, *_plan_reductions(merged, without)]
+
+
+def _step_in_waves(problem: MoveProblem, without: Container[str]) -> str | None:
+    """The step that serves best among those that play several swaps at once."""
+    if waves.NAME in without:
+        return None
+    if problem.target:
+        is_useful = waves.find_free_waves(problem) and find_gap(problem) is None  # a gap is in every swap
+        return detours.NAME if is_useful and detours.NAME not in without else None
+    if cuts.NAME in without:
+        return None
+    if waves.find_waves(problem):
+        return waves.NAME
+    return seams.NAME if seams.NAME not in without and waves.find_seamed_waves(problem) else None
+
+
+def with_shortcut(
+    problem: Problem, recipe: list[str], horizon: int | None, without: Container[str]
+) -> list[list[str]]:
+    """The recipes to try in turn. Histories are small where the cuts speak for most swaps of a plan."""
+    if isinstance(problem, FillProblem) or waves.NAME not in recipe or history_steps.NAME in without:
+        return [recipe]
+    if horizon is None or horizon > 2 * len(cuts.wrong_cuts(problem)):
+        return [recipe]
+    return [[history_steps.NAME if step == waves.NAME else step for step in recipe], recipe]
+
+
+class Attempt(NamedTuple):
+    """One way to ask for a plan. With `most_waves` it is quicker, but cannot show that there is none."""
+
+    recipe: Sequence[str]
+    limit: int | None
+    max_moves: int | None
+    most_waves: int | None = None
+
+    @property
+    def name(self) -> str:
+        """That of the step which says how a plan goes."""
+        step = next(step for step in self.recipe if step != classes.NAME)
+        return step if self.most_waves is None else f"{step}/{self.most_waves}"
+
+    def encode(self, problem: Problem, formula: Formula | None = None) -> Encoding:
+        return encode(
+            problem, self.limit, self.recipe, formula, max_moves=self.max_moves, most_waves=self.most_waves
+        )
+
+
+def attempts(problem: MoveProblem, limit: int | None, horizon: int, without: Container[str]) -> list[Attempt]:
+    """To be made in turn. A plan in few waves is far sooner found, and some shortest plan is mostly one."""
+    recipe = plan_recipe(problem, limit, without)
+    exact = [Attempt(each, limit, horizon) for each in with_shortcut(problem, recipe, horizon, without)]
+    if detours.NAME in recipe:
+        few = horizon // 2 if horizon >= 2 * _LEAST_WAVES_TO_SORT else horizon
+    elif waves.NAME in recipe or seams.NAME in recipe:
+        few = _FEW_WAVES_FOR_CUTS
+    else:
+        return exact
+    return [Attempt(recipe, limit, horizon, few), *exact] if 2 * few <= horizon else exact
 
 
 def every_plan_recipe(problem: MoveProblem, limit: int, without: Container[str]) -> list[str]:
@@ -141,11 +209,12 @@ def _layers(problem: MoveProblem) -> list[str]:
         recipe.append(term_steps.GUARDS)
     if problem.always:
         recipe.append(term_steps.ALWAYS)
-    if problem.conditions:
-        recipe.append("rules@1")
-    if problem.target:
-        recipe.append("target@1")
-    return recipe
+    return [*recipe, *_goal(problem)]
+
+
+def _goal(problem: MoveProblem) -> list[str]:
+    stated = {"rules@1": problem.conditions, "target@1": problem.target}
+    return [step for step, is_needed in stated.items() if is_needed]
 
 
 def _plan_reductions(problem: MoveProblem, without: Container[str]) -> list[str]:

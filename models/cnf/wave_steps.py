@@ -4,53 +4,111 @@ There is a layer of cells for each wave, a variable for each swap in it, and one
 """
 
 from collections import defaultdict
+from collections.abc import Iterator
 from itertools import product
 
 from gridproof.models.cnf.encoding import Encoding, need
-from gridproof.models.cnf.formula import FALSE, Formula, Literal
+from gridproof.models.cnf.formula import FALSE, TRUE, Formula, Literal
 from gridproof.models.cnf.numbers import Table, constant
 from gridproof.models.cnf.plan_steps import horizon_of, next_board, require_guard
 from gridproof.models.cnf.rules import RuleEncoder
 from gridproof.models.problem import MoveProblem
 from gridproof.models.reductions.cuts import Cut
-from gridproof.models.reductions.waves import Waves, find_waves
+from gridproof.models.reductions.detours import distances_home
+from gridproof.models.reductions.waves import Waves, find_free_waves, find_seamed_waves, find_waves
 
 
 def waves_1(encoding: Encoding) -> None:
-    """Each wave leads from one board to the next, and every cut is right after the last.
+    """Each wave leads from one board to the next, and every cut is right after the last."""
+    waves = find_waves(encoding.move_problem())
+    _follow_cuts(encoding, need(waves, "swaps, and line sums that the rules fix modulo a small number"))
 
-    A plan has one swap for each cut that is wrong at the start, and extra swaps. The horizon limits those.
-    """
+
+def seams_1(encoding: Encoding) -> None:
+    """The same, with an offset for each seam."""
+    waves = find_seamed_waves(encoding.move_problem())
+    _follow_cuts(encoding, need(waves, "what waves@1 needs, and swaps that wrap round"))
+
+
+def detours_1(encoding: Encoding) -> None:
+    """Each wave leads from one board to the next, and the swaps waste no more than the horizon leaves."""
+    problem = encoding.move_problem()
+    formula = encoding.formula
+    waves = need(find_free_waves(problem), "swaps, and a target")
+    horizon = horizon_of(encoding)
+    home = distances_home(problem)
+    to_waste = 2 * horizon - sum(home[tile][cell] for cell, tile in enumerate(problem.start))
+    wasted = defaultdict(list)  # by tile
+    for board, played in _play_waves(encoding, waves, encoding.most_waves or horizon):
+        wastes: dict[tuple[int, int, int], Literal] = {}  # by tile, cell if it has copies, and unit of waste
+        for move, playing in zip(problem.moves, played):
+            for here, there in move.trips:
+                for tile, is_here in board[here].items():
+                    place = here if problem.start.count(tile) > 1 else -1
+                    for unit in range(1 + home[tile][there] - home[tile][here]):
+                        if (tile, place, unit) not in wastes:
+                            wastes[tile, place, unit] = formula.helper()
+                            wasted[tile].append(wastes[tile, place, unit])
+                        formula.add(-playing, -is_here, wastes[tile, place, unit])
+    formula.about("the waste")
+    formula.at_most(to_waste, [unit for units in wasted.values() for unit in units])
+
+
+def _play_waves(encoding: Encoding, waves: Waves, count: int) -> Iterator[tuple[list[Table], list[Literal]]]:
+    """The board before each wave, and whether it plays each swap. The finished board comes of the last."""
     encoding.before_cells()
     problem = encoding.move_problem()
     formula = encoding.formula
-    horizon = horizon_of(encoding)
-    waves = need(find_waves(problem), "swaps, and line sums that the rules fix modulo a small number")
     board = [constant(tile) for tile in problem.start]
-    errors = [constant(cut.error(problem.start)) for cut in waves.cuts]
-    extra_swaps: list[Literal] = []
-    for wave in range(1, horizon + 1):
+    for wave in range(1, count + 1):
         formula.expect(len(problem.moves) * len(problem.tiles) ** 2)
         formula.about(f"wave {wave}")
         played = _add_wave(formula, problem, waves, board, wave)
         if encoding.played:
             _require_enablers(formula, waves, encoding.played[-1], played)
-        extra_swaps += [played[swap] for swap in waves.free]
+        yield board, played
+        board = next_board(formula, problem, board, played, wave)
+        encoding.played.append(played)
+    encoding.final = RuleEncoder(formula, board)
+
+
+def _first_errors(formula: Formula, problem: MoveProblem, waves: Waves) -> list[Table]:
+    """The error of each cut at the start, with the offsets of the seams."""
+    errors = {cut: constant(cut.error(problem.start)) for cut in waves.cuts}
+    for seam in waves.seams:
+        modulus = seam.cut.modulus
+        offsets = {
+            offset: formula.new(f"{seam.cut.name} has the offset {offset}") for offset in range(modulus)
+        }
+        formula.exactly_one(list(offsets.values()))
+        errors[seam.cut] = {-offset % modulus: is_chosen for offset, is_chosen in offsets.items()}
+        for cut in seam.parallel:
+            error = cut.error(problem.start)
+            errors[cut] = {(error + offset) % modulus: is_chosen for offset, is_chosen in offsets.items()}
+    return list(errors.values())
+
+
+def _follow_cuts(encoding: Encoding, waves: Waves) -> None:
+    """A plan has a swap for each cut that is wrong at the start, and extra ones. The horizon limits both."""
+    problem = encoding.move_problem()
+    formula = encoding.formula
+    horizon = horizon_of(encoding)
+    errors = _first_errors(formula, problem, waves)
+    wrong_at_start = [-_is_right(error) for error in errors]
+    counted = [is_wrong for is_wrong in wrong_at_start if is_wrong not in (TRUE, FALSE)]
+    for wave, (board, played) in enumerate(_play_waves(encoding, waves, encoding.most_waves or horizon), 1):
+        counted += [played[swap] for swap in waves.free]
         next_errors = []
         for cut, error in zip(waves.cuts, errors):
             change = _change_of_sum(formula, problem, cut, board, played)
             next_error = _next_error(formula, cut, error, change, wave)
-            extra_swaps += _extra_crossings(formula, cut, played, error, next_error)
+            counted += _extra_crossings(formula, cut, played, error, next_error)
             next_errors.append(next_error)
         errors = next_errors
-        board = next_board(formula, problem, board, played, wave)
-        encoding.played.append(played)
     for error in errors:
         formula.add(_is_right(error))
-    wrong_at_start = sum(1 for cut in waves.cuts if cut.error(problem.start))
     formula.about("the swaps to spare")
-    formula.at_most(horizon - wrong_at_start, extra_swaps)
-    encoding.final = RuleEncoder(formula, board)
+    formula.at_most(horizon - wrong_at_start.count(TRUE), counted)
 
 
 def _is_right(error: Table) -> Literal:

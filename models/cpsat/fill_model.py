@@ -128,8 +128,11 @@ class FillModel:
         else:
             self._add_with_structure()
         if problem.cost is not None:
-            # As a sum and not one variable, so that the search by cores can take it apart.
-            self.model.minimize(self.rules.linear(self._with_givens(problem.cost)))
+            self.model.minimize(self.cost())
+
+    def cost(self) -> cp_model.LinearExpr:
+        """As a sum and not one variable, so that the search by cores can take it apart."""
+        return self.rules.linear(self._with_givens(self._problem.cost or tree.Const(0)))
 
     def _with_givens(self, node: tree.Node) -> tree.Node:
         return self._problem.with_givens(node) if self._has_givens else node
@@ -209,5 +212,6 @@ class FillModel:
     def finding(self, solution: Solution) -> Fill:
         return Fill(self.board(solution))
 
-    def final_cells(self) -> list[cp_model.IntVar]:
-        return self._cells
+    def boards(self) -> list[list[cp_model.IntVar]]:
+        """There is one, as a fill has no steps."""
+        return [self._cells]

@@ -1,163 +1,220 @@
-"""The time-expanded model: is there a plan of at most `horizon` moves that costs at most `limit`?
+"""The planning model for CP-SAT: is there a plan of at most so many moves, and within a cost?
 
-A step plays one move or idles, and idle steps come last, so every shorter plan fits too. The reductions
-`order`, `cuts` and `arcs` add constraints that some cheapest plan meets. Each has its argument in
-`gridproof.models.reductions`.
+How moves lead from board to board is a matter of Boolean variables, which the steps of a recipe state for
+both solvers. Whatever does arithmetic on the tiles is stated here, in CP-SAT's integers: the rules, the
+guards, `always` and the costs.
 """
 
-from collections.abc import Container
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 from itertools import pairwise
 
 from ortools.sat.python.cp_model import IntVar, LinearExpr
+from ortools.sat.python.cp_model_helper import Literal as Boolean
 
-from gridproof.models import regions
-from gridproof.models.cpsat.layers import Layers
+from gridproof.models.cnf.formula import FALSE, Formula, Literal
+from gridproof.models.cnf.numbers import Number
+from gridproof.models.cnf.recipe import Attempt
+from gridproof.models.cnf.term_steps import ALWAYS, COSTS, GUARDS
+from gridproof.models.cpsat.rules import MOST_MAGNITUDE, RuleModel, Solution
+from gridproof.models.findings import Plan
 from gridproof.models.problem import MoveProblem
-from gridproof.models.reductions import arcs, cuts, order
+from gridproof.models.reductions import distance, ends, order, totals
+from gridproof.models.reductions.detours import distances_home
 from gridproof.models.structure.costs import least_cost
 from gridproof.models.structure.terms import costs_on_board, guards_on_board, has_fixed_costs
 
-_TILES_PER_SHIFT = 2  # across the ends of an arc: one goes in, and one comes out
+_IN_INTEGERS = "rules@1", totals.NAME, GUARDS, ALWAYS, COSTS
 
 
-class PlanModel(Layers):
-    """Layers with at most one move a step. With `every_plan`, no reduction drops a cheapest plan.
+class _CountingFormula(Formula):
+    """It keeps its limits on counts whole, as CP-SAT has constraints for them."""
 
-    `limit` is for moves that have costs. Where they have none, the horizon is the limit.
-    """
+    def __init__(self) -> None:
+        super().__init__()
+        self.counts: list[tuple[int, Sequence[Literal]]] = []
 
-    def __init__(
-        self,
-        problem: MoveProblem,
-        horizon: int,
-        without: Container[str],
-        limit: int | None = None,
-        every_plan: bool = False,
-    ) -> None:
-        super().__init__(problem, horizon, without)
-        self._limit = limit if problem.costs else None
-        self._idle: list[IntVar] = []
-        self._surplus: IntVar | int = 0  # what the moves so far cost beyond the least cost of each
-        for step in range(1, horizon + 1):
-            self._add_step(step)
-        self._limit_cost()
-        self.require_goal()
-        if order.NAME not in without and not every_plan:
-            self._order_moves()
-        if cuts.NAME not in without:
-            self._cross_cuts()
-        if arcs.NAME not in without:
-            self._cross_arcs()
+    def at_most(self, limit: int, literals: Sequence[Literal]) -> None:
+        self.counts.append((limit, literals))
 
-    def _add_step(self, step: int) -> None:
-        model = self.model
-        played = [model.new_bool_var(f"step {step} plays {move.name}") for move in self.problem.moves]
-        idle = model.new_bool_var(f"step {step} idles")
-        model.add_exactly_one([*played, idle])
-        if self._idle:
-            model.add_implication(self._idle[-1], idle)
-        self._idle.append(idle)
-        self._require_guards(played)
-        self._add_surplus(played, idle)
-        self.add_layer(played)
-        self._require_always(idle)
+    def at_most_one(self, literals: Iterable[Literal]) -> None:
+        self.at_most(1, [literal for literal in literals if literal != FALSE])
 
-    def _require_guards(self, played: list[IntVar]) -> None:
-        """A move is played only if its guard holds. The layers see to a guard on pairs."""
-        if self.problem.is_guarded_by_pairs or not self.read_last_board():
-            return
-        for guard, playing in zip(guards_on_board(self.problem), played):
-            self.model.add_bool_or([self.rules.literal(guard)]).only_enforce_if(playing)
 
-    def _require_always(self, idle: IntVar) -> None:
+class PlanModel:
+    """The model that a recipe describes."""
+
+    def __init__(self, problem: MoveProblem, attempt: Attempt) -> None:
+        recipe, limit = attempt.recipe, attempt.limit
+        self._formula = _CountingFormula()
+        in_booleans = attempt._replace(recipe=[step for step in recipe if step not in _IN_INTEGERS])
+        self.encoding = in_booleans.encode(problem, self._formula)
+        self.problem = self.encoding.move_problem()
+        self.rules = RuleModel()
+        self.model = self.rules.model
+        self._board_read: Sequence[Number] | None = None
+        self._cells: dict[int, list[IntVar]] = {}  # by the identity of a board
+        self._booleans: dict[Literal, Boolean] = {}
+        self._load()
+        self.played = [list(map(self.boolean, step)) for step in self.encoding.played]
+        if GUARDS in recipe:
+            self._require_guards()
+        if ALWAYS in recipe:
+            self._require_always()
+        if COSTS in recipe and limit is not None:
+            self._limit_cost(limit)
+            if distance.NAME in recipe and self.problem.moves:
+                self._leave_enough_to_travel(limit)
+        goal = list(self.problem.conditions) if "rules@1" in recipe else []
+        goal += totals.implied_conditions(self.problem) if totals.NAME in recipe else []
+        for condition in goal:
+            self._reader(self.encoding.finished().cells).require(condition.test)
+
+    def _load(self) -> None:
+        """Take in what the formula has gained, straight into the protocol buffer, as that is quickest."""
+        formula = self._formula
+        for variable in range(len(self._booleans) // 2 + 1, len(formula.names)):
+            boolean = self._booleans[variable] = self.model.new_bool_var(formula.names[variable])
+            self._booleans[-variable] = ~boolean
+        references = {literal: boolean.index for literal, boolean in self._booleans.items()}
+        constraints = self.model.proto.constraints
+        for clause in formula.clauses:
+            constraints.add().bool_or.literals.extend([references[literal] for literal in clause])
+        for limit, literals in formula.counts:
+            if limit == 1:
+                constraints.add().at_most_one.literals.extend([references[literal] for literal in literals])
+            else:
+                self.model.add(LinearExpr.sum(list(map(self.boolean, literals))) <= limit)
+        formula.clauses.clear()
+        formula.counts.clear()
+
+    def boolean(self, literal: Literal) -> Boolean:
+        """What stands for a literal of the recipe, or for a gate that was added since."""
+        if literal not in self._booleans:
+            self._load()
+        return self._booleans[literal]
+
+    def cells(self, board: Sequence[Number]) -> list[IntVar]:
+        """An integer variable for each cell of one of the recipe's boards."""
+        if id(board) not in self._cells:
+            self._cells[id(board)] = [self._new_cell(cell, holds) for cell, holds in enumerate(board)]
+        return self._cells[id(board)]
+
+    def boards(self) -> list[list[IntVar]]:
+        """The start, and the board after each step."""
+        _, timeline = self.encoding.planned()
+        return list(map(self.cells, timeline.boards))
+
+    def _new_cell(self, cell: int, holds: Number) -> IntVar:
+        assert isinstance(holds, dict)
+        tile = self.rules.new_cell(tuple(sorted(holds)), self.problem.shape.name(cell))
+        self.model.add(tile == LinearExpr.weighted_sum(list(map(self.boolean, holds.values())), list(holds)))
+        return tile
+
+    def _reader(self, board: Sequence[Number]) -> RuleModel:
+        """`rules`, with its trees read on this board."""
+        if board is not self._board_read:
+            self._board_read = board
+            self.rules.read_cells(self.cells(board))
+        return self.rules
+
+    def _require_guards(self) -> None:
+        """A move is played only if its guard holds on the board before."""
+        _, timeline = self.encoding.planned()
+        for board, played in zip(timeline.boards, self.played):
+            for guard, playing in zip(guards_on_board(self.problem), played):
+                self.model.add_implication(playing, self._reader(board).literal(guard))
+
+    def _require_always(self) -> None:
         """An idle step is exempt, since its board may still be the start."""
-        if not self.problem.always or not self.read_last_board():
-            return
-        for condition in self.problem.always:
-            self.model.add_bool_or([self.rules.literal(condition.test)]).only_enforce_if(~idle)
+        _, timeline = self.encoding.planned()
+        for board, idle in zip(timeline.boards[1:], timeline.idle):
+            for condition in self.problem.always:
+                self.model.add_bool_or([self.boolean(idle), self._reader(board).literal(condition.test)])
 
-    def _add_surplus(self, played: list[IntVar], idle: IntVar) -> None:
-        """Keep a running total, so that what is learnt of a board holds however it was reached."""
-        if self._limit is None:
-            return
-        if not has_fixed_costs(self.problem) and not self.read_last_board():
-            return
-        model = self.model
+    @cached_property
+    def _surpluses(self) -> list[IntVar | int]:
+        """After 0 steps, 1 step and so on: what the moves have cost beyond the least cost of each.
+
+        It is a running total, so that what is learnt of a board holds however it was reached.
+        """
+        totals: list[IntVar | int] = [0]
+        most = 0
+        for step in range(len(self.played) if self.problem.costs else 0):
+            added, most_added = self._surplus_of(step)
+            most += most_added
+            total = self.rules.new_integer((0, most), f"the surplus up to step {step + 1}")
+            self.model.add(total == totals[-1] + added)
+            totals.append(total)
+        return totals
+
+    def _surplus_of(self, step: int) -> tuple[IntVar, int]:
+        """With the most that it can be. The step counts from 0."""
+        _, timeline = self.encoding.planned()
+        rules = self.rules if has_fixed_costs(self.problem) else self._reader(timeline.boards[step])
+        costs = costs_on_board(self.problem)
         least = least_cost(self.problem)
-        step = len(self._idle)
-        added = self.rules.new_integer((0, self._limit), f"the surplus of step {step}")
-        model.add(added == 0).only_enforce_if(idle)
-        for cost, playing in zip(costs_on_board(self.problem), played):
-            model.add(added + least == self.rules.linear(cost)).only_enforce_if(playing)
-        total = self.rules.new_integer((0, self._limit), f"the surplus up to step {step}")
-        model.add(total == self._surplus + added)
-        self._surplus = total
+        most = max([least, *(rules.bounds(cost)[1] for cost in costs)]) - least
+        added = rules.new_integer((0, most), f"the surplus of step {step + 1}")
+        self.model.add(added == 0).only_enforce_if(self.boolean(timeline.idle[step]))
+        for cost, playing in zip(costs, self.played[step]):
+            self.model.add(added + least == rules.linear(cost)).only_enforce_if(playing)
+        return added, most
 
-    def _limit_cost(self) -> None:
+    def _limit_cost(self, limit: int) -> None:
         """A plan of n moves costs n times the least cost, and its surplus."""
-        if self._limit is None:
-            return
-        least = least_cost(self.problem)
-        for step, idle in enumerate(self._idle, 1):
-            self.model.add(self._surplus <= self._limit - step * least).only_enforce_if(~idle)
+        _, timeline = self.encoding.planned()
+        for step, idle in enumerate(timeline.idle, 1):
+            spare = min(limit - step * least_cost(self.problem), MOST_MAGNITUDE)
+            self.model.add(self._surpluses[-1] <= spare).only_enforce_if(self.boolean(-idle))
 
-    def _order_moves(self) -> None:
-        """No move is followed by one that it blocks."""
-        if len(self.problem.moves) > order.MOST_MOVES:
-            return
+    def _leave_enough_to_travel(self, limit: int) -> None:
+        """After each move, what is left of the limit pays for the way home, by the weights of `ends@1`."""
+        _, timeline = self.encoding.planned()
+        weights, scale = ends.find_weights(self.problem)
+        home = distances_home(self.problem)
+        for step, (board, idle) in enumerate(zip(timeline.boards[1:], timeline.idle), 1):
+            ways = [
+                (is_here, weights[tile] * home[tile][cell])
+                for cell, holds in enumerate(board)
+                for tile, is_here in holds.items()
+            ]
+            left = scale * (limit - step * least_cost(self.problem))
+            self.rules.admit(abs(left) + sum(way for _, way in ways))
+            travel = LinearExpr.weighted_sum(
+                [self.boolean(is_here) for is_here, _ in ways], [way for _, way in ways]
+            )
+            self.model.add(travel + scale * self._surpluses[step] <= left).only_enforce_if(
+                self.boolean(-idle)
+            )
+
+    def cost(self) -> LinearExpr:
+        """What the plan costs."""
+        length = LinearExpr.sum([playing for step in self.played for playing in step])
+        return least_cost(self.problem) * length + self._surpluses[-1]
+
+    def order_neighbours(self) -> None:
+        """No move follows one that blocks it. Unlike `order@1`, this leaves each plan just one solution."""
         blocks = [order.members(mask) for mask in order.move_order(self.problem).blocks]
         for played, played_next in pairwise(self.played):
             for playing, blocked in zip(played, blocks):
                 self.model.add_at_most_one([playing, *(played_next[move] for move in blocked)])
 
-    def _cross_cuts(self) -> None:
-        """Each wrong cut has a first crossing, and no step can be the first crossing of two."""
-        by_cut = [self._first_crossing(cut) for cut in cuts.wrong_cuts(self.problem)]
-        for step in range(len(self.played)):
-            self.model.add_at_most_one([is_first[step] for is_first in by_cut])
+    def moves(self, solution: Solution) -> tuple[str, ...]:
+        """The plan that a solution stands for."""
+        return self.encoding.plan(_TrueIn(self, solution))
 
-    def _first_crossing(self, cut: cuts.Cut) -> list[IntVar]:
-        """For each step, whether it is the first to cross the cut. One must be."""
-        crosses = [self.one_of([played[move] for move in cut.crossing]) for played in self.played]
-        is_first = [self.model.new_bool_var("") for _ in crosses]
-        self.model.add_exactly_one(is_first)
-        for step, first in enumerate(is_first):
-            none_before = [~earlier for earlier in crosses[:step]]
-            self.model.add_bool_and([crosses[step], *none_before]).only_enforce_if(first)
-        return is_first
+    def finding(self, solution: Solution) -> Plan:
+        return Plan(self.moves(solution))
 
-    def _cross_arcs(self) -> None:
-        """Shifts of rows carry tiles round the ring of columns, and the others round the ring of rows."""
-        rings = arcs.find_rings(self.problem)
-        if rings is None:
-            return
-        ring_of_columns, ring_of_rows = rings
-        rows = set(regions.rows(self.problem.shape))
-        row_shifts = [index for index, move in enumerate(self.problem.moves) if move.cells in rows]
-        column_shifts = [index for index, move in enumerate(self.problem.moves) if move.cells not in rows]
-        self._leave_enough_shifts(ring_of_columns, row_shifts)
-        self._leave_enough_shifts(ring_of_rows, column_shifts)
 
-    def _leave_enough_shifts(self, ring: arcs.Ring, shifts: list[int]) -> None:
-        """Before every step, enough of these shifts are still to come for the tiles astray of each arc."""
-        steps = len(self.played)
-        after_step: IntVar | int = 0
-        for step in reversed(range(steps)):
-            to_come = self.model.new_int_var(0, steps, "")
-            in_step = LinearExpr.sum([self.played[step][shift] for shift in shifts])
-            self.model.add(to_come == after_step + in_step)
-            for astray in self._astray_by_arc(ring, step):
-                self.model.add(astray <= _TILES_PER_SHIFT * to_come)
-            after_step = to_come
+class _TrueIn:
+    """The literals of a recipe that a solution makes true."""
 
-    def _astray_by_arc(self, ring: arcs.Ring, steps: int) -> list[LinearExpr]:
-        """For each arc, how many tiles are astray after so many steps."""
-        placements = [
-            (ring.astray(tile, line), is_there)
-            for line, holds in zip(ring.line, self.boards[steps])
-            for tile, is_there in holds.items()
-        ]
-        return [
-            LinearExpr.sum([is_there for astray_of, is_there in placements if astray_of >> arc & 1])
-            for arc in range(ring.arcs)
-        ]
+    def __init__(self, model: PlanModel, solution: Solution) -> None:
+        self._model = model
+        self._solution = solution
+
+    def __contains__(self, literal: object) -> bool:
+        assert isinstance(literal, int)
+        return self._solution.boolean_value(self._model.boolean(literal))

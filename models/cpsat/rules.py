@@ -23,7 +23,7 @@ from gridproof.models.rules import build, tree
 from gridproof.models.rules.bounds import Interval, combine, multiply
 
 Solution = cp_model.CpSolver | cp_model.CpSolverSolutionCallback
-_MOST_MAGNITUDE = 2**62 - 1
+MOST_MAGNITUDE = 2**62 - 1
 _MOST_LISTED = 10_000  # values of a range with gaps; a longer one is stated by its ends and a remainder
 _MOST_PAIRS = 200_000  # of a `distinct` inside another rule, which is stated pair by pair
 _MOST_CHOICES = 200  # of an item from each maximum in an inequality
@@ -123,28 +123,35 @@ class RuleModel:
         self._literals: dict[tree.Node, Literal] = {}
         self._bounds: dict[tree.Node, Interval] = {}
 
-    def _admit(self, magnitude: int) -> None:
+    def admit(self, magnitude: int) -> None:
         """Note that some expression can be so large. Raises Unsupported if CP-SAT cannot hold that."""
         self.largest = max(self.largest, magnitude)
-        if magnitude > _MOST_MAGNITUDE:
+        if magnitude > MOST_MAGNITUDE:
             raise Unsupported("its numbers can pass the 62 bits that CP-SAT works in")
 
     def new_integer(self, bounds: Interval, name: str = "") -> IntVar:
         """A variable within these bounds. Raises Unsupported if CP-SAT cannot hold them."""
-        self._admit(_magnitude(bounds))
+        self.admit(_magnitude(bounds))
         return self.model.new_int_var(*bounds, name)
 
-    def forget_cells(self) -> None:
-        """Turn to another board. What is already stated stays, and later trees read the cells added next."""
-        self._variables.clear()
+    def new_cell(self, tiles: Sequence[int], name: str) -> IntVar:
+        """A variable for one of these tiles, which are in rising order."""
+        self.admit(_magnitude((tiles[0], tiles[-1])))
+        return self.model.new_int_var_from_domain(Domain.from_values(tiles), name)
+
+    def read_cells(self, cells: Sequence[IntVar]) -> None:
+        """Turn to another board. What is already stated stays, and later trees read these cells."""
         self._literals.clear()
-        self._bounds.clear()
+        self._variables = {tree.Cell(cell): variable for cell, variable in enumerate(cells)}
+        self._bounds = {
+            node: (cell.domain.min(), cell.domain.max()) for node, cell in self._variables.items()
+        }
 
     def add_cell(self, cell: int, domain: values.Values, name: str) -> IntVar:
         """The variable of a cell that may hold these values, of which there must be at least one."""
         node = tree.Cell(cell)
         self._bounds[node] = domain[0], domain[-1]
-        self._admit(_magnitude(self._bounds[node]))
+        self.admit(_magnitude(self._bounds[node]))
         stated = _domain_of(domain)
         if stated is None:
             self._variables[node] = self.new_integer(self._bounds[node], name)
@@ -167,7 +174,7 @@ class RuleModel:
         pairs, constant = _as_sum(node)
         # A weight must fit even if its item is always zero.
         largest_terms = [abs(weight) * max(1, _magnitude(self.bounds(item))) for weight, item in pairs]
-        self._admit(abs(constant) + sum(largest_terms))
+        self.admit(abs(constant) + sum(largest_terms))
         if sum(not isinstance(item, tree.Test) for _, item in pairs) > 2:
             self.has_long_sums = True
         variables = [self._term(item) for _, item in pairs]
@@ -257,7 +264,7 @@ class RuleModel:
 
     def _affine(self, node: tree.Node) -> IntVar | int:
         if isinstance(node, tree.Const):
-            self._admit(abs(node.value))
+            self.admit(abs(node.value))
             return node.value
         return self.variable(node)
 
@@ -303,9 +310,9 @@ class RuleModel:
             case tree.Distinct((left, right)):
                 return _InDomain(build.difference(left, right), Domain(0, 0).complement())
             case tree.AtMost(left, right):
-                return _InDomain(build.difference(left, right), Domain(-_MOST_MAGNITUDE, 0))
+                return _InDomain(build.difference(left, right), Domain(-MOST_MAGNITUDE, 0))
             case tree.Not(tree.AtMost(left, right)):
-                return _InDomain(build.difference(left, right), Domain(1, _MOST_MAGNITUDE))
+                return _InDomain(build.difference(left, right), Domain(1, MOST_MAGNITUDE))
             case tree.Prime(item):
                 return self._as_member(item, primes_between(*self.bounds(item)))
             case tree.Member(item, choices):
@@ -315,7 +322,7 @@ class RuleModel:
     def _as_member(self, item: tree.Node, choices: values.Values) -> _InDomain | None:
         """None if the choices that the item can reach are a long range with gaps."""
         bounds = self.bounds(item)
-        self._admit(_magnitude(bounds))
+        self.admit(_magnitude(bounds))
         domain = _domain_of(values.between(choices, *bounds))
         return None if domain is None else _InDomain(item, domain)
 
@@ -350,7 +357,7 @@ class RuleModel:
 
     def require_total(self, parts: Sequence[tree.Node], total: int) -> None:
         """The parts' own variables add up to the total, which bounds each of them by the others."""
-        self._admit(abs(total) + sum(_magnitude(self.bounds(part)) for part in parts))
+        self.admit(abs(total) + sum(_magnitude(self.bounds(part)) for part in parts))
         self.model.add(LinearExpr.sum([self.variable(part) for part in parts]) == total)
 
     def require(self, test: tree.Node) -> None:

@@ -37,12 +37,17 @@ class FixedSum(NamedTuple):
 class Cut:
     """On a finished board the cells sum to `total`, modulo `modulus` unless that is 0."""
 
-    name: str
+    word: str  # "row" or "column"
+    number: int  # of the lines on its first side, which is 0 for a seam
     cells: frozenset[int]
     total: int
     modulus: int
     crossing: tuple[int, ...]  # indices into problem.moves
     lines: tuple[FixedSum, ...]
+
+    @property
+    def name(self) -> str:
+        return f"the cut after {self.word} {self.number}" if self.number else f"the seam of the {self.word}s"
 
     def error(self, board: Board) -> int:
         """By how much the cut's sum is off on this board: 0 if it is right."""
@@ -119,7 +124,7 @@ def _parallel_cuts(
         total += fixed[line].total
         modulus = gcd(modulus, fixed[line].modulus)
         sums = tuple(fixed[each] for each in leading[:number])
-        cuts.append(Cut(f"the cut after {word} {number}", cells, total, modulus, tuple(moves), sums))
+        cuts.append(Cut(word, number, cells, total, modulus, tuple(moves), sums))
     return cuts
 
 

@@ -13,13 +13,13 @@ Side condition: every move is a swap that costs 1, there is no `always`, any gua
 tiles, and `cuts@1` applies, with moduli of at most MOST_MODULUS.
 """
 
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from gridproof.models.moves import Move
 from gridproof.models.problem import MoveProblem
-from gridproof.models.reductions.cuts import NAME as CUTS
 from gridproof.models.reductions.cuts import Cut, find_cuts
+from gridproof.models.reductions.seams import Seam, cuts_and_seams
 from gridproof.models.structure import fact
 
 NAME = "waves@1"
@@ -31,7 +31,8 @@ _MOST_SWAPS = 400
 class Waves:
     """What an encoding in waves needs to know. Swaps are indices into `problem.moves`."""
 
-    cuts: list[Cut]
+    cuts: list[Cut]  # with those of the seams
+    seams: list[Seam]
     free: list[int]  # the swaps that cross no cut
     enablers: list[list[int]]  # by swap: one of these is in the wave before it
 
@@ -44,22 +45,39 @@ def _enablers(moves: Sequence[Move], swap: int, rivals: Sequence[int]) -> list[i
     return sorted((sharing_a_cell | coming_first) - {swap})
 
 
+def has_plain_swaps(problem: MoveProblem) -> bool:
+    """Whether the moves can be played in waves, and are not too many for that."""
+    moves = problem.moves
+    return len(moves) <= _MOST_SWAPS and problem.has_plain_moves and all(move.is_swap for move in moves)
+
+
+def _waves(problem: MoveProblem, cuts: Sequence[Cut], seams: Sequence[Seam]) -> Waves:
+    small = [cut for cut in (*cuts, *(seam.cut for seam in seams)) if 1 < cut.modulus <= MOST_MODULUS]
+    rivals = {swap: cut.crossing for cut in small for swap in cut.crossing}
+    swaps = range(len(problem.moves))
+    free = [swap for swap in swaps if swap not in rivals]
+    enablers = [_enablers(problem.moves, swap, rivals.get(swap, ())) for swap in swaps]
+    return Waves(small, [seam for seam in seams if seam.cut in small], free, enablers)
+
+
 @fact
 def find_waves(problem: MoveProblem) -> Waves | None:
-    """None if the side condition fails, or if there are too many swaps."""
-    moves = problem.moves
-    if len(moves) > _MOST_SWAPS or not problem.has_plain_moves or not all(move.is_swap for move in moves):
+    """None if the side condition fails."""
+    if not has_plain_swaps(problem):
         return None
-    cuts = [cut for cut in find_cuts(problem) if 1 < cut.modulus <= MOST_MODULUS]
-    if not cuts:
-        return None
-    rivals = {swap: cut.crossing for cut in cuts for swap in cut.crossing}
-    swaps = range(len(moves))
-    free = [swap for swap in swaps if swap not in rivals]
-    enablers = [_enablers(moves, swap, rivals.get(swap, ())) for swap in swaps]
-    return Waves(cuts, free, enablers)
+    waves = _waves(problem, find_cuts(problem), [])
+    return waves if waves.cuts else None
 
 
-def useful_waves(problem: MoveProblem, without: Container[str]) -> Waves | None:
-    """The waves that a model is to have. It has none if there is a target, or if cuts are left out."""
-    return None if problem.target or NAME in without or CUTS in without else find_waves(problem)
+@fact
+def find_seamed_waves(problem: MoveProblem) -> Waves | None:
+    """None if the side condition of `seams@1` fails."""
+    if not has_plain_swaps(problem):
+        return None
+    waves = _waves(problem, *cuts_and_seams(problem))
+    return waves if waves.seams else None
+
+
+def find_free_waves(problem: MoveProblem) -> Waves | None:
+    """Waves with no cuts. None if the side condition of `detours@1` fails."""
+    return _waves(problem, [], []) if problem.target and has_plain_swaps(problem) else None

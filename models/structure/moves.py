@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from itertools import combinations
 from typing import NamedTuple
 
+from gridproof.models.frontier import Frontier
 from gridproof.models.problem import MoveProblem
 from gridproof.models.regions import Region
 from gridproof.models.structure import fact
@@ -41,6 +42,21 @@ def find_orbits(problem: MoveProblem) -> tuple[Orbit, ...]:
                 seen.update(cycles[index])
         orbits.append(Orbit(tuple(sorted(cells)), tuple(cycles[index] for index in used)))
     return tuple(orbits)
+
+
+@fact
+def cell_distances(problem: MoveProblem) -> list[dict[int, int]]:
+    """For each cell, the cells that a tile can go to from there, with the fewest moves that take it."""
+    onward = defaultdict(set)
+    for move in problem.moves:
+        for source, end in move.trips:
+            onward[source].add(end)
+    distances: list[dict[int, int]] = [{} for _ in problem.start]
+    for source, hops in enumerate(distances):
+        frontier = Frontier([source], onward.__getitem__)
+        for end in frontier:
+            hops[end] = frontier.depth
+    return distances
 
 
 @fact

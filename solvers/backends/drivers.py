@@ -1,15 +1,12 @@
 """What the two models share, and the outer loops, to which an engine supplies only a yes-or-no search."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from importlib import import_module
 from typing import Any
 
-from gridproof.models.errors import Unsupported
 from gridproof.models.findings import (
     LONGER_IS_CHEAPER,
-    NO_ARRANGEMENT,
     NO_FILL,
     Bound,
     Complete,
@@ -19,22 +16,19 @@ from gridproof.models.findings import (
     beyond_horizon,
 )
 from gridproof.models.problem import FillProblem, MoveProblem
-from gridproof.models.reductions import arrangement, parity
+from gridproof.models.reductions import parity
 from gridproof.models.reductions.arguments import bounding, length_bound
-from gridproof.models.reductions.classes import merged
 from gridproof.models.rules.bounds import bounds
 from gridproof.models.structure.costs import least_cost
 from gridproof.models.structure.goal import goal_is_target
-from gridproof.solvers.request import Request, Wanted
-from gridproof.solvers.schedule.meter import Outlook, OutOfEffort
+from gridproof.solvers.request import AUTO, Request, Wanted
+from gridproof.solvers.schedule.meter import Outlook
 
 Board = tuple[int, ...]
 Names = tuple[str, ...]
 FindPlan = Callable[[int, int | None], Names | None]
 """Finds a plan of at most so many moves that costs at most so much, where None is any cost."""
 
-_FAILURES_BEFORE_DOUBT = 4
-_ARRANGEMENT_EFFORT = 20_000
 _MOST_CELLS_MODELLED = 144
 
 
@@ -58,10 +52,40 @@ def outlook_on_moves(problem: MoveProblem, request: Request, at_best: Outlook) -
     return Outlook.POOR if goal_is_target(problem) else at_best
 
 
+def outlook_on_routes(problem: MoveProblem, request: Request) -> Outlook | None:
+    """It serves a model that the time limit cuts short. Under `auto`, the planners do that better."""
+    settings = request.settings
+    is_open_ended = settings.backend != AUTO and settings.max_moves is None and request.budget.effort is None
+    is_modelled = problem.moves and problem.shape.size <= _MOST_CELLS_MODELLED
+    if not is_open_ended or not is_modelled:
+        return None
+    return Outlook.FAIR if request.budget.cores == 1 else Outlook.POOR  # which starts late, on spare time
+
+
+def halving(low: int, best: int, find: Callable[[int], tuple[Fill | Plan, int] | None]) -> Iterator[Finding]:
+    """Close the gap between a bound and a cost. `find` gives an answer within a limit, and its cost."""
+    yield Bound(low)
+    while low < best:
+        limit = (low + best - 1) // 2
+        found = find(limit)
+        if found is None:
+            low = limit + 1
+            yield Bound(low)
+        else:
+            answer, cost = found
+            yield answer
+            best = min(limit, cost)
+
+
 def descend(
     problem: FillProblem, request: Request, find: Callable[[FillProblem], Board | None]
 ) -> Iterator[Finding]:
-    """Any fill, and then the cheapest by halving the gap between the bound and the best that is known."""
+    """Any fill, and then the cheapest."""
+
+    def find_within(limit: int) -> tuple[Fill, int] | None:
+        board = find(problem.costing_at_most(limit))
+        return None if board is None else (Fill(board), problem.cost_of(board) or 0)
+
     best = request.known.best_cost
     if best is None:
         board = find(replace(problem, cost=None))
@@ -70,19 +94,9 @@ def descend(
             return
         yield Fill(board)
         best = problem.cost_of(board)
-    if problem.cost is None or best is None:
-        return
-    low, _ = bounds(problem.cost, problem.domains)
-    yield Bound(low)
-    while low < best:
-        limit = (low + best - 1) // 2
-        board = find(problem.costing_at_most(limit))
-        if board is None:
-            low = limit + 1
-            yield Bound(low)
-        else:
-            yield Fill(board)
-            best = min(limit, problem.cost_of(board) or 0)
+    if problem.cost is not None and best is not None:
+        low, _ = bounds(problem.cost, problem.domains)
+        yield from halving(low, best, find_within)
 
 
 def deepen(problem: MoveProblem, request: Request, find: Callable[[int], Names | None]) -> Iterator[Finding]:
@@ -111,8 +125,8 @@ def cheapen(problem: MoveProblem, request: Request, find: FindPlan) -> Iterator[
     settings = request.settings
     least = least_cost(problem)
     horizon = length_bound(problem, bounding(settings.left_out)).cost
-    bound = horizon * least
-    best = None
+    bound = max(horizon * least, request.known.lower_bound)
+    best = request.known.best_cost
     while best is not None or settings.allows(horizon):
         while best is None or best > bound:
             plan = find(horizon, None if best is None else best - 1)
@@ -123,7 +137,7 @@ def cheapen(problem: MoveProblem, request: Request, find: FindPlan) -> Iterator[
                 return
             best = problem.cost_of_plan(plan)
             yield Plan(plan)
-        bound = (horizon + 1) * least
+        bound = max(bound, (horizon + 1) * least)
         if best is not None and best <= bound:
             yield Bound(best)
             return
@@ -138,38 +152,6 @@ def _longer_horizon(horizon: int, longest: int, max_moves: int | None) -> int:
     """Half as long again, but with a stop at `max_moves`, so that the best within it is found."""
     longer = min(horizon + 1 + horizon // 2, longest)
     return min(longer, max_moves) if max_moves is not None and horizon < max_moves else longer
-
-
-def by_horizons(
-    problem: MoveProblem,
-    request: Request,
-    find_plan: FindPlan,
-    find_fill: Callable[[FillProblem, Request], Board | None],
-) -> Iterator[Finding]:
-    """A model's search for the cheapest plan.
-
-    It can never run out of horizons. So while they fail, it tries ever harder to show that the goal cannot
-    even be laid out.
-    """
-    left_out = request.settings.left_out
-    is_in_doubt = (
-        bool(problem.conditions) and arrangement.NAME not in left_out and not request.known.has_answer
-    )
-    if problem.costs:
-        findings = cheapen(problem, request, find_plan)
-    else:
-        findings = deepen(problem, request, lambda length: find_plan(length, None))
-    for failures, finding in enumerate(findings, 1):
-        yield finding
-        is_in_doubt = is_in_doubt and isinstance(finding, Bound)
-        if is_in_doubt and failures % _FAILURES_BEFORE_DOUBT == 0:
-            effort = _ARRANGEMENT_EFFORT * 4 ** (failures // _FAILURES_BEFORE_DOUBT - 1)
-            brief = request.but(effort=min(effort, request.budget.effort or 2**30))
-            with suppress(OutOfEffort, Unsupported):
-                if find_fill(arrangement.arrangement(merged(problem, left_out)), brief) is None:
-                    yield NO_ARRANGEMENT
-                    return
-                is_in_doubt = False
 
 
 def listed(answers: Iterable[Fill | Plan]) -> Iterator[Finding]:

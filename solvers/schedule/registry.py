@@ -81,6 +81,7 @@ class Registered:
 _MOVABLE = [MOVES, cells_up_to(40_000)]  # the plan for a 200×200 board has millions of moves
 _SEARCHABLE = [*_MOVABLE, SEARCHABLE]
 _FILLABLE = [FILL, cells_up_to(2500)]
+_MODELLED = [cells_up_to(40_000), FEW_STEP_CLAUSES]
 _FACTORABLE = Need(
     cells_up_to(256).holds,
     "past 256 cells it needs swaps that connect up to 2,500, or shifts of every line of up to 40,000",
@@ -119,9 +120,9 @@ ENGINES = [
     Registered("layouts", ANYTIME, "solvers.moves.route.layouts", [MOVES, cells_up_to(900)]),
     # Models
     Registered(SAT, SAT, "solvers.backends.sat", [FEW_STEP_CLAUSES], is_one_shot=True),
-    Registered(
-        CPSAT, CPSAT, "solvers.backends.cpsat", [cells_up_to(40_000), FEW_STEP_CLAUSES], is_one_shot=True
-    ),
+    Registered(CPSAT, CPSAT, "solvers.backends.cpsat", _MODELLED, is_one_shot=True),
+    Registered("sat-routes", SAT, "solvers.backends.sat:ROUTES", [MOVES, FEW_STEP_CLAUSES], is_one_shot=True),
+    Registered("cpsat-routes", CPSAT, "solvers.backends.cpsat:ROUTES", [MOVES, *_MODELLED], is_one_shot=True),
 ]
 
 

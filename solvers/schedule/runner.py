@@ -89,8 +89,9 @@ class Runner(Meter):
         self._coroutine.parent.switch(finding)
 
     def _run(self) -> None:
-        for finding in self._work(self):
-            self._hand_over(finding)
+        with calls.labelled(engine=self.entry.name):
+            for finding in self._work(self):
+                self._hand_over(finding)
 
     def spend(self, steps: float = 1) -> None:
         super().spend(steps)

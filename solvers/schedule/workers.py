@@ -98,7 +98,7 @@ def _report_schedule(dealt: Sequence[Team]) -> None:
 
 def _in_workers(entries: Sequence[Registered], problem: Any, request: Request) -> Iterator[tuple[str, Any]]:
     """It ends with one Refused if every engine refuses."""
-    if calls.is_recorded():
+    if calls.is_recorded() and request.settings.backend == AUTO:
         _report_schedule(teams(entries, problem, request))
     started = 0
     refusals: list[Refused] = []

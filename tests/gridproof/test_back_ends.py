@@ -28,6 +28,7 @@ KEYS = [
     "engine",
     "outlook",
     "turns",
+    "model",
     "horizon",
     "variables",
     "constraints",
@@ -60,7 +61,7 @@ def program(tmp_path):
 @pytest.mark.parametrize("backend", ["sat", "cpsat"])
 def test_stats_has_a_row_for_each_horizon(backend, cli):
     _, out, err = cli("solve", "sansu", SANSU, "--backend", backend, "--stats", "--json")
-    rows = json.loads(out)["stats"]
+    rows = [row for row in json.loads(out)["stats"] if row["engine"] == backend]
     assert [(row["horizon"], row["outcome"]) for row in rows] == [(4, "unsatisfiable"), (5, "satisfiable")]
     assert (
         all(list(row) == KEYS and None not in map(row.get, KEYS[4:]) for row in rows) and "constraints" in err
@@ -68,7 +69,7 @@ def test_stats_has_a_row_for_each_horizon(backend, cli):
 
 
 def test_stats_gives_the_size_of_the_formula_that_export_writes():
-    [row, _] = gridproof.solve("sansu", HARDEST_SANSU, backend="sat", stats=True).stats
+    row, *_ = gridproof.solve("sansu", HARDEST_SANSU, backend="sat", without="histories", stats=True).stats
     assert f"p cnf {row['variables']} {row['constraints']}\n" in gridproof.export(
         "sansu", HARDEST_SANSU, max_moves=4
     )
@@ -189,7 +190,7 @@ def test_what_is_overruled_or_idle_gets_a_word(cli):
 
 
 def test_every_reduction_can_be_left_out():
-    assert {*REDUCTIONS, "counting@1", "group@1", "tracks@1"} == reductions.EVERY
+    assert {*REDUCTIONS, "counting@1", "group@1", "tracks@1", "ends@1", "cycles@1"} == reductions.EVERY
 
 
 @pytest.mark.parametrize(

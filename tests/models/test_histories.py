@@ -1,11 +1,14 @@
 """histories@1 against brute force: it keeps every plan, and lets little else through."""
 
+from contextlib import suppress
+from graphlib import CycleError
+
 import pytest
 
 from gridproof.models.cnf.encoding import StepRefused
 from gridproof.models.cnf.recipe import encode
 from tests import oracle
-from tests.models.draws import draws, encoded_boards, is_satisfiable, needing_moves
+from tests.models.draws import draws, encoded_boards, find_model, is_satisfiable, needing_moves
 from tests.models.structured import line_sum_puzzle
 from tests.models.test_waves import FORMS, NEAR_MISSES
 
@@ -40,3 +43,17 @@ def test_a_near_miss_is_refused(miss):
     for draw in draws(line_sum_puzzle, 8, **NEAR_MISSES[miss]):
         with pytest.raises(StepRefused):
             encode(draw.problem, 3, RECIPE)
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_histories_that_fit_one_order_are_a_plan(form):
+    plans = 0
+    for draw in needing_moves(draws(line_sum_puzzle, 24, **FORMS[form])):
+        for horizon in range(draw.optimum - 1, draw.optimum + 3):
+            encoding = encode(draw.problem, horizon, RECIPE)
+            true = find_model(encoding)
+            with suppress(CycleError):
+                plan = encoding.plan(true) if true else None
+                assert plan is None or (len(plan) <= horizon and oracle.solves(draw.keys, draw.board, plan))
+                plans += plan is not None
+    assert plans >= 30

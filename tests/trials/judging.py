@@ -195,7 +195,7 @@ def _must_settle(method, case, request):
     """An engine that sees only part of the puzzle need not. Nor need one that cannot keep to a length."""
     if case.is_fill:
         return True
-    if method.name.startswith("goal-search") or (
+    if method.name.startswith(("goal-search", "sat-routes")) or (
         case.problem.tests and method.name.startswith("shift-search")
     ):
         return False

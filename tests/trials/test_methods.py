@@ -30,8 +30,9 @@ PHASES = {
         "solvers.backends.cpsat.findings._cheapest_fill",
         "models.cpsat.fill_model.FillModel.prepare_long_search",
     ],
-    "cpsat optimum moves": ["solvers.backends.cpsat.findings.WaveModel"],
-    "sat optimum moves": ["solvers.backends.drivers.cheapen", "models.reductions.arrangement.arrangement"],
+    "cpsat optimum moves": ["models.cnf.wave_steps._play_waves", "solvers.backends.cpsat.findings.by_cycles"],
+    "cpsat-routes": ["solvers.backends.routes.Router.in_stages", "solvers.backends.routes.Router.to_the_end"],
+    "sat optimum moves": ["solvers.backends.horizons.cheapen", "models.reductions.arrangement.arrangement"],
     "value-swaps": ["solvers.fill.sums.local._Walks.hint"],
     "counter optimum": ["solvers.fill.backtrack.find_fill"],
     "dijkstra": ["solvers.moves.exact.board_store.BoardStore.way", "solvers.moves.exact.dijkstra.dead_end"],
@@ -99,7 +100,10 @@ def test_it_says_only_what_is_true(method, kind, monkeypatch):
 
     assert outcomes.total() == wanted, "too few puzzles meet its needs; add a family that does"
     only_rules_out = method.name.startswith("goal-search")
-    assert only_rules_out or min(solved_on[workers] for workers in WORKERS) >= wanted // 12, outcomes
+    only_finds = method.name.startswith("sat-routes")
+    assert only_rules_out or only_finds or min(solved_on[workers] for workers in WORKERS) >= wanted // 12, (
+        outcomes
+    )
     if only_rules_out or (kind == "fills" and method.proves):
         assert outcomes[RULED_OUT] >= 2
     assert all(calls[phase] >= 2 for phase in phases), calls

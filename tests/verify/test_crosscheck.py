@@ -9,8 +9,7 @@ import gridproof
 from gridproof.cli.main import run
 from gridproof.crosschecking import stretches
 from gridproof.crosschecking.samples import all_boards
-from gridproof.models.cnf import recipe
-from gridproof.models.cpsat.layers import Layers
+from gridproof.models.cnf import recipe, track_steps
 from tests import oracle
 from tests.liars import plant
 from tests.support import EXAMPLES, HARDEST_SANSU, RANDOM_SHIFT, empty, ground
@@ -78,8 +77,8 @@ def forbids_a_move_twice_running(encoding):
             encoding.formula.add(-first, -second)
 
 
-def lets_tiles_jump(self, condition, first, second):
-    pass
+def lets_tiles_jump(formula, tile_line, shifts):
+    return {amount: formula.helper() for amount in (0, *shifts)}
 
 
 @pytest.mark.parametrize(
@@ -91,7 +90,7 @@ def test_stretches_catch_a_broken_encoding(fault, words, monkeypatch):
     if fault == "strict":
         monkeypatch.setitem(recipe.STEPS, "arcs@1", forbids_a_move_twice_running)
     else:
-        monkeypatch.setattr(Layers, "_require_alike", lets_tiles_jump)
+        monkeypatch.setattr(track_steps, "_amount_shifted", lets_tiles_jump)
     report = gridproof.crosscheck("shiftit", [[7, 2, 9, 12], [5, 11, 3, 8], [1, 4, 10, 6]], effort=500)
     assert not report.agree and "from move" in report.disagreements[0] and words in report.disagreements[0]
 

@@ -104,7 +104,9 @@ def test_a_horizon_for_a_claim_of_no_plan(proved):
 def _any_recipe(problem, limit, random):
     """The prover's recipe, with a step or two put in, left out or exchanged."""
     recipe = choose_recipe(problem, random.choice([limit] * 5 + [None]))
-    recipe = [random.choice([step, "histories@1"]) if step == "waves@1" else step for step in recipe]
+    recipe = [
+        random.choice([step, "histories@1", "seams@1"]) if step == "waves@1" else step for step in recipe
+    ]
     for _ in range(random.randint(1, 2)):
         at = random.randrange(len(recipe) + 1)
         recipe[at : at + random.randint(0, 1)] = random.sample(sorted(STEPS), random.choice([0, 1, 1, 1]))
@@ -128,4 +130,4 @@ def test_no_recipe_refutes_an_answer_that_exists():
                     continue
                 assert refute(formula, asked()) is None, (case, recipe)
                 used.update(recipe)
-    assert all(used[step] >= 3 for step in STEPS), used
+    assert all(used[step] >= 2 for step in STEPS), used

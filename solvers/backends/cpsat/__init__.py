@@ -4,8 +4,9 @@ The scheduler reads this module in every process, so it imports the solver only 
 """
 
 from gridproof.models.problem import FillProblem, Problem
+from gridproof.models.reductions import cycles, ends
 from gridproof.models.structure.tiles import is_mostly_distinct
-from gridproof.solvers.backends.drivers import Late, outlook_on_moves
+from gridproof.solvers.backends.drivers import Late, outlook_on_moves, outlook_on_routes
 from gridproof.solvers.fill.sums import local
 from gridproof.solvers.request import AUTO, Request, Wanted
 from gridproof.solvers.schedule.engine import Engine
@@ -20,6 +21,8 @@ def _outlook(problem: Problem, request: Request) -> Outlook | None:
     if request.settings.backend != AUTO:
         return Outlook.GOOD
     if not isinstance(problem, FillProblem):
+        if cycles.serves(problem, request.settings.left_out):
+            return Outlook.FAIR
         return outlook_on_moves(problem, request, at_best=Outlook.POOR)
     blanks = problem.givens.count(None)
     if request.settings.wanted is Wanted.COUNT:
@@ -37,4 +40,11 @@ ENGINE = Engine(
     outlook=_outlook,
     speed=5e3,
     setup=Late(_FINDINGS),
+)
+ROUTES = Engine(
+    solve=Late(_FINDINGS, "solve_by_route"),
+    outlook=outlook_on_routes,
+    relies_on=[ends.NAME],
+    speed=ENGINE.speed,
+    setup=ENGINE.setup,
 )

@@ -3,25 +3,26 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from math import inf
 
+from gridproof.models.cnf.recipe import Attempt, every_plan_recipe, plan_recipe
 from gridproof.models.cpsat.fill_model import FillModel, Style
-from gridproof.models.cpsat.layers import Layers
 from gridproof.models.cpsat.plan_model import PlanModel
-from gridproof.models.cpsat.wave_model import WaveModel
-from gridproof.models.findings import NO_FILL, Bound, Complete, Fill, Finding, GaveUp, Plan
+from gridproof.models.errors import Unsupported
+from gridproof.models.findings import NO_FILL, Bound, Fill, Finding, GaveUp, Plan
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
+from gridproof.models.reductions import cycles, order
 from gridproof.models.reductions.classes import merged
-from gridproof.models.reductions.waves import useful_waves
-from gridproof.models.structure.costs import horizon_for
+from gridproof.solvers.backends.cpsat.ends import ByTravel, by_cycles
 from gridproof.solvers.backends.cpsat.search import (
     all_solutions,
     cheap_solutions,
     improving_solutions,
     one_solution,
 )
-from gridproof.solvers.backends.drivers import by_horizons
+from gridproof.solvers.backends.drivers import listed
+from gridproof.solvers.backends.horizons import by_horizons
+from gridproof.solvers.backends.routes import Router
 from gridproof.solvers.request import Request
 from gridproof.solvers.schedule.meter import Meter, OutOfEffort
 
@@ -48,21 +49,10 @@ def find_fill(problem: FillProblem, request: Request) -> tuple[int, ...] | None:
     return one_solution(fill.rules, request, fill.board, style)
 
 
-def _plan_model(problem: MoveProblem, limit: int | None, max_moves: int | None, request: Request) -> Layers:
-    """The model in waves where the goal is rules alone and waves apply, and else one move a step."""
-    horizon = horizon_for(problem, limit, max_moves)
-    problem = merged(problem, request.settings.left_out)
-    waves = useful_waves(problem, request.settings.left_out)
-    if waves:
-        return WaveModel(problem, horizon, waves, request.settings.left_out)
-    return PlanModel(problem, horizon, request.settings.left_out, limit)
-
-
-def _find_plan(
-    problem: MoveProblem, request: Request, horizon: int, limit: int | None
-) -> tuple[str, ...] | None:
-    plan = _plan_model(problem, limit, horizon, request)
-    return one_solution(plan.rules, request, plan.moves, Style.LIGHT, plan.horizon)
+def find_plan(problem: MoveProblem, attempt: Attempt, request: Request) -> tuple[str, ...] | None:
+    """A plan that the attempt's model allows, or None if it has no solution."""
+    plan = PlanModel(problem, attempt)
+    return one_solution(plan.rules, request, plan.moves, Style.LIGHT, plan.encoding.horizon)
 
 
 def _cheapest_fill(problem: FillProblem, request: Request) -> Iterator[Finding]:
@@ -96,8 +86,11 @@ def _cheapest_fill(problem: FillProblem, request: Request) -> Iterator[Finding]:
 
 def solve(problem: Problem, request: Request, meter: Meter) -> Iterator[Finding]:
     """Answers and bounds, until they meet."""
-    if isinstance(problem, MoveProblem):
-        yield from by_horizons(problem, request, partial(_find_plan, problem, request), find_fill)
+    left_out = request.settings.left_out
+    if isinstance(problem, MoveProblem) and cycles.serves(problem, left_out):
+        yield from by_cycles(merged(problem, left_out), request)
+    elif isinstance(problem, MoveProblem):
+        yield from by_horizons(problem, request, find_plan, find_fill)
     elif problem.cost is not None:
         yield from _cheapest_fill(problem, request)
     else:
@@ -105,38 +98,59 @@ def solve(problem: Problem, request: Request, meter: Meter) -> Iterator[Finding]
         yield NO_FILL if board is None else Fill(board)
 
 
+def solve_by_route(problem: MoveProblem, request: Request, meter: Meter) -> Iterator[Finding]:
+    """Plans to the nearest goals, and the bound of `ends@1`."""
+    problem = merged(problem, request.settings.left_out)
+    if not cycles.serves(problem, request.settings.left_out):
+        with suppress(OutOfEffort, Unsupported):  # the main search gives the reason
+            yield from ByTravel(problem, Router(problem, request, meter, find_plan))
+
+
+def _best_plans(problem: MoveProblem, request: Request, is_ordered: bool) -> Iterator[Finding]:
+    """The moves decide every other variable, so each plan is one solution."""
+    cost, left_out = request.known.best_cost or 0, request.settings.left_out
+    plan = PlanModel(
+        problem, Attempt(every_plan_recipe(problem, cost, left_out), cost, request.settings.max_moves)
+    )
+    if is_ordered and order.NAME not in left_out and len(problem.moves) <= order.MOST_MOVES:
+        plan.order_neighbours()
+    return listed(map(Plan, all_solutions(plan.rules, request, plan.moves, plan.encoding.horizon)))
+
+
 def list_answers(problem: Problem, request: Request, meter: Meter) -> Iterator[Finding]:
     """Every fill, or a plan to each final board of an optimal plan."""
-    if isinstance(problem, FillProblem):
-        fill = _fill_model(replace(problem, cost=None), request, for_listing=True)
-        yield from map(Fill, all_solutions(fill.rules, request, fill.board))
-    else:
-        horizon = horizon_for(problem, request.known.best_cost, request.settings.max_moves)
-        plan = PlanModel(problem, horizon, request.settings.left_out, request.known.best_cost)
-        yield from map(Plan, all_solutions(plan.rules, request, plan.moves, plan.horizon))
-    yield Complete()
+    if isinstance(problem, MoveProblem):
+        return _best_plans(problem, request, is_ordered=True)
+    fill = _fill_model(replace(problem, cost=None), request, for_listing=True)
+    return listed(map(Fill, all_solutions(fill.rules, request, fill.board)))
 
 
 def list_plans(problem: MoveProblem, request: Request, meter: Meter) -> Iterator[Finding]:
-    """Every optimal plan. The moves decide every other variable, so each plan is one solution."""
-    horizon = horizon_for(problem, request.known.best_cost, request.settings.max_moves)
-    plan = PlanModel(problem, horizon, request.settings.left_out, request.known.best_cost, every_plan=True)
-    yield from map(Plan, all_solutions(plan.rules, request, plan.moves, plan.horizon))
-    yield Complete()
+    """Every optimal plan."""
+    return _best_plans(problem, request, is_ordered=False)
 
 
 def allows(problem: MoveProblem, moves: Sequence[int], cost: int, request: Request) -> bool:
     """Whether the model for plans of this length and cost has a solution with these moves assumed."""
-    plan = _plan_model(problem, cost, len(moves), request)
+    plan = PlanModel(
+        problem, Attempt(plan_recipe(problem, cost, request.settings.left_out), cost, len(moves))
+    )
     plan.model.add_assumptions([played[move] for played, move in zip(plan.played, moves, strict=True)])
-    return one_solution(plan.rules, request, plan.moves, Style.LIGHT, plan.horizon) is not None
+    return one_solution(plan.rules, request, plan.moves, Style.LIGHT, len(moves)) is not None
 
 
-def build(problem: Problem, limit: int | None, max_moves: int | None, request: Request) -> FillModel | Layers:
-    """The model of the answers within these limits. A move puzzle needs at least one."""
+def build(
+    problem: Problem, limit: int | None, max_moves: int | None, request: Request
+) -> FillModel | PlanModel:
+    """The model of the answers within these limits, with its objective. A move puzzle needs at least one."""
     if isinstance(problem, FillProblem):
-        return _fill_model(problem if limit is None else problem.costing_at_most(limit), request)
-    return _plan_model(problem, limit, max_moves, request)
+        limited = problem if limit is None else replace(problem.costing_at_most(limit), cost=problem.cost)
+        return _fill_model(limited, request)
+    plan = PlanModel(
+        problem, Attempt(plan_recipe(problem, limit, request.settings.left_out), limit, max_moves)
+    )
+    plan.model.minimize(plan.cost())
+    return plan
 
 
 def export(problem: Problem, limit: int | None, max_moves: int | None, request: Request) -> str:

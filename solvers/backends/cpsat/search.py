@@ -12,7 +12,7 @@ nothing is claimed.
 A search that stops short of a verdict raises OutOfEffort, so it is never taken for one.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from math import floor
@@ -24,7 +24,7 @@ from ortools.sat.python import cp_model
 from gridproof.models.cpsat.fill_model import Style
 from gridproof.models.cpsat.rules import RuleModel, Solution
 from gridproof.models.errors import Unsupported
-from gridproof.runtime.calls import Call
+from gridproof.runtime import calls
 from gridproof.solvers.backends.cpsat.parameters import MOST_WORKERS_UNPRESOLVED, apply, is_harmless
 from gridproof.solvers.request import Request
 from gridproof.solvers.schedule.meter import OutOfEffort
@@ -119,9 +119,8 @@ def _for_claims(request: Request) -> Request:
     return request.but(cpsat={key: value for key, value in given.items() if is_harmless(key, value)})
 
 
-def _begin_call(model: cp_model.CpModel, horizon: int | None) -> Call:
-    variables, constraints = len(model.proto.variables), len(model.proto.constraints)
-    return Call("cpsat", "cpsat", horizon=horizon, variables=variables, constraints=constraints).report()
+def _begin_call(model: cp_model.CpModel, horizon: int | None) -> calls.Call:
+    return calls.of_solver("cpsat", horizon, len(model.proto.variables), len(model.proto.constraints))
 
 
 def has_solution(solver: Solution) -> bool:
@@ -176,7 +175,7 @@ class _Relay(cp_model.CpSolverSolutionCallback, Generic[T]):
         self._conflicts = self.num_conflicts
         self.queue.put(self._read(self))
 
-    def stream(self, model: cp_model.CpModel, horizon: int | None = None) -> Iterator[T]:
+    def stream(self, model: cp_model.CpModel, horizon: int | None = None) -> Generator[T, None, None]:
         """Solve the model, and yield what the queue receives. Closing the generator stops the search."""
         call = _begin_call(model, horizon)
         with ThreadPoolExecutor(1) as thread:
@@ -196,12 +195,16 @@ class _Relay(cp_model.CpSolverSolutionCallback, Generic[T]):
 
 
 def all_solutions(
-    rules: RuleModel, request: Request, read: Callable[[Solution], T], horizon: int | None = None
-) -> Iterator[T]:
+    rules: RuleModel,
+    request: Request,
+    read: Callable[[Solution], T],
+    horizon: int | None = None,
+    style: Style = Style.PROVING,
+) -> Generator[T, None, None]:
     """What `read` makes of each solution. If the generator ends, those were all."""
     # With more workers, it misses solutions and still says that it found them all.
     request = _for_claims(request)
-    solver = _solver(rules, request.but(cpsat={**request.settings.cpsat, "num_workers": "1"}), Style.PROVING)
+    solver = _solver(rules, request.but(cpsat={**request.settings.cpsat, "num_workers": "1"}), style)
     solver.parameters.enumerate_all_solutions = True
     return _Relay(solver, read).stream(rules.model, horizon)
 
@@ -218,10 +221,10 @@ def cheap_solutions(rules: RuleModel, request: Request, read: Callable[[Solution
 
 
 def improving_solutions(
-    rules: RuleModel, request: Request, read: Callable[[Solution], T]
+    rules: RuleModel, request: Request, read: Callable[[Solution], T], style: Style = Style.PROVING
 ) -> Iterator[T | int]:
     """Ever cheaper solutions, among lower bounds. If the generator ends, the last solution is optimal."""
-    solver = _solver(rules, _for_claims(request), Style.PROVING)
+    solver = _solver(rules, _for_claims(request), style)
     relay: _Relay[T | int] = _Relay(solver, read)
     if rules.largest < _MOST_EXACT_FLOAT:  # CP-SAT reports its bounds as floats
         solver.best_bound_callback = lambda bound: relay.queue.put(floor(bound))

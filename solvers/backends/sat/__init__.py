@@ -4,7 +4,8 @@ The scheduler reads this module in every process, so it imports the solver only 
 """
 
 from gridproof.models.problem import FillProblem, Problem
-from gridproof.solvers.backends.drivers import Late, outlook_on_moves
+from gridproof.models.reductions import ends
+from gridproof.solvers.backends.drivers import Late, outlook_on_moves, outlook_on_routes
 from gridproof.solvers.fill.sums import local
 from gridproof.solvers.request import AUTO, Request, Wanted
 from gridproof.solvers.schedule.engine import Engine
@@ -30,4 +31,11 @@ ENGINE = Engine(
     outlook=_outlook,
     speed=1e4,
     setup=Late(_FINDINGS),
+)
+ROUTES = Engine(
+    solve=Late(_FINDINGS, "solve_by_route"),
+    outlook=outlook_on_routes,
+    relies_on=[ends.NAME],
+    speed=ENGINE.speed,
+    setup=ENGINE.setup,
 )

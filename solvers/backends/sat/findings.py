@@ -5,30 +5,42 @@ list answers, each model is ruled out by a clause that denies its board or its p
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
-from functools import partial
+from contextlib import closing, suppress
 
+from gridproof.models.cnf import history_steps
 from gridproof.models.cnf.encoding import Encoding
 from gridproof.models.cnf.formula import FALSE, Formula, Literal
-from gridproof.models.cnf.recipe import choose_recipe, encode, every_plan_recipe, plan_recipe
+from gridproof.models.cnf.recipe import Attempt, choose_recipe, encode, every_plan_recipe, plan_recipe
+from gridproof.models.errors import Unsupported
 from gridproof.models.findings import Complete, Fill, Finding, Plan
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
-from gridproof.solvers.backends.drivers import by_horizons, descend
+from gridproof.models.reductions.arrangement import arrangement
+from gridproof.models.reductions.classes import merged
+from gridproof.solvers.backends.drivers import descend
+from gridproof.solvers.backends.horizons import by_horizons
+from gridproof.solvers.backends.routes import Router
 from gridproof.solvers.backends.sat.oracles import Oracle
 from gridproof.solvers.request import Request
-from gridproof.solvers.schedule.meter import Meter
+from gridproof.solvers.schedule.meter import Meter, OutOfEffort
 
 _EMPTY_CLAUSE = "0"  # as a line of a DRAT proof
+
+
+def _settings_for(recipe: Sequence[str]) -> dict[str, int]:
+    """CaDiCaL refutes histories twice as fast if it neither simplifies the formula nor hunts for a model."""
+    return {"inprocessing": 0, "stabilize": 0} if history_steps.NAME in recipe else {}
 
 
 def _models(
     encoding: Encoding,
     request: Request,
     spelling: Callable[[Encoding, set[int]], Iterator[Literal]] = Encoding.deciding,
+    recipe: Sequence[str] = (),
 ) -> Iterator[set[int]]:
     """The true literals of one model for each answer. `spelling` gives the literals that make an answer."""
-    horizon = len(encoding.played) if isinstance(encoding.problem, MoveProblem) else None
-    with closing(Oracle(encoding.formula, request, horizon)) as oracle:
+    with closing(
+        Oracle(encoding.formula, request, encoding.horizon, settings=_settings_for(recipe))
+    ) as oracle:
         while (true := oracle.solve()) is not None:
             yield true
             denial = [-literal for literal in spelling(encoding, true)]
@@ -40,25 +52,31 @@ def _fills(problem: FillProblem, request: Request) -> Iterator[tuple[int, ...]]:
     return map(encoding.board, _models(encoding, request))
 
 
-def _find_fill(problem: FillProblem, request: Request) -> tuple[int, ...] | None:
+def find_fill(problem: FillProblem, request: Request) -> tuple[int, ...] | None:
+    """A fill, or None if there is none."""
     return next(_fills(problem, request), None)
 
 
-def _find_plan(
-    problem: MoveProblem, request: Request, horizon: int, limit: int | None
-) -> tuple[str, ...] | None:
-    encoding = encode(
-        problem, limit, plan_recipe(problem, limit, request.settings.left_out), max_moves=horizon
-    )
-    return next(map(encoding.plan, _models(encoding, request)), None)
+def find_plan(problem: MoveProblem, attempt: Attempt, request: Request) -> tuple[str, ...] | None:
+    """A plan that the attempt's formula allows, or None if it has no model."""
+    encoding = attempt.encode(problem)
+    return next(map(encoding.plan, _models(encoding, request, recipe=attempt.recipe)), None)
 
 
 def solve(problem: Problem, request: Request, meter: Meter) -> Iterator[Finding]:
     """Answers and bounds, until they meet."""
     if isinstance(problem, FillProblem):
-        yield from descend(problem, request, lambda question: _find_fill(question, request))
+        yield from descend(problem, request, lambda question: find_fill(question, request))
     else:
-        yield from by_horizons(problem, request, partial(_find_plan, problem, request), _find_fill)
+        yield from by_horizons(problem, request, find_plan, find_fill)
+
+
+def solve_by_route(problem: MoveProblem, request: Request, meter: Meter) -> Iterator[Finding]:
+    """One plan, to the target or to any layout that meets the rules."""
+    problem = merged(problem, request.settings.left_out)
+    with suppress(OutOfEffort, Unsupported):  # the main search gives the reason
+        goal = find_fill(arrangement(problem), request) if problem.conditions else problem.target
+        yield from Router(problem, request, meter, find_plan).in_stages(goal) if goal else ()
 
 
 def list_answers(problem: Problem, request: Request, meter: Meter) -> Iterator[Finding]:
@@ -90,9 +108,17 @@ def allows(problem: MoveProblem, moves: Sequence[int], cost: int, request: Reque
     return next(_models(encoding, request), None) is not None
 
 
-def refute(formula: Formula, request: Request, horizon: int | None = None, **settings: int) -> bytes | None:
+def model_of(formula: Formula, request: Request) -> set[Literal] | None:
+    """The true literals of a model, or None if there is none."""
+    with closing(Oracle(formula, request)) as oracle:
+        return oracle.solve()
+
+
+def refute(
+    formula: Formula, request: Request, horizon: int | None = None, recipe: Sequence[str] = ()
+) -> bytes | None:
     """A DRAT proof that ends in the empty clause, or None if there is a model. It always uses CaDiCaL."""
-    with closing(Oracle(formula, request, horizon, True, **settings)) as oracle:
+    with closing(Oracle(formula, request, horizon, True, _settings_for(recipe))) as oracle:
         try:
             if oracle.solve() is not None:
                 return None

@@ -2,12 +2,13 @@
 
 import os
 import shutil
+from collections.abc import Mapping
 
 from pysat.solvers import Solver, SolverNames
 
 from gridproof.models.cnf.formula import Formula, Literal
 from gridproof.models.errors import InputError, SolverFailed, clipped, suggest
-from gridproof.runtime.calls import Call
+from gridproof.runtime import calls
 from gridproof.runtime.programs import Ending, Launcher
 from gridproof.solvers.request import Request
 from gridproof.solvers.schedule.meter import OutOfEffort
@@ -91,7 +92,7 @@ class Oracle:
         request: Request,
         horizon: int | None = None,
         with_proof: bool = False,
-        **settings: int,
+        settings: Mapping[str, int] = {},
     ) -> None:
         self._formula = formula
         self._effort = request.budget.effort
@@ -99,9 +100,7 @@ class Oracle:
         self._with_proof = with_proof
         self._settings = {"seed": request.settings.seed, **settings}
         self._solver: Solver | None = None
-        self._call = Call(
-            "sat", "sat", horizon=horizon, variables=len(formula.names) - 1, constraints=len(formula.clauses)
-        ).report()
+        self._call = calls.of_solver("sat", horizon, len(formula.names) - 1, len(formula.clauses))
 
     def _loaded(self) -> Solver:
         if self._name in _SOLVES_ONCE:

@@ -129,9 +129,14 @@ def _counter(problem: FillProblem, by_symmetry: bool) -> Counter:
     return Counter(fill, by_symmetry)
 
 
+def is_suited(problem: FillProblem, request: Request) -> bool:
+    """Whether it is the way to search for these fills."""
+    return totals.NAME not in request.settings.left_out and _has_equations(problem)
+
+
 def find_fill(problem: FillProblem, request: Request, meter: Meter) -> tuple[int, ...] | None:
     """A fill, or None. Where the rules are no sums, as a limit on a cost may not be, it backtracks."""
-    if totals.NAME in request.settings.left_out or not _has_equations(problem):
+    if not is_suited(problem, request):
         return backtrack.find_fill(problem, request, meter)
     return next(_counter(problem, by_symmetry=True).fills(request, meter, is_one_enough=True), None)
 

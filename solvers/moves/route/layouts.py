@@ -6,7 +6,6 @@ target, for whichever planners suit that. If annealing finds none, a model is as
 """
 
 from array import array
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -16,14 +15,13 @@ from random import Random
 from statistics import fmean
 
 from gridproof.models.errors import Unsupported
-from gridproof.models.frontier import Frontier
 from gridproof.models.problem import MoveProblem
 from gridproof.models.reductions import arrangement, classes, group, parity
 from gridproof.models.reductions.arguments import by_parity, can_reach
 from gridproof.models.reductions.classes import merge_classes
 from gridproof.models.rules import build, tree
 from gridproof.models.rules.evaluate import evaluator
-from gridproof.models.structure.moves import find_orbits
+from gridproof.models.structure.moves import cell_distances, find_orbits
 from gridproof.runtime import kernels
 from gridproof.runtime.kernels import zeros
 from gridproof.solvers.backends.drivers import Late
@@ -62,16 +60,7 @@ Layout = tuple[int, ...]
 def _distances(problem: MoveProblem) -> "array[int]":
     """The fewest moves that take a tile from one cell to another, by the one and then the other."""
     size = problem.shape.size
-    onward = defaultdict(set)
-    for move in problem.moves:
-        for source, end in move.trips:
-            onward[source].add(end)
-    distances = zeros("h", size * size)
-    for source in range(size):
-        frontier = Frontier([source], onward.__getitem__)
-        for end in frontier:
-            distances[source * size + end] = frontier.depth
-    return distances
+    return array("h", [far.get(end, 0) for far in cell_distances(problem) for end in range(size)])
 
 
 class _Annealer:
