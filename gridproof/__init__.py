@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from gridproof.api.batching import batch
+    from gridproof.api.comparing import compare
     from gridproof.api.generating import generate
     from gridproof.api.judging import check, judge
     from gridproof.api.modelling import model
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
         Applied,
         Candidates,
         Census,
+        Comparison,
         Count,
         Entry,
         Generated,
@@ -45,6 +47,7 @@ __all__ = [
     "Candidates",
     "Census",
     "CheckFailed",
+    "Comparison",
     "Count",
     "Crosscheck",
     "Entry",
@@ -64,6 +67,7 @@ __all__ = [
     "census",
     "check",
     "checker",
+    "compare",
     "count",
     "crosscheck",
     "export",
@@ -79,6 +83,7 @@ __all__ = [
 
 _EXPORTS = {
     "api.batching": ["batch"],
+    "api.comparing": ["compare"],
     "api.generating": ["generate"],
     "api.judging": ["check", "judge"],
     "api.modelling": ["model"],
@@ -91,6 +96,7 @@ _EXPORTS = {
         "Applied",
         "Candidates",
         "Census",
+        "Comparison",
         "Count",
         "Entry",
         "Generated",

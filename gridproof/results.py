@@ -83,7 +83,7 @@ class Judgement(Result):
 class Ruling(Report):
     """The verdict on a program's output for one test. `seconds` is how long the program ran.
 
-    `optimum` is None unless it was proved. `bound` is the cost that no answer betters.
+    `optimum` is None unless it is known. `bound` is the cost that no answer betters.
     """
 
     test: str | None = None
@@ -111,8 +111,23 @@ class Entry(Result):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Comparison(Report):
+    """`runs` are the rows of the CSV, and `table` has a row for each variant and back end.
+
+    The runs `agree` unless one's answer contradicts another's claim. `errors` are about the boards that no
+    back end could take.
+    """
+
+    agree: bool
+    runs: list[dict[str, Any]]
+    table: list[dict[str, Any]]
+    disagreements: list[str]
+    errors: list[str]
+
+
+@dataclass(frozen=True, kw_only=True)
 class Generated(Report):
-    """A board to be solved. `solved`: it has an answer. `optimal`: `cost` is its proved distance.
+    """A board to be solved. `solved`: it has an answer. `optimal`: `cost` is its distance.
 
     `params` are those that an instance gave, without which the board is not the whole puzzle. With `seed`,
     the same call makes the same boards again.

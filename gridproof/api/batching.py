@@ -1,8 +1,8 @@
 """The verb that solves many boards."""
 
-import json
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from math import isqrt
 from typing import Any, Unpack
@@ -12,7 +12,7 @@ from gridproof.api.observer import observer
 from gridproof.api.overrides import flagged, overridden
 from gridproof.api.pictures import drawable
 from gridproof.api.request import require_inputs_spared, start_search
-from gridproof.batching.entries import Assignment
+from gridproof.batching.entries import Assignment, entry_on
 from gridproof.batching.inputs import Inputs
 from gridproof.batching.run import Totals, solve_all
 from gridproof.io.clues import KEYS, REMARKS
@@ -26,6 +26,17 @@ from gridproof.results import Entry
 _LONGEST_TILE = 8  # characters; a longer entry of a data frame is likelier to be a whole board
 
 
+def assignment_of(puzzle: PuzzleLike, options: AnswerKeywords) -> Assignment:
+    """To solve each board, under these options."""
+    return Assignment(
+        puzzle=overridden(puzzle, options),
+        format=options.get("format"),
+        blank=options.get("blank"),
+        flagged=flagged(options),
+        notation=options.get("notation"),
+    )
+
+
 def stream_batch(
     puzzle: PuzzleLike,
     boards: Sequence[BoardLike],
@@ -37,6 +48,7 @@ def stream_batch(
     evidence: str | None = None,
     unique: bool = False,
     least: bool = False,
+    stats: bool = False,
     scheduler: str | None = None,
     **options: Unpack[AnswerKeywords],
 ) -> Totals:
@@ -45,14 +57,11 @@ def stream_batch(
     file = optional_path("output", output)
     folder = optional_path("prove", prove)
     require_inputs_spared([file], puzzle, None, options)
-    assignment = Assignment(
-        puzzle=overridden(puzzle, options),
-        format=options.get("format"),
-        blank=options.get("blank"),
-        flagged=flagged(options),
-        notation=options.get("notation"),
+    assignment = replace(
+        assignment_of(puzzle, options),
         unique=bool(unique),
         least=bool(least),
+        stats=bool(stats),
         certificates=folder,
         evidence=as_evidence(evidence),
     )
@@ -81,7 +90,8 @@ def _rows_of(frame: Any) -> list[BoardLike]:
     return list(rows)
 
 
-def _as_boards(boards: os.PathLike[str] | Iterable[BoardLike]) -> Sequence[BoardLike]:
+def as_boards(boards: os.PathLike[str] | Iterable[BoardLike]) -> Sequence[BoardLike]:
+    """The inputs of a batch, from whatever a program has them in."""
     if isinstance(boards, os.PathLike):
         return [boards]
     if isinstance(boards, str | Mapping) or not isinstance(boards, Iterable):
@@ -98,8 +108,7 @@ def _as_boards(boards: os.PathLike[str] | Iterable[BoardLike]) -> Sequence[Board
 
 
 def _entry(line: str) -> Entry:
-    keys = {key: value for key, value in json.loads(line).items() if key in Entry.__dataclass_fields__}
-    entry = Entry(**keys)
+    entry = entry_on(line)
     return drawable(entry, partial(drawings.boards, [entry.board] if entry.board else []))
 
 
@@ -113,6 +122,7 @@ def batch(
     evidence: str | None = None,
     unique: bool = False,
     least: bool = False,
+    stats: bool = False,
     scheduler: str | None = None,
     **options: Unpack[AnswerKeywords],
 ) -> list[Entry]:
@@ -120,7 +130,7 @@ def batch(
     lines: list[str] = []
     stream_batch(
         puzzle,
-        _as_boards(boards),
+        as_boards(boards),
         lines.append,
         output=output,
         resume=resume,
@@ -128,6 +138,7 @@ def batch(
         evidence=evidence,
         unique=unique,
         least=least,
+        stats=stats,
         scheduler=scheduler,
         **options,
     )

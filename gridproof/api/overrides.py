@@ -20,7 +20,7 @@ from gridproof.models.shape import MAX_SIDE, Shape
 _ANY_SHAPE = Shape(MAX_SIDE, MAX_SIDE)
 
 
-def _as_list(value: Any) -> list[Any]:
+def as_list(value: Any) -> list[Any]:
     """A keyword that takes one text or several."""
     if value is None:
         return []
@@ -35,7 +35,7 @@ def _forbidden(given: Mapping[str, Any], moves: Description | None) -> list[Any]
     """
     notation = given.get("notation")
     require_notation(notation, moves)
-    written = _as_list(given.get("forbid"))
+    written = as_list(given.get("forbid"))
     if notation is None:
         return written
     names = []
@@ -61,6 +61,8 @@ def overridden(puzzle: PuzzleLike, keywords: PuzzleKeywords) -> Puzzle:
     given: dict[str, Any] = {key: value for key, value in keywords.items() if value is not None}
     replaced = ("size", "holes", "values", "moves", "inverses", "guard", "move_cost", "target")
     changes = {key: given[key] for key in replaced if key in given}
+    if base.is_fill and "moves" in given:  # the board's own tiles are moved until the rules hold
+        changes = {"values": None, **changes}
     if "minimize" in given or "maximize" in given:  # either replaces both
         changes |= {key: given.get(key) for key in ("minimize", "maximize")}
     if isinstance(changes.get("target"), os.PathLike):
@@ -72,8 +74,8 @@ def overridden(puzzle: PuzzleLike, keywords: PuzzleKeywords) -> Puzzle:
         raise InputError("params must map names to values")
     changed = base.replace(
         **changes,
-        rules=[*base.rules, *_as_list(given.get("rule")), *_as_list(given.get("rules"))],
-        always=[*base.always, *_as_list(given.get("always"))],
+        rules=[*base.rules, *as_list(given.get("rule")), *as_list(given.get("rules"))],
+        always=[*base.always, *as_list(given.get("always"))],
         forbid=[*base.forbid, *_forbidden(given, changes.get("moves", base.moves))],
         params={**base.params, **with_files_read(params)},
     )

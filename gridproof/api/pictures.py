@@ -12,7 +12,7 @@ from gridproof.io.instances import Instance, PathLike
 from gridproof.io.notation import in_notation
 from gridproof.io.outputs import require_replaceable, write_whole
 from gridproof.models.errors import InputError
-from gridproof.render import svg
+from gridproof.render import charts, svg
 from gridproof.render.layout import Layout, layout_of
 from gridproof.render.page import MAX_CELLS, page
 from gridproof.render.scene import Scene
@@ -103,7 +103,7 @@ class Pictures:
     def present_census(self, instance: Instance, result: AnyCensus) -> AnyCensus:
         """Write the chart, and return the result for the caller."""
         result = with_metric(result, instance)
-        draw = partial(svg.census, result)
+        draw = partial(charts.census, result)
         self.write_svg(draw)
         return drawable(result, draw)
 

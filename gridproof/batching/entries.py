@@ -19,7 +19,10 @@ from gridproof.models.problem import MoveProblem
 from gridproof.models.puzzle import Puzzle
 from gridproof.models.shape import Shape
 from gridproof.results import Entry
+from gridproof.runtime import calls
+from gridproof.runtime.clock import Clock
 from gridproof.solvers.request import AUTO
+from gridproof.solvers.schedule.workers import warm_up
 from gridproof.solving.forbidden import stand_in_warning
 from gridproof.solving.metric import with_metric
 from gridproof.solving.search import Search
@@ -38,11 +41,12 @@ class Assignment:
     format: str | None
     blank: str | None
     notation: str | None
-    unique: bool
-    least: bool
-    certificates: Path | None
-    evidence: Evidence | None
+    unique: bool = False
+    least: bool = False
+    certificates: Path | None = None
+    evidence: Evidence | None = None
     flagged: Flagged = field(default_factory=Flagged)
+    stats: bool = False
 
     def reader(self) -> InstanceReader:
         """A reader for the boards."""
@@ -116,6 +120,13 @@ class Outcome(NamedTuple):
         return cls(json.dumps(keys), keys["status"], reason, has_failed_check)
 
 
+def entry_on(line: str) -> Entry:
+    """The result that a line holds. One from another release may have further keys."""
+    return Entry(
+        **{key: value for key, value in json.loads(line).items() if key in Entry.__dataclass_fields__}
+    )
+
+
 def certificate_path(folder: Path, index: int) -> Path:
     """Where the certificate of the board with this index goes."""
     return folder / f"{index}.zip"
@@ -140,7 +151,7 @@ class Answerer:
         self._search = search
         self._equivalent = EquivalentBoards()
         self._stand_ins: dict[Shape, str | None] = {}  # the warning about forbidden moves
-        has_further_question = assignment.unique or assignment.least
+        has_further_question = assignment.unique or assignment.least or assignment.stats
         self._may_share = (
             search.settings.backend == AUTO and not search.settings.left_out and not has_further_question
         )
@@ -153,10 +164,15 @@ class Answerer:
         if task.item.is_fault:
             return Outcome.of(task, status="error", reason=task.item.text)
         search = self._search.anew()
+        record = calls.Record() if self._assignment.stats else None
+        if record and search.settings.backend != AUTO:  # so that no board is timed with the solver's import
+            warm_up(search.settings.backend, Clock())
+            search = search.anew()
         try:
             with deadline.kept_by(search.clock):
                 instance = self._reader.instance(task.item.text, task.item.source)
-            result, made = self._answer(instance, search)
+            with calls.heard_by(record):
+                result, made = self._answer(instance, search)
         except deadline.OutOfTime as late:
             return Outcome.of(task, status="unknown", reason=str(late), seconds=late.seconds)
         except InputError as error:
@@ -165,6 +181,8 @@ class Answerer:
             failure = Outcome.of(task, status="error", reason=f"{CHECK_FAILED}: {error}")
             return failure._replace(has_failed_check=True)
         keys = in_notation(with_metric(result, instance), self._assignment.notation).to_dict()
+        if record:
+            keys["stats"] = record.rows()
         if made and self._assignment.certificates:
             keys["certificate"] = str(certificate_path(self._assignment.certificates, task.number))
             keys["standalone"] = made.standalone

@@ -49,7 +49,7 @@ class Totals:
             self.has_failed_check = self.has_failed_check or outcome.has_failed_check
 
 
-def _require_sound(assignment: Assignment, search: Search, output: Path | None, resume: bool) -> None:
+def require_sound(assignment: Assignment, search: Search, output: Path | None, resume: bool) -> None:
     """Fail once, rather than on every board."""
     clock = search.clock.anew(_SHARE_FOR_PARSING * search.clock.limit)
     with suppress(deadline.OutOfTime), deadline.kept_by(clock):
@@ -118,7 +118,7 @@ def solve_all(
     scheduler: str | None = None,
 ) -> Totals:
     """Write each board's line to `output`. `each` is given every line, those of the earlier run first."""
-    _require_sound(assignment, search, output, resume)
+    require_sound(assignment, search, output, resume)
     fingerprints = array("Q", map(assignment.fingerprint, inputs))
     if not fingerprints:
         raise InputError("there is no board in the input")
@@ -128,7 +128,7 @@ def solve_all(
         require_own_certificates(assignment.certificates, assignment, inputs)
     is_done = bytearray(len(fingerprints))
     totals = Totals()
-    search.progress.total = len(fingerprints)
+    search.progress.total = search.progress.total or len(fingerprints)  # a comparison has several batches
 
     def report(outcome: Outcome) -> None:
         totals.add(outcome)

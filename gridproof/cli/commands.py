@@ -37,7 +37,7 @@ class _Commands(click.Group):
             solving.census,
         ),
         *(proving.prove, verifying.verify, verifying.checker, proving.crosscheck, proving.export),
-        *(judging.check, judging.judge, many.generate, many.batch, solving.puzzles),
+        *(judging.check, judging.judge, many.generate, many.batch, many.compare, solving.puzzles),
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
     epilog="Example: gridproof solve magic --size 4\n\n"

@@ -7,11 +7,12 @@ from typing import Any, cast
 
 import click
 
-from gridproof.api.keywords import GenerateKeywords, Keywords
+from gridproof.api.keywords import CrosscheckKeywords, GenerateKeywords, Keywords
 from gridproof.cli.observer import STANDARD_STREAM, is_typed
 from gridproof.cli.options import (
     FILE,
     FOLDER,
+    as_choices,
     evidence_option,
     force_option,
     least_option,
@@ -20,12 +21,14 @@ from gridproof.cli.options import (
     puzzle_and_board,
     puzzle_argument,
     scheduler_option,
+    stats_option,
     svg_option,
     unique_option,
 )
 from gridproof.cli.output import Exit, note, report, write
 from gridproof.models.errors import InputError, counted
 from gridproof.models.shape import Rows
+from gridproof.render import tables
 from gridproof.render.layout import Layout
 from gridproof.results import Generated
 
@@ -41,9 +44,7 @@ def _report_one(result: Generated, as_json: bool, as_text: Callable[[Rows], str]
 @click.command(epilog="Example: gridproof generate sansu --distance 4 --tests tests")
 @puzzle_and_board
 @click.option("--scramble", type=int, metavar="K", help="Undo this many random moves from a goal.")
-@click.option(
-    "--distance", metavar="K", help="Make boards whose proved optimum is this, or spread as in 0-5."
-)
+@click.option("--distance", metavar="K", help="Make boards whose optimum is this, or spread as in 0-5.")
 @click.option("--from-givens", is_flag=True, help="Drop the givens of BOARD that uniqueness does not need.")
 @click.option("--count", type=int, metavar="N", help="Write this many, as JSON Lines for batch.")
 @click.option(
@@ -82,7 +83,7 @@ def generate(
     if generator.lists_swaps:
         note("the answers list their swaps, and the statement must ask for those")
     if generator.unproved:
-        note(f"warning: in {generator.unproved} of them the answer is valid, but not proved optimal")
+        note(f"warning: in {generator.unproved} of them the answer is valid, but not known to be optimal")
     return code
 
 
@@ -95,6 +96,7 @@ def generate(
 @evidence_option
 @unique_option
 @least_option
+@stats_option
 @scheduler_option
 @notation_option
 @options_for(Keywords)
@@ -123,3 +125,44 @@ def batch(puzzle: str, inputs: tuple[Path, ...], output: Path | None, as_json: b
         note(f"error: {reason}" + (f" (and {more:,} more)" if more else ""))
         return Exit.CHECK_FAILED if totals.has_failed_check else Exit.BAD_INPUT
     return Exit.UNKNOWN if totals.statuses["unknown"] else Exit.ANSWER
+
+
+@click.command(epilog="Example: gridproof compare sansu boards.jsonl --vary modulus=3,5")
+@puzzle_argument
+@click.argument("inputs", type=FILE, nargs=-1, required=True, metavar="INPUT...")
+@click.option("--backend", multiple=True, metavar="NAMES", help="Who searches.  [default: cpsat,sat]")
+@click.option(
+    "--vary",
+    multiple=True,
+    callback=as_choices,
+    metavar="NAME=VALUES",
+    help="Try each value of a parameter, or of an option such as moves. Repeatable.",
+)
+@click.option("--against", multiple=True, metavar="PUZZLE", help="Try this puzzle too. Repeatable.")
+@click.option("--csv", type=FILE, metavar="FILE", help="Write a row for each run.")
+@svg_option
+@click.option(
+    "-o", "--output", type=FOLDER, metavar="DIR", help="Keep the runs here.  [default: beside --csv]"
+)
+@click.option("--resume", is_flag=True, help="Finish the runs that an interrupted comparison left.")
+@click.option("--prove", type=FOLDER, metavar="DIR", help="Write a certificate for each variant and board.")
+@scheduler_option
+@force_option
+@options_for(CrosscheckKeywords)
+def compare(puzzle: str, inputs: tuple[Path, ...], as_json: bool, **options: Any) -> Exit:
+    """Tabulate variants of a puzzle against back ends.
+
+    The INPUTs are those of batch. Each run has one core and the whole time limit.
+    """
+    from gridproof.api import comparing
+
+    result = comparing.compare(puzzle, inputs, **options)
+    report(result, as_json, "\n".join(tables.comparison(result.table)))
+    for fault in result.disagreements:
+        note(f"disagreement: {fault}")
+    for reason in result.errors[:1]:
+        more = len(result.errors) - 1
+        note(f"error: {reason}" + (f" (and {more:,} more)" if more else ""))
+    if result.disagreements:
+        return Exit.CHECK_FAILED
+    return Exit.BAD_INPUT if result.errors else Exit.ANSWER

@@ -60,7 +60,7 @@ def _literal(text: str) -> Any:
     return None
 
 
-def _parameter(assignment: str) -> tuple[str, Any]:
+def _parameter(assignment: str, flag: str = "--set") -> tuple[str, Any]:
     """What is no number, list or table is a text, unless it looks like one of those with a slip."""
     name, _, text = assignment.partition("=")
     if text.startswith("@") and len(text) > 1:
@@ -78,12 +78,23 @@ def _parameter(assignment: str) -> tuple[str, Any]:
         value = bare
     if value is None:
         forms = "modulus=4, sums=[5,13,10], word=ABC, totals={a=3,b=8} or cages=@FILE"
-        raise InputError(f"--set {clipped(assignment)}: write it as {forms}")
+        raise InputError(f"{flag} {clipped(assignment)}: write it as {forms}")
     return name.strip(), value
 
 
 def _as_params(context: click.Context, option: click.Parameter, assignments: Sequence[str]) -> dict[str, Any]:
     return dict(map(_parameter, assignments))
+
+
+def as_choices(context: click.Context, option: click.Parameter, lists: Sequence[str]) -> dict[str, Any]:
+    """The values of `--vary` are read as the list that `--set` would make of them."""
+    choices = {}
+    for text in lists:
+        name, values = _parameter(text, "--vary")
+        if name in choices:
+            raise InputError(f"--vary {clipped(name)} stands twice; give all its values at once")
+        choices[name] = values
+    return choices
 
 
 def _as_parameters(context: click.Context, option: click.Parameter, pairs: Sequence[str]) -> dict[str, str]:

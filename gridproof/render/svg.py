@@ -1,47 +1,44 @@
-"""Results as SVG, for a file or for Jupyter. It has no script and no style sheet, so any page can hold it."""
+"""Boards and answers as SVG, for a file or for Jupyter."""
 
-import textwrap
 from collections.abc import Sequence
 from dataclasses import replace
-from html import escape
 from itertools import pairwise
 from math import ceil
 from typing import NamedTuple
-from unicodedata import east_asian_width
 
-from gridproof.models.errors import clipped, counted
+from gridproof.models.errors import clipped
 from gridproof.models.shape import Place, Rows
 from gridproof.render import text
+from gridproof.render.canvas import (
+    FAINT,
+    INK,
+    LINE,
+    MARGIN,
+    PAPER,
+    Drawing,
+    box,
+    document,
+    label,
+    length_of,
+    stroke,
+)
 from gridproof.render.layout import CAGE_INSET, Layout, outline, path_of
 from gridproof.render.scene import Frame, Scene, bare_frame
-from gridproof.results import Census
-from gridproof.verify.results import Certified
 
 # Colours.
-_INK = "#1f2933"
-_FAINT = "#66727f"
 _WRONG = "#c2281d"
-_PAPER = "#ffffff"
-_BAR = "#4c8fd6"
 _TILE = "#eef1f5"
 _MARKS = {"given": "#c5dff8", "moved": "#ffdf94", "changed": "#ffdf94"}
 _DARK = "#364250"
 _DARK_MARKS = {"given": "#1d5a9b", "changed": "#8a6100"}
 _TOUR = "#9cc3ec"
 
-# Lengths, in pixels. Text cannot be measured here, so the widths of letters are estimates.
+# Lengths, in pixels.
 _CELL = 38
 _CAGED_CELL = 46  # which has room for a total in its corner
 _CLUE_LINE = 15
-_MARGIN = 20
-_LINE = 20
-_GAP = 6  # between the drawing and the text above or below it
-_LETTER = 9.5  # in a tile
-_SMALL_LETTER = 7.6  # in a title or a note
 _SMALL_SCALE = 0.8  # of a caption or a total, against a tile
 _WIDEST = 760
-_NARROWEST = 340  # of a picture that has text
-_LONGEST_BAR = 300
 
 _MOST_STEPS = 11  # of a plan that is drawn move by move
 _MOST_CELLS_OF_STEPS = 64
@@ -51,52 +48,11 @@ _SHORTEST_TOUR = 8  # cells; fewer often line up by chance
 _KINGS_REACH = 2  # as a squared distance
 
 
-class _Drawing(NamedTuple):
-    """SVG elements, and the room that they take from the origin."""
-
-    elements: list[str]
-    width: float
-    height: float
-
-
-def _text(
-    x: float,
-    y: float,
-    content: object,
-    size: int = 14,
-    colour: str = _INK,
-    anchor: str | None = None,
-    is_bold: bool = False,
-) -> str:
-    attributes = f'x="{x:g}" y="{y:g}" font-size="{size}" fill="{colour}"'
-    if anchor:
-        attributes += f' text-anchor="{anchor}"'
-    if is_bold:
-        attributes += ' font-weight="bold"'
-    return f"<text {attributes}>{escape(text.printable(str(content)))}</text>"
-
-
-def _box(x: float, y: float, width: float, height: float, colour: str) -> str:
-    return f'<rect x="{x:g}" y="{y:g}" width="{width:g}" height="{height:g}" rx="4" fill="{colour}"/>'
-
-
-def _length(content: str) -> float:
-    """About how wide the text is in a tile. An East Asian character counts twice."""
-    return _LETTER * sum(2 if east_asian_width(char) in "WF" else 1 for char in text.printable(content))
-
-
 class _Cell(NamedTuple):
     """The size of each cell of a board."""
 
     width: float
     height: float
-
-
-def _stroke(path: str, colour: str, width: float, extra: str = 'stroke-linecap="round"') -> list[str]:
-    """A line along the path, unless that is empty."""
-    if not path:
-        return []
-    return [f'<path d="{path}" fill="none" stroke="{colour}" stroke-width="{width:g}" {extra}/>']
 
 
 def _boxes(frame: Frame, cell: _Cell) -> list[str]:
@@ -107,7 +63,7 @@ def _boxes(frame: Frame, cell: _Cell) -> list[str]:
         else:
             colour = _MARKS.get(square.mark or "", _TILE)
         elements.append(
-            _box(column * cell.width + 1, row * cell.height + 1, cell.width - 2, cell.height - 2, colour)
+            box(column * cell.width + 1, row * cell.height + 1, cell.width - 2, cell.height - 2, colour)
         )
     return elements
 
@@ -118,8 +74,8 @@ def _labels(frame: Frame, cell: _Cell) -> list[str]:
         if square.text:
             x = (column + 0.5) * cell.width
             y = (row + 0.5) * cell.height + (8 if frame.layout.corners else 5.5)
-            colour = _PAPER if square.is_dark else _INK
-            elements.append(_text(x, y, clipped(square.text, 24), 16, colour, "middle", bool(square.mark)))
+            colour = PAPER if square.is_dark else INK
+            elements.append(label(x, y, clipped(square.text, 24), 16, colour, "middle", bool(square.mark)))
     return elements
 
 
@@ -136,21 +92,19 @@ def _tour(frame: Frame) -> list[Place]:
 
 def _tour_line(tour: list[Place], cell: _Cell) -> list[str]:
     steps = ((c + 0.5, r + 0.5, d + 0.5, s + 0.5) for (r, c), (s, d) in pairwise(tour))
-    return _stroke(path_of(steps, *cell), _TOUR, 2)
+    return stroke(path_of(steps, *cell), _TOUR, 2)
 
 
 def _borders(layout: Layout, cell: _Cell) -> list[str]:
     """The edge of a board with holes, the regions, and their totals."""
-    elements = _stroke(path_of(outline(layout.edge), *cell), _FAINT, 1.5)
-    elements += _stroke(
-        path_of(outline(layout.cages, CAGE_INSET), *cell), _FAINT, 1, 'stroke-dasharray="3 2"'
-    )
-    elements += _stroke(path_of(outline(layout.walls), *cell), _INK, 2.5)
+    elements = stroke(path_of(outline(layout.edge), *cell), FAINT, 1.5)
+    elements += stroke(path_of(outline(layout.cages, CAGE_INSET), *cell), FAINT, 1, 'stroke-dasharray="3 2"')
+    elements += stroke(path_of(outline(layout.walls), *cell), INK, 2.5)
     for (row, column), total in layout.corners.items():
         x = column * cell.width
         y = row * cell.height
-        elements.append(_box(x + 2, y + 2, 4 + 0.65 * _length(total), 13, _TILE))
-        elements.append(_text(x + 4, y + 13, total, 11))
+        elements.append(box(x + 2, y + 2, 4 + 0.65 * length_of(total), 13, _TILE))
+        elements.append(label(x + 4, y + 13, total, 11))
     return elements
 
 
@@ -158,23 +112,23 @@ def _clues(layout: Layout, cell: _Cell) -> list[str]:
     """The clues to the left of the board, above it, and in its holes."""
     elements = []
     for row, clue in layout.left.items():
-        elements.append(_text(-6, (row + 0.5) * cell.height + 4.5, clue, 13, anchor="end"))
+        elements.append(label(-6, (row + 0.5) * cell.height + 4.5, clue, 13, anchor="end"))
     for column, numbers in layout.above.items():
         for at, number in enumerate(numbers, 1 - len(numbers)):
             elements.append(
-                _text((column + 0.5) * cell.width, at * _CLUE_LINE - 6, number, 13, anchor="middle")
+                label((column + 0.5) * cell.width, at * _CLUE_LINE - 6, number, 13, anchor="middle")
             )
     for row, column in sorted(layout.shape.holes) if layout.has_clues_in_holes else ():
         x = column * cell.width
         y = row * cell.height
         below, beside = layout.in_hole((row, column))
-        elements.append(_box(x + 1, y + 1, cell.width - 2, cell.height - 2, _DARK))
+        elements.append(box(x + 1, y + 1, cell.width - 2, cell.height - 2, _DARK))
         if below or beside:
-            elements += _stroke(f"M{x + 3:g} {y + 3:g}l{cell.width - 6:g} {cell.height - 6:g}", _FAINT, 1)
+            elements += stroke(f"M{x + 3:g} {y + 3:g}l{cell.width - 6:g} {cell.height - 6:g}", FAINT, 1)
         if below:
-            elements.append(_text(x + 4, y + cell.height - 5, below, 12, _PAPER))
+            elements.append(label(x + 4, y + cell.height - 5, below, 12, PAPER))
         if beside:
-            elements.append(_text(x + cell.width - 4, y + 15, beside, 12, _PAPER, "end"))
+            elements.append(label(x + cell.width - 4, y + 15, beside, 12, PAPER, "end"))
     return elements
 
 
@@ -191,8 +145,8 @@ def _totals(frame: Frame, cell: _Cell) -> list[str]:
         is_beside = column == frame.shape.width
         x = column * cell.width + 5 if is_beside else (column + 0.5) * cell.width
         anchor = "start" if is_beside else "middle"
-        colour = _WRONG if total.is_wrong else _FAINT
-        elements.append(_text(x, y, total.text, 12, colour, anchor, is_bold=total.is_wrong))
+        colour = _WRONG if total.is_wrong else FAINT
+        elements.append(label(x, y, total.text, 12, colour, anchor, is_bold=total.is_wrong))
     return elements
 
 
@@ -202,20 +156,20 @@ def _cell_of(frame: Frame) -> _Cell:
     labels = [clipped(square.text, 24) for square in frame.squares.values()]
     below = [total.text for (row, column), total in frame.totals.items() if row == height and column < width]
     side = _CAGED_CELL if frame.layout.corners else _CELL
-    return _Cell(max(side, 10 + _length(max(labels + below, key=len))), side)
+    return _Cell(max(side, 10 + length_of(max(labels + below, key=len))), side)
 
 
-def _board(frame: Frame) -> _Drawing:
+def _board(frame: Frame) -> Drawing:
     """One board, with its caption, its clues, its totals and its note."""
     height, width = frame.shape.height, frame.shape.width
     layout = frame.layout
     cell = _cell_of(frame)
     has_line_above = frame.caption or (-1, width) in frame.totals
-    top = _LINE + 4 if has_line_above else 4
+    top = LINE + 4 if has_line_above else 4
     top += _CLUE_LINE * max(map(len, layout.above.values()), default=0)
-    left = max((6 + 0.7 * _length(clue) for clue in layout.left.values()), default=0)
+    left = max((6 + 0.7 * length_of(clue) for clue in layout.left.values()), default=0)
 
-    elements = [_text(1, 14, frame.caption, 13, is_bold=True)] if frame.caption else []
+    elements = [label(1, 14, frame.caption, 13, is_bold=True)] if frame.caption else []
     elements.append(f'<g transform="translate({left:g} {top})">')
     elements += _boxes(frame, cell)
     if frame.mark == "given":  # a fill; on a board of moves, a sorted row is no tour
@@ -226,22 +180,24 @@ def _board(frame: Frame) -> _Drawing:
     elements += _totals(frame, cell)
     elements.append("</g>")
 
-    right_margin = max((8 + _SMALL_SCALE * _length(total.text) for total in frame.totals.values()), default=0)
-    bottom_margin = _LINE if frame.totals else 0
-    whole_width = max(left + width * cell.width + right_margin, _SMALL_SCALE * _length(frame.caption))
+    right_margin = max(
+        (8 + _SMALL_SCALE * length_of(total.text) for total in frame.totals.values()), default=0
+    )
+    bottom_margin = LINE if frame.totals else 0
+    whole_width = max(left + width * cell.width + right_margin, _SMALL_SCALE * length_of(frame.caption))
     whole_height = top + height * cell.height + bottom_margin
     if frame.note:
-        elements.append(_text(1, whole_height + 15, frame.note, 13))
-        whole_width = max(whole_width, _SMALL_SCALE * _length(frame.note))
-        whole_height += _LINE
-    return _Drawing(elements, whole_width, whole_height)
+        elements.append(label(1, whole_height + 15, frame.note, 13))
+        whole_width = max(whole_width, _SMALL_SCALE * length_of(frame.note))
+        whole_height += LINE
+    return Drawing(elements, whole_width, whole_height)
 
 
-def _in_rows(frames: Sequence[Frame]) -> _Drawing:
+def _in_rows(frames: Sequence[Frame]) -> Drawing:
     """Boards side by side, in as few rows as will hold them, and those as even as they can be."""
     drawings = [_board(frame) for frame in frames]
-    across = max(drawing.width for drawing in drawings) + _MARGIN
-    down = max(drawing.height for drawing in drawings) + _MARGIN
+    across = max(drawing.width for drawing in drawings) + MARGIN
+    down = max(drawing.height for drawing in drawings) + MARGIN
     most_columns = max(1, int(_WIDEST // across))
     rows = ceil(len(drawings) / most_columns)
     columns = ceil(len(drawings) / rows)
@@ -253,36 +209,7 @@ def _in_rows(frames: Sequence[Frame]) -> _Drawing:
             *drawing.elements,
             "</g>",
         ]
-    return _Drawing(elements, columns * across - _MARGIN, rows * down - _MARGIN)
-
-
-def _wrapped(paragraph: str, width: float) -> list[str]:
-    return textwrap.wrap(text.printable(clipped(paragraph, 1000)), int(width / _SMALL_LETTER) + 1)
-
-
-def _document(title: str | None, body: _Drawing, notes: Sequence[str]) -> str:
-    """The whole SVG: the drawing on white paper, with the title above it and the notes below."""
-    width = max(body.width, _NARROWEST) if title or notes else body.width
-    head = _wrapped(title or "", width)
-    foot = [line for note in notes for line in _wrapped(note, width)]
-    top = _MARGIN + _LINE * len(head) + (_GAP if head else 0)
-    bottom = top + body.height + (_GAP if foot else 0)
-    across = round(width + 2 * _MARGIN)
-    down = round(bottom + _LINE * len(foot) + _MARGIN)
-    return "\n".join(
-        [
-            f'<svg xmlns="http://www.w3.org/2000/svg" width="{across}" height="{down}" '
-            f'viewBox="0 0 {across} {down}" font-family="system-ui, Arial, sans-serif" role="img">',
-            f"<title>{escape(' '.join(head or foot or ['A board']))}</title>",
-            _box(0, 0, across, down, _PAPER),
-            *(_text(_MARGIN, _MARGIN + 12 + _LINE * at, line) for at, line in enumerate(head)),
-            f'<g transform="translate({_MARGIN} {top})">',
-            *body.elements,
-            "</g>",
-            *(_text(_MARGIN, bottom + 14 + _LINE * at, line, 13, _FAINT) for at, line in enumerate(foot)),
-            "</svg>\n",
-        ]
-    )
+    return Drawing(elements, columns * across - MARGIN, rows * down - MARGIN)
 
 
 def answer(scene: Scene) -> str:
@@ -291,11 +218,11 @@ def answer(scene: Scene) -> str:
     claim = text.claim(result) if result.board else text.no_answer(result)
     is_short = 0 < len(labels) <= _MOST_STEPS and scene.problem.shape.size <= _MOST_CELLS_OF_STEPS
     if is_short:
-        return _document(scene.description, _in_rows(list(scene.steps())), [claim, *scene.remarks])
+        return document(scene.description, _in_rows(list(scene.steps())), [claim, *scene.remarks])
     listed = " ".join(labels[:_MOST_NAMED])
     if len(labels) > _MOST_NAMED:
         listed += " ..."
-    return _document(scene.description, _in_rows(scene.ends()), [listed, claim, *scene.remarks])
+    return document(scene.description, _in_rows(scene.ends()), [listed, claim, *scene.remarks])
 
 
 def boards(
@@ -308,31 +235,10 @@ def boards(
         tiles = frame.shape.unfold(rows)
         given = [cell for cell, tile in enumerate(tiles) if tile is not None] if None in tiles else []
         frames.append(replace(frame, mark="given", marked=frozenset(given)))
-    return _document(description, _in_rows(frames), []) if frames else None
+    return document(description, _in_rows(frames), []) if frames else None
 
 
 def first_boards(listed: Sequence[Rows], layout: Layout | None = None) -> str | None:
     """As many of the boards as suit a notebook, with a title that says so if there are more."""
     title = f"The first {_MOST_LISTED} of {len(listed):,}" if len(listed) > _MOST_LISTED else None
     return boards(listed[:_MOST_LISTED], title, layout)
-
-
-def census(result: Census | Certified) -> str | None:
-    """A bar chart of the boards at each distance, or None if the census has no figures."""
-    if not result.distances:
-        return None
-    most = max(result.distances)
-    elements = []
-    bars = [(distance, count) for distance, count in enumerate(result.distances) if count]  # costs leave gaps
-    for at, (distance, count) in enumerate(bars):
-        y = _LINE * at
-        length = max(1, _LONGEST_BAR * count / most)
-        elements += [
-            _text(24, y + 14, distance, 13, anchor="end"),
-            _box(32, y + 2, length, _LINE - 4, _BAR),
-            _text(38 + round(length), y + 14, f"{count:,}", 12, _FAINT),
-        ]
-    chart = _Drawing(elements, 40 + _LONGEST_BAR + _length(f"{most:,}"), _LINE * len(bars))
-    notes = [f"{counted(result.unreachable, 'board')} cannot be solved."] if result.unreachable else []
-    measure = "least cost that solves" if result.unit == "cost" else "fewest moves that solve"
-    return _document(f"Boards by the {measure} them", chart, notes)

@@ -11,7 +11,7 @@ def entry_for(value: object) -> str:
         return "-"
     if isinstance(value, float):
         return f"{value:.3f}"
-    return f"{value:,}" if isinstance(value, int) else str(value)
+    return f"{value:,}" if isinstance(value, int) else str(value).replace("\n", "\\n")
 
 
 def table(rows: Sequence[Mapping[str, Any]]) -> list[str]:
@@ -34,6 +34,14 @@ def stats(calls: Sequence[Mapping[str, Any]]) -> list[str]:
         return ["no solver was called"]
     keys = [key for key in calls[0] if any(call[key] is not None for call in calls)]
     return table([{key: call[key] for key in keys} for call in calls])
+
+
+def comparison(rows: Sequence[Mapping[str, Any]]) -> list[str]:
+    """A line for each variant and back end. A count that is 0 in every line is left out."""
+    keys = list(rows[0])
+    heading = keys[: keys.index("backend")]
+    shown = [key for key in keys if key in heading or any(row[key] for row in rows)]
+    return table([{key: row[key] for key in shown} for row in rows])
 
 
 def rulings(ruled: Sequence[Ruling]) -> list[str]:

@@ -156,7 +156,7 @@ def evidence(result: Result) -> str:
     return (
         replayed
         if result.cost is None
-        else f"{replayed} It is not proved optimal: {result.reason or _bound_in_words(result)}."
+        else f"{replayed} It is not known to be optimal: {result.reason or _bound_in_words(result)}."
     )
 
 

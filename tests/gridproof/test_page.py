@@ -94,7 +94,10 @@ def plays_shifts(page):
     board = gridproof.generate("shiftit", size=12).board
     assert page.show(gridproof.solve, "shiftit", board, moves="shift-any", backend="constructive").cost > 200
     page.click("#last")
-    assert page.tiles == list(map(str, range(1, 145))) and "not proved optimal" in page.texts("#evidence")[0]
+    assert (
+        page.tiles == list(map(str, range(1, 145)))
+        and "not known to be optimal" in page.texts("#evidence")[0]
+    )
 
 
 def plays_cycles_with_costs(page):
