@@ -7,7 +7,7 @@ from os.path import abspath
 from benchmarks.harness import BENCHMARKS, machine
 
 # Importing a group registers its benchmarks, and this is their order in the table.
-_GROUPS = """solving shifting routing cubes filling comparing certifying proving engines ablating
+_GROUPS = """solving shifting routing cubes filling comparing certifying proving engines modelling
     experimenting batching"""
 for group in _GROUPS.split():
     import_module(f"benchmarks.{group}")
@@ -21,7 +21,7 @@ parser.add_argument("--twsearch", metavar="PATH", type=abspath, help="a peer for
 parser.add_argument(
     "--boards", metavar="DIR", help="boards to use in place of seeded ones; see docs/figures.md"
 )
-parser.add_argument("--plot", metavar="FILE", help="draw `order-9` as solved against time; needs matplotlib")
+parser.add_argument("--plot", metavar="FILE", help="draw `order-9` as an SVG of solved against time")
 options = parser.parse_args()
 unknown = set(options.names) - set(BENCHMARKS)
 if unknown:

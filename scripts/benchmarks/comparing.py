@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from importlib.util import find_spec
+from pathlib import Path
 from statistics import median
 from typing import Any
 
@@ -25,7 +26,7 @@ from benchmarks.harness import (
     timed,
     timed_each,
 )
-from benchmarks.plot import solved_against_time
+from gridproof.render.charts import solved_against_time
 
 _WORKERS = os.cpu_count() or 1
 
@@ -138,7 +139,7 @@ def order_9(options: Namespace) -> Figures:
         yield f"On `{backend}`", ours.beside(baseline)
     if options.plot:
         solved = {name: runs.seconds_of_solved() for name, runs in times.items()}
-        solved_against_time(solved, limit, f"{len(boards)} magic square completions of order 9", options.plot)
+        Path(options.plot).write_text(solved_against_time(solved, len(boards)), encoding="utf-8")
 
 
 @benchmark
