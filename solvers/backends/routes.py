@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
+from gridproof.models.cnf.recipe import attempts
 from gridproof.models.errors import Unsupported
 from gridproof.models.findings import Plan
 from gridproof.models.problem import MoveProblem
@@ -19,6 +20,7 @@ from gridproof.solvers.schedule.meter import Meter, OutOfEffort
 _FIRST_EFFORT = 10_000  # of each call
 _MOST_EFFORT = 10**9
 _MOST_MOVES_OF_A_STAGE = 8  # by its bound, unless it places just one tile
+_SWAPS_A_CUT = 2  # in a first plan
 _SPARE_MOVES = 2  # beyond the bound on the length, in a brief try
 
 Target = tuple[int | None, ...]
@@ -28,6 +30,7 @@ class Router:
     """Each call of the solver has a limited effort, so that the engine can pause between them."""
 
     def __init__(self, problem: MoveProblem, request: Request, meter: Meter, solve: SolveAttempt) -> None:
+        self._whole = problem
         self._problem = replace(problem, conditions=())
         self.request = request
         self._meter = meter
@@ -62,6 +65,19 @@ class Router:
     def _learnt(self, moves: Names) -> Plan:
         self.request.learn(Plan(moves), self._problem)
         return Plan(moves)
+
+    def in_few_waves(self) -> Iterator[Plan]:
+        """Ever shorter plans to any goal of the rules, where the model has waves. Many swaps fit in a few."""
+        problem = self._whole
+        horizon = _SWAPS_A_CUT * (problem.shape.height + problem.shape.width)
+        with suppress(OutOfEffort, Unsupported):
+            while problem.conditions:
+                attempt, *_ = attempts(problem, None, horizon, self.request.settings.left_out)
+                plan = self._solve(problem, attempt, next(self.tries())) if attempt.most_waves else None
+                if plan is None:
+                    return
+                yield self._learnt(plan)
+                horizon = len(plan) - 1
 
     def in_stages(self, target: Target) -> Iterator[Plan]:
         """Any plan. A stage puts more tiles in their places: all at first, and half as many if it fails."""

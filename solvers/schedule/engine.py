@@ -110,7 +110,7 @@ COMPILED = 5e6
 class Engine:
     """One way to find things out. It has a function for each kind of request that it serves."""
 
-    solve: Run
+    solve: Run | None = None
     list_answers: Run | None = None
     list_plans: Run | None = None
     count: Run | None = None

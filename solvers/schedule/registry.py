@@ -92,8 +92,10 @@ ENGINES = [
     Registered("squares", CONSTRUCTIVE, "solvers.fill.sums.squares", [FILL], at_once=FILL),
     Registered("value-swaps", LOCAL, "solvers.fill.sums.local", [FILL, cells_up_to(65_536)]),
     Registered("lo-shu", DIRECT, "solvers.fill.sums.lo_shu", _FILLABLE, at_once=TINY),
+    Registered("set-count", DIRECT, "solvers.fill.sets.engines:COUNT", [FILL, cells_up_to(36)]),
     Registered("counter", DIRECT, "solvers.fill.sums.counter", [FILL]),
     Registered("enumeration", DIRECT, "solvers.fill.enumeration", [FILL]),
+    Registered("set-search", DIRECT, "solvers.fill.sets.engines:SEARCH", [FILL, cells_up_to(64)]),
     Registered("backtracking", DIRECT, "solvers.fill.backtrack", _FILLABLE),
     # Exact searches for plans
     Registered("dijkstra", DIRECT, "solvers.moves.exact.dijkstra", _SEARCHABLE),

@@ -6,7 +6,7 @@ from unittest.mock import patch
 from gridproof.models.cnf import board_steps, formula, numbers, term_steps
 from gridproof.models.cpsat import fill_model
 from gridproof.models.cpsat import rules as cpsat_rules
-from gridproof.solvers.backends import drivers
+from gridproof.solvers.backends import horizons
 from gridproof.solvers.census import layers, ranked
 from gridproof.solvers.fill import backtrack, enumeration
 from gridproof.solvers.fill.sums import counter, local
@@ -38,7 +38,7 @@ MOSTLY = [
     (runner, "_SECONDS_BEFORE_COMPILING", 0),
     (shares, "LEAST_TURN", 1e-5),
     # Doubt whether there is an answer comes early.
-    (drivers, "_FAILURES_BEFORE_DOUBT", 1),
+    (horizons, "_FAILURES_BEFORE_DOUBT", 1),
     (local, "_SWAPS_AT_FIRST", 1),
     (local, "_HINT_ROUND", 1),
 ]

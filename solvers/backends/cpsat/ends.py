@@ -86,6 +86,7 @@ class ByTravel:
         return list(dict.fromkeys(map(self._goal, sorted(found, key=model.travel_to))))
 
     def __iter__(self) -> Iterator[Finding]:
+        yield from self._router.in_few_waves()
         yield from self._nearest()
         self._model.model.clear_objective()  # type: ignore[no-untyped-call]
         tried: list[Board] = []

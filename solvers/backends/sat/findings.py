@@ -72,11 +72,15 @@ def solve(problem: Problem, request: Request, meter: Meter) -> Iterator[Finding]
 
 
 def solve_by_route(problem: MoveProblem, request: Request, meter: Meter) -> Iterator[Finding]:
-    """One plan, to the target or to any layout that meets the rules."""
+    """Plans in few waves, or else one to the target or to any layout that meets the rules."""
     problem = merged(problem, request.settings.left_out)
+    router = Router(problem, request, meter, find_plan)
+    yield from router.in_few_waves()
+    if request.known.has_answer:
+        return
     with suppress(OutOfEffort, Unsupported):  # the main search gives the reason
         goal = find_fill(arrangement(problem), request) if problem.conditions else problem.target
-        yield from Router(problem, request, meter, find_plan).in_stages(goal) if goal else ()
+        yield from router.in_stages(goal) if goal else ()
 
 
 def list_answers(problem: Problem, request: Request, meter: Meter) -> Iterator[Finding]:
