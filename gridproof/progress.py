@@ -16,3 +16,4 @@ class Progress:
     unit: str = "boards"
     stage: str | None = None  # what is being done, once it is no longer the search
     example: tuple[int, ...] | None = None  # the last answer that a count has met
+    has_more: bool = False  # more answers are at hand already, so a display may wait and show them together

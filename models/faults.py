@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from gridproof.models.errors import clipped
 from gridproof.models.problem import Condition, Problem
+from gridproof.models.rationals import RationalProblem
 from gridproof.models.rules import tree
-from gridproof.models.rules.evaluate import Board, evaluate
+from gridproof.models.rules.evaluate import Board, evaluate, evaluator
 
 
 def describe_fault(problem: Problem, board: Board) -> str | None:
@@ -26,8 +27,9 @@ def _detail(problem: Problem, test: tree.Node, board: Board) -> str:
     """The one or two values on the board that best show why the test fails."""
 
     def value(item: tree.Node) -> str:
-        number = evaluate(item, board)
-        return str(problem.tile(number)) if isinstance(item, tree.Cell) else problem.show(tree.Const(number))
+        number = evaluator(item)(board)
+        is_tile = isinstance(item, tree.Cell) or isinstance(problem, RationalProblem)
+        return str(problem.tile(number)) if is_tile else problem.show(tree.Const(int(number)))
 
     if isinstance(test, tree.Not | tree.AnyOf):
         return f"{problem.show(test)} is false"
@@ -44,7 +46,7 @@ def telling_items(test: tree.Node, board: Board) -> list[tree.Node]:
     if isinstance(test, tree.Distinct):
         items = list(_first_repeat(items, board) or items)
     if isinstance(test, tree.Equal):
-        items = items[:1] + [item for item in items if evaluate(item, board) != evaluate(items[0], board)]
+        items = items[:1] + [item for item in items if evaluator(item)(board) != evaluator(items[0])(board)]
     return items[:2]
 
 

@@ -18,6 +18,13 @@ class Fill:
 
 
 @dataclass(frozen=True)
+class Fills:
+    """Many answers of a list at once, which are sooner sent and checked together."""
+
+    boards: list[tuple[int, ...]]
+
+
+@dataclass(frozen=True)
 class Plan:
     """An answer to a move puzzle."""
 
@@ -74,7 +81,7 @@ class GaveUp:
 
 
 Claim = Bound | Impossible
-Finding = Fill | Plan | Claim | Hint | Tally | Complete | GaveUp
+Finding = Fill | Fills | Plan | Claim | Hint | Tally | Complete | GaveUp
 
 NO_FILL = Impossible("no way to fill the board meets the rules")
 OUT_OF_EFFORT = GaveUp("the effort limit was reached")

@@ -3,13 +3,16 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from typing import Any
 
+from gridproof.models import rationals
 from gridproof.models.errors import InputError, clipped
 from gridproof.models.faults import describe_fault
 from gridproof.models.keys import texts_in
 from gridproof.models.kinds import allowed_moves
 from gridproof.models.problem import Condition, FillProblem, MoveProblem, Problem
 from gridproof.models.puzzle import Puzzle
+from gridproof.models.rationals import RationalProblem
 from gridproof.models.rules import build, tree
 from gridproof.models.rules.board import BoardNames
 from gridproof.models.rules.context import Context, Watched
@@ -20,6 +23,7 @@ from gridproof.models.rules.parser import Source, parse
 from gridproof.models.rules.scope import Scope
 from gridproof.models.shape import Rows, Shape, Tile
 from gridproof.models.structure.costs import require_positive_costs
+from gridproof.models.structure.solutions import equations
 from gridproof.models.terms import Terms
 from gridproof.models.values import MAX_VALUE, Values, ascending
 
@@ -85,6 +89,8 @@ class Grounder:
             raise InputError(f"the puzzle is {self.puzzle.size}, but the board is {shape}")
         tiles = shape.unfold(board)
         _check_tiles(shape, tiles, self.puzzle.is_fill)
+        if self.puzzle.is_rational:
+            return self._rational_problem(shape, tiles)
         if self.puzzle.is_fill:
             return self._fill_problem(shape, tiles)
         return self._move_problem(shape, [tile for tile in tiles if tile is not None])
@@ -153,6 +159,8 @@ class Grounder:
         return self._allowed(shape.rectangle)[1]
 
     def _ground_values(self, shape: Shape) -> tuple[Values, tuple[str, ...]]:
+        if self.puzzle.is_rational:
+            return rationals.SOME_VALUES, ()
         source = parse("values", self.puzzle.values or "")
         context = Context(shape.size, self._coded(source.strings()))
 
@@ -202,6 +210,33 @@ class Grounder:
         start = _codes(tiles, labels)
         empty = self._fill_rules(shape, labels, start if self.names_start else ())
         return replace(empty, givens=start) if self.puzzle.keep_givens else empty
+
+    def _rational_problem(self, shape: Shape, tiles: Sequence[Tile | None]) -> RationalProblem:
+        over = "where the values are the rationals"
+        if shape.size > rationals.MOST_CELLS:
+            raise InputError(f"{over}, a board has at most {rationals.MOST_CELLS:,} cells")
+        if self.sources.objective or self.names_start or not self.puzzle.keep_givens:
+            raise InputError(f"{over}, a puzzle can have no cost, and no rule about `start`")
+        givens: Any = tuple(map(rationals.number_of, tiles))
+        for cell, (tile, given) in enumerate(zip(tiles, givens)):
+            if given is None and tile is not None:
+                raise InputError(f"{shape.name(cell)} holds {clipped(str(tile))!r}, which is not a number")
+        empty = self._fill_rules(shape, (), ())
+        for condition in empty.conditions:
+            if equations(condition.test) is None:
+                rule = f"`{clipped(condition.rule, 200)}` is not one"
+                raise InputError(
+                    f"{over}, every rule must be a linear equation, and {rule}; give --values to allow it"
+                )
+        marks = {mark for tile in tiles if isinstance(tile, str) for mark in tile}
+        return RationalProblem(
+            shape=shape,
+            conditions=empty.conditions,
+            partitions=empty.partitions,
+            values=empty.values,
+            givens=givens,
+            has_decimals="." in marks and "/" not in marks,
+        )
 
     # Move puzzles
 

@@ -17,7 +17,7 @@ from gridproof.models.rules import build, tree
 from gridproof.models.rules.evaluate import Board, Evaluator, evaluator
 from gridproof.models.rules.show import RulePrinter
 from gridproof.models.shape import Shape, Tile
-from gridproof.models.values import Values, between, describe
+from gridproof.models.values import Values, between, contains, describe
 
 _FLIP = re.compile(r"flip-[rc][0-9]+")  # which is a swap on a line of two or three cells
 
@@ -93,7 +93,7 @@ class _Problem:
 
     def rows(self, board: Board) -> list[list[Tile]]:
         """A board of codes as people see it."""
-        return self.shape.fold([self.tile(code) for code in board])
+        return self.shape.fold([self.labels[code] for code in board] if self.labels else board)
 
     def rows_with_blanks(self, board: Sequence[int | None]) -> list[list[Tile | None]]:
         """Like `rows`, for a board such as the givens, in which None is a blank."""
@@ -115,6 +115,10 @@ class FillProblem(_Problem):
     def domains(self) -> list[Values]:
         """What each cell may hold: nothing, where its given is not an allowed value."""
         return [self.values if given is None else between(self.values, given, given) for given in self.givens]
+
+    def allows(self, code: int) -> bool:
+        """Whether it is one of the values."""
+        return contains(self.values, code)
 
     @property
     def described_values(self) -> str:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
+from gridproof.models import rationals
 from gridproof.models.errors import InputError, clipped, suggest
 from gridproof.models.keys import READERS, stray_key_hint, texts_in
 from gridproof.models.kinds import Description
@@ -94,6 +95,11 @@ class Puzzle:
     @property
     def is_fill(self) -> bool:
         return self.moves is None
+
+    @property
+    def is_rational(self) -> bool:
+        """Whether its cells are any rational numbers."""
+        return self.values == rationals.VALUES
 
     def replace(self, /, **changes: Any) -> "Puzzle":
         """A copy with these keys changed. None removes a key."""

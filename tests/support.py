@@ -7,7 +7,7 @@ from pathlib import Path
 
 from gridproof.io.puzzles import load
 from gridproof.models.errors import Unsupported
-from gridproof.models.findings import OUT_OF_EFFORT, Complete, Fill, Impossible, Plan
+from gridproof.models.findings import OUT_OF_EFFORT, Complete, Fill, Fills, Impossible, Plan
 from gridproof.models.grounding import ground_puzzle
 from gridproof.models.puzzle import Puzzle
 from gridproof.solvers.request import Request, Wanted
@@ -37,6 +37,10 @@ def asked(**fields):
     return Request().but(**fields)
 
 
+def one_by_one(finding):
+    return list(map(Fill, finding.boards)) if isinstance(finding, Fills) else [finding]
+
+
 def findings_here(backend, problem, request):
     """What a back end finds, without a worker between. A refusal or a spent effort is raised.
 
@@ -52,7 +56,7 @@ def findings_here(backend, problem, request):
         if isinstance(finding, Refused):
             raise Unsupported(refusal_by(entries, problem, request, finding.limits))
         assert "crashed" not in getattr(finding, "reason", ""), finding
-        yield finding
+        yield from one_by_one(finding)
     if finding == OUT_OF_EFFORT and backend != "searches":
         raise OutOfEffort
 

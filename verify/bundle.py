@@ -12,9 +12,8 @@ _FOLDER = Path(__file__).with_name("checker")
 # Each stands after those that it imports.
 _MODULES = """__init__ basics terms rules grid puzzle equations group obstacles potentials tree search
     exhaustion census lrat encoding archive claims""".split()  # noqa: SIM905
-_START = b"""import sys
-from checker import main
-sys.exit(main(sys.argv[1:] or ["CERTIFICATE..."]))
+_START = b"""import checker, sys
+sys.exit(checker.main(sys.argv[1:] or ["CERTIFICATE..."]))
 """
 
 

@@ -5,13 +5,14 @@ it says what evidence a status has: a claim that names an argument is worked out
 the solver's word. Costs here are to be minimized, and only a result has the puzzle's own sign.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from gridproof.models.errors import CheckFailed
 from gridproof.models.findings import Bound, Claim, Fill, Finding, GaveUp, Impossible, Plan
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
 from gridproof.models.reductions.arguments import by_counting, by_group, by_parity, lower_bound
-from gridproof.verify.replay import Rejected, check_fill, check_plan
+from gridproof.verify.replay import Rejected, check_fill, check_fills, check_plan
 from gridproof.verify.results import Evidence, Result, Status
 
 
@@ -35,6 +36,16 @@ def replayed(problem: Problem, backend: str, finding: Fill | Plan) -> Answer:
             board = check_plan(problem, finding.moves)
             return Answer(backend, board, problem.cost_of_plan(finding.moves), finding.moves)
         raise Rejected("it answers another kind of puzzle")
+    except Rejected as fault:
+        raise CheckFailed(f"the {backend} back end gave a wrong answer: {fault}") from None
+
+
+def require_fills(problem: Problem, backend: str, boards: Sequence[Sequence[int]]) -> None:
+    """Raises CheckFailed unless each is an answer."""
+    try:
+        if not isinstance(problem, FillProblem):
+            raise Rejected("it answers another kind of puzzle")
+        check_fills(problem, boards)
     except Rejected as fault:
         raise CheckFailed(f"the {backend} back end gave a wrong answer: {fault}") from None
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from operator import itemgetter
 
-from gridproof.models import values
 from gridproof.models.errors import clipped, listed
 from gridproof.models.faults import describe_broken, describe_fault
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
+from gridproof.models.rules import tree
 from gridproof.verify.checker.basics import Rejected as Rejected
 
 
@@ -16,7 +17,7 @@ def check_fill(problem: FillProblem, board: Sequence[int]) -> None:
         raise Rejected(f"the board has {len(board)} cells, not {problem.shape.size}")
     for cell, (tile, given) in enumerate(zip(board, problem.givens)):
         is_changed = given is not None and tile != given
-        if is_changed or not values.contains(problem.values, tile):
+        if is_changed or not problem.allows(tile):
             shown = "no value of the puzzle" if problem.labels and tile < 0 else problem.tile(tile)
             if given is not None and is_changed:
                 cause = f"{problem.tile(given)} is given there"
@@ -26,6 +27,19 @@ def check_fill(problem: FillProblem, board: Sequence[int]) -> None:
     fault = describe_fault(problem, board)
     if fault:
         raise Rejected(fault)
+
+
+def check_fills(problem: FillProblem, boards: Sequence[Sequence[int]]) -> None:
+    """As `check_fill` on each. A condition is tested once for all the boards that agree on its cells."""
+    is_sound = set(map(len, boards)) == {problem.shape.size} and all(
+        all(given in (None, tile) and problem.allows(tile) for tile in set(tiles))
+        for given, tiles in zip(problem.givens, zip(*boards))
+    )
+    for condition in problem.conditions if is_sound else ():
+        seen = map(itemgetter(*tree.cells_of(condition.test) or [0]), boards)
+        is_sound = is_sound and all(map(condition.holds, dict(zip(seen, boards)).values()))
+    for board in [] if is_sound else boards:
+        check_fill(problem, board)
 
 
 def check_goal(problem: MoveProblem, board: Sequence[int]) -> None:

@@ -38,7 +38,8 @@ class Result(Report):
     If the puzzle maximizes, `cost` is the value, and its bound is `upper_bound` instead of `lower_bound`.
     With `by_argument`, the verdict needed no search, and `backend` only says whose turn it was. `explanation`
     is the argument in words, a paragraph to an item, and `stats` has a row for each solver call, if they were
-    asked for.
+    asked for. With the explanation of a fill that has one answer come its `deductions`. `unknowns` has the
+    value of each letter on a board of rationals.
     """
 
     status: Status
@@ -56,6 +57,8 @@ class Result(Report):
     by_argument: bool | None = None
     metric: Metric | None = None
     explanation: list[str] | None = None
+    deductions: list[dict[str, Any]] | None = None
+    unknowns: dict[str, Tile] | None = None
     stats: list[dict[str, Any]] | None = None
 
     @property

@@ -88,6 +88,10 @@ class Generation:
         search = start_search(options | {"seed": order.seed % _SOLVER_SEEDS})
         with deadline.kept_by(search.clock):
             reader = reader_for(puzzle, options)
+            if reader.puzzle.is_rational:
+                raise InputError(
+                    "the cells may be any rational numbers, so none can be drawn at random; give --values"
+                )
             if board is None:
                 board = observer().implied_board()
             if board is None and order.from_givens and reader.puzzle.board is None:

@@ -34,6 +34,7 @@ from gridproof.models.errors import InputError
 from gridproof.models.grounding import ground_puzzle
 from gridproof.models.problem import Problem
 from gridproof.models.puzzle import Puzzle
+from gridproof.models.rationals import require_integers
 from gridproof.runtime import kernels
 from gridproof.runtime.clock import Clock
 from gridproof.solving.metric import with_metric
@@ -77,6 +78,7 @@ def prove(
     """
     from gridproof.proving.certify import certified
     from gridproof.proving.claims import Demand
+    from gridproof.solving.deductions import with_steps
 
     file = as_path("output", output)
     demand = Demand(
@@ -95,7 +97,13 @@ def prove(
     if census:
         pictures.require_chart()
     pictures.require_room(instance)
+    if unique or count:
+        require_integers(
+            instance.problem, "no search can certify that there is no other fill; use solve --unique"
+        )
     found, made = certified(instance, search, demand)
+    if explain and made and not (census or count):
+        found = with_steps(instance, search, found)
     result = Proved(**found.to_dict())
     if made:
         write_whole(file, made.data)
@@ -247,6 +255,7 @@ def crosscheck(
             disagreements=[],
             seconds=late.seconds,
         )
+    require_integers(instance.problem, "only one back end takes the puzzle; prove checks its answer")
     return compare_backends(instance, search, whole_number("the number of boards", random, 1), all)
 
 

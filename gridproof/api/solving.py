@@ -15,9 +15,11 @@ from gridproof.io.puzzles import PuzzleLike
 from gridproof.models.errors import InputError, counted
 from gridproof.models.problem import FillProblem
 from gridproof.models.puzzle import presets
+from gridproof.models.rationals import require_integers
 from gridproof.render import svg as drawings
 from gridproof.results import Applied, Candidates, Census, Count, Listing
 from gridproof.solving import playing
+from gridproof.solving.freedom import free_cells
 from gridproof.solving.metric import with_metric
 from gridproof.solving.playing import move_problem
 from gridproof.solving.search import Search
@@ -61,8 +63,9 @@ def solve(
         result = improve(instance, search, from_plan, options.get("notation"), unique, least)
     if explain:
         from gridproof.proving.certify import with_explanation
+        from gridproof.solving.deductions import with_steps
 
-        result = with_explanation(instance, search, result)
+        result = with_steps(instance, search, with_explanation(instance, search, result))
     return pictures.present(instance, result, options.get("notation"))
 
 
@@ -108,6 +111,10 @@ def _count(
     notation: str | None,
 ) -> Count:
     limit = whole_number("the limit", limit, 1)
+    if up_to_symmetry or scheduler:
+        require_integers(instance.problem, "a count is 0, 1 or infinite, and needs no symmetry or cluster")
+    if limit is None and free_cells(instance.problem):
+        require_integers(instance.problem, "there are infinitely many fills; solve --explain gives them all")
     if plans:
         from gridproof.counting import listing
 
@@ -171,6 +178,7 @@ def candidates(
     from gridproof.solving.candidates import candidates as find_candidates
 
     instance, search = begin(puzzle, board, options, SearchKeywords)
+    require_integers(instance.problem, "a cell has one value or any; solve --explain says which")
     return find_candidates(instance.problem, search)
 
 

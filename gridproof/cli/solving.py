@@ -3,6 +3,8 @@
 import json
 import sys
 from contextlib import nullcontext
+from functools import lru_cache
+from itertools import starmap
 from pathlib import Path
 from typing import Any
 
@@ -35,8 +37,10 @@ from gridproof.cli.output import Exit, conclude, explain, note, remark, report, 
 from gridproof.io.writing import spaced
 from gridproof.models.errors import InputError, clipped, suggest
 from gridproof.models.puzzle import from_toml
+from gridproof.models.shape import Tile
 from gridproof.render import text
 from gridproof.results import Count, Improved
+from gridproof.verify.results import Grid
 
 _by_symmetry = click.option(
     "--up-to-symmetry",
@@ -94,6 +98,8 @@ def solve(
     if has_uniqueness and not as_json:
         printer.print_uniqueness(result)
     explain(result, as_json)
+    if result.unknowns and not as_json:
+        note(", ".join(f"{letter} = {value}" for letter, value in result.unknowns.items()))
     if has_uniqueness:
         remark(text.uniqueness_remark(result))
     if isinstance(result, Improved):
@@ -146,6 +152,15 @@ def count(puzzle: str, board: Path | None, as_json: bool, **options: Any) -> Exi
     return conclude(result)
 
 
+@lru_cache(2**16)  # the boards of a long list have few different rows
+def _row_as_text(*row: Tile) -> str:
+    return spaced([row])
+
+
+def _as_text(rows: Grid) -> str:
+    return "\n".join(starmap(_row_as_text, rows))
+
+
 class _ListPrinter(InstanceWatcher):
     """Prints boards or plans as they are found. In JSON they open an object, which ends with the count."""
 
@@ -154,17 +169,28 @@ class _ListPrinter(InstanceWatcher):
         self._has_plans = has_plans
         self._opening = '{"boards": [], "plans": [' if has_plans else '{"boards": ['
         self._has_begun = False
+        self._waiting: list[Any] = []
 
     def add(self, found: list[Any]) -> None:
+        self._waiting.append(found)
+        if not self.progress().has_more:
+            self._flush()
+
+    def _flush(self) -> None:
+        waiting, self._waiting = self._waiting, []
+        if not waiting:
+            return
         if self._as_json:
             before = ", " if self._has_begun else self._opening
-            write(before + json.dumps(found), nl=False)
+            write(before + ", ".join(map(json.dumps, waiting)), nl=False)
         elif self._has_plans:
-            say(" ".join(found))
+            say("\n".join(map(" ".join, waiting)))
         else:
             show(
-                lambda: [self._gap() + spaced(found)],
-                lambda terminal: terminal.grids([found], layout=self.layout),
+                lambda: [self._gap() + "\n\n".join(map(_as_text, waiting))],
+                lambda terminal: (
+                    line for rows in waiting for line in terminal.grids([rows], layout=self.layout)
+                ),
             )
         self._has_begun = True
 
@@ -172,6 +198,7 @@ class _ListPrinter(InstanceWatcher):
         return "\n" if self._has_begun else ""
 
     def finish(self, result: Count) -> None:
+        self._flush()
         if self._as_json:
             before = "" if self._has_begun else self._opening
             rest = result.to_dict() if self._has_plans else {**result.to_dict(), "plans": None}

@@ -60,6 +60,7 @@ def count(
     total = 0
     try:
         for board in islice(boards, limit):
+            search.progress.has_more &= not up_to_symmetry  # since the rest may all be of known classes
             total += 1
             search.progress.found = total
             search.progress.example = board

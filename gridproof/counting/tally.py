@@ -3,17 +3,23 @@
 from collections import Counter
 from contextlib import closing
 from dataclasses import replace
+from math import inf, perm
 
 from gridproof.counting import symmetry
+from gridproof.models import values
 from gridproof.models.errors import CheckFailed
 from gridproof.models.findings import Complete, Fill, GaveUp, Impossible, Tally
 from gridproof.models.problem import FillProblem
+from gridproof.models.structure.linear import linear_form
 from gridproof.models.structure.tiles import all_cells_differ
 from gridproof.results import Count
 from gridproof.solvers.request import Wanted
-from gridproof.solvers.schedule.registry import DIRECT, allowed_by
+from gridproof.solvers.schedule.registry import DIRECT, entries_for
 from gridproof.solving.search import Search, Unfinished
 from gridproof.verify.ledger import replayed
+
+_BRIEF_SECONDS = 2
+_MOST_TRADED = 20  # values; more make no count small
 
 
 def can_tally(problem: FillProblem, search: Search, up_to_symmetry: bool) -> bool:
@@ -21,11 +27,11 @@ def can_tally(problem: FillProblem, search: Search, up_to_symmetry: bool) -> boo
     if up_to_symmetry and not all_cells_differ(problem):
         return False
     request = search.request.but(wanted=Wanted.COUNT)
-    counters = [entry for entry in allowed_by(request.settings) if entry.backend == DIRECT]
+    counters = [entry for entry in entries_for(problem, request.settings) if entry.backend == DIRECT]
     return any(entry.outlook_on(problem, request) for entry in counters)
 
 
-def _count(problem: FillProblem, search: Search) -> Count:
+def _count(problem: FillProblem, search: Search, enough: float = inf) -> Count:
     found = Counter[str]()  # by back end, since one that lists may run beside the one that counts
     listed = set()
     most = 0
@@ -50,7 +56,25 @@ def _count(problem: FillProblem, search: Search) -> Count:
                     return replace(total, by_argument=isinstance(finding, Impossible) and finding.is_argued)
             most = max(most, found[backend])
             search.progress.found = most
+            if most >= enough:
+                return Count(status="solved", count=most, complete=False, backend=backend)
     return Count(status="unknown", backend=DIRECT, reason=f"{search.overdue or excuse}, with {most:,} found")
+
+
+def surely_exceeds(problem: FillProblem, search: Search, most: int) -> bool:
+    """Whether a brief look, far shorter than a list, shows that there are more fills than this."""
+    problem = replace(problem, cost=None)
+    brief = search.aside().within(_BRIEF_SECONDS)
+    if can_tally(problem, search, up_to_symmetry=False):
+        return (_count(problem, brief, enough=most + 1).count or 0) > most
+    # Under `distinct` alone, the values that are not given can trade places in any fill.
+    form = linear_form(problem)
+    if len(form.groups) < len(problem.conditions):
+        return False
+    given = len(set(problem.givens) - {None})
+    spare = max(0, values.size(problem.values) - given)
+    used = min(max(0, max(map(len, form.groups), default=0) - given), _MOST_TRADED)  # of those, in every fill
+    return perm(spare, used) > most and brief.settle(problem).board is not None
 
 
 def by_classes(problem: FillProblem, search: Search, counted: Count) -> Count:

@@ -1,8 +1,8 @@
 """The board of a move puzzle, and any board that must be like another, as rows of tiles."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -10,9 +10,10 @@ from gridproof.io.errors import naming
 from gridproof.io.reader.marks import NO_MARKS, Marks
 from gridproof.io.reader.proposals import Doubt, Expected, Line, Note
 from gridproof.io.reader.stages import chosen_grid
-from gridproof.io.reader.words import as_integer, is_blank
+from gridproof.io.reader.words import as_fraction, as_integer, is_blank
+from gridproof.models import rationals
 from gridproof.models.errors import InputError, clipped
-from gridproof.models.shape import Rows, Shape, Tile, flatten
+from gridproof.models.shape import Place, Rows, Shape, Tile, flatten
 
 T = TypeVar("T")
 
@@ -32,6 +33,8 @@ class Reading:
     with_zeros: Rows | None = None  # the rows as written, if zeros were read as blanks though nothing said so
     notes: tuple[Note, ...] = ()
     marks: Marks = NO_MARKS
+    is_rational: bool = False
+    letters: Mapping[str, Sequence[Place]] = field(default_factory=dict)  # the blanks that have names
 
     @cached_property
     def shape(self) -> Shape:
@@ -74,6 +77,14 @@ def as_number(field: str, alternative: str = "") -> int:
     if _is_past_limit(field):
         raise InputError(f"the tile {clipped(field, 20)} is past the limit of ±2**61")
     raise InputError(f"{clipped(field)!r} is not an integer{alternative}")
+
+
+def as_rational(field: str, alternative: str = "") -> Tile:
+    """The tile for an integer, a fraction or a decimal. `alternative` ends the message if it is none."""
+    number = as_fraction(field)
+    if number is None:
+        raise InputError(f"{clipped(field)!r} is not an integer, a fraction or a decimal{alternative}")
+    return rationals.written(number, as_decimal=any(mark in field for mark in ".,"))
 
 
 def as_text_value(field: str, values: Collection[str]) -> str:
@@ -156,11 +167,19 @@ def read_like(board: Any, model: Reading, wildcard: str | None = None) -> Readin
             return None
         if model.gap is not None and is_blank(field):
             return model.gap
+        if model.is_rational:
+            return as_rational(field)
         if texts and field not in texts:  # an array of floats has 1.0 for the 1 among decimals
             return spellings.get(as_integer(field), field)
         return as_text_value(field, marks.values) if model.has_text else as_number(field)
 
-    expected = Expected(Shape.of(model.rows), is_open, lambda: model.first_text is not None, marks=marks)
+    expected = Expected(
+        Shape.of(model.rows),
+        is_open,
+        lambda: model.first_text is not None,
+        marks=marks,
+        is_rational=model.is_rational,
+    )
     grid = chosen_grid(board, expected)
     return Reading(converted(grid.lines, tile), notes=grid.notes, marks=marks)
 

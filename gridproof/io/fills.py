@@ -10,7 +10,7 @@ from gridproof.io.reader.layouts import grids
 from gridproof.io.reader.marks import NO_MARKS, Marks
 from gridproof.io.reader.proposals import Doubt, Expected, Line, Note, Proposal
 from gridproof.io.reader.stages import chosen_grid
-from gridproof.io.reader.words import as_integer, is_blank
+from gridproof.io.reader.words import as_fraction, as_integer, is_blank
 from gridproof.models import values
 from gridproof.models.errors import InputError, clipped, listed, suggest
 from gridproof.models.shape import Shape, Tile, flatten
@@ -144,6 +144,8 @@ class FillReader:
             return None
         if not marks.values:
             advice = "; if the values are texts, say so with --values" if field[:1].isalpha() else ""
+            if (len(field) == 1 and field.isalpha()) or as_fraction(field) is not None:
+                advice += "; for fractions and unknowns, use the preset anymagic or --values rationals"
             return as_number(field, f" or a blank{advice}")
         if as_integer(field) == 0:  # a blank, as among numbers
             return 0

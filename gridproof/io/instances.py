@@ -18,6 +18,7 @@ from gridproof.io.maps import doubts_about_maps, is_map_text, with_maps_read
 from gridproof.io.meaning import Interpreter, gap_tile
 from gridproof.io.needs import Needs
 from gridproof.io.pitfalls import HOLES_ADVICE, about_usual_hole, may_have_unset_holes
+from gridproof.io.rationals import read_rationals
 from gridproof.io.reader.marks import Marks
 from gridproof.io.reader.words import as_integer
 from gridproof.io.tile_order import about_text_order
@@ -83,8 +84,8 @@ class InstanceReader:
         self._needs = Needs(puzzle)
         self.grounder = Grounder(puzzle.replace(board=None))
         self._interpreter = Interpreter(self.grounder, self._flagged, is_literal)
-        if not puzzle.is_fill and format not in (None, "grid"):
-            raise InputError(f"the format {format!r} is for fill puzzles")
+        if (not puzzle.is_fill or puzzle.is_rational) and format not in (None, "grid"):
+            raise InputError(f"the format {format!r} is for fill puzzles{' of integers' * puzzle.is_fill}")
         if not puzzle.is_fill and blank is not None:
             raise InputError("a move puzzle has no blanks; for a gap, name its tile in the guard")
         if blank is not None and self._blank == puzzle.holes:
@@ -269,12 +270,14 @@ class InstanceReader:
         """The rows of a board, which is not grounded yet."""
         puzzle, size = self.puzzle, self._size
         if board is None and size and puzzle.is_fill:
-            return Reading(size.fold([None] * size.size), marks=self._marks)
+            return Reading(size.fold([None] * size.size), marks=self._marks, is_rational=puzzle.is_rational)
         if board is None:
             lack = "there is none" + (", nor a size for an empty one" if puzzle.is_fill else "")
             raise InputError(lack)
         if not puzzle.is_fill:
             return read_tiles(board, size, self._needs.takes_text, partial(gap_tile, puzzle), puzzle.holes)
+        if puzzle.is_rational:
+            return read_rationals(board, size, self._blank, self._needs.takes_shape, self._marks)
         if self._blank in self._marks.values:
             raise InputError(f"{self._blank!r} is a value, so it cannot mark a blank")
         allowed, takes_shape = self.grounder.allowed_values, self._needs.takes_shape

@@ -18,6 +18,7 @@ from gridproof.io.clues import TERMS, Flagged
 from gridproof.io.errors import ReadError
 from gridproof.io.notation import counts_from_far_side, names_in_notation, own_name
 from gridproof.io.pitfalls import operands_of
+from gridproof.io.rationals import rules_of_letters
 from gridproof.models.errors import InputError, clipped, suggest
 from gridproof.models.grounding import Grounder, ground_puzzle
 from gridproof.models.kinds import allowed_moves, usual_name
@@ -247,6 +248,9 @@ class Interpreter:
     def _grounded(
         self, reading: Reading, target: Rows | None, board: Any, source: str
     ) -> tuple[Puzzle, Problem]:
+        if equalities := rules_of_letters(reading):
+            puzzle = self._puzzle.replace(rules=[*self._puzzle.rules, *equalities])
+            return puzzle, Grounder(puzzle)(reading.rows)
         if self._is_literal:
             puzzle = self._puzzle.replace(target=target or self._puzzle.target)
             return puzzle, Grounder(puzzle)(reading.rows)

@@ -11,6 +11,7 @@ from gridproof.io.notation import names_in_notation, read_shift
 from gridproof.io.reader.table import QUOTED, unquoted
 from gridproof.models.errors import InputError, clipped, counted
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
+from gridproof.models.rationals import RationalProblem, number_of
 from gridproof.models.shape import Tile, flatten
 
 _WORD = re.compile(r"\S+", re.ASCII)
@@ -36,6 +37,8 @@ def _require_count(words: list[str], count: int, noun: str) -> None:
 
 def _tile(word: str, problem: Problem) -> Tile:
     if word == problem.shape.mark or word in problem.labels:
+        return word
+    if isinstance(problem, RationalProblem) and number_of(word) is not None:
         return word
     if not problem.labels:
         return _integer(word, "a tile")

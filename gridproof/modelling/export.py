@@ -7,6 +7,7 @@ from gridproof.models.cnf.formula import TRUE
 from gridproof.models.cnf.recipe import choose_recipe, encode, plan_recipe
 from gridproof.models.errors import InputError, counted, suggest
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
+from gridproof.models.rationals import require_integers
 from gridproof.models.structure.costs import horizon_for
 from gridproof.solvers.backends.drivers import Late
 from gridproof.solvers.request import Request
@@ -45,6 +46,7 @@ def limits_of(
     problem: Problem, search: Search, max_cost: int | None, min_value: int | None
 ) -> tuple[int | None, int | None]:
     """The limits that a model is to have: on the cost, and on the length of a plan."""
+    require_integers(problem, "there is no model, which would need a finite set of values; give --values")
     max_moves = search.settings.max_moves if isinstance(problem, MoveProblem) else None
     return _cost_limit(problem, search, max_cost, min_value), max_moves
 

@@ -10,12 +10,14 @@ from gridproof.io.instances import Instance
 from gridproof.models.errors import CheckFailed, InputError
 from gridproof.models.findings import Bound, GaveUp
 from gridproof.models.problem import MoveProblem
+from gridproof.models.rationals import RationalProblem, require_integers
 from gridproof.proving.claims import Demand, Statement, claim_of, disproof, of_result, statement
 from gridproof.proving.evidence import PROVER, Found, entries_for, is_little
 from gridproof.proving.verifying import certified_bound, described, unproved_explanation
 from gridproof.render import proved
 from gridproof.solvers.request import Request
 from gridproof.solvers.schedule import workers
+from gridproof.solving.freedom import with_unknowns, with_way_out
 from gridproof.solving.search import Search, Unfinished
 from gridproof.verify.certificate import Certificate, pack, problem_of, unpack
 from gridproof.verify.checker.basics import Disproved, Rejected, Unreadable
@@ -63,6 +65,10 @@ def _questions(claim: Certificate) -> tuple[list[Ground], list[Question]]:
 
 def proof_of(question: Question, evidence: Evidence | None, search: Search) -> Ground:
     """A checked proof of this kind, or else the first that is found. Raises Unfinished, or Rejected."""
+    if evidence not in (None, "bound"):
+        require_integers(question.whole, f"no {evidence} covers them all; the evidence is a bound")
+    if isinstance(question.whole, RationalProblem):
+        evidence = "bound"
     excuses = []
     bound = 0
     with closing(workers.findings(entries_for(evidence), question, search.request.but())) as findings:
@@ -178,6 +184,7 @@ def _unproved(instance: Instance, result: Result, reason: str, searched: int = 0
 def certified(instance: Instance, search: Search, demand: Demand) -> tuple[Result, Made | None]:
     """The result, and its certificate unless the claim is false or unproved."""
     result, made = _backed(instance, search, statement(instance, search, demand), demand)
+    result = with_way_out(instance, with_unknowns(instance, result))
     return replace(result, seconds=search.clock.elapsed()), made
 
 

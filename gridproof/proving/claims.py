@@ -5,6 +5,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from gridproof.counting.census import census_of, merged_for_census
+from gridproof.counting.tally import surely_exceeds
 from gridproof.io.instances import Instance
 from gridproof.models import reductions
 from gridproof.models.errors import InputError, Unsupported
@@ -80,7 +81,7 @@ def of_result(instance: Instance, search: Search, result: Result, demand: Demand
     problem = instance.problem
     if _is_open(result):
         return _unknown(result)
-    if result.status == "impossible" and demand.explain and isinstance(problem, FillProblem):
+    if result.status == "impossible" and demand.explain and type(problem) is FillProblem:
         clash = find_clash(problem, search.aside("finding the reason"))
         claim = claim_of(instance, result)
         named = clash_in_checkers_terms(
@@ -114,13 +115,16 @@ class _AnswersWithPlans(Answers):
 
 def _count(instance: Instance, search: Search) -> Statement:
     problem = instance.problem
+    too_many = Unsupported(f"a certificate lists up to {MOST_COUNTED:,} answers, and this puzzle has more")
+    if isinstance(problem, FillProblem) and surely_exceeds(problem, search, MOST_COUNTED):
+        raise too_many
     answers = _AnswersWithPlans(problem, search)
     boards = []
     for board in islice(answers, MOST_COUNTED + 1):
         boards.append(board)
         search.progress.found = len(boards)
     if len(boards) > MOST_COUNTED:
-        raise Unsupported(f"a certificate lists up to {MOST_COUNTED:,} answers, and this puzzle has more")
+        raise too_many
     if not answers.is_complete:
         reason = f"{answers.reason}, with {len(boards):,} found"
         return _unknown(Result(status="unknown", backend=answers.backend, reason=reason))

@@ -8,10 +8,10 @@ from gridproof.models.problem import FillProblem, MoveProblem, Problem
 from gridproof.models.reductions import EVERY, arcs, arguments, counting, cuts, distance, group, parity
 from gridproof.models.reductions.totals import SharedSum, shared_sums
 from gridproof.models.rules import tree
+from gridproof.models.structure.elimination import eliminate, search_order
 from gridproof.models.structure.linear import CONSTANT, Row, as_row
 from gridproof.models.structure.moves import find_gap
 from gridproof.models.structure.tiles import known_tiles
-from gridproof.solvers.search.elimination import eliminate, search_order
 from gridproof.verify.certificate import Proof
 from gridproof.verify.checker.claims import reductions_of
 from gridproof.verify.results import Evidence

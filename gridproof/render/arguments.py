@@ -1,6 +1,7 @@
 """The facts that the check of a witness has found, each in words. No number here comes from anywhere else."""
 
 from collections.abc import Collection, Sequence
+from fractions import Fraction
 from typing import Any
 
 from gridproof.models import regions
@@ -28,7 +29,10 @@ def _premise(question: Question, kind: str, number: int, place: int = 0) -> str 
         powers = "the tiles" if number == 1 else f"the tiles to the power {number}"
         return f"{powers} total {sum(tile**number for tile in tiles)}"
     if kind == "given":
-        return f"{problem.shape.name(number % problem.shape.size)} == {reading.fixed[number]!r}"
+        name, given = problem.shape.name(number % problem.shape.size), reading.fixed[number]
+        if isinstance(given, Fraction):
+            return f"{f'{given.denominator} * ' * (given.denominator > 1)}{name} == {given.numerator}"
+        return f"{name} == {given!r}"
     equality = question.equality(number, place)
     if equality is None:
         return f"`{clipped(reading.sources[number], 200)}`"

@@ -18,6 +18,7 @@ from gridproof.models import regions
 from gridproof.models.errors import clipped
 from gridproof.models.moves import Move
 from gridproof.models.problem import Condition, MoveProblem, Problem
+from gridproof.models.rationals import RationalProblem
 from gridproof.models.rules import tree
 from gridproof.models.shape import Shape, Tile
 from gridproof.render import text
@@ -44,6 +45,8 @@ def _writes(scene: Scene) -> list[list[tuple[int, int]]]:
     changes = [(cell, new) for cell, (old, new) in enumerate(zip(scene.start_codes, final)) if old != new]
     if isinstance(scene.problem, MoveProblem):
         return [changes] if final else []
+    order = {step["cell"]: number for number, step in enumerate(scene.result.deductions or ())}
+    changes.sort(key=lambda change: order.get(scene.problem.shape.name(change[0]), len(order)))
     return [[change] for change in changes]
 
 
@@ -124,12 +127,16 @@ def _written_steps(scene: Scene) -> dict[str, Any]:
     """Each writing of cells, as a kind of step that the plan takes once."""
     problem = scene.problem
     start = problem.shape.unfold(scene.start)
-    kinds = []
+    kinds: list[dict[str, Any]] = []
     for changes in _writes(scene):
         writes = [(cell, _shown(start[cell]), _shown(problem.tile(code))) for cell, code in changes]
         names = [f"{problem.shape.name(cell)} = {new}" for cell, _, new in writes]
         name = "the answer's board, which names no moves" if isinstance(problem, MoveProblem) else names[0]
         kinds.append({"name": name, "writes": writes})
+    number_of = {problem.shape.name(cell): cell for cell in range(problem.shape.size)}
+    for kind, step in zip(kinds, scene.result.deductions or ()):
+        known = [] if step["needs_search"] else [number_of[name] for name in step["cells"]]
+        kind |= {"name": text.printable(step["text"]), "because": known}
     return {"kinds": kinds, "plan": list(range(len(kinds))), "listsMoves": False}
 
 
@@ -197,12 +204,15 @@ def _target(problem: Problem) -> list[str | None] | None:
 
 def _lines(scene: Scene) -> list[dict[str, Any]]:
     """The lines whose totals the page keeps in the margins."""
+    has_one_total = isinstance(scene.problem, RationalProblem)  # which the script could not add up
+    totals = scene.ends()[-1].totals if has_one_total else {}
     indices = {id(condition): index for index, condition in enumerate(scene.problem.conditions)}
     return [
         {
             "place": line.place,
             "cells": line.cells,
             "isSum": line.total is sum,
+            "total": totals[line.place].text if line.place in totals else None,
             "conditions": [indices[id(condition)] for condition in line.conditions],
         }
         for line in scene.lines

@@ -109,13 +109,19 @@ const cellsOf = (kind) => kind.writes?.map(([cell]) => cell) ?? kind.cycles.flat
 const hasFailed = () => failure !== null && step === plan.length;
 let pointed = [];
 
+function totalOf({ total, cells, isSum }) {
+  if (total !== null) return total;
+  if (!cells.every((cell) => /^-?\d+$/.test(tiles[cell]))) return "·";
+  return cells.map((cell) => BigInt(tiles[cell])).reduce((a, b) => (isSum ? a + b : a * b));
+}
+
 function drawBoard() {
   const last = kinds[plan[step - 1]];
   const isMarked = last && !hasFailed() && !(data.isFill && step === plan.length);
   const marks = {
     moved: new Set(isMarked ? cellsOf(last) : []),
     wrong: new Set(hasFailed() ? failure.cells : []),
-    pointed: new Set(pointed),
+    pointed: new Set(pointed.length ? pointed : last?.because),
   };
   cells.forEach((element, cell) => {
     const tile = tiles[cell];
@@ -134,8 +140,7 @@ function drawBoard() {
   }
   data.lines.forEach((line, at) => {
     const isFull = line.cells.every((cell) => tiles[cell] !== null);
-    const terms = isFull ? line.cells.map((cell) => BigInt(tiles[cell])) : [];
-    totals[at].textContent = isFull ? terms.reduce((a, b) => (line.isSum ? a + b : a * b)) : "·";
+    totals[at].textContent = isFull ? totalOf(line) : "·";
     totals[at].className = `total ${stateOfAll(line.conditions)}`;
   });
 }
@@ -363,5 +368,5 @@ byId("reasons").hidden = !data.argument.length;
 drawLayout();
 if (data.target) drawTarget();
 watchPlan();
-go(failure || !data.listsMoves ? plan.length : 0);
+go(failure || !(data.listsMoves || kinds[0]?.because) ? plan.length : 0);
 fitBoard();

@@ -218,7 +218,7 @@ class Scene:
         """A full board, with its totals worked out."""
         totals = {
             line.place: Total(
-                str(line.total([board[cell] for cell in line.cells])),
+                str(self.problem.tile(line.total([board[cell] for cell in line.cells]))),
                 not all(condition.holds(board) for condition in line.conditions),
             )
             for line in self.lines

@@ -6,16 +6,16 @@ from collections.abc import Hashable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from itertools import product
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 from gridproof.models.errors import CheckFailed
-from gridproof.models.findings import Complete, Fill, GaveUp, Impossible, Plan
+from gridproof.models.findings import Complete, Fill, Fills, GaveUp, Impossible, Plan
 from gridproof.models.moves import effect_of
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
 from gridproof.models.structure.goal import only_goal
 from gridproof.solvers.request import Wanted
 from gridproof.solving.search import Search
-from gridproof.verify.ledger import Answer, replayed
+from gridproof.verify.ledger import Answer, replayed, require_fills
 from gridproof.verify.results import Result
 
 Board = tuple[int, ...]
@@ -33,6 +33,7 @@ class _Listing(ABC, Generic[Item]):
         self._search = search
         self._most = most
         self._listed_by: dict[str, set[Item]] = defaultdict(set)  # two back ends may list at once
+        self._listed_by_any: set[Item] = set()
         self.optimum = optimum
         self.is_complete = False
         self.backend: str | None = None
@@ -61,11 +62,10 @@ class _Listing(ABC, Generic[Item]):
                 self.backend = backend
                 match finding:
                     case Fill() | Plan():
-                        item = self._item(self._checked(problem, backend, finding))
-                        is_new = not any(item in items for items in self._listed_by.values())
-                        self._listed_by[backend].add(item)
-                        if is_new:
-                            yield item
+                        yield from self._new([self._item(self._checked(problem, backend, finding))], backend)
+                    case Fills(boards):
+                        require_fills(problem, backend, boards)
+                        yield from self._new(cast(Any, boards), backend)
                     case Complete() | Impossible():
                         self._require_none_missed(problem, backend)
                         self.is_complete = True
@@ -75,6 +75,15 @@ class _Listing(ABC, Generic[Item]):
                     case GaveUp(reason):
                         self.reason = reason
         self.reason = search.overdue or self.reason
+
+    def _new(self, items: list[Item], backend: str) -> Iterator[Item]:
+        """Those that no back end has listed before."""
+        new = [item for item in dict.fromkeys(items) if item not in self._listed_by_any]
+        self._listed_by_any.update(new)
+        self._listed_by[backend].update(items)
+        for number, item in enumerate(new, 1):
+            self._search.progress.has_more = number < len(new)
+            yield item
 
     def _checked(self, problem: Problem, backend: str, finding: Fill | Plan) -> Answer:
         answer = replayed(problem, backend, finding)
@@ -86,7 +95,7 @@ class _Listing(ABC, Generic[Item]):
 
     def _require_none_missed(self, problem: Problem, backend: str) -> None:
         """A complete list has all that the others have listed, and the answer that showed the optimum."""
-        known = set[Item]().union(*self._listed_by.values())
+        known = self._listed_by_any.copy()
         if self.optimum:
             known.add(self._item(replayed(problem, backend, Plan(tuple(self.optimum.moves or ())))))
         if known - self._listed_by[backend]:

@@ -80,7 +80,7 @@ class Search:
 
     def findings(self, problem: Problem, request: Request) -> Generator[tuple[str, Finding], None, None]:
         """Unchecked findings, each with its back end. Raises Unsupported if every back end refuses."""
-        return workers.findings(registry.allowed_by(request.settings), problem, request)
+        return workers.findings(registry.entries_for(problem, request.settings), problem, request)
 
     def settle(
         self, problem: Problem, until: Callable[[Ledger], object] | None = None, known: Answer | None = None

@@ -8,9 +8,11 @@ from gridproof.models import deadline
 from gridproof.models.errors import InputError
 from gridproof.models.problem import FillProblem
 from gridproof.models.puzzle import Puzzle
+from gridproof.models.rationals import require_integers
 from gridproof.results import Improved
 from gridproof.solvers.request import AUTO
 from gridproof.solving import shorten
+from gridproof.solving.freedom import with_unknowns, with_way_out
 from gridproof.solving.playing import move_problem
 from gridproof.solving.search import Search
 from gridproof.solving.ties import least_fill, with_uniqueness
@@ -32,6 +34,8 @@ def solve(
     """The best answer found. `unique` asks whether it is the only one, and `least` for the least fill."""
     require_fill_for_least(instance.puzzle, least)
     problem = instance.problem
+    if least:
+        require_integers(problem, "no fill is the least, unless it is the only one; ask with --unique")
     may_settle = search.settings.backend == AUTO and not search.has_limit and not unique
     settling = search.but(settle_after=instance.puzzle.settle_after if may_settle else None)
     result = explained(problem, search, settling.settle(problem, known=known))
@@ -39,6 +43,7 @@ def solve(
         result = least_fill(problem, search.aside("finding the least"), result)
     if result.board is not None and unique:
         result = with_uniqueness(problem, search.aside("seeking another"), result)
+    result = with_way_out(instance, with_unknowns(instance, result))
     return replace(result, seconds=search.clock.elapsed())
 
 

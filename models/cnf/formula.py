@@ -1,6 +1,7 @@
 """Clauses over variables that are named by their meaning, and the gates built from them."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import combinations
 
 from gridproof.models.errors import Unsupported
@@ -53,6 +54,15 @@ class Formula:
             [literal for literal in literals if literal != FALSE] if FALSE in literals else list(literals)
         )
         self.clauses.append(clause or [FALSE])
+
+    @contextmanager
+    def only_if(self, condition: Literal) -> Iterator[None]:
+        """What the block adds holds only under the condition. So its gates serve nothing outside it."""
+        first, gates = len(self.clauses), self._gates.copy()
+        yield
+        self._gates = gates
+        for clause in self.clauses[first:]:
+            clause.append(-condition)
 
     def all_of(self, literals: Iterable[Literal]) -> Literal:
         """True when all of these are. The same inputs always get the same gate."""

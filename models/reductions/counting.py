@@ -11,6 +11,7 @@ Side condition: none.
 from collections import Counter
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import lru_cache
 from math import lcm
 
@@ -18,10 +19,12 @@ from gridproof.models import values
 from gridproof.models.errors import clipped, counted, listed
 from gridproof.models.findings import Impossible
 from gridproof.models.problem import Condition, FillProblem, MoveProblem, Problem
+from gridproof.models.rationals import RationalProblem
 from gridproof.models.reductions import totals
 from gridproof.models.reductions.lattice import Clash, Equation, find_clash
 from gridproof.models.rules import build, tree
 from gridproof.models.structure import fact
+from gridproof.models.structure.solutions import Contradiction, solutions
 from gridproof.models.structure.tiles import known_tiles
 
 NAME = "counting@1"
@@ -36,6 +39,8 @@ def counting_obstacle(problem: Problem) -> Impossible | None:
     for rule, condition in enumerate(problem.conditions):
         if condition.test == tree.FALSE:
             return _obstacle(f"{_quoted(condition)} holds on no board", kind="false rule", rule=rule)
+    if isinstance(problem, RationalProblem):
+        return _rational_contradiction(problem)
     missing = _missing_tile(problem) if isinstance(problem, MoveProblem) else _missing_value(problem)
     return missing or _wrong_total(problem) or _clashing_equations(problem)
 
@@ -184,6 +189,26 @@ def _clashing_equations(problem: Problem) -> Impossible | None:
         [int(factor * modulus), *equalities[row].name] for row, factor in sorted(clash.factors.items())
     ]
     return _obstacle(reason, kind="contradiction", premises=multiples, modulus=modulus)
+
+
+def _rational_contradiction(problem: RationalProblem) -> Impossible | None:
+    """With no modulus, as nothing need be whole. A witness takes a given n/d as d × cell = n."""
+    found = solutions(problem)
+    if not isinstance(found, Contradiction):
+        return None
+    givens = {cell: Fraction(problem.givens[cell] or 0) for cell in sorted(found.weights)}
+    scale = lcm(*(given.denominator for given in givens.values()))
+    by_name = {each.name: each for each in _equalities(problem) if each.is_from_rule}
+    rules = _premises(problem, [by_name["rule", *premise] for premise in found.multiples])
+    known = [f"{problem.shape.name(cell)} = {problem.tile(problem.givens[cell] or 0)}" for cell in givens]
+    reason = f"no rational numbers make {listed(rules)} hold" + (
+        f", with {listed(known, most=12)}" if known else ""
+    )
+    multiples = [[scale * times, "rule", *premise] for premise, times in found.multiples.items()]
+    multiples += [
+        [-scale * found.weights[cell] // given.denominator, "given", cell] for cell, given in givens.items()
+    ]
+    return _obstacle(reason, kind="contradiction", premises=multiples, modulus=0)
 
 
 def _premises(problem: Problem, used: list[_Equality]) -> list[str]:

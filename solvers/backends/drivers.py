@@ -11,6 +11,7 @@ from gridproof.models.findings import (
     Bound,
     Complete,
     Fill,
+    Fills,
     Finding,
     Plan,
     beyond_horizon,
@@ -154,7 +155,7 @@ def _longer_horizon(horizon: int, longest: int, max_moves: int | None) -> int:
     return min(longer, max_moves) if max_moves is not None and horizon < max_moves else longer
 
 
-def listed(answers: Iterable[Fill | Plan]) -> Iterator[Finding]:
+def listed(answers: Iterable[Fill | Fills | Plan]) -> Iterator[Finding]:
     """The answers, and then the claim that they were all."""
     yield from answers
     yield Complete()

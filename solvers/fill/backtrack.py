@@ -14,13 +14,13 @@ from gridproof.models.findings import Fill, Finding
 from gridproof.models.problem import FillProblem
 from gridproof.models.reductions import totals
 from gridproof.models.rules import tree
+from gridproof.models.structure.elimination import eliminate, search_order
 from gridproof.models.structure.linear import Row, as_limit, as_row
 from gridproof.solvers.backends.drivers import descend, listed
 from gridproof.solvers.fill import propagators
 from gridproof.solvers.request import Request
 from gridproof.solvers.schedule.engine import Engine
 from gridproof.solvers.schedule.meter import Meter, Outlook
-from gridproof.solvers.search.elimination import eliminate, search_order
 
 _MOST_LISTED = 2500  # values; more are kept as a range
 _MOST_ELIMINATED = 200  # equations

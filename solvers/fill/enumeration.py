@@ -22,6 +22,7 @@ from gridproof.models.reductions import totals
 from gridproof.models.rules import build, tree
 from gridproof.models.rules.bounds import bounds
 from gridproof.models.structure import fact
+from gridproof.models.structure.elimination import eliminate, search_order
 from gridproof.models.structure.linear import CONSTANT, Row, linear_form, with_givens
 from gridproof.models.structure.tiles import all_cells_differ
 from gridproof.models.values import Values
@@ -34,7 +35,6 @@ from gridproof.solvers.request import Request
 from gridproof.solvers.schedule.engine import Engine, Need
 from gridproof.solvers.schedule.meter import Meter, Outlook
 from gridproof.solvers.search import depth_first
-from gridproof.solvers.search.elimination import eliminate, search_order
 from gridproof.solvers.search.program import assemble, room_for
 from gridproof.solvers.search.shortfall import equalities_in_pairs
 

@@ -5,13 +5,15 @@ and a board that is too large for every engine is refused before any worker star
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pkgutil import resolve_name
 from typing import Any
 
 from gridproof.models.errors import InputError, clipped, suggest
-from gridproof.solvers.request import AUTO, Request, Settings
+from gridproof.models.problem import Problem
+from gridproof.models.rationals import RationalProblem, require_integers
+from gridproof.solvers.request import AUTO, Request, Settings, Wanted
 from gridproof.solvers.schedule.engine import (
     FEW_STEP_CLAUSES,
     FILL,
@@ -128,6 +130,9 @@ ENGINES = [
 ]
 
 
+_RATIONAL = Registered("elimination", DIRECT, "solvers.fill.rational")
+
+
 def require_backend(name: str) -> str:
     """The name, if a user may ask for it."""
     if name not in BACKENDS:
@@ -143,6 +148,15 @@ def allowed_by(settings: Settings) -> list[Registered]:
         if settings.backend in (AUTO, entry.backend)
         and settings.without.isdisjoint([entry.name, entry.backend])
     ]
+
+
+def entries_for(problem: Problem, settings: Settings) -> list[Registered]:
+    """Those that are allowed. The table's engines search integers, so the rationals have their own."""
+    if not isinstance(problem, RationalProblem):
+        return allowed_by(settings)
+    if settings.backend not in (AUTO, DIRECT):
+        require_integers(problem, f"the {settings.backend} back end, which searches integers, cannot take it")
+    return [replace(_RATIONAL, at_once=FILL) if settings.wanted is Wanted.OPTIMUM else _RATIONAL]
 
 
 def refusal_by(entries: Sequence[Registered], problem: Any, request: Request, met: Mapping[str, str]) -> str:

@@ -87,7 +87,7 @@ class Turns:
         if not isinstance(problem, FillProblem | MoveProblem):
             return None
         claim = None if settings.plain else argue(problem, settings.without)
-        if claim is None and isinstance(problem, FillProblem) and not all(problem.domains):
+        if claim is None and type(problem) is FillProblem and not all(problem.domains):
             return NO_FILL  # a model cannot hold a cell that has no value
         return claim
 

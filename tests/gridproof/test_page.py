@@ -59,6 +59,16 @@ def page(tmp_path):
         yield Page(browser, tmp_path)
 
 
+def plays_the_deductions_of_fractions(page):
+    result = page.show(gridproof.solve, "anymagic", "4/11 . 2/11\n. 5/11 .\n. . .", explain=True)
+    assert page.tiles.count("") == 6
+    for step in result.deductions:
+        page.press(Keys.ARROW_RIGHT)
+        assert step["text"] in page.texts("#caption")[0]
+        assert len(page.texts(".tile.pointed")) == len(step["cells"])
+    assert page.texts(".total") == ["15/11"] * 8
+
+
 def steps_through_a_plan(page, folder):
     result = page.show(gridproof.prove, "sansu", HARDEST_SANSU, output=folder / "c.zip")
     assert page.texts("#claim") == ["optimal, 5 moves, by exhaustion"]
@@ -224,6 +234,7 @@ def keeps_text_as_text(page):
 
 def test_the_page(page, tmp_path):
     steps_through_a_plan(page, tmp_path)
+    plays_the_deductions_of_fractions(page)
     plays_shifts(page)
     plays_cycles_with_costs(page)
     fills_a_board(page)

@@ -73,6 +73,23 @@ def magic_fill(seed):
     return _with_objective(keys, random, size) if random.random() < 0.3 else keys, fold(givens, len(square))
 
 
+def power_sums(seed):
+    """Distinct values, with a total for each row and column and for the squares of some. One may be off."""
+    random = Random(seed)
+    height, width = random.choice([(2, 2), (2, 3), (3, 2)])
+    values = random.sample(range(-4, 9), height * width + random.randint(0, 1))
+    planted = values[: height * width]
+    lines = [f"rows[{at}]" for at in range(height)] + [f"cols[{at}]" for at in range(width)]
+    functions = ["x", "x * x", "x * x", "x % 2", "x * x * x"]
+    sums = [f"sum({random.choice(functions)} for x in {line})" for line in lines]
+    totals = [oracle.value_of(each, planted, width) + (random.random() < 0.05) for each in sums]
+    further = random.choice([[], [], ["cells[0] < cells[-1]"]])
+    rules = ["distinct(cells)", *further, *(f"{each} == {total}" for each, total in zip(sums, totals))]
+    keys = {"values": str(sorted(values)), "rules": rules}
+    givens = [tile if random.random() < 0.15 else None for tile in planted]
+    return _with_objective(keys, random, len(planted)) if random.random() < 0.2 else keys, fold(givens, width)
+
+
 def empty_square(seed):
     """Any evenly spaced values make a magic square, and a mirror of it meets each further rule."""
     random = Random(seed)
@@ -123,7 +140,7 @@ def gapped_shifts(seed):
 
 
 FILLS = [fill_puzzle, costed_fill, structured_fill, linear_puzzle, magic_fill, path_fill, empty_square]
-FILLS += [fill_puzzle, costed_fill, structured_fill, linear_puzzle, magic_fill, wide_fill_puzzle]
+FILLS += [fill_puzzle, costed_fill, structured_fill, linear_puzzle, magic_fill, wide_fill_puzzle, power_sums]
 MOVES = [move_puzzle, mixed_puzzle, structured_moves, target_puzzle, swap_puzzle, near_shifts, far_shifts]
 MOVES += [mixed_puzzle, costed_swaps, shortcuts, near_shifts, gapped_shifts]
 _LARGE = empty_square, far_shifts

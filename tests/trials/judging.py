@@ -11,7 +11,7 @@ from gridproof.solvers.request import AUTO, Wanted
 from gridproof.solvers.schedule.registry import CPSAT, DIRECT, ENGINES, SAT
 from gridproof.solvers.schedule.turns import Refused, Turns
 from tests import oracle
-from tests.support import asked
+from tests.support import asked, one_by_one
 from tests.trials.thresholds import lowered
 
 WORKERS = 1, 2, 3, 8
@@ -42,18 +42,21 @@ class Method(NamedTuple):
         return any(entry.outlook_on(problem, request) for entry in self.entries)
 
     def findings(self, problem, request):
-        return [finding for _, finding in Turns(self.entries, problem, request.but())]
+        return [
+            each for _, found in Turns(self.entries, problem, request.but()) for each in one_by_one(found)
+        ]
 
 
 # Each engine alone, for all that it serves. Then engines that take turns, and learn from one another.
-# `glance` takes only boards past the brute force, and is the search of `deepening`.
+# `glance` takes only boards past the brute force, and is the search of `deepening`. `set-count` takes only
+# squares, and has tests of its own.
 METHODS = [
     Method(f"{entry.name} {wanted.name.lower()}", entry.backend, wanted, [entry])
     for entry in ENGINES
     for wanted in Wanted
     if entry.engine.run_for(wanted)
     and (entry.name, wanted) != (CPSAT, Wanted.COUNT)
-    and entry.name != "glance"
+    and entry.name not in ("glance", "set-count")
 ]
 METHODS += [
     Method(

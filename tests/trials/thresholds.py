@@ -9,6 +9,7 @@ from gridproof.models.cpsat import rules as cpsat_rules
 from gridproof.solvers.backends import horizons
 from gridproof.solvers.census import layers, ranked
 from gridproof.solvers.fill import backtrack, enumeration
+from gridproof.solvers.fill.sets import engines as set_engines
 from gridproof.solvers.fill.sums import counter, local
 from gridproof.solvers.moves.exact import board_store, dijkstra, estimates, pattern_search
 from gridproof.solvers.schedule import runner, shares
@@ -16,6 +17,7 @@ from gridproof.solvers.search import depth_first
 
 ALWAYS = [
     (enumeration, "_LEAST_DIGITS", 0),
+    (set_engines, "_LEAST_BLANKS", 0),
     (estimates, "TABLE_SIZES", (36, 216)),
 ]
 # Each of these is lowered for most draws. The others keep the way that small puzzles usually go.

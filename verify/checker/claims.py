@@ -86,6 +86,7 @@ def reductions_of(witness: list[Table], merges: bool) -> list[str]:
 
 
 def _facts(question: Question, proof: Any, machine: Machine) -> Table:
+    require(proof.evidence == "bound" or not question.puzzle.is_rational, "no search covers the rationals")
     if proof.recipe is not None and proof.evidence == "refutation":
         return machine.check_model(question, proof)
     used = reductions_of(proof.witness, CLASSES in proof.reductions)

@@ -108,7 +108,8 @@ def _premise(puzzle: Any, kind: str, place: int, item: int = 0) -> Form:
         return _weighted((1, equals[item]), (-1, equals[-1]))
     if kind == "given":
         require(puzzle.fixed[place] is not None, "it uses a given that the puzzle lacks")
-        return _weighted((1, puzzle.cells[place]), (-1, puzzle.fixed[place]))
+        above, below = getattr(puzzle.fixed[place], "as_integer_ratio", lambda: (0, 1))()
+        return _weighted((below, puzzle.cells[place]), (-1, above))
     all_differ = any(len(set(different_cells(test))) == puzzle.size for test in puzzle.conditions)
     tiles = list(puzzle.stock.elements()) or (puzzle.values if all_differ else [])
     require(kind == "total" and len(tiles) == puzzle.size, "it uses a total that the rules do not fix")
@@ -119,7 +120,7 @@ def _premise(puzzle: Any, kind: str, place: int, item: int = 0) -> Form:
 def summed(puzzle: Any, step: Table) -> Equation:
     """The sum of the premises that a step of a witness lists, in lowest terms."""
     work["items"] = 0
-    modulus = abs(operator.index(step.get("modulus", 0)))
+    modulus = 0 if puzzle.is_rational else abs(operator.index(step.get("modulus", 0)))
     form = _weighted(*((operator.index(times), _premise(puzzle, *name)) for times, *name in step["premises"]))
     form[_ONE] *= -1
     divisor = gcd(modulus, *form.values()) or 1

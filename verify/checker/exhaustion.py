@@ -6,12 +6,13 @@ the order of the cells, and sums of equations, each of which decides the last of
 
 import operator
 from heapq import heappop, heappush
+from itertools import filterfalse
 from typing import Any
 
 from .basics import Disproved, Machine, Table, TooLarge, indices, require
 from .equations import summed
 from .puzzle import Question, all_hold, fits_stock
-from .terms import Term, distinct, equal, terms_in
+from .terms import Term, distinct, equal, is_cell, reader, terms_in
 
 _MOST_CELLS, _MOST_TRIES = 100_000_000, 5_000_000  # these may grow, and never shrink
 _TOO_LARGE = "the space is too large to search by exhaustion"
@@ -48,23 +49,28 @@ def exhaust_fills(question: Question, witness: list[Table], machine: Machine) ->
         return max((place_of[cell] for term in terms_in([value]) for cell in term.cells), default=0)
 
     tests_at: list[list[Term]] = [[] for _ in order]
+    rivals: list[list[Term]] = [[] for _ in order]  # by cell: those before it from which it must differ
     for test in puzzle.tests(limit):
         tests_at[due(test)].append(test)
         items = sorted(test.parts[0], key=due) if test.op in (distinct, equal, fits_stock) else []
         for count in range(2, min(len(items), 100)):  # what it says of its first few items is due sooner
-            tests_at[due(items[count - 1])].append(Term(test.op, items[:count], *test.parts[1:]))
+            if test.op is distinct and is_cell(items[count - 1]):
+                rivals[items[count - 1].parts[0]] += filter(is_cell, items[: count - 1])
+            else:
+                tests_at[due(items[count - 1])].append(Term(test.op, items[:count], *test.parts[1:]))
     deciding = {}  # by cell: its weight, the other cells with theirs, and the total
     for equation in (summed(puzzle, {"premises": step["premises"]}) for step in witness[1:]):
         last = max(weights := equation.by_cell, key=place_of.__getitem__)
         deciding[last] = weights.pop(last), list(weights.items()), equation.total
-    board = [0] * puzzle.size
+    board, takens = [0] * puzzle.size, list(map(reader, rivals))
 
     def choices(cell: int) -> Any:
-        if cell not in deciding:
-            return iter(puzzle.domain(cell))
-        own_weight, others, total = deciding[cell]
-        value, rest = divmod(total - sum([weight * board[other] for other, weight in others]), own_weight)
-        return iter([value] if not rest and value in puzzle.domain(cell) else [])
+        values = puzzle.domain(cell)
+        if cell in deciding:
+            own_weight, others, total = deciding[cell]
+            value, rest = divmod(total - sum([weight * board[at] for at, weight in others]), own_weight)
+            values = [value] if not rest and value in values else []
+        return filterfalse(takens[cell](board).__contains__, values) if values else ()
 
     require(not deciding or isinstance(next(iter(puzzle.values)), int), "it adds up texts")
     untried, tries = [choices(order[0])], 0  # for each cell, up to the current one

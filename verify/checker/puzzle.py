@@ -2,8 +2,10 @@
 
 import ast
 import operator
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from functools import cached_property, lru_cache, partial
 from itertools import permutations, product
 from typing import Any, NamedTuple
@@ -47,16 +49,15 @@ class Puzzle:
 
     def __init__(self, keys: Table, rows: Sequence[Board]) -> None:
         work["items"] = 0
-        self.keys, self.has_moves = keys, "moves" in keys
+        self.keys, self.has_moves, self.is_rational = keys, "moves" in keys, keys.get("values") == "rationals"
         strays = keys.keys() - _KEYS - (_MOVE_KEYS if self.has_moves else _FILL_KEYS)
         strays |= {key for key in ("rules", "always", "forbid") if not isinstance(keys.get(key, []), list)}
         require(not strays, f"its puzzle has unknown or malformed keys: {sorted(strays)!a:.100}", Unreadable)
         self.grid = grid = Grid(rows, keys.get("holes"))
-        self.start, self.size = grid.unfold(rows), len(grid.places)
+        self.start, self.size = self._tiles(rows), len(grid.places)
         self.cells = cell_terms(self.size)
         self.fixed: Board = [None] * self.size
-        side = {"n": grid.width} if grid.height == grid.width else {}
-        params = keys.get("params", {})
+        params, side = keys.get("params", {}), {"n": grid.width} if grid.height == grid.width else {}
         given = Scope(FUNCTIONS | {"height": grid.height, "width": grid.width} | side | params)
         unset = {name: text for name, text in keys.get("defaults", {}).items() if name not in params}
         self.constants = given | {name: given.value(parsed(text)) for name, text in unset.items()}
@@ -66,10 +67,15 @@ class Puzzle:
         self.sign = -1 if "maximize" in keys else 1  # times a value, so that every cost is to be made least
         self.has_cost = self.has_moves or "minimize" in keys or "maximize" in keys
 
+    def _tiles(self, rows: Any) -> tuple[Any, ...]:
+        """Among the rationals, a text such as 4/11 or 0.5 is a number."""
+        number = re.compile(r"-?\d{1,400}[./]\d{1,400}" if self.is_rational else r"(?!)").fullmatch
+        return tuple(Fraction(x) if isinstance(x, str) and number(x) else x for x in self.grid.unfold(rows))
+
     def board_of(self, rows: Any) -> tuple[Any, ...]:
         require(self.grid.fits(rows or []), "it holds no board of the puzzle's shape")
         require(self.grid.fold(self.grid.unfold(rows), self.grid.hole) == rows, "its board has other holes")
-        return self.grid.unfold(rows)
+        return self._tiles(rows)
 
     def is_goal(self, board: Board) -> bool:
         return all(x in (None, own) for x, own in zip(self.fixed, board)) and all_hold(self.conditions, board)
@@ -87,8 +93,8 @@ class Fill(Puzzle):
 
     def __init__(self, keys: Table, rows: Sequence[Board]) -> None:
         super().__init__(keys, rows)
-        values = Scope(self.constants).value(parsed(keys["values"]))
-        self.values = values if isinstance(values, range) else dict.fromkeys(sorted(values))
+        values = None if self.is_rational else Scope(self.constants).value(parsed(keys["values"]))
+        self.values: Any = values if isinstance(values, range | None) else dict.fromkeys(sorted(values))
         self.stock: Counter[Any] = Counter()
         self.fixed = self.start if keys.get("keep_givens", True) else self.fixed
         text = keys.get("maximize") or keys.get("minimize", "0")
@@ -98,7 +104,8 @@ class Fill(Puzzle):
             self.sources.append(text)
 
     def allows(self, tile: Any) -> bool:
-        return (type(tile) is int or not isinstance(self.values, range)) and tile in self.values
+        may_be_listed = type(tile) is int or not isinstance(self.values, range)
+        return type(tile) in (int, Fraction) if self.is_rational else may_be_listed and tile in self.values
 
     def domain(self, cell: int) -> Any:
         return self.values if self.fixed[cell] is None else list(filter(self.allows, [self.fixed[cell]]))

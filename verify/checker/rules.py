@@ -29,15 +29,12 @@ from .terms import (
 )
 
 _ERRORS = (LookupError, TypeError, ValueError, ArithmeticError, NameError)
+unknown: Any = partial(require, False, kind=NameError)  # what a name that nothing defines stands for
 _CHOICES: dict[type, Any] = {
     ast.And: lambda *values: reduce(lambda left, right: left and right, values),
     ast.Or: lambda *values: reduce(lambda left, right: left or right, values),
     ast.IfExp: lambda test, then, otherwise: then if test else otherwise,
 }
-
-
-def unknown(name: str) -> Any:
-    raise NameError(f"unknown name {name!a}")
 
 
 @lru_cache(256)

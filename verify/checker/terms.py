@@ -3,6 +3,7 @@
 import ast
 import operator
 from collections.abc import Callable, Sequence
+from fractions import Fraction
 from functools import reduce
 from itertools import chain, groupby
 from math import isqrt
@@ -15,7 +16,7 @@ _BASES = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41)  # enough below 3.3e24
 _MOST_WORK, work = 50_000_000, {"items": 0}  # for each puzzle, each equation and each test of a rule
 
 
-def spend(items: int) -> None:
+def spend(items: int) -> Any:
     work["items"] += items
     require(work["items"] < _MOST_WORK, "its puzzle is too much work to read", Unreadable)
 
@@ -25,8 +26,7 @@ class Term:
 
     def __init__(self, op: Any, *parts: Any, on: Callable[[Board], Any] | None = None) -> None:
         self.op, self.parts = op, parts
-        own = frozenset(parts if op == "cell" else ())
-        self.cells: frozenset[int] = own.union(*(term.cells for term in terms_in(parts)))
+        self.cells: Any = frozenset(parts if op == "cell" else ()).union(*(x.cells for x in terms_in(parts)))
         readers = [] if on else list(map(reader, parts))
         self.on: Callable[[Board], Any] = on or (lambda board: op(*[read(board) for read in readers]))
         if len(readers) in (1, 2):  # the same, but much faster
@@ -61,19 +61,17 @@ def reader(value: Any) -> Callable[[Board], Any]:
 
 
 def listed(items: Any) -> list[Any]:
-    if isinstance(items, list):
-        return items
-    spend(len(items))
-    return list(items)
+    return items if isinstance(items, list) else spend(len(items)) or list(items)
 
 
 def plus(*items: Any) -> Any:
-    return sum(items) if isinstance(items[0], int) else listed(tuple(chain(*map(listed, items))))
+    return sum(items) if isinstance(items[0], int | Fraction) else listed(tuple(chain(*map(listed, items))))
 
 
 def times(left: Any, right: Any) -> Any:
     for one, other in (left, right), (right, left):
-        require(isinstance(one, list) or int.bit_length(one) < 20_000, "a number is too large", Unreadable)
+        bits = 0 if isinstance(one, list) else int.bit_length(getattr(one, "numerator", one))
+        require(bits < 20_000, "a number is too large", Unreadable)
         spend(len(one) * max(other, 0) if isinstance(one, list) else 0)
     return left * right
 

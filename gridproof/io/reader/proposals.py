@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 from gridproof.io.errors import ReadError
 from gridproof.io.reader.marks import NO_MARKS, Marks
-from gridproof.io.reader.words import as_integer
+from gridproof.io.reader.words import as_fraction, as_integer
 from gridproof.models.errors import InputError, clipped
 from gridproof.models.shape import MAX_SIDE, Shape
 
@@ -112,6 +112,7 @@ class Expected(NamedTuple):
     takes_text: Callable[[], bool] = lambda: True
     takes_shape: Callable[[Shape], bool] = lambda shape: True
     marks: Marks = NO_MARKS
+    is_rational: bool = False
 
     @property
     def has_blanks(self) -> bool:
@@ -120,7 +121,8 @@ class Expected(NamedTuple):
 
     def is_number_or_blank(self, field: str) -> bool:
         """Whether the field could stand on a board of numbers, or is a mark of the puzzle's own."""
-        return as_integer(field) is not None or self.is_blank(field) or self.marks.has(field)
+        number = as_fraction(field) if self.is_rational else as_integer(field)
+        return number is not None or self.is_blank(field) or self.marks.has(field)
 
     def is_tile(self, field: str) -> bool:
         """Whether the field could stand on the board."""

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from fractions import Fraction
+from unicodedata import normalize
 
 SPACES = str.maketrans(
     {
@@ -31,6 +32,7 @@ SENTENCE_ENDS = ("?", "!", ":")  # a full stop may be a blank
 _INTEGER = re.compile(rf"([-+]?[0-9]{{1,{MOST_DIGITS}}})(?:[.,]0+|\.)?")
 _GROUPED = re.compile(r"[-+]?[1-9][0-9]{0,2}([, '])[0-9]{3}(?:\1[0-9]{3}){0,9}")
 _SCIENTIFIC = re.compile(r"[-+]?[0-9](?:\.(?P<decimals>[0-9]{1,20}))?[eE]\+(?P<exponent>[0-9]{1,2})")
+_FRACTION = re.compile(r"[-+]?(?:[0-9]{1,30}/0*[1-9][0-9]{0,29}|[0-9]{0,30}[.,][0-9]{1,30})")
 _BLANK_MARKS = {mark * times for mark in "._?*xX·□-" for times in (1, 2, 3)}
 _BLANKS = {"", "None", "null", "nan", "NaN", "NA", "<NA>", *_BLANK_MARKS}
 _BLANK_WORD = re.compile(r"\b(?:NA|(?i:xxx?|nan|none|null))\b")
@@ -65,6 +67,17 @@ def _as_exact_scientific(field: str) -> int | None:
         return None
     number = Fraction(field)
     return int(number) if number.denominator == 1 else None
+
+
+def as_fraction(field: str) -> Fraction | None:
+    """The number, if the field is an integer, or is written like 4/11, ½, 0.5 or 0,5."""
+    whole = as_integer(field)
+    if whole is not None:
+        return Fraction(whole)
+    if len(field.lstrip("-−")) == 1:
+        field = normalize("NFKC", field)
+    field = field.translate(KEYBOARD).replace("⁄", "/").strip()
+    return Fraction(field.replace(",", ".")) if _FRACTION.fullmatch(field) else None
 
 
 def is_blank(field: str) -> bool:

@@ -8,6 +8,7 @@ from gridproof.models.reductions import cycles, ends
 from gridproof.models.structure.tiles import is_mostly_distinct
 from gridproof.solvers.backends.drivers import Late, outlook_on_moves, outlook_on_routes
 from gridproof.solvers.fill.sums import local
+from gridproof.solvers.fill.sums.linear_fill import as_linear_fill
 from gridproof.solvers.request import AUTO, Request, Wanted
 from gridproof.solvers.schedule.engine import Engine
 from gridproof.solvers.schedule.meter import Outlook
@@ -27,6 +28,9 @@ def _outlook(problem: Problem, request: Request) -> Outlook | None:
     blanks = problem.givens.count(None)
     if request.settings.wanted is Wanted.COUNT:
         return Outlook.FAIR if blanks > _MOST_BLANKS_COUNTED_ALONE else None
+    is_whole_list = request.settings.wanted is Wanted.LIST and not request.settings.most_answers
+    if is_whole_list and blanks <= _MOST_BLANKS_COUNTED_ALONE and as_linear_fill(problem):
+        return Outlook.REMOTE
     if request.settings.wanted is Wanted.OPTIMUM and local.is_likely(problem):
         return Outlook.REMOTE if blanks > local.MANY_BLANKS else Outlook.FAIR
     return Outlook.FAIR if blanks <= local.FEW_BLANKS or is_mostly_distinct(problem) else Outlook.GOOD

@@ -14,10 +14,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate, chain
 from typing import NamedTuple
 
+from gridproof.models.structure.elimination import eliminate, search_order
 from gridproof.models.structure.linear import CONSTANT, MOST_SUM, Row
 from gridproof.solvers.fill.sums import count_kernel as kernel
 from gridproof.solvers.fill.sums.linear_fill import LinearFill
-from gridproof.solvers.search.elimination import eliminate, search_order
 
 _UNBOUNDED = 2**61  # beyond any sum, with room to subtract one in 64 bits
 _CHECKS_OF_DERIVED = 2  # a derived equation is checked only at so many of its last blanks

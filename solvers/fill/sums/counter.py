@@ -5,8 +5,9 @@ machine, and their counts add up exactly.
 """
 
 from collections.abc import Iterator
+from itertools import chain, repeat
 
-from gridproof.models.findings import Complete, Fill, Finding, Tally
+from gridproof.models.findings import Complete, Fill, Fills, Finding, Tally
 from gridproof.models.problem import FillProblem
 from gridproof.models.reductions import totals
 from gridproof.runtime import kernels
@@ -26,7 +27,7 @@ from gridproof.solvers.search import depth_first
 _MOST_BLANKS_WITHOUT_EQUATIONS = 25
 _SPLIT_STEP = 4
 _NODES_INTERPRETED = 3000  # so small a search is not worth compiling for
-_FILLS_AT_ONCE = 32
+_FILLS_AT_ONCE = 1024
 
 _interpreted = depth_first.search_of(kernel.TREE)
 _compiled = kernels.Compiled(_interpreted, "the search for fills")
@@ -72,15 +73,18 @@ class Counter:
                 meter.wait_for(_compiled)
                 is_compiled = True
 
-    def _take_boards(self, path: kernel.Path) -> Iterator[tuple[int, ...]]:
+    def _take_boards(self, path: kernel.Path) -> list[tuple[int, ...]]:
         """The fills that the path has kept, which makes room for more."""
-        board = list(self._fill.givens)
         size = len(self._order)
-        for first in range(0, path.totals[WRITTEN], size):
-            for cell, value in zip(self._order, path.fills[first : first + size]):
-                board[cell] = value
-            yield tuple(value or 0 for value in board)
+        givens = [given or 0 for given in self._fill.givens]
+        step_of = {cell: step for step, cell in enumerate(self._order)}
+        written = path.totals[WRITTEN]
         path.totals[WRITTEN] = 0
+        by_cell = [
+            path.fills[step_of[cell] : written : size] if cell in step_of else repeat(given)
+            for cell, given in enumerate(givens)
+        ]
+        return list(zip(*by_cell))
 
     def tallies(self, request: Request, meter: Meter) -> Iterator[Tally]:
         """What is found of one part, bit by bit. Each core takes a share of the part."""
@@ -96,14 +100,13 @@ class Counter:
                     yield Tally(walk.path.totals[FILLS] * self._class_size, example)
                 walk.path.totals[FILLS] = 0
 
-    def fills(self, request: Request, meter: Meter, is_one_enough: bool) -> Iterator[tuple[int, ...]]:
-        """A listing keeps to one core, so that its order is the same on every machine."""
+    def fills(self, request: Request, meter: Meter, is_one_enough: bool) -> Iterator[list[tuple[int, ...]]]:
+        """Some at a time. A listing keeps to one core, so that its order is the same on every machine."""
         cores = request.budget.cores if is_one_enough else 1
         at_once = 1 if is_one_enough else _FILLS_AT_ONCE
         walks = [self._walk(core, cores, at_once, stops_when_full=True) for core in range(cores)]
         for _ in self._rounds(walks, meter):
-            for walk in walks:
-                yield from self._take_boards(walk.path)
+            yield from (self._take_boards(walk.path) for walk in walks if walk.path.totals[WRITTEN])
 
 
 def _has_equations(problem: FillProblem) -> bool:
@@ -117,10 +120,10 @@ def _is_linear(problem: FillProblem) -> bool:
 
 
 def _outlook(problem: FillProblem, request: Request) -> Outlook | None:
-    """With no equation, it is worth while only to count the fills of few blanks, which needs no list."""
+    """With no equation, it is worth while only to go through all the fills of few blanks."""
     is_few = problem.givens.count(None) <= _MOST_BLANKS_WITHOUT_EQUATIONS
-    is_short_count = request.settings.wanted is Wanted.COUNT and is_few
-    return Outlook.GOOD if _has_equations(problem) or is_short_count else None
+    wants_all = request.settings.wanted is not Wanted.OPTIMUM and not request.settings.most_answers
+    return Outlook.GOOD if _has_equations(problem) or (wants_all and is_few) else None
 
 
 def _counter(problem: FillProblem, by_symmetry: bool) -> Counter:
@@ -138,7 +141,10 @@ def find_fill(problem: FillProblem, request: Request, meter: Meter) -> tuple[int
     """A fill, or None. Where the rules are no sums, as a limit on a cost may not be, it backtracks."""
     if not is_suited(problem, request):
         return backtrack.find_fill(problem, request, meter)
-    return next(_counter(problem, by_symmetry=True).fills(request, meter, is_one_enough=True), None)
+    return next(
+        chain.from_iterable(_counter(problem, by_symmetry=True).fills(request, meter, is_one_enough=True)),
+        None,
+    )
 
 
 def solve(problem: FillProblem, request: Request, meter: Meter) -> Iterator[Finding]:
@@ -146,9 +152,17 @@ def solve(problem: FillProblem, request: Request, meter: Meter) -> Iterator[Find
     return descend(problem, request, lambda question: find_fill(question, request, meter))
 
 
+def every_fill(problem: FillProblem, request: Request, meter: Meter) -> Iterator[list[tuple[int, ...]]]:
+    """Some at a time."""
+    return _counter(problem, by_symmetry=False).fills(request, meter, is_one_enough=False)
+
+
 def list_answers(problem: FillProblem, request: Request, meter: Meter) -> Iterator[Finding]:
-    """Every fill."""
-    return listed(map(Fill, _counter(problem, by_symmetry=False).fills(request, meter, is_one_enough=False)))
+    """Every fill. Where only a few are wanted, they come one by one."""
+    batches = every_fill(problem, request, meter)
+    return listed(
+        map(Fill, chain.from_iterable(batches)) if request.settings.most_answers else map(Fills, batches)
+    )
 
 
 def count(problem: FillProblem, request: Request, meter: Meter) -> Iterator[Finding]:

@@ -4,9 +4,9 @@ Where any two tiles may swap, the cycles of a layout say how far it is. So a lis
 """
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain
 
-from gridproof.models.findings import NO_ARRANGEMENT, Bound, Fill, Finding, Plan
+from gridproof.models.findings import NO_ARRANGEMENT, Bound, Finding, Plan
 from gridproof.models.problem import FillProblem, MoveProblem
 from gridproof.models.reductions import arrangement, cycles
 from gridproof.models.reductions.classes import merged
@@ -23,16 +23,16 @@ _MOST_LISTED = 200_000
 def _nearest(problem: MoveProblem, layouts: FillProblem, request: Request, meter: Meter) -> Iterator[Finding]:
     """For distinct tiles, whose layouts the counter can list."""
     best = None
-    for found in islice(counter.list_answers(layouts, request, meter), _MOST_LISTED):
-        if not isinstance(found, Fill):
-            yield NO_ARRANGEMENT if best is None else Bound(len(best))
+    for number, board in enumerate(chain.from_iterable(counter.every_fill(layouts, request, meter))):
+        if number == _MOST_LISTED:
             return
-        place_of = {tile: cell for cell, tile in enumerate(found.board)}
+        place_of = {tile: cell for cell, tile in enumerate(board)}
         plan = tuple(cycles.swaps_for(problem, [place_of[tile] for tile in problem.start]))
         if best is None or len(plan) < len(best):
             best = plan
             yield Plan(plan)
         meter.spend()
+    yield NO_ARRANGEMENT if best is None else Bound(len(best))
 
 
 def solve(problem: MoveProblem, request: Request, meter: Meter) -> Iterator[Finding]:

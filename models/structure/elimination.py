@@ -40,8 +40,8 @@ def _without(row: Row, pivot: Row, cell: int) -> Row:
     return {key: weight // divisor for key, weight in combined.items() if weight}
 
 
-def eliminate(rows: Sequence[Row], order: Sequence[int]) -> dict[int, Row] | None:
-    """Each decided cell, with its equation in free cells that come before it. None if the rows clash.
+def reduced(rows: Sequence[Row], order: Sequence[int]) -> tuple[dict[int, Row], list[Row]]:
+    """Each decided cell with its equation in earlier free cells, and the rows that have no cell left.
 
     A key that is neither a cell nor CONSTANT is carried along, so it can track how the rows were combined.
     """
@@ -54,5 +54,10 @@ def eliminate(rows: Sequence[Row], order: Sequence[int]) -> dict[int, Row] | Non
         waiting = [_without(row, pivot, cell) for row in waiting if row is not pivot]
         decided = {other: _without(row, pivot, cell) for other, row in decided.items()}
         decided[cell] = pivot
-    # No cell is left in these rows. One with a constant says that a number other than zero is zero.
-    return None if any(CONSTANT in row for row in waiting) else decided
+    return decided, waiting
+
+
+def eliminate(rows: Sequence[Row], order: Sequence[int]) -> dict[int, Row] | None:
+    """The decided cells. None if the rows clash, which leaves one to say that some other number is zero."""
+    decided, spent = reduced(rows, order)
+    return None if any(CONSTANT in row for row in spent) else decided
