@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
+from random import Random
 from statistics import median
 from typing import Any
 
@@ -14,6 +15,7 @@ import gridproof
 from benchmarks import textbook
 from benchmarks.boards import Board, completion, completions_of_order_9, sansu_boards
 from benchmarks.harness import (
+    EXAMPLES,
     SCRATCH,
     Figures,
     as_text,
@@ -175,3 +177,35 @@ def order_5(options: Namespace) -> Figures:
     """Counting every magic square of order 5."""
     done = run("count", "magic", "--size", 5, "--up-to-symmetry", "--time-limit", 3600)
     yield "All squares of order 5, up to symmetry, whole process", f"{done.output.strip()}; {spread([done])}"
+    for centre in 1, 7, 13:
+        rows = [["."] * 5 for _ in range(5)]
+        rows[2][2] = str(centre)
+        done = run("count", "magic", "-", board="\n".join(map(" ".join, rows)))
+        yield f"Those with {centre} in the centre", f"{done.output.strip()}; {spread([done])}"
+
+
+_PFEFFERMANN = """
+    56 34 8 57 18 47 9 31  33 20 54 48 7 29 59 10  26 43 13 23 64 38 4 49  19 5 35 30 53 12 46 60
+    15 25 63 2 41 24 50 40  6 55 17 11 36 58 32 45  61 16 42 52 27 1 39 22  44 62 28 37 14 51 21 3
+"""
+_INKALA = "8..........36......7..9.2...5...7.......457.....1...3...1....68..85...1..9....4.."
+
+
+@benchmark
+def specialists(options: Namespace) -> Figures:
+    """Whole processes on Pfeffermann's bimagic square of 1890, Inkala's sudoku of 2012, and others."""
+    squares = "equal(sum(x * x for x in line) for line in lines)"
+    runs = []
+    for seed in range(5):
+        kept = Random(seed).sample(range(64), 16)
+        board = " ".join(tile if cell in kept else "." for cell, tile in enumerate(_PFEFFERMANN.split()))
+        runs.append(run("solve", "magic", "-", "--rule", squares, "--time-limit", 20, board=board))
+    yield "5 bimagic squares of order 8, from 16 givens", f"{count_exits(runs, 0)} solved; {spread(runs)}"
+    yield "List the Latin squares of order 5", spread([run("list", "latin", "--size", 5)])
+    draw = Random(0)
+    tiles = [f"{draw.randrange(99)}/7" if draw.random() < 0.5 else "." for _ in range(900)]
+    done = run("solve", "anymagic", "-", board=" ".join(tiles))
+    yield "`anymagic` of order 30, half given", f"exit {done.code}; {spread([done])}"
+    example = (EXAMPLES / "sudoku.txt").read_text()
+    for name, board in ("the example", example), ("Inkala's", " ".join(_INKALA)):
+        yield f"The steps of {name} sudoku", spread([run("solve", "sudoku", "-", "--explain", board=board)])
