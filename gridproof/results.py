@@ -64,7 +64,10 @@ class Candidates(Result):
 
 @dataclass(frozen=True, kw_only=True)
 class Census(Result):
-    """`distances[d]` boards lie at d, in `unit`. `board` is one of the hardest, and `cost` its distance."""
+    """`distances[d]` boards lie at d, in `unit`. `board` is one of the hardest, and `cost` its distance.
+
+    If the status is `unknown`, these are the distances that were finished, and a board of the last.
+    """
 
     distances: list[int] | None = None
     unreachable: int | None = None

@@ -60,6 +60,13 @@ class Hint:
 
 
 @dataclass(frozen=True)
+class Stage:
+    """What an engine is busy with, for the user to see. With None, it is searching again."""
+
+    work: str | None
+
+
+@dataclass(frozen=True)
 class Tally:
     """A count has found this many more fills, and `example` is one of them."""
 
@@ -81,7 +88,7 @@ class GaveUp:
 
 
 Claim = Bound | Impossible
-Finding = Fill | Fills | Plan | Claim | Hint | Tally | Complete | GaveUp
+Finding = Fill | Fills | Plan | Claim | Hint | Stage | Tally | Complete | GaveUp
 
 NO_FILL = Impossible("no way to fill the board meets the rules")
 OUT_OF_EFFORT = GaveUp("the effort limit was reached")

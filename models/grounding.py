@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import Any
 
 from gridproof.models import rationals
 from gridproof.models.errors import InputError, clipped
 from gridproof.models.faults import describe_fault
 from gridproof.models.keys import texts_in
-from gridproof.models.kinds import allowed_moves
+from gridproof.models.kinds import Description, allowed_moves, is_expression
+from gridproof.models.listed_moves import move_table
 from gridproof.models.problem import Condition, FillProblem, MoveProblem, Problem
 from gridproof.models.puzzle import Puzzle
 from gridproof.models.rationals import RationalProblem
@@ -240,12 +241,24 @@ class Grounder:
 
     # Move puzzles
 
+    def described_moves(self, shape: Shape) -> Description:
+        """What the key `moves` holds, with an expression worked out to a table."""
+        moves = self.puzzle.moves
+        assert moves is not None
+        if not is_expression(moves):
+            return moves
+        source = parse("moves", moves)
+        context = Context(shape.size, self._coded(source.strings()))
+        scope = self._scope(shape, context)
+        if "positions" not in scope.parameters:
+            scope = scope.having({"positions": shape.places})
+        return ground(source, scope, partial(move_table, shape, context))
+
     def _ground_move_rules(
         self, shape: Shape, labels: tuple[str, ...], bits: int, tiles: Values | None, start: tuple[int, ...]
     ) -> tuple[MoveProblem, MoveProblem]:
         """Two problems with no tiles yet: one has the conditions on the start, and one those on the goal."""
         puzzle = self.puzzle
-        assert puzzle.moves is not None
         has_text = bool(labels)
         words = labels or self._coded(())
         board = BoardNames(shape, has_text)
@@ -257,7 +270,7 @@ class Grounder:
             shape=shape,
             labels=labels,
             start=(),
-            allowed=allowed_moves(shape, puzzle.moves, puzzle.forbid, puzzle.inverses),
+            allowed=allowed_moves(shape, self.described_moves(shape), puzzle.forbid, puzzle.inverses),
             conditions=_conditions(self.sources.require, scope, limits),
         )
         terms = Terms(self._scope(shape, Context(shape.size, words, tiles, self.watched)), has_text, limits)

@@ -6,7 +6,7 @@ from itertools import chain
 from typing import Any
 
 from gridproof.models.errors import InputError, clipped, suggest
-from gridproof.models.kinds import KINDS, Description
+from gridproof.models.kinds import KINDS, Description, is_expression
 from gridproof.models.rules.operands import MAX_BITS
 from gridproof.models.shape import Rows, Shape
 
@@ -116,28 +116,29 @@ def _kind(kind: str) -> str:
 
 
 def _cycles(name: str, entry: Any) -> Any:
-    """One cycle, or a list of them."""
-    if _is_list(entry, str):
+    """One cycle, a list of them, or a permutation array."""
+    entry = without_arrays(entry)
+    if _is_list(entry, str) or (_is_list(entry) and all(type(item) is int for item in entry)):
         return tuple(entry)
     is_several = _is_list(entry) and all(_is_list(cycle, str) for cycle in entry)
     _need(
         f"move {name!r}",
         entry,
         is_several,
-        'cells like ["r1c1", "r1c2"], or a list of such cycles' + stray_key_hint(name),
+        'cells like ["r1c1", "r1c2"], a list of such cycles, or a permutation array' + stray_key_hint(name),
     )
     return tuple(map(tuple, entry))
 
 
 def _moves(key: str, value: Any) -> Description:
-    """The name of a kind of move, a list of such names, or a table of named cycles."""
+    """The name of a kind of move, a list of such names, an expression, or a table of named moves."""
     if isinstance(value, str):
-        return _kind(value)
+        return value.strip() if is_expression(value) else _kind(value)
     if _is_list(value, str) and value:
         kinds = tuple(dict.fromkeys(map(_kind, value)))
         return kinds if len(kinds) > 1 else kinds[0]
     is_table = isinstance(value, Mapping) and len(value) > 0
-    _need(key, value, is_table, "a kind of move, a list of kinds or a table of cycles")
+    _need(key, value, is_table, "a kind of move, a list of kinds, an expression in quotes or a table")
     _require_few(key, len(value))
     for name in value:
         is_word = isinstance(name, str) and name.isprintable() and name.split() == [name] and "," not in name

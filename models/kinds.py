@@ -4,9 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import combinations, islice
+from typing import Any, TypeGuard
 
 from gridproof.models import deadline, regions
-from gridproof.models.errors import InputError, clipped, suggest
+from gridproof.models.errors import InputError, clipped, counted, suggest
 from gridproof.models.moves import Move
 from gridproof.models.shape import Shape
 
@@ -15,9 +16,15 @@ _WORK_A_MOVE = 4
 _INVERSE_MARK = "'"
 CELL = re.compile(r"(?i)r[0-9]+c[0-9]+")
 
-Cycles = Sequence[str] | Sequence[Sequence[str]]
-Description = str | Sequence[str] | Mapping[str, Cycles]
-"""What the key `moves` holds: a kind, a list of kinds, or a table of cycles."""
+Entry = Sequence[str] | Sequence[Sequence[str]] | Sequence[int]
+"""One move of a table: a cycle, a list of cycles, or a permutation array."""
+Description = str | Sequence[str] | Mapping[str, Entry]
+"""What the key `moves` holds: a kind, a list of kinds, an expression, or a table."""
+
+
+def is_expression(description: Description | None) -> TypeGuard[str]:
+    """Whether it lists the moves by an expression, of which grounding makes a table."""
+    return isinstance(description, str) and description.lstrip().startswith("[")
 
 
 def _swaps(shape: Shape, pairs: Iterable[Sequence[int]]) -> Iterator[Move]:
@@ -117,8 +124,13 @@ def _disjoint(cycles: Sequence[regions.Region]) -> tuple[regions.Region, ...]:
         return tuple(cycles)
     for cycle in cycles:
         origin.update(zip(cycle[1:] + cycle[:1], [origin[cell] for cell in cycle]))
+    return _cycles_of(origin)
+
+
+def _cycles_of(origin: Mapping[int, int]) -> tuple[regions.Region, ...]:
+    """The cycles that bring each cell the tile of its origin."""
     destination = {start: end for end, start in origin.items()}
-    disjoint = []
+    cycles = []
     for first in sorted(origin):
         cells = []
         cell = first
@@ -126,17 +138,42 @@ def _disjoint(cycles: Sequence[regions.Region]) -> tuple[regions.Region, ...]:
             cells.append(cell)
             cell = destination.pop(cell)
         if cells:
-            disjoint.append(tuple(cells))
-    return tuple(disjoint)
+            cycles.append(tuple(cells))
+    return tuple(cycles)
 
 
-def _of_table(shape: Shape, table: Mapping[str, Cycles], inverses: bool) -> Iterator[Move]:
+def _of_array(rectangle: Shape, name: str, sources: Sequence[int]) -> list[list[str]]:
+    """The cycles of a permutation array, in which cell i gets the tile of cell `sources[i]`."""
+    size = rectangle.size
+    deadline.spend(size)
+    if len(sources) != size:
+        count = counted(len(sources), "number")
+        raise InputError(f"move {name!r}: its array has {count}, and a {rectangle} board needs {size:,}")
+    missing = set(range(size)).difference(sources)
+    if missing:
+        raise InputError(
+            f"move {name!r}: an array counts the cells from 0 to {size - 1} and lists each once, "
+            f"but this one lacks {min(missing)}"
+        )
+    origin = {cell: source for cell, source in enumerate(sources) if source != cell}
+    if not origin:
+        raise InputError(f"move {name!r}: its array leaves every tile where it is")
+    return [list(map(rectangle.name, cycle)) for cycle in _cycles_of(origin)]
+
+
+def _written_cycles(rectangle: Shape, name: str, entry: Sequence[Any]) -> Sequence[Sequence[str]]:
+    if not entry or isinstance(entry[0], str):
+        return [entry]
+    return _of_array(rectangle, name, entry) if isinstance(entry[0], int) else entry
+
+
+def _of_table(shape: Shape, table: Mapping[str, Entry], inverses: bool) -> Iterator[Move]:
     """The moves that the puzzle defines by naming their cells, each before its inverse.
 
     A move that names a hole is left out, as a swap with a hole is.
     """
     for name, entry in table.items():
-        written = [cycle for cycle in entry if not isinstance(cycle, str)] or [list(map(str, entry))]
+        written = _written_cycles(shape.rectangle, name, entry)
         if shape.holes and _names_a_hole(shape, name, written):
             continue
         cycles = _disjoint([_cycle(shape, name, cycle) for cycle in written])
@@ -174,9 +211,9 @@ def _by_name(moves: Iterable[Move]) -> dict[str, Move]:
 
 
 def kinds_of(description: Description | None) -> Sequence[str]:
-    """The kinds that the key `moves` names. A table has none."""
+    """The kinds that the key `moves` names. A table or an expression has none."""
     if isinstance(description, str):
-        return [description]
+        return [] if is_expression(description) else [description]
     return description if isinstance(description, Sequence) else []
 
 

@@ -11,7 +11,7 @@ from typing import Any
 from gridproof.models import rationals
 from gridproof.models.errors import InputError, clipped, suggest
 from gridproof.models.keys import READERS, stray_key_hint, texts_in
-from gridproof.models.kinds import Description
+from gridproof.models.kinds import Description, is_expression
 from gridproof.models.shape import Rows
 
 _PRESETS = Path(__file__).parent / "presets"
@@ -90,6 +90,8 @@ class Puzzle:
     def expressions(self) -> list[str]:
         """The text of every rule and other expression."""
         single = [self.values, self.minimize, self.maximize, self.guard, self.move_cost]
+        if is_expression(self.moves):
+            single.append(self.moves)
         return [*self.rules, *self.require, *self.always, *filter(None, single), *self.defaults.values()]
 
     @property

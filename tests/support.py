@@ -10,6 +10,7 @@ from gridproof.models.errors import Unsupported
 from gridproof.models.findings import OUT_OF_EFFORT, Complete, Fill, Fills, Impossible, Plan
 from gridproof.models.grounding import ground_puzzle
 from gridproof.models.puzzle import Puzzle
+from gridproof.solvers.census.layers import tallies
 from gridproof.solvers.request import Request, Wanted
 from gridproof.solvers.schedule.meter import OutOfEffort
 from gridproof.solvers.schedule.registry import allowed_by, refusal_by
@@ -35,6 +36,13 @@ def empty(side):
 
 def asked(**fields):
     return Request().but(**fields)
+
+
+def census_sizes(problem, **fields):
+    """By distance, without a worker between."""
+    *found, _ = tallies(problem, asked(**fields))
+    sizes = {tally.distance: tally.boards for tally in found}
+    return [sizes.get(distance, 0) for distance in range(max(sizes, default=-1) + 1)]
 
 
 def one_by_one(finding):

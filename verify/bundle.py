@@ -18,7 +18,7 @@ sys.exit(checker.main(sys.argv[1:] or ["CERTIFICATE..."]))
 
 
 def _joined(paths: Sequence[Path]) -> str:
-    """The texts one after another. Their imports of each other go, and the others stand once, at the top."""
+    """The texts, set single-spaced. Their imports of each other go, and the others stand once, at the top."""
     parts = []
     imported: dict[str, set[str]] = defaultdict(set)  # by module; a whole one is under ""
     for path in paths:
@@ -36,7 +36,7 @@ def _joined(paths: Sequence[Path]) -> str:
     lines += [
         f"from {module} import {', '.join(sorted(names))}\n" for module, names in sorted(imported.items())
     ]
-    return "\n".join([parts[0], "".join(lines), *parts[1:]])
+    return "\n".join([parts[0], "".join(lines), *parts[1:]]).replace("\n\n\n", "\n\n")
 
 
 def with_checker(program: Path) -> str:

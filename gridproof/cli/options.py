@@ -19,7 +19,7 @@ from gridproof.api.settings import names_to_leave_out
 from gridproof.io.fills import FORMATS
 from gridproof.io.notation import NOTATIONS
 from gridproof.models.errors import InputError, clipped
-from gridproof.models.kinds import KINDS
+from gridproof.models.kinds import KINDS, is_expression
 from gridproof.models.puzzle import from_toml, presets
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -115,8 +115,10 @@ def _as_moves(context: click.Context, option: click.Parameter, lists: Sequence[s
     return [name for names in lists for name in names.replace(",", " ").split()]
 
 
-def _as_kinds(context: click.Context, option: click.Parameter, kinds: str | None) -> list[str] | None:
-    return None if kinds is None else kinds.replace(",", " ").split() or [kinds]
+def _as_kinds(context: click.Context, option: click.Parameter, kinds: str | None) -> list[str] | str | None:
+    if kinds is None or is_expression(kinds):
+        return kinds
+    return kinds.replace(",", " ").split() or [kinds]
 
 
 def as_plan(context: click.Context, option: click.Parameter, plan: str | None) -> str | Path | None:
@@ -193,7 +195,7 @@ _SHARED = {
         metavar="KINDS",
         callback=_as_kinds,
         shell_complete=_complete_kind,
-        help=f"One of {', '.join(KINDS)}; or several, as in shift,swap.",
+        help=f"One of {', '.join(KINDS)}; several, as in shift,swap; or an expression in [ ].",
     ),
     "inverses": click.option(
         "--inverses", is_flag=True, default=None, help="Give each move F of a table an inverse F'."

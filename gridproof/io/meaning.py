@@ -103,8 +103,8 @@ class _Speller:
     """Spells those texts that meet `move`, and leaves the others alone."""
 
     def __init__(self, puzzle: Puzzle, board: Rows, shape: Shape) -> None:
-        assert puzzle.moves is not None
-        self._known = allowed_moves(shape.rectangle, puzzle.moves, inverses=puzzle.inverses)
+        moves = Grounder(puzzle).described_moves(shape)
+        self._known = allowed_moves(shape.rectangle, moves, inverses=puzzle.inverses)
         self._shape = shape
         self._met = {text: key for key, text in _texts(_met_by_move, puzzle, board)}
         searched = operands_of(_searched_for_move, puzzle, board)

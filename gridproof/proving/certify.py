@@ -22,6 +22,7 @@ from gridproof.solving.search import Search, Unfinished
 from gridproof.verify.certificate import Certificate, pack, problem_of, unpack
 from gridproof.verify.checker.basics import Disproved, Rejected, Unreadable
 from gridproof.verify.checker.claims import open_questions
+from gridproof.verify.machine import FullMachine
 from gridproof.verify.question import Ground, NoEvidence, Question, reading_of
 from gridproof.verify.results import Evidence, Result, Verification
 
@@ -58,7 +59,7 @@ def _questions(claim: Certificate) -> tuple[list[Ground], list[Question]]:
     """What the claim leaves to prove, in the form in which its file gives it back."""
     claim = _as_read(pack(claim))
     problem = problem_of(claim)
-    shown, left = open_questions(reading_of(claim), claim)
+    shown, left = open_questions(reading_of(claim), claim, FullMachine(problem, claim))
     grounds = [Ground(Question.of(problem, claim, asked), claim.proofs[0], facts) for asked, facts in shown]
     return grounds, [Question.of(problem, claim, asked) for asked in left]
 

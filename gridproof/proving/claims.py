@@ -10,23 +10,25 @@ from gridproof.io.instances import Instance
 from gridproof.models import reductions
 from gridproof.models.errors import InputError, Unsupported
 from gridproof.models.findings import Fill, Plan
-from gridproof.models.problem import FillProblem, MoveProblem, Problem
+from gridproof.models.permutations import count_orderings
+from gridproof.models.problem import FillProblem, Problem
 from gridproof.models.reductions import classes
-from gridproof.solvers.census.layers import Layers, boards_by_distance
-from gridproof.solvers.request import AUTO, Request
+from gridproof.solvers.census.layers import goals_of
+from gridproof.solvers.moves.exact.board_graph import fewest_reached
+from gridproof.solvers.request import AUTO
 from gridproof.solvers.schedule.registry import DIRECT
 from gridproof.solving.answers import Answers
 from gridproof.solving.search import Search, Unfinished
 from gridproof.solving.ties import with_uniqueness
 from gridproof.solving.why_not import find_clash
 from gridproof.verify.certificate import Certificate, Proof
+from gridproof.verify.checker.census import MOST_CODED, MOST_KEPT, has_codes
 from gridproof.verify.ledger import Answer, Ledger, replayed
 from gridproof.verify.question import clash_in_checkers_terms, reading_of
 from gridproof.verify.results import Certified, Evidence, Result
 
 MOST_COUNTED = 100_000
 MOST_CELLS = 256  # of a board in a census, whose tiles are bytes
-MOST_LISTED = 5_000_000  # boards in the table of a census
 _BRIEF_SECONDS = 1.3  # in which to find a good plan, before any plan will do
 
 
@@ -143,14 +145,6 @@ def _count(instance: Instance, search: Search) -> Statement:
     return Statement(result, claim_of(instance, result, count=len(boards), others=others))
 
 
-def _tabulate(problem: MoveProblem, request: Request) -> tuple[Layers, bytes]:
-    """In a worker: the census, and its table."""
-    layers = boards_by_distance(problem, request, MOST_LISTED)
-    place_of = {tile: place for place, tile in enumerate(problem.tiles)}
-    table = bytes(place_of[tile] for layer in layers for board in layer for tile in board)
-    return Layers(list(map(len, layers)), layers[-1][0] if layers else None), table
-
-
 def _census(instance: Instance, search: Search) -> Statement:
     if search.settings.backend not in (AUTO, DIRECT):
         raise Unsupported(f"the {search.settings.backend} back end cannot take a census; direct can")
@@ -159,14 +153,24 @@ def _census(instance: Instance, search: Search) -> Statement:
     problem, merged = merged_for_census(instance, search)
     if problem.shape.size > MOST_CELLS:
         raise Unsupported(f"a census certificate takes boards of up to {MOST_CELLS} cells")
-    if merged is not problem:  # the table must be over the classes that the checker can see
-        tiles = reading_of(claim_of(instance, Result(status="unknown"))).merged.start
-        merged = replace(problem, start=problem.codes(problem.shape.fold(tiles)))
+    reading = reading_of(claim_of(instance, Result(status="unknown")))
+    if merged is not problem:  # the goals must be over the classes that the checker can see
+        reading = reading.merged
+        merged = replace(problem, start=problem.codes(problem.shape.fold(reading.start)))
+    most = MOST_CODED if has_codes(reading) else MOST_KEPT
+    too_many = Unsupported(f"a census certificate takes up to {most:,} boards like these, and this has more")
+    if fewest_reached(merged) > most:
+        raise too_many
+    result = Certified(**census_of(problem, merged, search).to_dict())
+    if result.status == "unknown":
+        return _unknown(result)
+    if sum(result.distances or ()) * count_orderings(merged.start) > most * count_orderings(problem.start):
+        raise too_many
     try:
-        layers, table = search.call("census", _tabulate, merged, search.request)
+        goals = search.call("census", goals_of, merged, search.request)
     except Unfinished as stop:
-        return _unknown(Result(status="unknown", reason=str(stop)))
-    result = Certified(**census_of(problem, merged, layers).to_dict())
+        return _unknown(replace(result, reason=str(stop)))
+    table = bytes(merged.tiles.index(tile) for goal in goals for tile in goal)
     proof = Proof(evidence="table", reductions=[] if merged is problem else [classes.NAME], table=table)
     return Statement(result, claim_of(instance, result, distances=result.distances, proofs=(proof,)))
 

@@ -161,6 +161,14 @@ def _ground(question: Question, asked: Any, proof: Proof, may_compile: bool) -> 
             raise InputError(f"{misfit}, and other evidence for its claim was not found: {stop}") from None
 
 
+def _with_only_goals(claim: Certificate, distances: list[int]) -> Certificate:
+    """The table of a census has all the boards, in the order of their distances."""
+    first, *others = claim.proofs
+    table = first.table or b""
+    goals = table[: len(table) * distances[0] // max(1, sum(distances))]
+    return replace(claim, proofs=(replace(first, table=goals), *others))
+
+
 def establish(problem: Problem, claim: Certificate, may_compile: bool) -> list[Ground]:
     """Why the claim holds. Raises Rejected if it does not."""
     claim = replace(claim, puzzle=json.loads(json.dumps(Puzzle(**claim.puzzle).to_dict())))
@@ -168,7 +176,9 @@ def establish(problem: Problem, claim: Certificate, may_compile: bool) -> list[G
     if claim.clash:
         indices(claim.clash["rules"], len(problem.conditions), "a rule")
         claim = replace(claim, clash=clash_in_checkers_terms(problem, reading, claim.clash))
-    shown, left = claims.open_questions(reading, claim)
+    if claim.distances and claim.proofs:
+        claim = _with_only_goals(claim, claim.distances)
+    shown, left = claims.open_questions(reading, claim, FullMachine(problem, claim, may_compile))
     grounds = [Ground(Question(problem, claim), claim.proofs[0], facts) for _, facts in shown]
     proofs = claim.proofs[len(shown) :]
     require(len(proofs) == len(left), "it holds no evidence for what it claims, or more than it needs")

@@ -44,6 +44,8 @@ def census(result: Census | Certified) -> str | None:
         ]
     chart = Drawing(elements, 40 + _LONGEST_BAR + length_of(f"{most:,}"), LINE * len(bars))
     notes = [f"{counted(result.unreachable, 'board')} cannot be solved."] if result.unreachable else []
+    if result.status == "unknown":
+        notes.append("The census is unfinished, so some boards may lie farther out.")
     measure = "least cost that solves" if result.unit == "cost" else "fewest moves that solve"
     return document(f"Boards by the {measure} them", chart, notes)
 

@@ -95,9 +95,8 @@ def _paragraphs(ground: Ground, is_goal_layout: bool = False) -> list[str]:
                 else ""
             )
             return [
-                f"A table gives the distance of {counted(boards, 'board')}{merged}. Each was checked "
-                f"against every move: those at 0 are goals, no move lowers a distance by "
-                "more than it costs, and every other board has a move that lowers it by just that.",
+                f"The checker searched back from the listed goals, and found the distance of "
+                f"{counted(boards, 'board')}{merged}. As many lie at each distance as is claimed.",
                 f"No move leads into the table from outside.{rest}",
             ]
     obstacle = arguments.obstacle(ground)

@@ -161,7 +161,8 @@ class Terminal:
         yield self.rendered(chart)
         if result.board:
             hardest = f"cost {result.cost}" if result.unit == "cost" else counted(result.cost or 0, "move")
-            yield from self.grids([result.board], f"one of the hardest, at {hardest}", layout)
+            which = "the farthest so far" if result.status == "unknown" else "the hardest"
+            yield from self.grids([result.board], f"one of {which}, at {hardest}", layout)
 
     def _bar(self, length: float, longest: int) -> RenderableType:
         if self._style.has_unicode:

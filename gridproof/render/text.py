@@ -167,7 +167,8 @@ def summary(result: Result) -> str:
     line = f"{claimed} ({', '.join(filter(None, how))})"
     if isinstance(result, Applied) and result.board:
         return f"{line}: {_ending(result)}"
-    return f"{line}: {result.reason}" if result.status == "solved" and result.reason else line
+    has_output = result.status == "solved" or (isinstance(result, Census) and result.distances)
+    return f"{line}: {result.reason}" if has_output and result.reason else line
 
 
 def savings(result: Improved) -> str:
@@ -263,8 +264,10 @@ def census(result: Census | Certified) -> str:
     lines = [f"{distance} {boards}" for distance, boards in enumerate(result.distances)]
     if result.unreachable:
         lines.append(f"unreachable {result.unreachable}")
+    if result.status == "unknown":
+        lines.append("unfinished")
     if result.board:
-        lines += ["hardest", spaced(result.board)]
+        lines += ["farthest" if result.status == "unknown" else "hardest", spaced(result.board)]
     return "\n".join(lines)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from gridproof.io.notation import names_in_notation
 from gridproof.models.errors import clipped, listed
+from gridproof.models.grounding import Grounder
 from gridproof.models.kinds import allowed_moves, usual_name
 from gridproof.models.moves import Move
 from gridproof.models.puzzle import Puzzle
@@ -16,8 +17,9 @@ def _stand_ins(puzzle: Puzzle, shape: Shape) -> Iterator[tuple[Move, Move]]:
     """Each allowed move that has the effect of one that is forbidden by name, and that one."""
     if puzzle.moves is None or not puzzle.forbid:
         return
-    allowed = allowed_moves(shape, puzzle.moves, puzzle.forbid, puzzle.inverses)
-    every = allowed_moves(shape, puzzle.moves, inverses=puzzle.inverses)
+    moves = Grounder(puzzle).described_moves(shape)
+    allowed = allowed_moves(shape, moves, puzzle.forbid, puzzle.inverses)
+    every = allowed_moves(shape, moves, inverses=puzzle.inverses)
     names = {word if word in every else usual_name(word) for word in puzzle.forbid}
     forbidden = [move for name, move in every.items() if name in names]
     by_effect = {frozenset(move.trips): move for move in forbidden}

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from math import inf
 from typing import Any, TypeVar
 
-from gridproof.models.findings import Finding, GaveUp, beyond_horizon
+from gridproof.models.findings import Finding, GaveUp, Stage, beyond_horizon
 from gridproof.models.problem import MoveProblem, Problem
 from gridproof.progress import Progress
 from gridproof.runtime.clock import Clock
@@ -91,9 +91,12 @@ class Search:
         if known:
             search.request.learn_of_answer(known.cost)
         self.progress.maximizes = problem.maximizes
+        stage = self.progress.stage
         with closing(self.findings(problem, search.request)) as findings:
             for backend, finding in findings:
                 ledger.record(backend, finding)
+                if isinstance(finding, Stage):
+                    self.progress.stage = finding.work or stage
                 self.progress.best = problem.signed(ledger.best.cost) if ledger.best else None
                 self.progress.bound = problem.signed(ledger.bound.cost) if ledger.bound else None
                 if ledger.is_settled or (until and until(ledger)):
@@ -104,6 +107,7 @@ class Search:
                     return replace(result, by_argument=is_argued and ledger.best is None)
                 if isinstance(finding, GaveUp) and finding.is_final:
                     break
+        self.progress.stage = stage
         result = ledger.result(search.overdue)
         if result.backend is None and self.settings.backend != AUTO:
             return replace(result, backend=self.settings.backend)
@@ -115,12 +119,17 @@ class Search:
             return False
         return not self.settings.allows(ledger.bound.cost)
 
-    def call(self, name: str, function: Callable[..., T], *arguments: Any) -> T:
-        """What the function returns in a worker. Raises Unfinished if it crashes or time runs out."""
+    def stream(self, name: str, function: Callable[..., Any], *arguments: Any) -> Generator[Any, None, None]:
+        """What the function returns or yields in a worker. After that, or a crash, it raises Unfinished."""
         with closing(Processes(1).run([Job(name, function, arguments)], self.clock)) as messages:
             for _, message in messages:
                 if isinstance(message, Crashed):
                     raise Unfinished(f"the {name} {message.cause}")
-                value: T = message
-                return value
+                yield message
         raise Unfinished(self.clock.overdue)
+
+    def call(self, name: str, function: Callable[..., T], *arguments: Any) -> T:
+        """What the function returns in a worker. Raises Unfinished if it crashes or time runs out."""
+        with closing(self.stream(name, function, *arguments)) as messages:
+            value: T = next(messages)
+            return value

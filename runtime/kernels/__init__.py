@@ -21,7 +21,7 @@ from functools import cache
 from pathlib import Path
 from time import monotonic
 from types import CodeType
-from typing import Any
+from typing import Any, TypeVar
 
 from gridproof.runtime.kernels import store
 
@@ -30,7 +30,10 @@ Kernel = Callable[..., int]
 Layout = str | tuple[Any, ...]
 """An argument's type: 'int', 'float', an array's type code, or a tuple's class and its fields' layouts."""
 
+F = TypeVar("F", bound=Callable[..., Any])
+
 ENTRY = "run_kernel"
+CALLED: set[Kernel] = set()
 
 listeners: list[Callable[[str | None], None]] = []
 """Each is told what one-time work begins, and None when it ends. That work counts toward no time limit."""
@@ -61,6 +64,12 @@ def preparing(work: str) -> Iterator[None]:
 def seconds_preparing() -> float:
     """How long this process has spent on one-time work so far."""
     return sum(_preparing_times)
+
+
+def not_inlined(helper: F) -> F:
+    """For a large helper that several places call. A copy in each would take long to compile."""
+    CALLED.add(helper)
+    return helper
 
 
 def zeros(typecode: str, size: int) -> "array[int]":

@@ -16,7 +16,7 @@ import numpy
 from numba import extending, types
 from numba.core import cgutils
 
-from gridproof.runtime.kernels import ENTRY, Kernel, Layout, helpers
+from gridproof.runtime.kernels import CALLED, ENTRY, Kernel, Layout, helpers
 
 _SETTINGS = {"error_model": "numpy", "_nrt": False}  # no exceptions and no allocation, so no runtime
 _LIBRARY = ("llvm.", "mem", "exp", "log")  # what the code may still call
@@ -133,7 +133,7 @@ def _assemble(context: Any, builder: Any, kind: Any, words: Iterator[Any]) -> An
 
 @cache
 def _register(helper: Kernel) -> None:
-    extending.register_jitable(forceinline=True, **_SETTINGS)(helper)
+    extending.register_jitable(forceinline=helper not in CALLED, **_SETTINGS)(helper)
 
 
 def _entry(kernel: Kernel, layout: Layout) -> Any:

@@ -51,7 +51,7 @@ class Router:
     def _plan_within(
         self, problem: MoveProblem, request: Request, horizon: int, limit: int | None
     ) -> Names | None:
-        self._meter.spend()
+        self._meter.spend(1 + horizon * problem.shape.size)  # for building the model
         return plan_within(self._solve, problem, request, horizon, limit)
 
     def _shortest(self, stage: MoveProblem, request: Request) -> Names | None:

@@ -1,72 +1,93 @@
-"""A census of plain moves, breadth first, in a table that has two bytes for every ordering of the tiles."""
+"""A census of plain moves, breadth first, with three bits for every ordering of the tiles.
+
+Of the boards that a symmetry makes of each other, only one is expanded. Its neighbours are, up to symmetry,
+those of all the others.
+"""
 
 from array import array
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import product
+from itertools import accumulate, product
+from math import factorial, prod
+from operator import mul
 
 from gridproof.models.permutations import count_orderings, ordering_at, rank_of
 from gridproof.models.problem import MoveProblem
 from gridproof.runtime import kernels
-from gridproof.runtime.threads import on_each
-from gridproof.solvers.census import ranked_kernel as census_kernel
-from gridproof.solvers.census.ranked_kernel import MAX_DEPTH, UNSEEN, places_of
+from gridproof.runtime.kernels import zeros
+from gridproof.solvers.census import ranked_kernel as kernel
+from gridproof.solvers.census.symmetry import Board, Symmetry
 
-MAX_BOARDS = 500_000_000
+MAX_BOARDS = 2_000_000_000
+BYTES_A_BOARD = 3 / 8
 MOST_INTERPRETED = 2000  # boards, which are not worth compiling for
-_LEAST_STRETCH = 50_000  # ranks that a thread takes at a time
-_STRETCHES_A_CORE = 16  # a layer's boards lie unevenly among the ranks
 
 
-def _tables(problem: MoveProblem) -> census_kernel.Tables:
+def _ranking(problem: MoveProblem) -> kernel.Ranking:
+    counts = Counter(problem.start)
+    stock = [counts[tile] for tile in problem.tiles]
+    strides = accumulate([copies + 1 for copies in stock[:-1]], mul, initial=len(stock))
+    earlier = array("q")
+    for digits in product(*[range(copies, -1, -1) for copies in reversed(stock)]):
+        left = digits[::-1]  # by tile
+        orderings = factorial(sum(left)) // prod(map(factorial, left))
+        earlier.extend(orderings * lesser // max(1, sum(left)) for lesser in accumulate(left[:-1], initial=0))
+    return kernel.Ranking(array("q", strides), earlier)
+
+
+def _ways(problem: MoveProblem, ways: Sequence[Symmetry]) -> kernel.Ways:
+    place_of = {tile: place for place, tile in enumerate(problem.tiles)}
+    return kernel.Ways(
+        sources=array("i", [cell for way in ways for cell in way.sources]),
+        names=array("B", [place_of[way.names[tile]] for way in ways for tile in problem.tiles]),
+        ranks=zeros("q", len(ways)),
+    )
+
+
+def _tables(problem: MoveProblem, symmetries: Sequence[Symmetry]) -> kernel.Tables:
     """With the moves undone, as the search goes from the goals outward."""
-    stock = Counter(problem.start)
     size = problem.shape.size
-    return census_kernel.Tables(
-        stock=array("q", [stock[tile] for tile in problem.tiles]),
-        sources=array("q", [cell for move in problem.moves for cell in move.inverse().sources(size)]),
+    same = {tile: tile for tile in problem.tiles}
+    return kernel.Tables(
+        ranking=_ranking(problem),
+        moves=_ways(problem, [Symmetry(move.inverse().sources(size), same) for move in problem.moves]),
+        symmetries=_ways(problem, symmetries),
         pairs=array("q", [cell for move in problem.moves for cell in move.cells[:2]]),
         swappable=array("B", [problem.may_swap(a, b) for a, b in product(problem.tiles, repeat=2)]),
+        board=zeros("B", size),
     )
 
 
 class RankedCensus:
     """A board's number is its rank."""
 
-    def __init__(self, problem: MoveProblem, goals: Iterable[Sequence[int]], cores: int) -> None:
-        self._problem = problem
+    def __init__(self, problem: MoveProblem, goals: Sequence[Board], symmetries: Sequence[Symmetry]) -> None:
         self.board_numbered = partial(ordering_at, tiles=problem.start)
-        total = count_orderings(problem.start)
-        self._distances = array("h", [UNSEEN]) * total
-        for goal in goals:
-            self._distances[rank_of(goal)] = 0
-        self._tables = _tables(problem)
-        self._spread: kernels.Kernel = census_kernel.spread
-        if total > MOST_INTERPRETED:
-            self._spread = kernels.Compiled(census_kernel.spread, "the census")
-        self._stretch = max(total // (_STRETCHES_A_CORE * cores), _LEAST_STRETCH)
-        self._threads = range(min(cores, 1 + total // self._stretch))
+        self._total = count_orderings(problem.start)
+        self._tables = _tables(problem, symmetries)
+        self._layer = zeros("I", self._total // 32 + 1)
+        for rank in map(rank_of, goals):
+            self._layer[rank // 32] |= 1 << rank % 32
 
-    def _spread_some(self, depth: int, firsts: Iterable[int], _thread: int) -> int:
-        board = kernels.zeros("q", self._problem.shape.size)
-        counts = kernels.zeros("q", len(self._problem.tiles))
-        found = 0
-        for first in firsts:
-            stop = min(first + self._stretch, len(self._distances))
-            found += self._spread(self._tables, self._distances, first, stop, depth, board, counts)
-        return found
-
-    def layers(self) -> Iterator[tuple[int, int]]:
-        """Each distance at which there are boards, with how many."""
-        for depth in range(MAX_DEPTH + 1):
-            # Shared, so that each thread takes the next when it is free.
-            firsts = iter(range(0, len(self._distances), self._stretch))
-            found = sum(on_each(partial(self._spread_some, depth, firsts), self._threads))
+    def layers(self) -> Iterator[tuple[int, int, int]]:
+        """Each distance at which there are boards, with how many, and the number of one."""
+        spread: kernels.Kernel = kernel.spread
+        sift: kernels.Kernel = kernel.sift
+        if self._total > MOST_INTERPRETED:
+            spread = kernels.Compiled(spread, "the census")
+            sift = kernels.Compiled(sift, "the census")
+        seen, onward = zeros("I", len(self._layer)), zeros("I", len(self._layer))
+        example = zeros("q", 1)
+        for depth in range(kernel.MAX_DEPTH + 1):
+            found = sift(self._tables, self._layer, seen, example)
             if found == 0:
                 return
-            yield depth, found
+            yield depth, found, example[0]
+            spread(self._tables, self._layer, onward)
+            self._layer, onward = onward, self._layer
 
-    def numbers_at(self, distance: int) -> Iterator[int]:
-        """In rising order."""
-        return places_of(distance, self._distances)
+    def numbers(self) -> list[int]:
+        """Those of the layer that was given last, one of each class, in rising order."""
+        words = [(at, word) for at, word in enumerate(self._layer) if word]
+        return [32 * at + place for at, word in words for place in range(32) if word >> place & 1]

@@ -1,101 +1,111 @@
-"""The inner loop of the census. A board is known by its rank among all orderings of its tiles.
+"""The inner loops of the census. A board is known by its rank among all orderings of its tiles.
 
-Here a tile is its place among the kinds of tile, so that it can index a table.
+Here a tile is its place among the kinds of tile. A set of boards has a bit for each rank, 32 to a word.
+
+A *way* makes one board of another: it is a move that is undone, or a symmetry, which also renames the tiles.
 """
 
-from collections.abc import Iterator
-from contextlib import suppress
 from typing import NamedTuple
 
 from gridproof.runtime.kernels import Ints
 
-UNSEEN = -1
 MAX_DEPTH = 32_000
 
 
-def places_of(distance: int, distances: Ints) -> Iterator[int]:
-    """Where the table holds this distance."""
-    place = -1
-    with suppress(ValueError):  # there is no further one
-        while True:
-            place = distances.index(distance, place + 1)
-            yield place
+class Ranking(NamedTuple):
+    """A *state* has a digit for each kind of tile, which counts those in the cells so far."""
+
+    strides: Ints  # by tile: what it adds to the state
+    earlier: Ints  # by state plus tile: the orderings of the rest that begin with a lesser tile
+
+
+class Ways(NamedTuple):
+    sources: Ints  # by way, then by cell: the cell whose tile comes there
+    names: Ints  # by way, then by tile: the tile that it becomes
+    ranks: Ints  # by way: room for the rank of the board that it makes
 
 
 class Tables(NamedTuple):
-    """The tiles and the moves."""
-
-    stock: Ints  # by tile: how many there are
-    sources: Ints  # by move, then by cell: the cell whose tile comes there
+    ranking: Ranking
+    moves: Ways
+    symmetries: Ways  # each keeps every board's distance. They are a group, less its identity
     pairs: Ints  # by move: two of its cells
     swappable: Ints  # by two tiles: whether the move may be played when they stand in those cells
+    board: Ints  # room to work in
 
 
-def _lay_out(rank: int, total: int, board: Ints, unplaced: Ints) -> None:
-    """Write the board of this rank among `total`. The tiles in `unplaced` are used up.
-
-    The orderings that begin with a tile are that tile's share of all, so the rank tells the first tile.
-    """
-    orderings = total
-    for cell in range(len(board)):
-        left = len(board) - cell
-        place = rank * left // orderings
-        tile = smaller = 0
-        while smaller + unplaced[tile] <= place:
-            smaller += unplaced[tile]
-            tile += 1
-        rank -= orderings * smaller // left
-        orderings = orderings * unplaced[tile] // left
-        board[cell] = tile
-        unplaced[tile] -= 1
+def _lay_out(tables: Tables, rank: int) -> None:
+    """Write down the board of this rank. Each cell takes the last tile that no greater rank begins with."""
+    ranking = tables.ranking
+    state = 0
+    for cell in range(len(tables.board)):
+        tile = 0
+        for other in range(1, len(ranking.strides)):
+            tile += ranking.earlier[state + other] <= rank
+        rank -= ranking.earlier[state + tile]
+        state += ranking.strides[tile]
+        tables.board[cell] = tile
 
 
-def _rank_after(board: Ints, sources: Ints, counts: Ints) -> int:
-    """The rank after a move, built up from ever longer tails. `counts` begins and ends as zeros."""
-    rank = 0
-    orderings = 1
-    for length in range(1, len(board) + 1):
-        tile = board[sources[len(board) - length]]
-        counts[tile] += 1
-        smaller = 0
-        for other in range(tile):
-            smaller += counts[other]
-        if counts[tile] == 1:  # spares the divisions
-            rank += orderings * smaller
-            orderings *= length
-        else:
-            rank += orderings * smaller // counts[tile]
-            orderings = orderings * length // counts[tile]
-    for tile in range(len(counts)):
-        counts[tile] = 0
-    return rank
+def _rank_each(tables: Tables, ways: Ways) -> None:
+    """All are ranked before any is looked up, so that the lookups wait for memory together."""
+    ranking = tables.ranking
+    size = len(tables.board)
+    kinds = len(ranking.strides)
+    for way in range(len(ways.ranks)):
+        rank = state = 0
+        for cell in range(size - 1):  # the last tile has no choice
+            tile = ways.names[way * kinds + tables.board[ways.sources[way * size + cell]]]
+            rank += ranking.earlier[state + tile]
+            state += ranking.strides[tile]
+        ways.ranks[way] = rank
 
 
-def _may_play(tables: Tables, board: Ints, move: int) -> bool:
-    first = board[tables.pairs[2 * move]]
-    second = board[tables.pairs[2 * move + 1]]
-    return tables.swappable[first * len(tables.stock) + second] != 0
+def _add(boards: Ints, rank: int) -> int:
+    """1 if the board is new to the set."""
+    word = boards[rank >> 5]
+    boards[rank >> 5] = word | 1 << (rank & 31)
+    return ~word >> (rank & 31) & 1
 
 
-def spread(
-    tables: Tables, distances: Ints, first: int, stop: int, depth: int, board: Ints, counts: Ints
-) -> int:
-    """Mark the unseen neighbours of the boards at `depth` among ranks `first` to `stop`; count those boards.
+def _lowest(word: int) -> int:
+    return ((word & -word) - 1).bit_count()
 
-    `board` and `counts` are scratch space. Threads may share `distances`, as they can only race to write the
-    same value.
+
+def spread(tables: Tables, layer: Ints, onward: Ints) -> int:
+    """Empty the layer, and put the neighbours of its boards in the set `onward`."""
+    board = tables.board
+    for at in range(len(layer)):
+        while layer[at]:
+            _lay_out(tables, 32 * at + _lowest(layer[at]))
+            layer[at] &= layer[at] - 1
+            _rank_each(tables, tables.moves)
+            for move in range(len(tables.moves.ranks)):
+                one, other = board[tables.pairs[2 * move]], board[tables.pairs[2 * move + 1]]
+                if tables.swappable[one * len(tables.ranking.strides) + other]:
+                    _add(onward, tables.moves.ranks[move])
+    return 0
+
+
+def sift(tables: Tables, layer: Ints, seen: Ints, example: Ints) -> int:
+    """Keep in the layer one board of each unseen class, and count all the boards of those classes.
+
+    A *class* is a board with its images under the symmetries. They all become seen. `example` gets the
+    least rank that is kept.
     """
     found = 0
-    for rank in range(first, stop):
-        if distances[rank] != depth:
-            continue
-        found += 1
-        for tile in range(len(counts)):
-            counts[tile] = tables.stock[tile]
-        _lay_out(rank, len(distances), board, counts)
-        for move in range(len(tables.pairs) // 2):
-            if _may_play(tables, board, move):
-                neighbour = _rank_after(board, tables.sources[move * len(board) :], counts)
-                if distances[neighbour] == UNSEEN:
-                    distances[neighbour] = depth + 1
+    for at in range(len(layer)):
+        kept = 0
+        while layer[at] & ~seen[at]:
+            place = _lowest(layer[at] & ~seen[at])
+            kept |= 1 << place
+            if found == 0:
+                example[0] = 32 * at + place
+            if len(tables.symmetries.ranks):
+                _lay_out(tables, 32 * at + place)
+                _rank_each(tables, tables.symmetries)
+            found += _add(seen, 32 * at + place)
+            for way in range(len(tables.symmetries.ranks)):
+                found += _add(seen, tables.symmetries.ranks[way])
+        layer[at] = kept
     return found

@@ -268,10 +268,15 @@ def solve(problem: FillProblem, request: Request, meter: Meter) -> Iterator[Find
     yield NO_FILL if best is None else Bound(best)
 
 
-def list_answers(problem: FillProblem, request: Request, meter: Meter) -> Iterator[Finding]:
-    """Every fill. It keeps to one core, so that their order is the same on every machine."""
+def fills(problem: FillProblem, request: Request, meter: Meter) -> Iterator[tuple[int, ...]]:
+    """It keeps to one core, so that their order is the same on every machine."""
     search = _Enumeration(problem, request, meter, cores=1, room=_FILLS_AT_ONCE, stops=True)
-    return listed(Fill(board) for _, board in search)
+    return (board for _, board in search)
+
+
+def list_answers(problem: FillProblem, request: Request, meter: Meter) -> Iterator[Finding]:
+    """Every fill."""
+    return listed(map(Fill, fills(problem, request, meter)))
 
 
 def count(problem: FillProblem, request: Request, meter: Meter) -> Iterator[Finding]:

@@ -12,7 +12,7 @@ from functools import partial
 from itertools import count
 from typing import Any, Protocol
 
-from gridproof.models.findings import Finding, Plan
+from gridproof.models.findings import Finding, Plan, Stage
 from gridproof.models.problem import MoveProblem
 from gridproof.runtime.kernels import Compiled
 from gridproof.runtime.threads import side_by_side
@@ -34,7 +34,7 @@ class Planner(Protocol):
     def least_seconds(self) -> float:
         """That a try is worth."""
 
-    def plans(self, pace: Pace, seed: int, to_beat: int | None) -> Iterator[Sequence[str]]:
+    def plans(self, pace: Pace, seed: int, to_beat: int | None) -> Iterator[Sequence[str] | Stage]:
         """One try, sized to the pace, for a plan that costs less than `to_beat`. Threads try side by side."""
 
 
@@ -61,6 +61,9 @@ class Tries:
             tries = [partial(planner.plans, copy(pace), next(seeds), known.best_cost) for _ in range(cores)]
             with closing(side_by_side(tries)) as plans:
                 for plan in plans:
+                    if isinstance(plan, Stage):
+                        yield plan
+                        continue
                     cost = problem.cost_of_plan(plan)
                     if known.best_cost is None or cost < known.best_cost:
                         yield Plan(tuple(plan))  # which the scheduler tests, and learns of if it stands

@@ -16,6 +16,7 @@ from gridproof.models.findings import (
     Hint,
     Impossible,
     Plan,
+    Stage,
     beyond_horizon,
 )
 from gridproof.models.problem import FillProblem, MoveProblem
@@ -155,6 +156,9 @@ class Turns:
     def _passed_on(self, runner: Runner, finding: Any) -> Iterator[Any]:
         """The finding, if it stands, and anything that follows from it."""
         problem, settings, known = self._problem, self._request.settings, self._request.known
+        if isinstance(finding, Stage):
+            yield finding
+            return
         if isinstance(finding, Plan) and not self._is_answer(runner, finding):
             return
         if not isinstance(finding, Bound | Impossible) or finding.reductions is None:

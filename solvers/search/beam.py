@@ -15,6 +15,9 @@ from random import Random
 from gridproof.runtime.kernels import Compiled, zeros
 from gridproof.solvers.search.beam_kernel import Board, Keys, Layer, Moves, Workspace
 
+Trips = Sequence[tuple[int, int]]
+"""A move: each cell whose tile moves, with the cell in which that tile ends."""
+
 MOST_BYTES = 500 * 2**20  # for the beams of all threads together
 _NO_GOAL = -1  # as unlikely a hash as any other
 _BINS_IN_A_BYTE = 256
@@ -32,14 +35,21 @@ class Scorer:
     choices: int = 1  # see `Workspace`
 
 
-def as_moves(permutations: Iterable[tuple[Sequence[int], Sequence[int]]]) -> Moves:
-    """Each permutation is the cells whose tiles move, and the cells in which those tiles end."""
+def as_moves(permutations: Iterable[Trips]) -> Moves:
+    """For a kernel."""
     moves = Moves(first_trip=array("i", [0]), sources=array("h"), ends=array("h"))
-    for sources, ends in permutations:
-        moves.sources.extend(sources)
-        moves.ends.extend(ends)
+    for trips in permutations:
+        moves.sources.extend(source for source, _ in trips)
+        moves.ends.extend(end for _, end in trips)
         moves.first_trip.append(len(moves.sources))
     return moves
+
+
+def undoings(permutations: Sequence[Trips]) -> "array[int]":
+    """By move: the one that takes it back, or -1."""
+    numbers = {frozenset(trips): number for number, trips in enumerate(permutations)}
+    backwards = [frozenset((end, source) for source, end in trips) for trips in permutations]
+    return array("i", [numbers.get(trips, -1) for trips in backwards])
 
 
 def draw_keys(tiles: Sequence[int], seed: int) -> Keys:
@@ -150,6 +160,10 @@ class Beam:
         if self.count and self.estimate() < self._record:
             self._record = self.estimate()
             self.record_depth = self.depth
+
+    def drop_boards(self) -> None:
+        """Free the memory of a beam that has ended. Its ways can still be asked for."""
+        del self.layer, self._spare_layer, self._search, self._advance
 
     def lineage(self, depth: int, index: int) -> list[tuple[int, int]]:
         """The way to a board of any layer. A step is the index of a board, and the move that made it."""

@@ -124,9 +124,9 @@ def _add_if_new(seen: Ints, board_hash: int) -> bool:
     return True
 
 
-def _play(search: Workspace, before: Ints, move: int, after: Ints) -> None:
-    moves = search.moves
-    for cell in range(len(search.keys.cells)):
+def play(moves: Moves, size: int, before: Ints, move: int, after: Ints) -> None:
+    """Write the board that the move makes of another."""
+    for cell in range(size):
         after[cell] = before[cell]
     for trip in range(moves.first_trip[move], moves.first_trip[move + 1]):
         after[moves.ends[trip]] = before[moves.sources[trip]]
@@ -183,7 +183,7 @@ def advancing(
                 if not _add_if_new(search.seen, child_hash):
                     continue
                 child = _board(search, new, count)
-                _play(search, parent.tiles, move, child.tiles)
+                play(search.moves, len(search.keys.cells), parent.tiles, move, child.tiles)
                 score = score_child(tables, parent, move, lowest_rank + child_bin, child)
                 new.scores[count] = score
                 new.hashes[count] = child_hash

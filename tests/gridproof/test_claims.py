@@ -121,7 +121,7 @@ def test_a_false_claim_exits_with_1_and_writes_nothing(claim, words, cli):
         (["magic", "--size", "3", "--census"], "a census is of a move puzzle"),
         (["magic", "--size", "3", "--at-least", "2"], "bounds a cost"),
         (["magic", "--size", "3", "--maximize", "cells[0]", "--at-least", "2"], "bounds a cost"),
-        (["shiftit", "--size", "4", "--census"], "lists up to 5,000,000 boards"),
+        (["shiftit", "--size", "4", "--census"], "takes up to 5,000,000 boards"),
         (["sansu", "--census", "--html", "page.html"], "--svg draws"),
     ],
 )

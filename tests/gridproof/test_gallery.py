@@ -36,9 +36,8 @@ TOO_SLOW = {("8puzzle", "cpsat"), ("8puzzle", "sat")}
 
 
 def test_every_preset_is_here():
-    assert (
-        gridproof.puzzles().keys() == BOARDS.keys() | COSTS.keys() == {p.stem for p in EXAMPLES.glob("*.txt")}
-    )
+    judged = {*BOARDS, *COSTS, "anymagic"}  # that one is in `test_rationals`
+    assert gridproof.puzzles().keys() == judged == {path.stem for path in EXAMPLES.glob("*.txt")}
 
 
 @pytest.mark.parametrize("backend", ["auto", *MODELS_AND_DIRECT])

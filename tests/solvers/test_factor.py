@@ -13,7 +13,7 @@ from gridproof.solvers.moves.factor import planner as factor
 from gridproof.solvers.schedule.meter import Pace
 from tests import oracle
 from tests.groups import M11, M12, RINGS, RUBIK, RUBIK_COLOURS, TOPSPIN, drawn, row_puzzle, scrambled
-from tests.support import asked, ground, solve_here
+from tests.support import asked, census_sizes, ground, solve_here
 
 
 def test_every_small_board_that_has_a_plan_gets_one():
@@ -83,4 +83,4 @@ def test_a_large_group_is_refused_a_census_with_no_search(puzzle):
 def test_a_census_that_outgrows_its_table_is_refused(monkeypatch):
     problem = ground({"moves": "swap", "target": "sorted", "guard": "moved[0] > 0"}, [[1, 2, 3], [4, 5, 6]])
     with pytest.raises(gridproof.InputError, match="a census takes up to 166 boards"):
-        census.layers(problem, asked(clock=Clock(memory=MemoryLimit(8e-6))))  # half of it, at 24 bytes
+        census_sizes(problem, clock=Clock(memory=MemoryLimit(8e-6)))  # half of it, at 24 bytes

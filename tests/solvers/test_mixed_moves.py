@@ -6,11 +6,10 @@ from itertools import permutations
 import pytest
 
 import gridproof
-from gridproof.solvers.census import layers as census
 from tests import oracle
 from tests.drawing import seeds
 from tests.mixed import mixed_puzzle
-from tests.support import asked, ground, solve_here
+from tests.support import census_sizes, ground, solve_here
 
 FEATURES = "guard", "move_cost", "always", "forbid"
 
@@ -60,7 +59,7 @@ def test_the_census(draws):
             starts = set(permutations(oracle.flat(board)))
             optima = Counter(oracle.nearest_goals(keys, board, start)[0] for start in starts)
             del optima[None]
-            sizes = census.layers(problem, asked(workers=1)).sizes
+            sizes = census_sizes(problem)
             assert sizes == [optima[cost] for cost in range(max(optima, default=-1) + 1)], keys
             counted += not problem.has_plain_moves
     assert counted > 60

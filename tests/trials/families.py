@@ -139,10 +139,17 @@ def gapped_shifts(seed):
     return keys, fold(random.sample(range(height * width), height * width), width)
 
 
+def any_swaps(seed):
+    """Any two tiles may swap, and some are equal."""
+    random = Random(seed)
+    tiles = random.choices(range(1, 6), k=6)
+    return {"moves": "swap-any", "target": fold(random.sample(tiles, 6), 3)}, fold(tiles, 3)
+
+
 FILLS = [fill_puzzle, costed_fill, structured_fill, linear_puzzle, magic_fill, path_fill, empty_square]
 FILLS += [fill_puzzle, costed_fill, structured_fill, linear_puzzle, magic_fill, wide_fill_puzzle, power_sums]
 MOVES = [move_puzzle, mixed_puzzle, structured_moves, target_puzzle, swap_puzzle, near_shifts, far_shifts]
-MOVES += [mixed_puzzle, costed_swaps, shortcuts, near_shifts, gapped_shifts]
+MOVES += [mixed_puzzle, costed_swaps, shortcuts, near_shifts, gapped_shifts, any_swaps]
 _LARGE = empty_square, far_shifts
 
 

@@ -22,7 +22,6 @@ from gridproof.models.structure.moves import find_gap
 from gridproof.models.structure.path import find_path
 from gridproof.models.structure.shifts import find_shifts
 from gridproof.models.structure.tiles import holds_a_range
-from gridproof.solvers.census import layers as census
 from gridproof.solvers.fill.sums import lo_shu
 from gridproof.solvers.fill.sums.fill_symmetry import symmetry_group
 from gridproof.solvers.fill.sums.linear_fill import as_linear_fill
@@ -32,7 +31,7 @@ from gridproof.solvers.request import AUTO, Wanted
 from gridproof.solvers.schedule.meter import Meter
 from gridproof.solvers.schedule.registry import CPSAT, DIRECT, SAT
 from tests import oracle
-from tests.support import asked, solve_here
+from tests.support import asked, census_sizes, solve_here
 from tests.trials import patterns
 from tests.trials.cases import Case
 from tests.trials.judging import METHODS, WORKERS, trial
@@ -129,7 +128,7 @@ def _check_census(case, random):
     merged = merge_classes(case.problem)
     copies = count_orderings(case.problem.start) // count_orderings(merged.start)
     with lowered(random):
-        sizes = census.layers(merged, asked(workers=random.choice(WORKERS))).sizes
+        sizes = census_sizes(merged)
     assert [copies * size for size in sizes] == oracle.layer_sizes(case.distances)
 
 

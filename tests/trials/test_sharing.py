@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 from functools import partial
-from itertools import islice, product
+from itertools import chain, islice, product
 from random import Random
 from types import SimpleNamespace
 
@@ -107,7 +107,8 @@ def test_the_enumeration_of_fills(workers):
 def test_the_counter(workers):
     for case in some(True, lambda case: as_linear_fill(case.problem) and len(case.answers) > 5):
         search = counter.Counter(as_linear_fill(case.problem), by_symmetry=False)
-        found = map(case.cells, search.fills(asked(workers=workers), Meter(), is_one_enough=True))
+        batches = search.fills(asked(workers=workers), Meter(), is_one_enough=True)
+        found = map(case.cells, chain.from_iterable(batches))
         assert Counter(found) == Counter(list(case.answers))
 
 

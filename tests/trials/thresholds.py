@@ -28,7 +28,6 @@ MOSTLY = [
     (counter, "_FILLS_AT_ONCE", 3),
     (depth_first, "ROUND", 40),
     (pattern_search, "_SUBTREES_A_CORE", 3),
-    (ranked, "_LEAST_STRETCH", 5),
     (dijkstra, "_MOVES_AT_ONCE", 50),
     (board_store, "_FIRST_CAPACITY", 2),
     # The searches in Python soon make way for the compiled ones.

@@ -130,27 +130,22 @@ def test_no_change_of_a_witness_rules_out_a_puzzle_that_has_an_answer(name, file
 
 @pytest.mark.parametrize("name", ["a census", "a census with costs"])
 def test_no_change_of_a_table_proves_what_is_false(name, files_of):
-    """Boards are left out, moved to other distances and given other tiles, and the claim is made to match."""
+    """Goals are left out or given other tiles, and boards are counted at other distances."""
     claim, files = files_of(name)
     table = files["census.bin"]
-    copies = sum(claim["distances"]) // (len(table) // 4)
-    boards = (table[at : at + 4] for at in range(0, len(table), 4))
-    sound = [
-        (distance, next(boards))
-        for distance, size in enumerate(claim["distances"])
-        for _ in range(size // copies)
-    ]
     outcomes = Counter()
     for random in map(Random, seeds(150)):
-        rows = list(sound)
-        for _ in range(random.randint(0, 2)):
-            distance, board = rows.pop(random.randrange(len(rows)))
-            moved = random.randint(0, claim["cost"]), board
-            rows += random.choice([[], [moved], [(distance, bytes(random.choices(board, k=4)))]])
-        sizes = Counter(distance for distance, _ in rows)
-        distances = [copies * sizes[distance] for distance in range(max(sizes) + 1)]
-        changed = {"census.bin": b"".join(board for _, board in sorted(rows))}
-        outcomes[holds(claim | {"distances": distances}, files | changed)] += 1
+        goals = [table[at : at + 4] for at in range(0, len(table), 4)]
+        copies = claim["distances"][0] // len(goals)
+        distances = list(claim["distances"])
+        if random.random() < 0.4:
+            goal = goals.pop(random.randrange(len(goals)))
+            goals += random.choice([[], [bytes(random.choices(goal, k=4))]])
+            distances[0] = copies * len(goals)
+        if random.random() < 0.4:
+            distances[random.randrange(len(distances))] -= copies
+            distances[random.randrange(len(distances))] += copies
+        outcomes[holds(claim | {"distances": distances}, files | {"census.bin": b"".join(goals)})] += 1
     assert min(outcomes[True], outcomes[False]) >= 30
 
 

@@ -121,19 +121,23 @@ def check_proof(question: Question, proof: Any, machine: Machine) -> Table:
         raise Rejected("its witness is malformed") from error
 
 
-def open_questions(puzzle: Any, claim: Any) -> tuple[list[tuple[Question, Table]], list[Question]]:
+def open_questions(
+    puzzle: Any, claim: Any, machine: Machine
+) -> tuple[list[tuple[Question, Table]], list[Question]]:
     """Check the claim's answers, or its table. Gives what that has shown, and what is left to ask."""
     if claim.distances is None:
         return [], questions(puzzle, claim)
     kinds = [(proof.evidence, *proof.reductions) for proof in claim.proofs[:1] if puzzle.has_moves]
     require(kinds in ([("table",)], [("table", CLASSES)]), "a census needs moves, and its table")
-    facts, asked = check_census(puzzle, puzzle.merged if claim.proofs[0].reductions else puzzle, claim)
+    facts, asked = check_census(
+        puzzle, puzzle.merged if claim.proofs[0].reductions else puzzle, claim, machine
+    )
     return [(Question(puzzle), facts)], asked
 
 
 def establish(puzzle: Any, claim: Any, machine: Machine) -> list[tuple[Question, Table]]:
     """Each question of the claim, with the facts that answer it. Raises Rejected unless the claim holds."""
-    shown, asked = open_questions(puzzle, claim)
+    shown, asked = open_questions(puzzle, claim, machine)
     proofs = claim.proofs[len(shown) :]
     require(len(proofs) == len(asked), "it holds no evidence for what it claims, or more than it needs")
     return shown + [(each, check_proof(each, proof, machine)) for each, proof in zip(asked, proofs)]

@@ -1,12 +1,13 @@
 """The board's geometry: the names that a rule can use, and the moves. A hole has no cell."""
 
+import operator
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, partial
 from itertools import chain, groupby, pairwise, product
 from typing import Any
 
-from .basics import Unreadable, require
+from .basics import Table, Unreadable, require
 from .rules import unknown
 from .terms import Board, spend
 
@@ -42,14 +43,34 @@ class Move:
         return board
 
 
+def cycles_of(trips: dict[int, int]) -> list[list[int]]:
+    left, cycles = dict(trips), []
+    for first in filter(left.__contains__, trips):
+        cycles.append([first])
+        while (cell := left.pop(cycles[-1][-1])) != first:
+            cycles[-1].append(cell)
+    return cycles
+
+
 def is_odd(trips: dict[int, int]) -> bool:
     """Whether it takes an odd number of swaps to make these trips. A cycle of n cells takes n - 1."""
-    left, swaps = dict(trips), 0
-    while left:
-        first, cell = left.popitem()
-        while cell != first:
-            cell, swaps = left.pop(cell), swaps + 1
-    return swaps % 2 == 1
+    return sum(len(cycle) - 1 for cycle in cycles_of(trips)) % 2 == 1
+
+
+def cell_name(place: Sequence[int]) -> str:
+    row, column = map(operator.index, place)
+    return f"r{row + 1}c{column + 1}"
+
+
+def move_table(listed: Any) -> Table:
+    """The moves that an expression lists. A single swap is named by its cells, and any other by its place."""
+    table = {}
+    for number, move in enumerate(listed, 1):
+        cycles = [move] if isinstance(move[0][0], int) else move
+        is_swap = list(map(len, cycles)) == [2]
+        name = "-".join(map(cell_name, sorted(cycles[0]))) if is_swap else f"m{number}"
+        table[name] = [list(map(cell_name, cycle)) for cycle in cycles]
+    return table
 
 
 def usual(name: str) -> str:
@@ -67,7 +88,7 @@ class Grid:
         self.cols = list(map(list, zip(*self.rows)))
         self.places = [(r, c) for row in self.rows for r, c in row if hole is None or rows[r][c] != hole]
         self.cell_at = {place: cell for cell, place in enumerate(self.places)}
-        self.cell_named = {f"r{r + 1}c{c + 1}": cell for (r, c), cell in self.cell_at.items()}
+        self.cell_named = {cell_name(place): cell for place, cell in self.cell_at.items()}
 
     def fits(self, rows: Sequence[Board]) -> bool:
         return list(map(len, rows)) == [self.width] * self.height
@@ -160,12 +181,19 @@ class Grid:
                 yield from self._swaps(kind) if kind in _SWAPS else self._others(kind)
             return
         for name, entry in stated.items():
-            written = [entry] if isinstance(entry[0], str) else entry
+            entry = self._of_array(entry) if isinstance(entry[0], int) else entry
+            written: Any = [entry] if isinstance(entry[0], str) else entry
             cycles: Any = [[self.cell_named.get(usual(word)) for word in cycle] for cycle in written]
             if self.hole is None or not any(None in cycle for cycle in cycles):
                 are_sound = all(len(set(cycle) - {None}) == len(cycle) for cycle in cycles)
                 require(are_sound, "a move names a cell twice, or one that the board lacks", Unreadable)
                 yield from [Move(name, cycles)] + [Move(name + "'", cycles[::-1], -1)] * has_inverses
+
+    def _of_array(self, sources: list[int]) -> list[list[str]]:
+        """Square i of the rectangle gets the tile of square `sources[i]`."""
+        require(sorted(sources) == [*range(self.height * self.width)], "a move is no permutation", Unreadable)
+        cycles = cycles_of({source: end for end, source in enumerate(sources) if source != end})
+        return [[cell_name(divmod(square, self.width)) for square in cycle] for cycle in cycles]
 
     def _swaps(self, kind: str) -> Iterator[Move]:
         cells, names = range(len(self.places)), list(self.cell_named)

@@ -11,7 +11,7 @@ from itertools import permutations, product
 from typing import Any, NamedTuple
 
 from .basics import Table, Unreadable, indices, require
-from .grid import Grid, Move, is_odd, usual
+from .grid import Grid, Move, is_odd, move_table, usual
 from .rules import Scope, names_in, parsed
 from .terms import (
     FUNCTIONS,
@@ -173,7 +173,11 @@ class Moving(Puzzle):
         self.is_plain = not keys.keys() & {"always", "guard", "move_cost"}
         self._tolls: dict[Any, Toll] = {}
         self._is_by_name = any("move" in names_in(parsed(keys.get(x, "1"))) for x in ("guard", "move_cost"))
-        self._named = {x.name: x for x in self.grid.moves(keys["moves"], bool(keys.get("inverses")))}
+        stated = keys["moves"]
+        if isinstance(stated, str) and stated.startswith("["):
+            positions = {"positions": self.grid.named([], "positions")}
+            stated = move_table(Scope(positions | self.constants).value(parsed(stated)))
+        self._named = {x.name: x for x in self.grid.moves(stated, bool(keys.get("inverses")))}
         cell_of, words = self.grid.cell_named.get, keys.get("forbid", [])
         barred = {self._named.get(word) or cell_of(usual(word), self.move_named(word)) for word in words}
         require(None not in barred or self.grid.hole, "it forbids what is no move and no cell", Unreadable)

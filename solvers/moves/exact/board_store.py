@@ -188,6 +188,12 @@ class BoardStore:
         """Of the board at which the search stands. No board that is still to be expanded costs less."""
         return self._store.costs[self._counts[CURRENT]]
 
+    @property
+    def number(self) -> int:
+        """Of that board, as `packing` numbers them."""
+        first = self._counts[CURRENT] * self.packing.words
+        return self.packing.number(self._store.keys[first : first + self.packing.words])
+
     def _grow(self) -> None:
         store = self._store
         capacity = min(max(_FIRST_CAPACITY, 3 * len(store.costs)), self._most_boards)

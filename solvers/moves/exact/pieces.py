@@ -75,7 +75,7 @@ def find_gaps(problem: MoveProblem) -> frozenset[int]:
 
 
 @lru_cache(8)
-def _blocks(size: int, moves: tuple[Trips, ...]) -> list[Cells]:
+def find_blocks(size: int, moves: tuple[Trips, ...]) -> list[Cells]:
     """The block of each cell. Cells that the same moves stir are split until no move breaks a block."""
     targets = [dict(trips) for trips in moves]
     marks: Sequence[object] = [tuple(cell in target for target in targets) for cell in range(size)]
@@ -141,7 +141,7 @@ def find_pieces(problem: MoveProblem) -> tuple[Pieces, Cells]:
     """The pieces, and the cell at which each starts: first the followed ones, and then all the others."""
     size = problem.shape.size
     moves = tuple(tuple(move.trips) for move in problem.moves)
-    blocks = _blocks(size, moves)
+    blocks = find_blocks(size, moves)
     orbit_of = {cell: orbit.cells for orbit in find_orbits(problem) for cell in orbit.cells}
     ends = [_ends(problem, cell, orbit_of[cell], blocks) for cell in range(size)]
     gaps = find_gaps(problem)

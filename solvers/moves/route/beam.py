@@ -16,13 +16,13 @@ import numpy as np
 
 from gridproof.runtime.kernels import zeros
 from gridproof.solvers.moves.route import beam_kernel as kernel
-from gridproof.solvers.moves.route.beam_kernel import NONE
 from gridproof.solvers.moves.route.planner import ADVANCE
 from gridproof.solvers.moves.route.tables import RouteTables
+from gridproof.solvers.moves.terms import with_own_room
+from gridproof.solvers.moves.terms_kernel import NONE
 from gridproof.solvers.schedule.meter import Pace
 from gridproof.solvers.search.beam import MOST_BYTES, Beam, Scorer, draw_keys
 from gridproof.solvers.search.beam_kernel import Board
-from gridproof.solvers.search.program import room_for
 
 _BINS = 2**14
 _CHOICES = 12
@@ -58,8 +58,7 @@ class _Leg(Beam):
 
         keys = draw_keys(board, seed)
         keys = keys._replace(tiles=array("q", [keys.tiles[kind] for kind in aim.kinds]))
-        room = kernel.Room(*room_for(tables.rules.program), tiles=zeros("h", tables.size + 2))
-        advance = ADVANCE.given(kernel.Tables(tables.kernel_graph, tables.rules, aim, room))
+        advance = ADVANCE.given(kernel.Tables(tables.kernel_graph, with_own_room(tables.terms), aim))
         seen = min(_MOST_SEEN, 1 << (_SEEN_FOR_EACH_BOARD * capacity).bit_length())
         scorer = Scorer(advance, "i", _BINS, seen, tables.branching, _CHOICES)
         super().__init__(scorer, tables.graph.moves, keys, Board(board, notes, distance, hash=0), capacity)

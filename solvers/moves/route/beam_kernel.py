@@ -11,33 +11,12 @@ ranked, and there is nothing to copy.
 from typing import NamedTuple
 
 from gridproof.runtime.kernels import Ints
+from gridproof.solvers.moves.terms_kernel import NONE, Lists, Terms, allows, of_moved
 from gridproof.solvers.search.beam_kernel import NEVER, Board, Moves, advancing
-from gridproof.solvers.search.program_kernel import Program, run
 
 HOME = -NEVER  # the score of a board that meets the target
-NONE = -1
 DISTANCE, WRONG, DEPTH, LAST_MOVE, GAP_CELL, FIRST_CHANGE = range(6)  # the places of a board's notes
 _MOST_CHANGE = 4000  # that a cost makes to a score, so that the child stays within the beam's histogram
-_FIRST_MOVED = 2  # as in `gridproof.models.moves`
-
-
-class Lists(NamedTuple):
-    """A list for each of some things, laid end to end."""
-
-    first: Ints  # with one more entry to close the last
-    items: Ints
-
-
-class Rules(NamedTuple):
-    """Guards and costs read the tiles of one move. Routines from 0 up to `always_count` read the board."""
-
-    program: Program
-    always_count: int
-    guards: Ints  # by move: a routine, or NONE
-    costs: Ints  # by move: a routine, or NONE
-    cells: Lists  # by move, in reading order
-    watchers: Lists  # by move: the routines of `always` that read its cells
-    least_cost: int
 
 
 class Graph(NamedTuple):
@@ -55,64 +34,14 @@ class Aim(NamedTuple):
     prices: Ints  # by tile and then by cell
     wanted: Ints  # by cell: a kind of tile, or NONE
     kinds: Ints  # by tile. Tiles of one kind are alike to this beam
-    price_of_cost: float
-
-
-class Room(NamedTuple):
-    """One thread's room to work in."""
-
-    slots: Ints
-    items: Ints
-    tiles: Ints
+    least_cost: int
+    price_of_cost: float  # of each unit beyond the least
 
 
 class Tables(NamedTuple):
     graph: Graph
-    rules: Rules
+    terms: Terms
     aim: Aim
-    room: Room
-
-
-def _of_moved(tables: Tables, routine: int, tiles: Ints, move: int, is_reversed: bool) -> int:
-    """The value of a guard or a cost. `a` and `b` are the first two tiles, one way round or the other."""
-    cells = tables.rules.cells
-    room = tables.room
-    first = cells.first[move]
-    for at in range(cells.first[move + 1] - first):
-        room.tiles[_FIRST_MOVED + at] = tiles[cells.items[first + at]]
-    room.tiles[0] = room.tiles[_FIRST_MOVED + is_reversed]
-    room.tiles[1] = room.tiles[_FIRST_MOVED + 1 - is_reversed]
-    return run(tables.rules.program, routine, room.tiles, room.slots, room.items)
-
-
-def _passes_guard(tables: Tables, tiles: Ints, move: int) -> bool:
-    rules = tables.rules
-    ways = 2 if rules.cells.first[move + 1] - rules.cells.first[move] == 2 else 1
-    for way in range(ways):  # noqa: SIM110 (a kernel has no generators)
-        if _of_moved(tables, rules.guards[move], tiles, move, way == 1):
-            return True
-    return False
-
-
-def _keeps_always(tables: Tables, board: Board, move: int) -> bool:
-    """The start may break any of them. After a move, only those that read the next one's cells can break."""
-    rules = tables.rules
-    moves = tables.graph.moves
-    room = tables.room
-    is_start = board.notes[DEPTH] == 0
-    first = rules.watchers.first[move]
-    count = rules.always_count if is_start else rules.watchers.first[move + 1] - first
-    if count == 0:
-        return True
-    for cell in range(len(tables.aim.wanted)):
-        room.tiles[cell] = board.tiles[cell]
-    for trip in range(moves.first_trip[move], moves.first_trip[move + 1]):
-        room.tiles[moves.ends[trip]] = board.tiles[moves.sources[trip]]
-    for at in range(count):
-        routine = at if is_start else rules.watchers.items[first + at]
-        if not run(rules.program, routine, room.tiles, room.slots, room.items):
-            return False
-    return True
 
 
 def _change_of_distance(tables: Tables, tiles: Ints, move: int) -> int:
@@ -137,18 +66,16 @@ def _changes_nothing(tables: Tables, tiles: Ints, move: int) -> bool:
 
 def _change(tables: Tables, board: Board, move: int) -> int:
     """What the move would add to the board's score, or NEVER."""
-    rules = tables.rules
+    terms = tables.terms
     change = _change_of_distance(tables, board.tiles, move)
     if change == 0 and _changes_nothing(tables, board.tiles, move):
         return NEVER
-    if len(rules.program.operations) == 0:
+    if len(terms.program.operations) == 0:
         return change
-    if rules.guards[move] != NONE and not _passes_guard(tables, board.tiles, move):
+    if not allows(terms, tables.graph.moves, board.tiles, move, board.notes[DEPTH] == 0):
         return NEVER
-    if not _keeps_always(tables, board, move):
-        return NEVER
-    if rules.costs[move] != NONE:
-        excess = _of_moved(tables, rules.costs[move], board.tiles, move, False) - rules.least_cost
+    if terms.costs[move] != NONE:
+        excess = of_moved(terms, terms.costs[move], board.tiles, move, False) - tables.aim.least_cost
         change += int(min(excess * tables.aim.price_of_cost, _MOST_CHANGE))
     return change
 

@@ -15,6 +15,7 @@ from random import Random
 from statistics import fmean
 
 from gridproof.models.errors import Unsupported
+from gridproof.models.findings import Stage
 from gridproof.models.problem import MoveProblem
 from gridproof.models.reductions import arrangement, classes, group, parity
 from gridproof.models.reductions.arguments import by_parity, can_reach
@@ -204,7 +205,7 @@ class _LayoutPlanner:
             if layout:
                 self._consider(len(layout) ** 2, layout)
 
-    def plans(self, pace: Pace, seed: int, to_beat: int | None) -> Iterator[Sequence[str]]:
+    def plans(self, pace: Pace, seed: int, to_beat: int | None) -> Iterator[Sequence[str] | Stage]:
         annealer = self._annealer
         if annealer:
             for distance, layout in annealer.layouts(pace.part(_ANNEALING_SHARE, self.speed), Random(seed)):

@@ -5,10 +5,9 @@ The move graph: an edge leads from one cell to another wherever some move takes 
 
 from array import array
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
-from itertools import accumulate, chain
 from random import Random
 from statistics import fmean
 
@@ -21,18 +20,11 @@ from gridproof.models.rules import tree
 from gridproof.models.structure.costs import least_cost
 from gridproof.solvers.moves.factor.gap import likely_gap
 from gridproof.solvers.moves.route import beam_kernel as kernel
-from gridproof.solvers.moves.route.beam_kernel import NONE, Lists
-from gridproof.solvers.search.beam import as_moves
-from gridproof.solvers.search.program import assemble
+from gridproof.solvers.moves.terms import as_lists, terms_of, watchers_of
+from gridproof.solvers.moves.terms_kernel import NONE
+from gridproof.solvers.search.beam import Trips, as_moves, undoings
 
-Trips = tuple[tuple[int, int], ...]
 Floats = NDArray[np.float64]
-
-
-def as_lists(lists: Sequence[Iterable[int]]) -> Lists:
-    """For a kernel."""
-    rows = [list(row) for row in lists]
-    return Lists(array("i", accumulate(map(len, rows), initial=0)), array("i", chain(*rows)))
 
 
 class MoveGraph:
@@ -40,10 +32,8 @@ class MoveGraph:
 
     def __init__(self, size: int, trips: tuple[Trips, ...], lengths: tuple[float, ...]) -> None:
         self.size = size
-        self.moves = as_moves(([source for source, _ in move], [end for _, end in move]) for move in trips)
-        numbers = {frozenset(move): number for number, move in enumerate(trips)}
-        backwards = [frozenset((end, source) for source, end in move) for move in trips]
-        self.undoing = array("i", [numbers.get(move, NONE) for move in backwards])
+        self.moves = as_moves(trips)
+        self.undoing = undoings(trips)
         self.cells_of_move = [[source for source, _ in move] for move in trips]
         self.moves_at: list[list[int]] = [[] for _ in range(size)]
         self.edges: list[dict[int, float]] = [{} for _ in range(size)]  # by source and end: the length
@@ -112,7 +102,8 @@ class RouteTables:
         self.gap = NONE if gap is None else gap
         lengths, self._weights, self._usual_cost = self._usual_costs()
         self.graph = move_graph(self.size, tuple(tuple(move.trips) for move in problem.moves), lengths)
-        self.rules, self.kernel_graph = self._for_kernel()
+        self.terms = terms_of(problem, problem.start, has_guards=not self._guard_needs_only_gap())
+        self.kernel_graph = self._kernel_graph()
         self.branching = len(problem.moves) if self.gap == NONE else max(map(len, self.graph.moves_at))
         self.distances = np.minimum(self.graph.distances, self.size)  # by source and end, and finite
         eased = self.distances - _EASE_OF_WAYS * np.log(np.maximum(self.graph.ways, 1))
@@ -153,38 +144,14 @@ class RouteTables:
         gap = problem.start[self.gap]
         return all(problem.may_swap(gap, tile) for tile in problem.tiles if tile != gap)
 
-    def _for_kernel(self) -> tuple[kernel.Rules, kernel.Graph]:
-        problem = self.problem
+    def _kernel_graph(self) -> kernel.Graph:
         graph = self.graph
-        always = [condition.test for condition in problem.always]
-        guards = [] if self._guard_needs_only_gap() else problem.guards
-        trees = [*always, *guards, *problem.costs]
-        guard_routines = {id(node): routine for routine, node in enumerate(guards, len(always))}
-        cost_routines = {
-            id(node): routine for routine, node in enumerate(problem.costs, len(always) + len(guards))
-        }
-
-        reads = [tree.cells_of(test) for test in always]
-        watchers = [
-            [routine for routine, read in enumerate(reads) if not read.isdisjoint(cells)]
-            for cells in graph.cells_of_move
-        ]
         readers = [set[int]() for _ in range(self.size)]  # by cell: the moves whose change depends on it
-        for number, move in enumerate(problem.moves):
-            for cell in set(move.cells).union(*[reads[routine] for routine in watchers[number]]):
+        for number, (move, reads) in enumerate(zip(self.problem.moves, watchers_of(self.problem))):
+            for cell in set(move.cells).union(*reads.values()):
                 readers[cell].add(number)
         near = [sorted(set[int]().union(*[readers[cell] for cell in cells])) for cells in graph.cells_of_move]
-
-        rules = kernel.Rules(
-            program=assemble(trees, problem.start),
-            always_count=len(always),
-            guards=array("i", [guard_routines.get(id(move.guard), NONE) for move in problem.moves]),
-            costs=array("i", [cost_routines.get(id(move.cost), NONE) for move in problem.moves]),
-            cells=as_lists([sorted(move.cells) for move in problem.moves]),
-            watchers=as_lists(watchers),
-            least_cost=self.least_cost,
-        )
-        return rules, kernel.Graph(graph.moves, graph.undoing, as_lists(near), as_lists(graph.moves_at))
+        return kernel.Graph(graph.moves, graph.undoing, as_lists(near), as_lists(graph.moves_at))
 
     @cached_property
     def _roles(self) -> Sequence[int]:
@@ -235,6 +202,7 @@ class RouteTables:
             prices=array("i", prices.tobytes()),
             wanted=array("i", wanted),
             kinds=array("i", kinds),
+            least_cost=self.least_cost,
             price_of_cost=_STEP / self._usual_cost,
         )
 

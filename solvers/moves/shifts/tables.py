@@ -9,7 +9,7 @@ from gridproof.runtime.kernels import Ints, zeros
 from gridproof.solvers.moves.shifts import beam_kernel as kernel
 from gridproof.solvers.moves.shifts.beam_kernel import CENTRE, FAR, MARGIN, NEAR, OWN, TABLE
 from gridproof.solvers.moves.shifts.score import Offset, Score, signed
-from gridproof.solvers.search.beam import as_moves
+from gridproof.solvers.search.beam import Trips, as_moves
 
 _RIGHT = (0, 1)
 _DOWN = (1, 0)
@@ -95,10 +95,10 @@ class ScoreTables:
             fill_pairs(FAR, kernel.FAR_TABLES, lines_apart=2)
         return changes
 
-    def _permutation(self, shift: Shift) -> tuple[Sequence[int], Sequence[int]]:
+    def _permutation(self, shift: Shift) -> Trips:
         line, amount = shift
         cells = self._shifts.lines[line]
-        return cells, cells[amount:] + cells[:amount]
+        return list(zip(cells, cells[amount:] + cells[:amount]))
 
     def _move_facts(self) -> kernel.MoveFacts:
         # A shift back by one may be listed twice. Then its later move stands, and the earlier is forbidden.

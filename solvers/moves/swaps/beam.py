@@ -111,7 +111,7 @@ class _Planner:
         sums = _sums_beyond_cuts(problem, cuts)
         tables = _tables(problem, cuts, sums)
         self._scorer = Scorer(_advance.given(tables), note_type="q", bins=_BINS, seen=_SEEN)
-        self._moves = as_moves((move.cells, move.cells[::-1]) for move in problem.moves)
+        self._moves = as_moves(move.trips for move in problem.moves)
 
         number_of = {tile: number for number, tile in enumerate(problem.tiles)}
         tiles = [number_of[tile] for tile in problem.start]

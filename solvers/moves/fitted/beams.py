@@ -1,0 +1,112 @@
+"""Two beams under one fitted score, which meet.
+
+A beam from the start soon comes to boards that look nearly solved, and may then wander for long. So a beam
+first goes out from the goal, and keeps just such boards: those that score least for their distance.
+"""
+
+import sys
+from array import array
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridproof.solvers.moves.fitted.planner import ADVANCE
+from gridproof.solvers.moves.fitted.score import Fitter
+from gridproof.solvers.moves.terms_kernel import NONE
+from gridproof.solvers.schedule.meter import Pace
+from gridproof.solvers.search.beam import MOST_BYTES, Beam, Scorer, draw_keys, hash_of
+from gridproof.solvers.search.beam_kernel import Board
+
+_BINS = 2**13
+_CHOICES = 6
+_MOST_SEEN = 2**23
+_SEEN_FOR_EACH_BOARD = 64  # of the widest layer
+_LEAST_WIDTH = 20
+_STEPS_A_LAYER = 50  # besides one for each board
+_BACKWARD_SHARE = 0.25  # of the steps
+_BACKWARD_DEPTH = 0.4  # of the length of a plan
+_FORWARD_DEPTH = 0.85  # the same, at which the beams usually meet
+_MOST_LENGTHS = 4  # after so many times that length, a beam has lost its way
+_MOST_MEETING_PLACES = 2**23
+_LAYERS_AFTER_MEETING = 4  # in which a shorter way may still be met
+
+
+def _advance(beam: Beam, pace: Pace, layers_left: int) -> None:
+    beam.advance(min(beam.count * beam.branching, max(_LEAST_WIDTH, pace.steps_left // layers_left)))
+    pace.spend(beam.count + _STEPS_A_LAYER)
+
+
+class _Outskirts:
+    """The boards of a beam from the goal, in a lossy table by their hashes. The nearest keeps its place."""
+
+    def __init__(self, beam: Beam, pace: Pace, depth: int) -> None:
+        self._beam = beam
+        size = min(_MOST_MEETING_PLACES, 2 << (beam.capacity * depth).bit_length())
+        self._hashes = np.zeros(size, np.int64)
+        self._numbers = np.zeros(size, np.int32)  # a board's depth times the capacity, plus its index
+        self._enter_layer()
+        while beam.count and beam.depth < depth:
+            _advance(beam, pace, depth - beam.depth)
+            self._enter_layer()
+        beam.drop_boards()
+
+    def _hashes_and_places(self, beam: Beam) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        hashes = np.asarray(beam.layer.hashes)[: beam.count]
+        return hashes, (hashes >> 32) & (len(self._hashes) - 1)
+
+    def _enter_layer(self) -> None:
+        hashes, places = self._hashes_and_places(self._beam)
+        free = np.flatnonzero(self._hashes[places] == 0)
+        self._hashes[places[free]] = hashes[free]
+        self._numbers[places[free]] = self._beam.depth * self._beam.capacity + free
+
+    def way_through(self, beam: Beam) -> list[int] | None:
+        """The shortest from the start of the other beam, through a board of its layer that is here."""
+        hashes, places = self._hashes_and_places(beam)
+        met = np.flatnonzero(self._hashes[places] == hashes)
+        if len(met) == 0:
+            return None
+        index = int(met[self._numbers[places[met]].argmin()])
+        depth, own_index = divmod(int(self._numbers[places[index]]), self._beam.capacity)
+        return beam.way_to(beam.depth, index) + self._beam.way_to(depth, own_index)[::-1]
+
+
+class Meeting:
+    """One try."""
+
+    def __init__(self, fitter: Fitter, weights: "array[int]", threads: int, seed: int) -> None:
+        self._fitter = fitter
+        self._weights = weights
+        self._threads = threads
+        self._keys = draw_keys(fitter.kinds.goal, seed)
+
+    def _beam(self, is_backward: bool, width: int, depth: int) -> Beam:
+        """Scores count from that of its first board."""
+        board = self._fitter.kinds.goal if is_backward else self._fitter.kinds.start
+        tables = self._fitter.tables(self._weights, is_backward)
+        # Two layers of tiles, a bin for each child, a link for each layer, and its score, hash and note.
+        board_bytes = 4 * len(board) + 2 * len(tables.direction.undoing) + 4 * depth + 32
+        capacity = max(_LEAST_WIDTH, min(width, MOST_BYTES // self._threads // board_bytes))
+        seen = min(_MOST_SEEN, 1 << (_SEEN_FOR_EACH_BOARD * capacity).bit_length())
+        scorer = Scorer(ADVANCE.given(tables), "i", _BINS, seen, choices=_CHOICES)
+        first = Board(board, [NONE], 0, hash_of(self._keys, board))
+        return Beam(scorer, tables.direction.moves, self._keys, first, capacity)
+
+    def _outskirts(self, pace: Pace, depth: int) -> _Outskirts:
+        return _Outskirts(self._beam(True, pace.steps_left // depth, depth), pace, depth)
+
+    def way(self, pace: Pace, too_long: int | None) -> list[int] | None:
+        """The numbers of the moves of a plan, if one is found within the pace."""
+        length = min(self._fitter.usual_length, too_long or sys.maxsize)
+        outskirts = self._outskirts(pace.part(_BACKWARD_SHARE, pace.speed), 1 + int(_BACKWARD_DEPTH * length))
+        depth = 1 + int(_FORWARD_DEPTH * length)
+        beam = self._beam(False, 2 * pace.steps_left // depth, 2 * depth)
+        last_depth = min(_MOST_LENGTHS * length, too_long or sys.maxsize)
+        ways = []
+        while beam.count and beam.depth < last_depth:
+            way = outskirts.way_through(beam)
+            if way is not None:
+                ways.append(way)
+                last_depth = min(last_depth, len(way), beam.depth + _LAYERS_AFTER_MEETING)
+            _advance(beam, pace, max(depth - beam.depth, depth // 4 + 1))
+        return min(ways, key=len, default=None)

@@ -1,0 +1,178 @@
+"""A score of how far a board is from the goal, fitted from the moves and the goal alone.
+
+It weighs the tile in each cell, and the two tiles in each of some pairs of cells. So equal tiles need no
+homes of their own. The weights are to tell the boards of random walks out from the goal from those that only
+look as near: the boards to which a walk downhill comes under the weights so far, as a beam would.
+"""
+
+import hashlib
+from array import array
+from collections.abc import Sequence
+from functools import cached_property
+from math import log
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridproof.models.moves import Move
+from gridproof.models.permutations import count_orderings
+from gridproof.models.problem import MoveProblem
+from gridproof.runtime.kernels import store, zeros
+from gridproof.solvers.moves.factor.gap import likely_gap
+from gridproof.solvers.moves.fitted import score_kernel as kernel
+from gridproof.solvers.moves.fitted.planner import FIT, Kinds
+from gridproof.solvers.moves.terms import as_lists, terms_of, undone, with_own_room
+from gridproof.solvers.moves.terms_kernel import NONE, Terms
+from gridproof.solvers.search.beam import as_moves, undoings
+
+Pair = tuple[int, int]
+
+_PAIRS_A_CELL, _LEAST_PAIRS = 2, 64
+_TRIAL_WALKS, _PARTNERS_A_WALK = 4000, 20  # from which the pairs are chosen
+_TRIPS_A_TILE = 8  # on such a walk
+_LENGTH_OVER_LEAST = 2  # of a plan, over what a count of the boards says that most need
+_WALKERS = 64
+_ROUNDS = 32  # over which the rate of learning falls from 1 to 0, for all the features together
+_USUAL_CHANGE = 60  # in whole numbers, that a move makes to the score
+_LEAST_SAMPLES_STORED = 2**19
+
+
+class Fitter:
+    """What all the scores of one puzzle share. Raises Unsupported if the kernel cannot take the rules."""
+
+    def __init__(self, problem: MoveProblem, kinds: Kinds) -> None:
+        self.kinds = kinds
+        self._problem = problem
+        self._size = problem.shape.size
+        self._undone = [move.inverse() for move in problem.moves]
+        self._sources = np.array([move.sources(self._size) for move in self._undone])
+        terms = terms_of(problem, kinds.values)
+        self._forth = self._direction(problem.moves, terms)
+        self._back = self._direction(self._undone, undone(terms, problem))
+        self.pairs = [(cell, cell) for cell in kinds.watched] + self._closest_pairs()
+
+    def _direction(self, moves: Sequence[Move], terms: Terms) -> kernel.Direction:
+        gap_cell = likely_gap(self._problem)
+        gap = NONE if gap_cell is None else self.kinds.start[gap_cell]
+        if self.kinds.start.count(gap) == 1:
+            cells = range(self._size)
+            at_cell = [[number for number, move in enumerate(moves) if cell in move.cells] for cell in cells]
+        else:
+            gap, at_cell = NONE, [list(range(len(moves)))]
+        trips = [move.trips for move in moves]
+        return kernel.Direction(as_moves(trips), undoings(trips), terms, gap, as_lists(at_cell))
+
+    def _walked(self, board: Sequence[int], walks: int, length: int) -> NDArray[Any]:
+        """The boards that so many random walks make of one, guards aside. Half the moves repeat the last."""
+        random = np.random.default_rng(0)
+        boards = np.tile(board, (walks, 1))
+        moves = random.integers(len(self._sources), size=walks)
+        for _ in range(length):
+            others = random.integers(len(self._sources), size=walks)
+            moves = np.where(random.random(walks) < 0.5, moves, others)
+            boards = np.take_along_axis(boards, self._sources[moves], axis=1)
+        return boards
+
+    def _closest_pairs(self) -> list[Pair]:
+        """Cells whose tiles travel together: two walks that agree in the one tend to agree in the other.
+
+        Each cell's closest partner is taken before any cell's second, so that no corner gets all the pairs.
+        """
+        watched = self.kinds.watched
+        share_moved = np.mean(self._sources[:, watched] != watched)
+        boards = self._walked(range(self._size), _TRIAL_WALKS, round(_TRIPS_A_TILE / share_moved))[:, watched]
+        together = np.zeros((len(watched), len(watched)))
+        for offset in range(1, 1 + _PARTNERS_A_WALK):
+            agreed = (boards == np.roll(boards, offset, axis=0)).astype(np.float32)
+            together += agreed.T @ agreed
+        closeness = together / (1 + np.outer(together.diagonal(), together.diagonal()))
+        np.fill_diagonal(closeness, -1)
+        places = np.argsort(np.argsort(-closeness, kind="stable"))  # of each partner, among those of one cell
+        ones, others = np.triu_indices(len(watched), 1)
+        order = np.lexsort((-closeness[ones, others], np.minimum(places, places.T)[ones, others]))
+        count = max(_LEAST_PAIRS, _PAIRS_A_CELL * len(watched))
+        return sorted((watched[ones[at]], watched[others[at]]) for at in order[:count])
+
+    @cached_property
+    def usual_length(self) -> int:
+        """A guess at that of a plan, from the number of boards and the moves that each allows."""
+        goal = [self.kinds.values[kind] for kind in self.kinds.goal]
+        branching = sum(self._problem.may_play(move, goal) for move in self._problem.moves)
+        boards = count_orderings([self.kinds.goal[cell] for cell in self.kinds.watched])
+        return 2 + int(_LENGTH_OVER_LEAST * log(boards) / log(max(2, branching - 1)))
+
+    def _features(self, weights: Any) -> kernel.Features:
+        cells = array("h", [cell for pair in self.pairs for cell in pair])
+        return kernel.Features(len(self.kinds.values), cells, weights)
+
+    def _fitted(self, samples: int, seed: int) -> NDArray[Any]:
+        """The weights, by feature and then by its two tiles."""
+        kinds = len(self.kinds.values)
+        weights = array("f", [0]) * (len(self.pairs) * kinds**2)
+        goal = array("h", self.kinds.goal)
+        walks = kernel.Walks(
+            goal=goal,
+            length=self.usual_length,
+            walkers=goal * _WALKERS,
+            rivals=goal * _WALKERS,
+            last_moves=array("i", [NONE]) * _WALKERS,
+            shuffled=goal[:],
+            trial=goal[:],
+            best=goal[:],
+            chance=array("q", [seed]),
+        )
+        back = self._back._replace(terms=with_own_room(self._back.terms))
+        fit = FIT.given(back, self._features(weights), walks)
+        for left in range(_ROUNDS, 0, -1):
+            fit(samples // _ROUNDS, left / _ROUNDS / len(self.pairs))
+        return np.array(weights).reshape(-1, kinds, kinds)
+
+    def _in_whole_numbers(self, weights: NDArray[Any]) -> "array[int]":
+        ones, others = np.transpose(self.pairs)
+
+        def scores(length: int) -> Any:
+            boards = self._walked(self.kinds.goal, 200, length)
+            return weights[range(len(weights)), boards[:, ones], boards[:, others]].sum(axis=1)
+
+        usual_change = np.abs(scores(self.usual_length + 1) - scores(self.usual_length)).mean()
+        scaled = weights * (_USUAL_CHANGE / max(usual_change, 1e-6))
+        return array("h", np.rint(scaled).clip(-(2**14), 2**14).astype(np.int16).tobytes())
+
+    @cached_property
+    def _stored_name(self) -> str:
+        """It changes with the puzzle and with this code, but not with the start."""
+        sources = [Path(file).read_bytes() for file in (__file__, kernel.__file__)]
+        key = sources, self._back, self.kinds.goal, self.pairs, self.usual_length
+        return f"score-{hashlib.sha256(repr(key).encode()).hexdigest()[:32]}"
+
+    def stored(self, samples: int, seed: int) -> "array[int] | None":
+        """The weights, if the cache has them."""
+        stored = store.read(f"{self._stored_name}-{samples}-{seed}")
+        return None if stored is None else array("h", stored)
+
+    def weights(self, samples: int, seed: int) -> "array[int]":
+        """Fit them, and keep them in the cache if that takes long."""
+        weights = self._in_whole_numbers(self._fitted(samples, seed))
+        if samples >= _LEAST_SAMPLES_STORED:
+            store.write(f"{self._stored_name}-{samples}-{seed}", weights.tobytes())
+        return weights
+
+    def _changes(self, move: Move) -> list[int]:
+        sources = move.sources(self._size)
+        changes: list[int] = []
+        for feature, (one, other) in enumerate(self.pairs):
+            if (sources[one], sources[other]) != (one, other):
+                changes += feature, sources[one], sources[other]
+        return changes
+
+    def tables(self, weights: "array[int]", is_backward: bool) -> kernel.Tables:
+        """For one beam."""
+        direction, moves = (self._back, self._undone) if is_backward else (self._forth, self._problem.moves)
+        return kernel.Tables(
+            direction._replace(terms=with_own_room(direction.terms)),
+            self._features(weights),
+            changes=as_lists(list(map(self._changes, moves))),
+            counting=zeros("i", len(self.pairs)),
+        )
