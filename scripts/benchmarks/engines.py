@@ -11,6 +11,7 @@ import tomli_w
 from benchmarks.boards import completion
 from benchmarks.cubes import shuffled_cube
 from benchmarks.harness import SCRATCH, Figures, as_text, benchmark, run, shuffled
+from benchmarks.routing import sliding_boards
 
 _SECONDS = 3
 _DIRECT = "--backend direct"
@@ -32,6 +33,9 @@ def _work() -> list[tuple[str, str, str, Sequence[Sequence[int | None]]]]:
     """Each engine, its work in words, the command, and the board."""
     cube, turned = shuffled_cube(3, is_coloured=True, seed=0)
     rubik = _puzzle("cube", **cube.to_dict())
+    larger_cube, stirred = shuffled_cube(4, is_coloured=True, seed=0)
+    revenge = _puzzle("revenge", **larger_cube.to_dict())
+    slid = next(sliding_boards(6))
     colours = _puzzle("colours", moves="shift", target="sorted")
     until_magic = _puzzle("magic", moves="shift", rules=["equal(sum(line) for line in lines)"])
     no_layout = _puzzle("none", moves="shift", rules=["r1c1 * r1c2 == 17"])
@@ -43,6 +47,7 @@ def _work() -> list[tuple[str, str, str, Sequence[Sequence[int | None]]]]:
     return [
         ("squares", "An empty magic square of order 200", "solve magic --size 200", []),
         ("value-swaps", "A magic square of order 21, half given", "solve magic", completion(21, 0.5, 0)),
+        ("set-count", "Count the squares of order 4 by semimagic rules", "count semimagic --size 4", []),
         ("counter", "Count the pandiagonal squares of order 5", "count pandiagonal --size 5", []),
         ("enumeration", "Repair a 4×4 board", "solve repair", shuffled(4, 0, 1)),
         ("backtracking", "An empty sudoku", "solve sudoku --size 9", []),
@@ -67,8 +72,9 @@ def _work() -> list[tuple[str, str, str, Sequence[Sequence[int | None]]]]:
         ("shift-beam", "6×6 Shift It", "solve shiftit", shuffled(6, 0)),
         ("weaving", "16×16 Shift It", "solve shiftit", shuffled(16, 0)),
         ("route-beam", "6×6 `swapgame`", "solve swapgame", shuffled(6, 0)),
-        ("round-trips", "4×4 shifts that need the 0", "solve shiftit --guard '0 in moved'", shuffled(4, 1)),
-        ("factorising", "Rubik's cube", f"solve {rubik}", turned),
+        ("fitted-beam", "Rubik's cube", f"solve {rubik}", turned),
+        ("round-trips", "6×6 shifts that need the 0", "solve shiftit --guard '0 in moved'", slid),
+        ("factorising", "A cube of side 4", f"solve {revenge}", stirred),
         ("layouts", "5×5, shifted until magic", f"solve {until_magic}", shuffled(5, 0, 1)),
     ]
 

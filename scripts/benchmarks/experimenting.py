@@ -6,7 +6,17 @@ from functools import partial
 from statistics import median
 
 import gridproof
-from benchmarks.harness import Figures, benchmark, count_exits, run, shuffled, spread, timed, timed_each
+from benchmarks.harness import (
+    SCRATCH,
+    Figures,
+    benchmark,
+    count_exits,
+    run,
+    shuffled,
+    spread,
+    timed,
+    timed_each,
+)
 from gridproof.models.grounding import ground_puzzle
 
 _TOO_LARGE = [
@@ -30,11 +40,32 @@ def census(options: Namespace) -> Figures:
     run("census", "shiftit", "--size", 3)  # compiles, if need be
     yield "3×3 Shift It, whole process", spread([run("census", "shiftit", "--size", 3) for _ in range(5)])
     run("census", "pocket-cube")  # compiles the search over a hash table
-    for preset, work in ("pocket-cube", "The pocket cube"), ("loopover", "4×4 colour Loopover"):
-        done = run("census", preset, "--time-limit", 600, "--json")
+    run("census", "loopover", "--time-limit", 1)
+    two_rows = SCRATCH / "two-rows.toml"
+    two_rows.write_text(
+        'moves = "shift"\ntarget = [[1, 2, 3, 4], [5, 6, 7, 8], [0, 0, 0, 0], [0, 0, 0, 0]]\n'
+    )
+    sansu = "sansu", "--size", 4, "--set", "modulus=4", "--time-limit", 600
+    run("census", *sansu)  # compiles the search for goals
+    for work, words in {
+        "The pocket cube": ("pocket-cube",),
+        "4×4 colour Loopover": ("loopover",),
+        "4×4 sansu modulo 4": sansu,
+        "3×4 Shift It": ("shiftit", "--size", "3x4"),
+        "The first two rows of 4×4 Shift It": (two_rows,),
+    }.items():
+        done = run("census", *words, "--json")
         distances = json.loads(done.output)["distances"]
         found = f"{sum(distances):,} boards, at most {len(distances) - 1} moves"
         yield work, f"{found}; {done.seconds:.1f} s, {done.megabytes:.0f} MB"
+    certificate = SCRATCH / "census.zip"
+    proving, verifying = run("prove", *sansu, "--census", "-o", certificate), run("verify", certificate)
+    assert proving.code == verifying.code == 0
+    times = f"{proving.seconds:.0f} s and {verifying.seconds:.0f} s, {verifying.megabytes:.0f} MB"
+    yield (
+        "4×4 sansu, `prove` and `verify`",
+        f"{times}; the file has {certificate.stat().st_size / 1e3:.0f} kB",
+    )
 
 
 @benchmark

@@ -4,7 +4,7 @@ import json
 from argparse import Namespace
 from collections.abc import Iterable, Iterator, Sequence
 from importlib.util import find_spec
-from itertools import count, islice
+from itertools import count, groupby, islice
 from operator import itemgetter
 from random import Random
 from statistics import mean
@@ -124,6 +124,39 @@ def turning(options: Namespace) -> Figures:
     for side in 4, 6:
         runs = _solve_each(["twiddle", "--time-limit", 5], [shuffled(side, seed) for seed in range(5)])
         yield f"{len(runs)} of {side}×{side}, 5 s", _summary(runs)
+
+
+@benchmark
+def guarded_shifts(options: Namespace) -> Figures:
+    """Only the row and the column of the 0 may shift, so half the boards have a plan, as when it slides."""
+    words = ["shiftit", "--guard", "0 in moved", "--time-limit", 10]
+    runs = _solve_each(words, islice(sliding_boards(4), 5))
+    yield f"{len(runs)} of 4×4, 10 s", _summary(runs)
+
+
+def _wreath(seed: int) -> dict[str, Any]:
+    """Two rings of 21 beads that cross twice, shuffled."""
+    left, right = list(range(21)), [0, *range(21, 34), 6, *range(34, 40)]
+    target = ["C" if cell in (0, 6) else "A" if cell in left else "B" for cell in range(40)]
+    moves = {name: [f"r1c{cell + 1}" for cell in ring] for name, ring in (("l", left), ("r", right))}
+    puzzle = {"moves": moves, "inverses": True, "target": [target]}
+    return {"kind": "wreath", "puzzle": puzzle, "board": [Random(seed).sample(target, 40)]}
+
+
+@benchmark
+def santa(options: Namespace) -> Figures:
+    """The wreaths and globes of Kaggle's Santa 2023, from Python."""
+    lines = listed(options, "santa-2023.jsonl") or list(map(_wreath, range(4)))
+    for kind, group in groupby(lines, key=lambda line: line["kind"].partition("_")[0]):
+        same = list(group)
+        solved = [gridproof.solve(gridproof.Puzzle(**x["puzzle"]), x["board"], time_limit=20) for x in same]
+        costs = [result.cost or 0 for result in solved]
+        assert all(costs), "a board got no plan"
+        figures = f"{costs}, mean {mean(costs):.1f} moves"
+        ratios = [cost / line["best"] for cost, line in zip(costs, same) if "best" in line]
+        if ratios:
+            figures += f"; {mean(ratios):.2f}× the best known, and at worst {max(ratios):.2f}×"
+        yield f"{len(same)} of the kind {kind}, 20 s", figures
 
 
 @benchmark
