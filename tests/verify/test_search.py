@@ -72,7 +72,7 @@ def test_it_finds_the_optimum_and_nothing_cheaper():
 
 def test_it_finds_each_final_board():
     several = 0
-    for case in solvable_cases(150):
+    for case in solvable_cases(400):
         _, goals = oracle.nearest_goals(case.keys, case.board)
         if "holes" in case.keys or len(goals) < 2:
             continue
