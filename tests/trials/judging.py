@@ -106,9 +106,16 @@ def _for_plans(method, case, random, request):
 
 
 def _may_be_slow(method, case):
-    """A search in Python may have no guide, and try every sequence of moves."""
-    if case.is_fill or method.backend != DIRECT or case.optimum is None:
+    """A search in Python may have no guide, and try every sequence of moves.
+
+    A route may lead to a goal that is out of reach. With costs, a limit on the moves does not end a search.
+    """
+    if method.name.partition(" ")[0].endswith("-routes"):
+        return True
+    if case.is_fill or method.backend != DIRECT:
         return False
+    if case.optimum is None:
+        return bool(case.problem.costs)
     return case.optimum > _LONGEST_UNLIMITED * least_cost(case.problem)
 
 
