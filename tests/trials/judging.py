@@ -108,10 +108,10 @@ def _for_plans(method, case, random, request):
 def _may_be_slow(method, case):
     """A search in Python may have no guide, and try every sequence of moves.
 
-    A route may lead to a goal that is out of reach. With costs, a limit on the moves does not end a search.
+    A rule on the way may put a route's goal out of reach. With costs, `max_moves` does not end a search.
     """
     if method.name.partition(" ")[0].endswith("-routes"):
-        return True
+        return "always" in case.keys or "guard" in case.keys
     if case.is_fill or method.backend != DIRECT:
         return False
     if case.optimum is None:

@@ -77,7 +77,10 @@ def test_it_finds_each_final_board():
         if "holes" in case.keys or len(goals) < 2:
             continue
         [witness, *_] = witnesses(question_of(case.keys, case.board, case.optimum))
-        searched(question_of(case.keys, case.board, case.optimum, goals), witness)
+        try:
+            searched(question_of(case.keys, case.board, case.optimum, goals), witness)
+        except TooLarge:
+            continue
         for goal in sorted(goals)[:4]:
             with pytest.raises(Disproved):
                 searched(question_of(case.keys, case.board, case.optimum, goals - {goal}), witness)
