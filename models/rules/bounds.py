@@ -1,10 +1,11 @@
 """Interval arithmetic: between which numbers a node lies, given the values that each cell may hold."""
 
 from collections.abc import Sequence
+from functools import reduce
 
-from gridproof.models.frontier import Frontier
 from gridproof.models.primes import is_prime
 from gridproof.models.rules import tree
+from gridproof.models.rules.evaluate import are_joined
 from gridproof.models.values import Values, between, size
 
 Interval = tuple[int, int]
@@ -33,10 +34,7 @@ def combine(node: tree.Node, parts: Sequence[Interval]) -> Interval:
         case tree.Sum(_, weights, constant):
             return _weighted_sum(weights, parts, constant)
         case tree.Product():
-            result = 1, 1
-            for part in parts:
-                result = multiply(result, part)
-            return result
+            return reduce(multiply, parts, (1, 1))
         case tree.Quotient(_, divisor):
             return lows[0] // divisor, highs[0] // divisor
         case tree.Remainder(_, divisor):
@@ -51,7 +49,8 @@ def combine(node: tree.Node, parts: Sequence[Interval]) -> Interval:
         case tree.Not():
             return 1 - highs[0], 1 - lows[0]
         case tree.If():
-            return _choice(*parts)
+            test, then, otherwise = parts
+            return _element(test, [otherwise, then])
         case tree.Element():
             return _element(parts[0], parts[1:])
         case tree.Find():
@@ -68,14 +67,6 @@ def _weighted_sum(weights: Sequence[int], parts: Sequence[Interval], constant: i
         least += weight * (low if weight > 0 else high)
         most += weight * (high if weight > 0 else low)
     return least, most
-
-
-def _choice(test: Interval, then: Interval, otherwise: Interval) -> Interval:
-    if test == (1, 1):
-        return then
-    if test == (0, 0):
-        return otherwise
-    return min(then[0], otherwise[0]), max(then[1], otherwise[1])
 
 
 def _element(index: Interval, items: Sequence[Interval]) -> Interval:
@@ -106,14 +97,6 @@ def _may_have_runs(lengths: Sequence[int], lows: list[int], highs: list[int]) ->
     return any(not any(lows[start:]) for start in starts)
 
 
-def _may_be_connected(graph: tree.Connected, lows: list[int], highs: list[int]) -> bool:
-    """Whether the items that must hold are joined through items that may."""
-    beside = tree.adjacency(graph)
-    needed = [item for item, holds in enumerate(lows) if holds]
-    piece = Frontier(needed[:1], lambda item: [other for other in beside[item] if highs[other]])
-    return set(piece).issuperset(needed)
-
-
 def _decide(test: tree.Node, lows: list[int], highs: list[int]) -> tuple[bool, bool]:
     """Whether a test surely holds, and whether it possibly does."""
     match test:
@@ -132,7 +115,7 @@ def _decide(test: tree.Node, lows: list[int], highs: list[int]) -> tuple[bool, b
             possibly = _may_have_runs(lengths, lows, highs)
             return possibly and lows == highs, possibly
         case tree.Connected():
-            possibly = _may_be_connected(test, lows, highs)
+            possibly = are_joined(lows, highs, tree.adjacency(test))
             return possibly and lows == highs, possibly
     assert isinstance(test, tree.Prime)
     if lows == highs:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from math import prod
+from typing import Any
 
 from gridproof.models import values
 from gridproof.models.primes import is_prime
@@ -276,22 +277,6 @@ def any_of(items: Iterable[Node]) -> Node:
     return AnyOf(tuple(rest)) if len(rest) > 1 else rest[0]
 
 
-_FROM_CHILDREN: dict[type, Callable[[list[Node]], Node]] = {
-    Product: product,
-    Max: greatest,
-    If: lambda parts: choice(*parts),
-    Element: lambda parts: element(parts[0], parts[1:]),
-    Find: lambda parts: find(parts[:-1], parts[-1]),
-    Equal: equal,
-    Distinct: distinct,
-    AtMost: lambda parts: at_most(*parts),
-    Prime: lambda parts: prime(*parts),
-    Not: lambda parts: negation(*parts),
-    AllOf: all_of,
-    AnyOf: any_of,
-}
-
-
 def substitute(node: Node, replacement: Callable[[int], Node]) -> Node:
     """The tree with each cell replaced, and folded again."""
     if isinstance(node, Cell):
@@ -299,23 +284,30 @@ def substitute(node: Node, replacement: Callable[[int], Node]) -> Node:
     return rebuilt(node, [substitute(child, replacement) for child in children(node)])
 
 
+_REBUILDERS: dict[type, Callable[[Any, list[Node]], Node]] = {
+    Const: lambda node, _: node,
+    Sum: lambda node, parts: weighted(zip(node.weights, parts), node.constant),
+    Product: lambda _, parts: product(parts),
+    Quotient: lambda node, parts: quotient(parts[0], node.divisor),
+    Remainder: lambda node, parts: remainder(parts[0], node.divisor),
+    Max: lambda _, parts: greatest(parts),
+    If: lambda _, parts: choice(*parts),
+    Element: lambda _, parts: element(parts[0], parts[1:]),
+    Find: lambda _, parts: find(parts[:-1], parts[-1]),
+    Ranked: lambda node, parts: ranked(parts, node.rank),
+    Equal: lambda _, parts: equal(parts),
+    Distinct: lambda _, parts: distinct(parts),
+    AtMost: lambda _, parts: at_most(*parts),
+    Member: lambda node, parts: member(parts[0], node.values),
+    Prime: lambda _, parts: prime(*parts),
+    Not: lambda _, parts: negation(*parts),
+    AllOf: lambda _, parts: all_of(parts),
+    AnyOf: lambda _, parts: any_of(parts),
+    Runs: lambda node, parts: runs(parts, node.lengths),
+    Connected: lambda node, parts: connected(parts, node.edges),
+}
+
+
 def rebuilt(node: Node, parts: list[Node]) -> Node:
     """A node like this one over other children, folded again."""
-    match node:
-        case Const():
-            return node
-        case Sum():
-            return weighted(zip(node.weights, parts), node.constant)
-        case Quotient():
-            return quotient(parts[0], node.divisor)
-        case Remainder():
-            return remainder(parts[0], node.divisor)
-        case Member():
-            return member(parts[0], node.values)
-        case Ranked():
-            return ranked(parts, node.rank)
-        case Runs():
-            return runs(parts, node.lengths)
-        case Connected():
-            return connected(parts, node.edges)
-    return _FROM_CHILDREN[type(node)](parts)
+    return _REBUILDERS[type(node)](node, parts)

@@ -35,10 +35,15 @@ def _runs(flags: Sequence[int]) -> tuple[int, ...]:
     return tuple(len(list(run)) for holds, run in groupby(flags) if holds)
 
 
+def are_joined(needed: Sequence[int], usable: Sequence[int], beside: Sequence[Sequence[int]]) -> bool:
+    """Whether the items that `needed` flags are joined through those that `usable` flags."""
+    chosen = [item for item, holds in enumerate(needed) if holds]
+    piece = Frontier(chosen[:1], lambda item: [other for other in beside[item] if usable[other]])
+    return set(piece).issuperset(chosen)
+
+
 def _is_one_piece(flags: Sequence[int], beside: Sequence[Sequence[int]]) -> bool:
-    chosen = [item for item, holds in enumerate(flags) if holds]
-    piece = Frontier(chosen[:1], lambda item: [other for other in beside[item] if flags[other]])
-    return len(list(piece)) == len(chosen)
+    return are_joined(flags, flags, beside)
 
 
 def evaluator(node: tree.Node) -> Evaluator:
