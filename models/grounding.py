@@ -1,7 +1,7 @@
 """Tie a puzzle to a board: ground its rules, list its moves, and check what it requires."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property, lru_cache, partial
 from typing import Any
 
@@ -37,29 +37,18 @@ def ground_puzzle(puzzle: Puzzle, board: Rows) -> Problem:
     return Grounder(puzzle)(board)
 
 
-@dataclass(frozen=True)
 class Sources:
     """The parsed expressions of a puzzle, by key."""
 
-    rules: list[Source]
-    require: list[Source]
-    always: list[Source]
-    guard: Source | None
-    move_cost: Source | None
-    objective: Source | None
-
-    @classmethod
-    def of(cls, puzzle: Puzzle) -> "Sources":
+    def __init__(self, puzzle: Puzzle) -> None:
+        self.rules = _parse_each("rule", puzzle.rules)
+        self.require = _parse_each("require", puzzle.require)
+        self.guard = parse("guard", puzzle.guard) if puzzle.guard else None
+        self.always = _parse_each("always", puzzle.always)
+        self.move_cost = parse("move_cost", puzzle.move_cost) if puzzle.move_cost else None
         objective = puzzle.maximize or puzzle.minimize
         key = "maximize" if puzzle.maximize else "minimize"
-        return cls(
-            rules=_parse_each("rule", puzzle.rules),
-            require=_parse_each("require", puzzle.require),
-            guard=parse("guard", puzzle.guard) if puzzle.guard else None,
-            always=_parse_each("always", puzzle.always),
-            move_cost=parse("move_cost", puzzle.move_cost) if puzzle.move_cost else None,
-            objective=parse(key, objective) if objective else None,
-        )
+        self.objective = parse(key, objective) if objective else None
 
     def __iter__(self) -> Iterator[Source]:
         sources = [*self.rules, *self.require, *self.always, self.guard, self.move_cost, self.objective]
@@ -98,7 +87,7 @@ class Grounder:
 
     @cached_property
     def sources(self) -> Sources:
-        return Sources.of(self.puzzle)
+        return Sources(self.puzzle)
 
     @cached_property
     def names_start(self) -> bool:
@@ -366,7 +355,7 @@ def _conditions(sources: Sequence[Source], scope: Scope, limits: TreeLimits) -> 
     return tuple(
         Condition(test, source.text)
         for source in sources
-        for test in tree.conjuncts(ground_test(source, scope, limits.admit))
+        for test in tree.conjuncts(ground_test(source, scope, limits))
     )
 
 

@@ -113,11 +113,7 @@ class Puzzle:
         """The keys that differ from their defaults, but for `settle_after`, which asks nothing."""
         keys = {key.name: copy(getattr(self, key.name)) for key in fields(self)}
         del keys["settle_after"]
-        if self.keep_givens:
-            del keys["keep_givens"]
-        if not self.inverses:
-            del keys["inverses"]
-        return {key: value for key, value in keys.items() if value not in (None, (), {})}
+        return {key: value for key, value in keys.items() if value not in (_default_of(key), ())}
 
 
 def _default_of(key: str) -> Any:

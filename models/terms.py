@@ -13,6 +13,17 @@ from gridproof.models.rules.parser import Source
 from gridproof.models.rules.scope import Scope
 
 _UNIT_COST = tree.Const(1)
+_Ground = Callable[[Source, Scope, TreeLimits], tree.Node]
+
+
+def _ground_cost(source: Source, scope: Scope, limits: TreeLimits) -> tree.Node:
+    """Where Python would raise an error, the cost is 0, for which the puzzle is then refused."""
+
+    def finish(operand: Operand) -> tree.Node:
+        cost = as_node(scope.context.not_none(operand))
+        return limits.admit(build.choice(scope.context.take_needs(0), cost, tree.Const(0)))
+
+    return ground(source, scope, finish)
 
 
 class Terms:
@@ -20,7 +31,6 @@ class Terms:
 
     def __init__(self, scope: Scope, has_text: bool, limits: TreeLimits) -> None:
         self._scope = scope
-        self._parameters = scope.parameters
         self._has_text = has_text
         self._limits = limits
 
@@ -31,28 +41,14 @@ class Terms:
         names: dict[str, Operand] = {"moved": [self._tile(FIRST_MOVED + at) for at in range(len(move.cells))]}
         if is_named:
             names["move"] = self._scope.context.text(move.name)
-        names = {name: operand for name, operand in names.items() if name not in self._parameters}
+        names = {name: operand for name, operand in names.items() if name not in self._scope.parameters}
         if len(move.cells) == 2:
             names.update(a=self._tile(0), b=self._tile(1))
         return names
 
-    def _guard(self, source: Source, scope: Scope) -> tree.Node:
-        return ground_test(source, scope, self._limits.admit)
-
-    def _cost(self, source: Source, scope: Scope) -> tree.Node:
-        """Where Python would raise an error, the cost is 0, for which the puzzle is then refused."""
-
-        def finish(operand: Operand) -> tree.Node:
-            cost = as_node(scope.context.not_none(operand))
-            return self._limits.admit(build.choice(scope.context.take_needs(0), cost, tree.Const(0)))
-
-        return ground(source, scope, finish)
-
-    def _trees(
-        self, source: Source, moves: Mapping[str, Move], tree_of: Callable[[Source, Scope], tree.Node]
-    ) -> dict[str, tree.Node]:
+    def _trees(self, source: Source, moves: Mapping[str, Move], tree_of: _Ground) -> dict[str, tree.Node]:
         """The tree of each move. Unless it names `move`, it is grounded once for all moves of a size."""
-        is_named = "move" in source.names() and "move" not in self._parameters
+        is_named = "move" in source.names() and "move" not in self._scope.parameters
         is_of_pairs = not is_named and all(len(move.cells) == 2 for move in moves.values())
         by_kind: dict[Hashable, tree.Node] = {}
         shared: dict[tree.Node, tree.Node] = {}
@@ -62,7 +58,7 @@ class Terms:
             if kind not in by_kind:
                 where = source.where if is_of_pairs else f"{source.where}, for the move {clipped(name)}"
                 scope = self._scope.having(self._names(move, is_named))
-                node = tree_of(replace(source, where=where), scope)
+                node = tree_of(replace(source, where=where), scope, self._limits)
                 by_kind[kind] = shared.setdefault(node, node)
             trees[name] = by_kind[kind]
         return trees
@@ -71,8 +67,8 @@ class Terms:
         self, moves: Mapping[str, Move], guard: Source | None, cost: Source | None
     ) -> Mapping[str, Move]:
         """The moves, each with its guard and its cost. Where every cost is 1, none has any."""
-        guards = self._trees(guard, moves, self._guard) if guard else {}
-        costs = self._trees(cost, moves, self._cost) if cost else {}
+        guards = self._trees(guard, moves, ground_test) if guard else {}
+        costs = self._trees(cost, moves, _ground_cost) if cost else {}
         if all(node == _UNIT_COST for node in costs.values()):
             costs = {}
         if not guards and not costs:

@@ -54,9 +54,7 @@ class BoardNames:
     def __init__(self, shape: Shape, has_text: bool) -> None:
         self._shape = shape
         self._has_text = has_text
-        self._found: dict[
-            tree.Node, tuple[tree.Node, Operand]
-        ] = {}  # by value: `where`'s need, and its place
+        self._found: dict[tree.Node, tuple[tree.Node, Operand]] = {}  # by value: `where`'s need and place
         self.partitions: dict[tuple[Region, ...], None] = {}
 
     def named(self, name: str) -> Operand:

@@ -14,8 +14,8 @@ from gridproof.models.rules.operands import (
     Operand,
     Table,
     Text,
+    as_known_list,
     check_bits,
-    check_list,
     length,
 )
 from gridproof.models.values import MAX_VALUE, Values
@@ -65,8 +65,7 @@ class Context:
         if isinstance(operand, Text) and operand.word is not None:
             self.spend(4 * len(operand.word))
             return list(map(self.text, operand.word))
-        check_list(operand)
-        items: Sequence[Operand] = operand
+        items = as_known_list(operand)
         self.spend(length(items))
         return items
 

@@ -16,6 +16,7 @@ from gridproof.models.rules import build, lookups, tree
 from gridproof.models.rules.context import Context
 from gridproof.models.rules.operands import (
     Filtered,
+    Guarded,
     Maybe,
     Mistake,
     NoSuchItem,
@@ -101,9 +102,7 @@ def _extreme(pick: Callable[[list[tree.Node]], tree.Node], losing_end: int) -> C
         context.spend(sum(10 + 3 * len(tree.children(node)) for node in nodes))
         if not isinstance(first, Filtered):
             return typed_like(items[0], pick(nodes))
-        loser = tree.Const(_bounds_of_all(context, nodes)[losing_end])
-        nodes = [build.choice(present, node, loser) for (present, _), node in zip(pairs, nodes)]
-        result = typed_like(items[0], pick(nodes))
+        result = typed_like(items[0], pick(_with_stand_in(context, pairs, nodes, losing_end)))
         has_items = build.any_of(present for present, _ in pairs)
         if default is None:
             context.need(has_items)
@@ -113,9 +112,13 @@ def _extreme(pick: Callable[[list[tree.Node]], tree.Node], losing_end: int) -> C
     return function
 
 
-def _bounds_of_all(context: Context, nodes: Sequence[tree.Node]) -> tuple[int, int]:
+def _with_stand_in(
+    context: Context, pairs: list[Guarded], nodes: list[tree.Node], end: int
+) -> list[tree.Node]:
+    """The items' trees. One that is filtered out counts as this end of the bounds of all."""
     lows, highs = zip(*map(context.bounds, nodes))
-    return min(lows), max(highs)
+    stand_in = tree.Const(max(highs) if end else min(lows))
+    return [build.choice(present, node, stand_in) for (present, _), node in zip(pairs, nodes)]
 
 
 def _sorted(context: Context, items: Operand, *, reverse: Operand = False) -> Operand:
@@ -126,9 +129,7 @@ def _sorted(context: Context, items: Operand, *, reverse: Operand = False) -> Op
     if any(map(is_any_list, options)):
         result = _sorted_lists(context, context.sequence(items))
     elif isinstance(items, Filtered):
-        nodes = comparable(options)
-        _, last = _bounds_of_all(context, nodes)
-        nodes = [build.choice(present, node, tree.Const(last)) for (present, _), node in zip(pairs, nodes)]
+        nodes = _with_stand_in(context, pairs, comparable(options), end=1)
         count = lookups.count_of(context, items)
         tests = [build.at_most(tree.Const(index + 1), count) for index in range(len(nodes))]
         result = Filtered(list(zip(tests, Sorted(context, nodes, options[0]))), is_packed=True)
@@ -173,10 +174,6 @@ def _any(context: Context, items: Operand) -> Operand:
     pairs = context.guarded(items)
     context.spend(10 * len(pairs))
     return build.any_of(build.all_of([present, as_test(item)]) for present, item in pairs)
-
-
-def _len(context: Context, items: Operand) -> Operand:
-    return lookups.count_of(context, items)
 
 
 def _distinct(context: Context, items: Operand) -> Operand:
@@ -299,7 +296,7 @@ FUNCTIONS: dict[str, Callable[..., Operand]] = {
     "abs": _abs,
     "all": _all,
     "any": _any,
-    "len": _len,
+    "len": lookups.count_of,
     "range": _range,
     "zip": _zip,
     "enumerate": _enumerate,

@@ -9,6 +9,7 @@ from typing import TypeVar
 from gridproof.models.errors import InputError
 from gridproof.models.rules import build, laziness, lookups, operators, tree
 from gridproof.models.rules.board import shape_of_map
+from gridproof.models.rules.limits import TreeLimits
 from gridproof.models.rules.operands import (
     Guarded,
     Mistake,
@@ -33,33 +34,28 @@ _STEP = 8  # what one step of the walk costs, in list items
 _CALLS_KEPT = 256  # forms of call that are known to fit
 
 
-def ground(source: Source, scope: Scope, finish: Callable[[Operand], T]) -> T:
+def ground(source: Source, scope: Scope, finish: Callable[[Operand], T], is_rule: bool = False) -> T:
     """Ground an expression. `finish` turns its operand into what the caller needs, or raises Mistake.
 
     What the expression needs, so as to raise no error in Python, is by then in `scope.context.needs`.
     """
-    return _ground(_Walker(source, scope, is_rule=False), finish)
-
-
-def ground_test(source: Source, scope: Scope, finish: Callable[[tree.Node], tree.Node]) -> tree.Node:
-    """Ground a condition, which is false wherever Python would raise an error. `finish` gets its tree."""
-
-    def with_needs(operand: Operand) -> tree.Node:
-        return finish(build.all_of([scope.context.take_needs(0), as_test(operand)]))
-
-    return _ground(_Walker(source, scope, is_rule=True), with_needs)
-
-
-def _ground(walker: "_Walker", finish: Callable[[Operand], T]) -> T:
-    source = walker.source
     try:
-        return finish(walker.visit(source.root, {}))
+        return finish(_Walker(source, scope, is_rule).visit(source.root, {}))
     except _Raised as raised:
         raise raised.error from None
     except Mistake as mistake:
         raise source.error(source.root, str(mistake)) from None
     except RecursionError:
         raise source.error(source.root, "this nests too deeply") from None
+
+
+def ground_test(source: Source, scope: Scope, limits: TreeLimits) -> tree.Node:
+    """Ground a condition, which is false wherever Python would raise an error."""
+
+    def with_needs(operand: Operand) -> tree.Node:
+        return limits.admit(build.all_of([scope.context.take_needs(0), as_test(operand)]))
+
+    return ground(source, scope, with_needs, is_rule=True)
 
 
 class _Raised(Exception):

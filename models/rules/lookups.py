@@ -1,5 +1,6 @@
 """Items and slices of lists, where the index, or the list's length, may depend on the board."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import zip_longest
@@ -18,9 +19,9 @@ from gridproof.models.rules.operands import (
     Text,
     as_guarded,
     as_int,
+    as_known_list,
     as_list,
     as_node,
-    check_list,
     comparable,
     is_any_list,
     length,
@@ -34,6 +35,7 @@ Pick = Callable[[Sequence[tree.Node]], tree.Node]
 """Makes the tree that picks one of several, by whatever it knows of the board."""
 
 _ABSENT: Guarded = (tree.FALSE, None)
+_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,18}")  # as Python writes one
 
 
 def one_of(context: Context, options: Sequence[Operand], pick: Pick) -> Operand:
@@ -97,13 +99,7 @@ def count_of(context: Context, items: Operand) -> tree.Node:
     """The length of any list."""
     if isinstance(items, Filtered):
         return build.total(present for present, _ in context.guarded(items))
-    return tree.Const(length(context.sequence(items) if isinstance(items, Text) else _known(items)))
-
-
-def _known(items: Operand) -> Sequence[Operand]:
-    check_list(items)
-    checked: Sequence[Operand] = items
-    return checked
+    return tree.Const(length(context.sequence(items) if isinstance(items, Text) else as_known_list(items)))
 
 
 def packed(context: Context, items: Operand) -> list[Guarded]:
@@ -130,7 +126,7 @@ def item_at(context: Context, items: Operand, index: Operand) -> Operand:
         return _item_of_filtered(context, items, number)
     if isinstance(items, Text):
         items = context.sequence(items)
-    count = length(_known(items))
+    count = length(as_known_list(items))
     if isinstance(number, tree.Const):
         if not -count <= number.value < count:
             raise NoSuchItem(f"there is no item {number.value} in a list of {count}; indices count from 0")
@@ -167,12 +163,7 @@ def keys_like(table: Table, key: Operand) -> dict[int, str]:
     """The keys that an operand of this kind can be, by the number or the code that stands for each."""
     if isinstance(key, Text):
         return {as_int(text.code, "a key"): word for text, word in zip(table, table.entries)}
-    return {int(word): word for word in table.entries if _is_integer(word)}
-
-
-def _is_integer(word: str) -> bool:
-    digits = word.removeprefix("-")
-    return digits.isascii() and digits.isdigit() and len(digits) < 20 and str(int(word)) == word
+    return {int(word): word for word in table.entries if _INTEGER.fullmatch(word)}
 
 
 def _entry(context: Context, table: Table, key: Operand) -> Operand:
@@ -213,7 +204,7 @@ def part_of(context: Context, items: Operand, start: Operand, stop: Operand, ste
         word = word_of(items)
         if word is not None:
             return context.text(word[span])
-        part = _known(items)[span]
+        part = as_known_list(items)[span]
         return part if isinstance(part, range) else context.sequence(part)
     if stride == -1 and first is None and last is None:
         return Filtered(context.guarded(items)[::-1])

@@ -86,12 +86,13 @@ def is_any_list(operand: Operand) -> bool:
     return is_list(operand) or isinstance(operand, Filtered)
 
 
-def check_list(operand: Operand) -> None:
-    """Refuse an operand that is not a list of known length."""
+def as_known_list(operand: Operand) -> Sequence[Operand]:
+    """The operand, which must be a list of known length."""
     if isinstance(operand, Filtered):
         raise Mistake("the length of this list depends on the board, which is not possible here")
-    if not is_list(operand):
+    if not isinstance(operand, _LIST_TYPES):
         raise Mistake(f"a list is needed here, not {describe_kind(operand)}")
+    return operand
 
 
 def length(items: Sequence[Operand]) -> int:
