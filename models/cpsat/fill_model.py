@@ -74,11 +74,6 @@ def _without_given_values(problem: FillProblem) -> tuple[list[values.Values], li
     return domains, tests
 
 
-def _seeks_places(trees: Iterable[tree.Node]) -> bool:
-    """Whether one of them asks where a value is."""
-    return any(isinstance(node, tree.Find) for node in tree.nodes_of(trees))
-
-
 def _plain_sums(trees: Iterable[tree.Node]) -> dict[frozenset[int], tree.Node]:
     """The sums of cells that must differ from one another, by their cells, in the order of the rules."""
     sums: dict[frozenset[int], tree.Node] = {}
@@ -160,7 +155,8 @@ class FillModel:
         problem = self._problem
         domains, tests = _without_given_values(problem)
         self._add_cells(domains)
-        if holds_a_range(problem) and _seeks_places([*tests, problem.cost or tree.TRUE]):
+        nodes = tree.nodes_of([*tests, problem.cost or tree.TRUE])
+        if holds_a_range(problem) and any(isinstance(node, tree.Find) for node in nodes):
             cells = tuple(self._with_givens(tree.Cell(cell)) for cell in range(problem.shape.size))
             self.rules.add_inverse(cells, problem.values[0])
         self._require(tests)

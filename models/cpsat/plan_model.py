@@ -7,11 +7,12 @@ guards, `always` and the costs.
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from ortools.sat.python.cp_model import IntVar, LinearExpr
 from ortools.sat.python.cp_model_helper import Literal as Boolean
 
+from gridproof.models.cnf.encoding import Timeline
 from gridproof.models.cnf.formula import FALSE, Formula, Literal
 from gridproof.models.cnf.numbers import Number
 from gridproof.models.cnf.recipe import Attempt
@@ -70,6 +71,10 @@ class PlanModel:
         for condition in goal:
             self._reader(self.encoding.finished().cells).require(condition.test)
 
+    @property
+    def _timeline(self) -> Timeline:
+        return self.encoding.planned()[1]
+
     def _load(self) -> None:
         """Take in what the formula has gained, straight into the protocol buffer, as that is quickest."""
         formula = self._formula
@@ -102,8 +107,7 @@ class PlanModel:
 
     def boards(self) -> list[list[IntVar]]:
         """The start, and the board after each step."""
-        _, timeline = self.encoding.planned()
-        return list(map(self.cells, timeline.boards))
+        return list(map(self.cells, self._timeline.boards))
 
     def _new_cell(self, cell: int, holds: Number) -> IntVar:
         assert isinstance(holds, dict)
@@ -120,15 +124,13 @@ class PlanModel:
 
     def _require_guards(self) -> None:
         """A move is played only if its guard holds on the board before."""
-        _, timeline = self.encoding.planned()
-        for board, played in zip(timeline.boards, self.played):
+        for board, played in zip(self._timeline.boards, self.played):
             for guard, playing in zip(guards_on_board(self.problem), played):
                 self.model.add_implication(playing, self._reader(board).literal(guard))
 
     def _require_always(self) -> None:
         """An idle step is exempt, since its board may still be the start."""
-        _, timeline = self.encoding.planned()
-        for board, idle in zip(timeline.boards[1:], timeline.idle):
+        for board, idle in zip(self._timeline.boards[1:], self._timeline.idle):
             for condition in self.problem.always:
                 self.model.add_bool_or([self.boolean(idle), self._reader(board).literal(condition.test)])
 
@@ -150,43 +152,33 @@ class PlanModel:
 
     def _surplus_of(self, step: int) -> tuple[IntVar, int]:
         """With the most that it can be. The step counts from 0."""
-        _, timeline = self.encoding.planned()
-        rules = self.rules if has_fixed_costs(self.problem) else self._reader(timeline.boards[step])
+        rules = self.rules if has_fixed_costs(self.problem) else self._reader(self._timeline.boards[step])
         costs = costs_on_board(self.problem)
         least = least_cost(self.problem)
         most = max([least, *(rules.bounds(cost)[1] for cost in costs)]) - least
         added = rules.new_integer((0, most), f"the surplus of step {step + 1}")
-        self.model.add(added == 0).only_enforce_if(self.boolean(timeline.idle[step]))
+        self.model.add(added == 0).only_enforce_if(self.boolean(self._timeline.idle[step]))
         for cost, playing in zip(costs, self.played[step]):
             self.model.add(added + least == rules.linear(cost)).only_enforce_if(playing)
         return added, most
 
     def _limit_cost(self, limit: int) -> None:
         """A plan of n moves costs n times the least cost, and its surplus."""
-        _, timeline = self.encoding.planned()
-        for step, idle in enumerate(timeline.idle, 1):
+        for step, idle in enumerate(self._timeline.idle, 1):
             spare = min(limit - step * least_cost(self.problem), MOST_MAGNITUDE)
             self.model.add(self._surpluses[-1] <= spare).only_enforce_if(self.boolean(-idle))
 
     def _leave_enough_to_travel(self, limit: int) -> None:
         """After each move, what is left of the limit pays for the way home, by the weights of `ends@1`."""
-        _, timeline = self.encoding.planned()
         weights, scale = ends.find_weights(self.problem)
         home = distances_home(self.problem)
-        for step, (board, idle) in enumerate(zip(timeline.boards[1:], timeline.idle), 1):
-            ways = [
-                (is_here, weights[tile] * home[tile][cell])
-                for cell, holds in enumerate(board)
-                for tile, is_here in holds.items()
-            ]
+        for step, (board, idle) in enumerate(zip(self._timeline.boards[1:], self._timeline.idle), 1):
+            are_here = [self.boolean(is_here) for holds in board for is_here in holds.values()]
+            ways = [weights[tile] * home[tile][cell] for cell, holds in enumerate(board) for tile in holds]
             left = scale * (limit - step * least_cost(self.problem))
-            self.rules.admit(abs(left) + sum(way for _, way in ways))
-            travel = LinearExpr.weighted_sum(
-                [self.boolean(is_here) for is_here, _ in ways], [way for _, way in ways]
-            )
-            self.model.add(travel + scale * self._surpluses[step] <= left).only_enforce_if(
-                self.boolean(-idle)
-            )
+            self.rules.admit(abs(left) + sum(ways))
+            needed = LinearExpr.weighted_sum(are_here, ways) + scale * self._surpluses[step]
+            self.model.add(needed <= left).only_enforce_if(self.boolean(-idle))
 
     def cost(self) -> LinearExpr:
         """What the plan costs."""
@@ -202,19 +194,9 @@ class PlanModel:
 
     def moves(self, solution: Solution) -> tuple[str, ...]:
         """The plan that a solution stands for."""
-        return self.encoding.plan(_TrueIn(self, solution))
+        literals = chain(*self.encoding.played, *self.encoding.histories.values())
+        true = {literal for literal in literals if solution.boolean_value(self.boolean(literal))}
+        return self.encoding.plan(true)
 
     def finding(self, solution: Solution) -> Plan:
         return Plan(self.moves(solution))
-
-
-class _TrueIn:
-    """The literals of a recipe that a solution makes true."""
-
-    def __init__(self, model: PlanModel, solution: Solution) -> None:
-        self._model = model
-        self._solution = solution
-
-    def __contains__(self, literal: object) -> bool:
-        assert isinstance(literal, int)
-        return self._solution.boolean_value(self._model.boolean(literal))

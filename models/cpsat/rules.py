@@ -183,9 +183,6 @@ class RuleModel:
     def _term(self, item: tree.Node) -> Literal:
         return self.literal(item) if isinstance(item, tree.Test) else self.variable(item)
 
-    def _has_variable(self, node: tree.Node) -> bool:
-        return node in self._variables
-
     def variable(self, node: tree.Node) -> IntVar:
         """The variable that equals the node. Equal trees share one."""
         result = self._variables.get(node)
@@ -249,10 +246,10 @@ class RuleModel:
 
     def _shared(self, node: tree.Node) -> LinearExpr:
         """The node by its variable, or its opposite's, if there is one. Rules then share their bounds."""
-        if self._has_variable(node):
+        if node in self._variables:
             return self.variable(node)
         opposite = build.negative(node)
-        return -self.variable(opposite) if self._has_variable(opposite) else self.linear(node)
+        return -self.variable(opposite) if opposite in self._variables else self.linear(node)
 
     def _define_element(self, result: IntVar, index: tree.Node, items: tuple[tree.Node, ...]) -> None:
         low, high = self.bounds(index)
