@@ -12,7 +12,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from itertools import islice
+from itertools import count, islice, pairwise
 from math import prod
 from random import Random
 
@@ -62,6 +62,7 @@ class Chain:
         # A few mixed elements mostly generate the whole group, which keeps each level's generators few.
         for generator in [*islice(mixed_elements(generators), _MIXED_GENERATORS), *generators]:
             self._include(generator, 0)
+        self.moving = [level for level in self._levels if len(level.fetchers) > 1]
 
     @property
     def size(self) -> int:
@@ -114,12 +115,11 @@ class Chain:
         return levels[::-1]
 
     @cached_property
-    def stages(self) -> list[tuple[Level | None, list[bytes]]]:
-        """The group's orbits, and then each level that moves its cell, with the orbits of the next."""
+    def new_orbits(self) -> list[list[bytes]]:
+        """The group's orbits, and then those that are new after each level that moves its cell."""
         size = len(self._levels)
-        moving = [level for level in self._levels if len(level.fetchers) > 1]
-        orbits = [orbits_of(level.generators, size) for level in moving] + [orbits_of([], size)]
-        return list(zip([None, *moving], orbits))
+        orbits = [orbits_of(level.generators, size) for level in self.moving] + [orbits_of([], size)]
+        return [sorted(set(later).difference(earlier)) for earlier, later in pairwise([[], *orbits])]
 
 
 @lru_cache(32)  # the boards of a batch, and the layouts of one board, share their moves
@@ -131,52 +131,38 @@ def chain_of(generators: tuple[Permutation, ...], order: bytes) -> Chain | None:
         return None
 
 
-class _Backtrack:
-    """Tries each kept element of each level, while every orbit of the next holds the tiles that it needs.
+def carrying(chain: Chain, start: Sequence[int], target: Sequence[int | None]) -> Permutation | None:
+    """An element that takes the start to the target, or None if there is none. May raise OverBudget.
 
+    It tries each kept element of each level, while every orbit of the next holds the tiles that it needs.
     After the last level each cell is an orbit, so a board that is left then matches the target.
+    Where tiles differ and the target names them all, there is never a choice, and so no budget to pass.
     """
+    codes = {tile: code for code, tile in enumerate(dict.fromkeys(start))}
+    if any(tile is not None and tile not in codes for tile in target):
+        return None
+    first_board = padded([codes[tile] for tile in start])
+    wanted = [None if tile is None else codes[tile] for tile in target]
+    needs = []  # by depth: the orbits that are new there, each with a tile and its copies
+    for orbits in chain.new_orbits:
+        stock = Counter((orbit, wanted[cell]) for orbit in orbits for cell in orbit)
+        needs.append([(orbit, tile, copies) for (orbit, tile), copies in stock.items() if tile is not None])
+    tries = count(1)
 
-    def __init__(self, chain: Chain, start: Sequence[int], target: Sequence[int | None]) -> None:
-        codes = {tile: code for code, tile in enumerate(dict.fromkeys(start))}
-        self._start = padded([codes[tile] for tile in start])
-        self._lacks_a_tile = any(tile is not None and tile not in codes for tile in target)
-        self._wanted = [None if tile is None else codes.get(tile) for tile in target]
-        self._levels = [level for level, _ in chain.stages if level]
-        self._needs = []  # by depth: the orbits that are new there, each with a tile and its copies
-        earlier: set[bytes] = set()
-        for _, orbits in chain.stages:
-            new = [orbit for orbit in orbits if orbit not in earlier]
-            self._needs.append([need for orbit in new for need in self._needs_of(orbit)])
-            earlier = set(orbits)
-        self._tried = 0
-
-    def _needs_of(self, orbit: bytes) -> list[tuple[bytes, int, int]]:
-        stock = Counter(self._wanted[cell] for cell in orbit)
-        return [(orbit, tile, copies) for tile, copies in stock.items() if tile is not None]
-
-    def search(self, done: Permutation = IDENTITY, depth: int = 0) -> Permutation | None:
-        self._tried += 1
-        if self._tried > _MOST_TRIED:
+    def search(done: Permutation, depth: int) -> Permutation | None:
+        if next(tries) > _MOST_TRIED:
             raise OverBudget
-        board = done.translate(self._start)
-        needs = self._needs[depth]
-        if self._lacks_a_tile or any(orbit.translate(board).count(tile) < n for orbit, tile, n in needs):
+        board = done.translate(first_board)
+        if any(orbit.translate(board).count(tile) < copies for orbit, tile, copies in needs[depth]):
             return None
-        if depth == len(self._levels):
+        if depth == len(chain.moving):
             return done
-        level = self._levels[depth]
+        level = chain.moving[depth]
         for source, fetcher in level.fetchers.items():
-            if self._wanted[level.cell] in (None, board[source]):
-                found = self.search(fetcher.translate(done), depth + 1)
+            if wanted[level.cell] in (None, board[source]):
+                found = search(fetcher.translate(done), depth + 1)
                 if found:
                     return found
         return None
 
-
-def carrying(chain: Chain, start: Sequence[int], target: Sequence[int | None]) -> Permutation | None:
-    """An element that takes the start to the target, or None if there is none. May raise OverBudget.
-
-    Where tiles differ and the target names them all, there is never a choice, and so no budget to pass.
-    """
-    return _Backtrack(chain, start, target).search()
+    return search(IDENTITY, 0)

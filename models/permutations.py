@@ -56,30 +56,24 @@ def count_orderings(tiles: Sequence[int]) -> int:
 
 
 def orderings(tiles: Sequence[int]) -> Iterator[tuple[int, ...]]:
-    """Every ordering of the tiles, by rank."""
-    board = sorted(tiles)
-    yield tuple(board)
-    while _advance(board):
-        yield tuple(board)
-
-
-def _advance(board: list[int]) -> bool:
-    """Turn the board into the next ordering, or return False if it is the last.
+    """Every ordering of the tiles, by rank.
 
     The longest tail that never rises is already in its last order. So the tile before it gives way to the
     next greater one from the tail, and the tail starts again from its first order.
     """
-    pivot = len(board) - 2
-    while pivot >= 0 and board[pivot] >= board[pivot + 1]:
-        pivot -= 1
-    if pivot < 0:
-        return False
-    greater = len(board) - 1
-    while board[greater] <= board[pivot]:
-        greater -= 1
-    board[pivot], board[greater] = board[greater], board[pivot]
-    board[pivot + 1 :] = reversed(board[pivot + 1 :])
-    return True
+    board = sorted(tiles)
+    while True:
+        yield tuple(board)
+        pivot = len(board) - 2
+        while pivot >= 0 and board[pivot] >= board[pivot + 1]:
+            pivot -= 1
+        if pivot < 0:
+            return
+        greater = len(board) - 1
+        while board[greater] <= board[pivot]:
+            greater -= 1
+        board[pivot], board[greater] = board[greater], board[pivot]
+        board[pivot + 1 :] = reversed(board[pivot + 1 :])
 
 
 def rank_of(board: Sequence[int]) -> int:

@@ -22,25 +22,19 @@ class Orbit(NamedTuple):
 @fact
 def find_orbits(problem: MoveProblem) -> tuple[Orbit, ...]:
     """The orbits, in the order of their first cells. A cell that nothing moves is an orbit of its own."""
-    cycles = list({cycle for move in problem.moves for cycle in move.cycles if len(cycle) > 1})
-    cycles_through = defaultdict(list)
-    for index, cycle in enumerate(cycles):
-        for cell in cycle:
-            cycles_through[cell].append(index)
+    onward = defaultdict(list)
+    cycles_from = defaultdict(list)
+    for cycle in {cycle for move in problem.moves for cycle in move.cycles if len(cycle) > 1}:
+        cycles_from[cycle[0]].append(cycle)
+        for cell, following in zip(cycle, cycle[1:] + cycle[:1]):
+            onward[cell].append(following)
     orbits = []
-    seen = set()
+    seen: set[int] = set()
     for first in range(problem.shape.size):
-        if first in seen:
-            continue
-        seen.add(first)
-        cells = [first]
-        used: set[int] = set()
-        for cell in cells:  # the list grows as the search goes on
-            for index in set(cycles_through[cell]) - used:
-                used.add(index)
-                cells += [other for other in cycles[index] if other not in seen]
-                seen.update(cycles[index])
-        orbits.append(Orbit(tuple(sorted(cells)), tuple(cycles[index] for index in used)))
+        if first not in seen:
+            cells = tuple(sorted(Frontier([first], onward.__getitem__)))
+            seen.update(cells)
+            orbits.append(Orbit(cells, tuple(cycle for cell in cells for cycle in cycles_from[cell])))
     return tuple(orbits)
 
 
