@@ -11,7 +11,15 @@ from typing import Any
 
 from gridproof.models.errors import listed
 from gridproof.models.kinds import usual_name
-from gridproof.models.moves import FIRST_MOVED, Move, cost_for, distinct_moves, passes
+from gridproof.models.moves import (
+    FIRST_MOVED,
+    Move,
+    cost_for,
+    cost_on_board,
+    distinct_moves,
+    guard_on_board,
+    passes,
+)
 from gridproof.models.regions import Region
 from gridproof.models.rules import build, tree
 from gridproof.models.rules.evaluate import Board, Evaluator, evaluator
@@ -190,6 +198,21 @@ class MoveProblem(_Problem):
     def costs(self) -> list[tree.Node]:
         """The different costs of the moves. Where there is none, the cost of a plan is its length."""
         return _different(move.cost for move in self.allowed.values())
+
+    @property
+    def has_fixed_costs(self) -> bool:
+        """Whether no move's cost looks at the tiles."""
+        return all(isinstance(cost, tree.Const) for cost in self.costs)
+
+    @cached_property
+    def guards_on_board(self) -> list[tree.Node]:
+        """The guard of each of `moves`, as a test of the board before it."""
+        return [guard_on_board(move) for move in self.moves]
+
+    @cached_property
+    def costs_on_board(self) -> list[tree.Node]:
+        """The cost of each of `moves`, as a function of the board before it."""
+        return [cost_on_board(move) for move in self.moves]
 
     @property
     def tests(self) -> list[tree.Node]:

@@ -8,7 +8,6 @@ from gridproof.models.cnf.numbers import Arithmetic, Number, Table, constant, fl
 from gridproof.models.cnf.rules import RuleEncoder
 from gridproof.models.problem import FillProblem
 from gridproof.models.rules import tree
-from gridproof.models.structure.terms import costs_on_board
 
 Parts = list[tuple[int, Number]]
 """Numbers with weights, to be added up."""
@@ -47,7 +46,7 @@ def cost_parts(encoding: Encoding) -> Parts:
     parts: Parts = []
     for step, (played, idle) in enumerate(zip(timeline.played, timeline.idle)):
         reader = RuleEncoder(formula, timeline.boards[step] if timeline.boards else [])
-        costs = dict(zip(played, map(reader.number, costs_on_board(problem))))
+        costs = dict(zip(played, map(reader.number, problem.costs_on_board)))
         parts.append((1, _chosen(reader.arithmetic, idle, costs)))
     return parts
 

@@ -34,7 +34,6 @@ from gridproof.models.reductions import (
     waves,
 )
 from gridproof.models.structure.moves import find_gap
-from gridproof.models.structure.terms import has_fixed_costs
 
 Step = Callable[[Encoding], None]
 TRACKS = track_steps.NAME
@@ -121,7 +120,7 @@ def plan_recipe(
     in_waves = _step_in_waves(merged, without)
     if in_waves:
         return [*merging, in_waves, *_goal(merged)]
-    needs_boards = TRACKS in without or problem.is_restricted or not has_fixed_costs(problem)
+    needs_boards = TRACKS in without or problem.is_restricted or not problem.has_fixed_costs
     if not needs_boards and track_steps.has_tracks(merged):
         steps = _plan_reductions(merged, without)
         if arcs.NAME not in without:  # beside which distance@1 was measured to be worth nothing

@@ -16,7 +16,6 @@ from gridproof.models.problem import MoveProblem
 from gridproof.models.rules import tree
 from gridproof.models.rules.evaluate import evaluator
 from gridproof.models.structure.costs import least_cost
-from gridproof.models.structure.terms import costs_on_board, guards_on_board, has_fixed_costs
 
 GUARDS = "guards@1"
 ALWAYS = "always@1"
@@ -46,7 +45,7 @@ def guards_1(encoding: Encoding) -> None:
         formula.about(f"the guards of step {step}")
         formula.expect(len(played))
         reader = RuleEncoder(formula, board)
-        for guard, playing in zip(guards_on_board(problem), played):
+        for guard, playing in zip(problem.guards_on_board, played):
             formula.add(-playing, reader.holds(guard))
 
 
@@ -68,13 +67,13 @@ def costs_1(encoding: Encoding) -> None:
     problem, timeline = encoding.planned()
     need(problem.costs, "a cost of moves")
     limit = encoding.cost_limit()
-    if not has_fixed_costs(problem):  # fixed costs need no boards, so they go with tracks too
+    if not problem.has_fixed_costs:  # fixed costs need no boards, so they go with tracks too
         _layered(encoding)
     formula = encoding.formula
     formula.about("the cost of the plan")
     boards = timeline.boards[:-1] or [[] for _ in timeline.played]
     readers = [RuleEncoder(formula, board) for board in boards]
-    costs = costs_on_board(problem)
+    costs = problem.costs_on_board
     cases = _cases_by_step(readers, boards, costs, limit)
     if cases is None:
         _limit_in_bits(formula, timeline, [list(map(reader.number, costs)) for reader in readers], limit)

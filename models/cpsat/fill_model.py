@@ -24,7 +24,7 @@ from gridproof.models.reductions import totals
 from gridproof.models.rules import build, tree
 from gridproof.models.structure.linear import has_few_equations, linear_form
 from gridproof.models.structure.path import Path, find_path, values_on_path
-from gridproof.models.structure.tiles import all_cells_differ, holds_a_range, known_tiles
+from gridproof.models.structure.tiles import all_cells_differ, cells_that_differ, holds_a_range, known_tiles
 
 _MOST_CELLS = 40_000
 _MOST_LISTED = 256  # values; past this, CP-SAT gives no value a variable of its own
@@ -43,14 +43,6 @@ class Style(Enum):
     DIVING = auto()  # at once, on every core, with one worker on the model's own decision strategy
 
 
-def _cells_that_differ(test: tree.Node) -> list[int]:
-    """The cells of a `distinct` of nothing but cells, each once. Empty for any other test."""
-    if not isinstance(test, tree.Distinct):
-        return []
-    cells = [item.index for item in test.items if isinstance(item, tree.Cell)]
-    return cells if len(set(cells)) == len(test.items) else []
-
-
 def _without_given_values(problem: FillProblem) -> tuple[list[values.Values], list[tree.Node]]:
     """Domains and tests that have the problem's fills. Each group's givens have gone into the domains."""
     if values.size(problem.values) > _MOST_LISTED:
@@ -58,7 +50,7 @@ def _without_given_values(problem: FillProblem) -> tuple[list[values.Values], li
     taken: list[set[int | None]] = [set() for _ in problem.givens]
     tests = []
     for condition in problem.conditions:
-        group = _cells_that_differ(condition.test)
+        group = cells_that_differ(condition.test)
         blanks = [cell for cell in group if problem.givens[cell] is None]
         givens = {problem.givens[cell] for cell in group} - {None}
         if givens and len(givens) + len(blanks) == len(group):
@@ -147,7 +139,7 @@ class FillModel:
         domains = values_on_path(self._problem, path)
         self._add_cells(domains)
         structures.require_path(self.model, self._cells, domains, self._problem.values[0], path)
-        tests = [condition.test for condition in path.others if not _cells_that_differ(condition.test)]
+        tests = [condition.test for condition in path.others if not cells_that_differ(condition.test)]
         self._require(tests)
         self._add_totals(tests)
 

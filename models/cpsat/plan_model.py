@@ -23,7 +23,6 @@ from gridproof.models.problem import MoveProblem
 from gridproof.models.reductions import distance, ends, order, totals
 from gridproof.models.reductions.detours import distances_home
 from gridproof.models.structure.costs import least_cost
-from gridproof.models.structure.terms import costs_on_board, guards_on_board, has_fixed_costs
 
 _IN_INTEGERS = "rules@1", totals.NAME, GUARDS, ALWAYS, COSTS
 
@@ -125,7 +124,7 @@ class PlanModel:
     def _require_guards(self) -> None:
         """A move is played only if its guard holds on the board before."""
         for board, played in zip(self._timeline.boards, self.played):
-            for guard, playing in zip(guards_on_board(self.problem), played):
+            for guard, playing in zip(self.problem.guards_on_board, played):
                 self.model.add_implication(playing, self._reader(board).literal(guard))
 
     def _require_always(self) -> None:
@@ -152,8 +151,8 @@ class PlanModel:
 
     def _surplus_of(self, step: int) -> tuple[IntVar, int]:
         """With the most that it can be. The step counts from 0."""
-        rules = self.rules if has_fixed_costs(self.problem) else self._reader(self._timeline.boards[step])
-        costs = costs_on_board(self.problem)
+        rules = self.rules if self.problem.has_fixed_costs else self._reader(self._timeline.boards[step])
+        costs = self.problem.costs_on_board
         least = least_cost(self.problem)
         most = max([least, *(rules.bounds(cost)[1] for cost in costs)]) - least
         added = rules.new_integer((0, most), f"the surplus of step {step + 1}")

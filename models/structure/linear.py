@@ -10,6 +10,7 @@ from gridproof.models.problem import MoveProblem, Problem
 from gridproof.models.reductions.totals import shared_sums
 from gridproof.models.rules import build, tree
 from gridproof.models.structure import fact
+from gridproof.models.structure.tiles import cells_that_differ
 
 MOST_SUM = 2**60  # so that no kernel wraps at 64 bits
 CONSTANT = -1
@@ -21,13 +22,17 @@ def _with_constant(weights: Row, constant: int) -> Row:
     return weights | {CONSTANT: constant} if constant else weights
 
 
-def as_row(left: tree.Node, right: tree.Node, plus: int = 0) -> Row | None:
-    """left - right + plus, if that is linear in one cell or more."""
+def linear_difference(left: tree.Node, right: tree.Node, plus: int = 0) -> Row | None:
+    """left - right + plus, if that is linear in the cells."""
     pairs, constant = tree.terms(build.difference(left, right))
     weights = {item.index: weight for weight, item in pairs if isinstance(item, tree.Cell)}
-    if not weights or len(weights) < len(pairs):
-        return None
-    return _with_constant(weights, constant + plus)
+    return _with_constant(weights, constant + plus) if len(weights) == len(pairs) else None
+
+
+def as_row(left: tree.Node, right: tree.Node, plus: int = 0) -> Row | None:
+    """The same, if it reads one cell or more."""
+    row = linear_difference(left, right, plus)
+    return row if row and row.keys() != {CONSTANT} else None
 
 
 def as_limit(test: tree.Node) -> Row | None:
@@ -95,13 +100,11 @@ def _add_test(form: LinearForm, test: tree.Node) -> None:
         for item in test.items[:-1]:
             _add_equality(form, item, test.items[-1])
         return
-    if isinstance(test, tree.Distinct):
-        cells = {item.index for item in test.items if isinstance(item, tree.Cell)}
-        if len(cells) == len(test.items):
-            form.groups.append(frozenset(cells))
-            return
+    group = cells_that_differ(test)
     limit = as_limit(test)
-    if limit:
+    if group:
+        form.groups.append(frozenset(group))
+    elif limit:
         form.limits.append(limit)
     else:
         form.others.append(test)

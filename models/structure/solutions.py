@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from gridproof.models.errors import CheckFailed, Unsupported
 from gridproof.models.rationals import RationalProblem
-from gridproof.models.rules import build, tree
+from gridproof.models.rules import tree
 from gridproof.models.structure import fact
 from gridproof.models.structure.elimination import reduced
-from gridproof.models.structure.linear import CONSTANT, Row
+from gridproof.models.structure.linear import CONSTANT, Row, linear_difference
 
 Premise = tuple[int, int]
 """A condition, and the place of the item that it sets equal to its last."""
@@ -30,23 +30,13 @@ class Contradiction(NamedTuple):
     weights: Row
 
 
-def _as_row(left: tree.Node, right: tree.Node) -> Row | None:
-    pairs, constant = tree.terms(build.difference(left, right))
-    weights = {item.index: weight for weight, item in pairs if isinstance(item, tree.Cell)}
-    return (
-        None
-        if len(weights) < len(pairs)
-        else {key: x for key, x in {**weights, CONSTANT: constant}.items() if x}
-    )
-
-
 def equations(test: tree.Node) -> list[Row] | None:
     """Each item less the last. None unless the test is a linear equation."""
     if test == tree.FALSE:
         return [{CONSTANT: 1}]
     if not isinstance(test, tree.Equal):
         return None
-    rows = [_as_row(item, test.items[-1]) for item in test.items[:-1]]
+    rows = [linear_difference(item, test.items[-1]) for item in test.items[:-1]]
     return None if None in rows else [row or {} for row in rows]
 
 

@@ -9,6 +9,14 @@ from gridproof.models.rules import tree
 from gridproof.models.structure import fact
 
 
+def cells_that_differ(test: tree.Node) -> list[int]:
+    """The cells of a `distinct` of nothing but cells, each once. Empty for any other test."""
+    if not isinstance(test, tree.Distinct):
+        return []
+    cells = [item.index for item in test.items if isinstance(item, tree.Cell)]
+    return cells if len(set(cells)) == len(test.items) else []
+
+
 @fact
 def all_cells_differ(problem: Problem) -> bool:
     """Whether one `distinct` at the top level holds every cell."""
