@@ -24,26 +24,21 @@ def arcs_1(encoding: Encoding) -> None:
     problem, timeline = encoding.planned()
     formula = encoding.formula
     tracks = need(encoding.tracks, f"{track_steps.NAME} before it")
-    ring_of_columns, ring_of_rows = need(find_rings(problem), "shifts and a target")
+    rings = need(find_rings(problem), "shifts and a target")
     formula.about("the arcs")
     horizon = len(timeline.played)
-    slack = horizon - ring_of_columns.bound(problem.start) - ring_of_rows.bound(problem.start)
+    slack = horizon - sum(ring.bound(problem.start) for ring in rings)
     if slack < 0:
         formula.add(FALSE)
         return
-    extra_row_shifts = _extra_shifts(formula, "rows", slack)
-    extra_column_shifts = _extra_shifts(formula, "columns", slack)
-    _fit_in_slack(formula, timeline, extra_row_shifts, extra_column_shifts, slack)
-
-    def count_detours(ring: Ring, axis: Axis, extra_shifts: _AtLeast) -> None:
+    extras = [_extra_shifts(formula, word, slack) for word in ("rows", "columns")]
+    _fit_in_slack(formula, timeline, extras, slack)
+    # It is the shifts of rows that take tiles from column to column, and the other way round.
+    for ring, axis, extra_shifts in zip(rings, tracks, extras):
         bound = ring.bound(problem.start)
         formula.expect(4 * ring.arcs * horizon * (slack + bound))
         for needed, detours in zip(ring.needs(problem.start), _detours_by_arc(formula, ring, axis)):
             _count_up(formula, needed - bound, detours, extra_shifts)
-
-    # It is the shifts of rows that take tiles from column to column, and the other way round.
-    count_detours(ring_of_columns, tracks.columns, extra_row_shifts)
-    count_detours(ring_of_rows, tracks.rows, extra_column_shifts)
 
 
 def _extra_shifts(formula: Formula, word: str, slack: int) -> _AtLeast:
@@ -51,14 +46,9 @@ def _extra_shifts(formula: Formula, word: str, slack: int) -> _AtLeast:
     return [TRUE, *possible, FALSE]
 
 
-def _fit_in_slack(
-    formula: Formula,
-    timeline: Timeline,
-    extra_row_shifts: _AtLeast,
-    extra_column_shifts: _AtLeast,
-    slack: int,
-) -> None:
+def _fit_in_slack(formula: Formula, timeline: Timeline, extras: Sequence[_AtLeast], slack: int) -> None:
     """Forbid each way in which idle steps and extra shifts add up to one more than the slack."""
+    extra_row_shifts, extra_column_shifts = extras
     too_many = slack + 1
     idle_at_least = [TRUE, *reversed(timeline.idle)]  # idle steps come last
     for idle_steps, are_idle in enumerate(idle_at_least[: too_many + 1]):

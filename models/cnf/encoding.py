@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 from graphlib import TopologicalSorter
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from gridproof.models.cnf.formula import Formula, Literal
 from gridproof.models.cnf.numbers import Number, Table
@@ -48,8 +48,7 @@ class Axis:
     amounts: list[dict[int, Table]] = field(default_factory=list)
 
 
-@dataclass
-class Tracks:
+class Tracks(NamedTuple):
     """Where each tile of a shift puzzle is after each step."""
 
     columns: Axis
@@ -86,10 +85,10 @@ class Encoding:
         """The problem, which must be a move puzzle."""
         return need(self.problem if isinstance(self.problem, MoveProblem) else None, "a move puzzle")
 
-    def cost_limit(self, what: str = "a claim about the cost") -> int:
-        """The limit, which must be given. A refusal says that the step needs `what`."""
+    def cost_limit(self) -> int:
+        """The limit, which must be given."""
         if self.limit is None:
-            raise StepRefused(f"it needs {what}")
+            raise StepRefused("it needs a claim about the cost")
         return self.limit
 
     def planned(self) -> tuple[MoveProblem, Timeline]:

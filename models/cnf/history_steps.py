@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 from gridproof.models.cnf.encoding import Encoding, need
 from gridproof.models.cnf.formula import FALSE, TRUE, Formula, Literal
-from gridproof.models.cnf.numbers import Table, constant
+from gridproof.models.cnf.numbers import Table, constant, require_same, require_sum
 from gridproof.models.cnf.plan_steps import horizon_of
 from gridproof.models.cnf.rules import RuleEncoder
 from gridproof.models.moves import Move
@@ -56,7 +56,9 @@ def histories_1(encoding: Encoding) -> None:
         needed = 1 if error else 0
         crossings = _add_plays(formula, problem, list(cut.crossing), needed + spare)
         formula.about(cut.name)
-        at_least = _counter(formula, [play.happens for play in crossings], needed + spare + 1)
+        at_least = [TRUE] + [FALSE] * (needed + spare + 1)  # by k: at least k of these plays happen
+        for play in crossings:
+            at_least = formula.counting(at_least, play.happens)
         formula.add(at_least[needed])
         formula.add(-at_least[needed + spare + 1])
         spare_plays += at_least[needed + 1 : -1]
@@ -104,24 +106,11 @@ def _add_plays(formula: Formula, problem: MoveProblem, swaps: list[int], times: 
     return plays
 
 
-def _counter(formula: Formula, literals: list[Literal], most: int) -> list[Literal]:
-    """For each k up to `most`, the literal that at least k of these are true."""
-    at_least = [TRUE] + [FALSE] * most
-    for literal in literals:
-        at_least = formula.counting(at_least, literal)
-    return at_least
-
-
-def _new_residue(formula: Formula, modulus: int) -> Table:
-    table = {residue: formula.helper() for residue in range(modulus)}
-    formula.exactly_one(list(table.values()))
-    return table
-
-
 def _change_of_sum(formula: Formula, cut: Cut, play: _Play) -> Table:
     """What the play adds to the cut's sum: the tile that comes in less the one that leaves, or nothing."""
     inside, outside = sorted(play.takes, key=lambda cell: cell not in cut.cells)
-    change = _new_residue(formula, cut.modulus)
+    change = {amount: formula.helper() for amount in range(cut.modulus)}
+    formula.exactly_one(list(change.values()))
     formula.add(play.happens, change[0])
     for (here, there), sign in ((inside, outside), 1), ((outside, inside), -1):
         for tile, is_here in play.takes[here].items():
@@ -143,21 +132,10 @@ def _cancel_error(formula: Formula, cut: Cut, error: int, plays: list[_Play], ar
         formula.expect(3 * cut.modulus**2)
         change = _change_of_sum(formula, cut, play)
         formula.add(-play.happens, are_several, change[-error % cut.modulus])
-        after = _new_residue(formula, cut.modulus)
-        for (value, was), (amount, changes) in product(total.items(), change.items()):
-            now = after[(value + amount) % cut.modulus]
-            formula.add(-was, -changes, now)
-            formula.add(-was, -now, changes)
-            formula.add(-changes, -now, was)
+        after = {value: formula.helper() for value in range(cut.modulus)}
+        require_sum(formula, total, change, after)
         total = after
     formula.add(total.get(0, FALSE))
-
-
-def _same_if(formula: Formula, condition: Literal, known: Table, table: Table) -> None:
-    for tile, is_tile in table.items():
-        is_known = known.get(tile, FALSE)
-        formula.add(-condition, -is_known, is_tile)
-        formula.add(-condition, is_known, -is_tile)
 
 
 def _last_tile(encoding: Encoding, cell: int, plays: list[_Play], spare: int) -> Table:
@@ -177,8 +155,8 @@ def _last_tile(encoding: Encoding, cell: int, plays: list[_Play], spare: int) ->
         for index, play in enumerate(plays):
             is_next = formula.helper()
             [brings] = (table for other, table in play.takes.items() if other != cell)
-            _same_if(formula, is_next, tile, play.takes[cell])
-            _same_if(formula, is_next, brings, next_tile)
+            require_same(formula, is_next, tile, play.takes[cell])
+            require_same(formula, is_next, brings, next_tile)
             if play.earlier:
                 formula.add(-is_next, *places[index - 1][:place])
             places[index].append(is_next)
@@ -186,7 +164,7 @@ def _last_tile(encoding: Encoding, cell: int, plays: list[_Play], spare: int) ->
         ends = formula.helper()
         formula.exactly_one([ends, *(literals[place] for literals in places)])
         formula.add(-has_ended, ends)
-        _same_if(formula, ends, tile, next_tile)
+        require_same(formula, ends, tile, next_tile)
         tile = next_tile
         has_ended = ends
     for play, literals in zip(plays, places):

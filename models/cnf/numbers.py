@@ -52,6 +52,24 @@ def ends(number: Number) -> tuple[int, int]:
     return (number.offset, number.high) if isinstance(number, Binary) else (min(number), max(number))
 
 
+def require_same(formula: Formula, condition: Literal, known: Table, table: Table) -> None:
+    """Under the condition, the table has the value of the known one."""
+    for value, has_value in table.items():
+        is_known = known.get(value, FALSE)
+        formula.add(-condition, -is_known, has_value)
+        formula.add(-condition, is_known, -has_value)
+
+
+def require_sum(formula: Formula, before: Table, change: Table, after: Table) -> None:
+    """`after` has a new variable for each residue, and is the sum. Any two of the three decide the third."""
+    formula.exactly_one(list(after.values()))
+    for (value, was), (amount, changes) in product(before.items(), change.items()):
+        now = after[(value + amount) % len(after)]
+        formula.add(-was, -changes, now)
+        formula.add(-was, -now, changes)
+        formula.add(-changes, -now, was)
+
+
 def _weighted_sum(offset: int, terms: Iterable[_Term]) -> Binary:
     """The Binary of terms that may have any weight, and constants for literals."""
     kept = []

@@ -6,12 +6,11 @@ cost, and are argued in `gridproof.models.reductions`.
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
-from itertools import pairwise, product
+from itertools import pairwise
 
 from gridproof.models.cnf.encoding import Encoding, StepRefused, Timeline, Tracks, need
 from gridproof.models.cnf.formula import FALSE, TRUE, Formula, Literal
-from gridproof.models.cnf.numbers import Table, constant
+from gridproof.models.cnf.numbers import Table, constant, require_same
 from gridproof.models.cnf.rules import RuleEncoder
 from gridproof.models.problem import MoveProblem
 from gridproof.models.reductions.classes import merge_classes
@@ -30,8 +29,8 @@ def classes_1(encoding: Encoding) -> None:
 
 def horizon_of(encoding: Encoding) -> int:
     """How many steps the plan has. No plan fits a negative horizon, so that makes the formula false."""
-    if encoding.max_moves is None:
-        encoding.cost_limit("a claim about the cost: a horizon cannot show that no plan exists")
+    if encoding.max_moves is None and encoding.limit is None:
+        raise StepRefused("it needs a claim about the cost: a horizon cannot show that no plan exists")
     horizon = encoding.horizon = horizon_for(encoding.move_problem(), encoding.limit, encoding.max_moves)
     if horizon < 0:
         encoding.formula.add(FALSE)
@@ -104,22 +103,13 @@ def next_board(
         formula.expect(2 * len(tiles) * (len(sources) + 1))
         name = problem.shape.name(cell)
         table = {tile: formula.new(f"{name} = {problem.tile(tile)!a} after step {step}") for tile in tiles}
-        _copy_from_source(formula, table, board, sources)
+        for source, is_chosen in sources.items():
+            require_same(formula, is_chosen, board[source], table)
+        for tile, is_here in table.items():
+            formula.add(-is_here, *(board[source].get(tile, FALSE) for source in sources))
+        formula.exactly_one(list(table.values()))
         after.append(table)
     return after
-
-
-def _copy_from_source(
-    formula: Formula, table: Table, board: list[Table], sources: dict[int, Literal]
-) -> None:
-    """The table holds the tile that the board has in the chosen one of the source cells."""
-    for (source, is_chosen), (tile, is_here) in product(sources.items(), table.items()):
-        was_there = board[source].get(tile, FALSE)
-        formula.add(-is_chosen, -was_there, is_here)
-        formula.add(-is_chosen, was_there, -is_here)
-    for tile, is_here in table.items():
-        formula.add(-is_here, *(board[source].get(tile, FALSE) for source in sources))
-    formula.exactly_one(list(table.values()))
 
 
 def order_1(encoding: Encoding) -> None:
@@ -194,16 +184,13 @@ def _forbid_far_cells(formula: Formula, timeline: Timeline, distance: Distance) 
 
 
 def _forbid_far_lines(formula: Formula, tracks: Tracks, distance: Distance) -> None:
-    def forbid(lines: Table, hops: Sequence[int], steps_left: int) -> None:
-        for line, is_here in lines.items():
-            if hops[line] > steps_left:
-                formula.add(-is_here)
-
     backwards = zip(reversed(tracks.columns.lines), reversed(tracks.rows.lines))
     for steps_left, (columns, rows) in enumerate(backwards):
         for tile in columns:
-            forbid(columns[tile], distance.cols.hops[tile], steps_left)
-            forbid(rows[tile], distance.rows.hops[tile], steps_left)
+            for lines, axis in (columns, distance.cols), (rows, distance.rows):
+                for line, is_here in lines[tile].items():
+                    if axis.hops[tile][line] > steps_left:
+                        formula.add(-is_here)
 
 
 def parity_1(encoding: Encoding) -> None:

@@ -103,7 +103,7 @@ def choose_recipe(
         return _fill_recipe(problem, limit, without)
     if limit is not None:
         return plan_recipe(problem, limit, without, listing)
-    merged = problem if classes.NAME in without or listing else classes.merge_classes(problem)
+    merged = problem if listing else classes.merged(problem, without)
     merging = [] if merged is problem else [classes.NAME]
     return [*merging, arrangement.NAME, *_fill_recipe(arrangement.arrangement(merged), None, without)]
 
@@ -115,7 +115,7 @@ def plan_recipe(
     costs = [term_steps.COSTS] if problem.costs and limit is not None else []
     if listing:
         return [*_layers(problem), *costs, *_plan_reductions(problem, without)]
-    merged = problem if classes.NAME in without else classes.merge_classes(problem)
+    merged = classes.merged(problem, without)
     merging = [] if merged is problem else [classes.NAME]
     in_waves = _step_in_waves(merged, without)
     if in_waves:

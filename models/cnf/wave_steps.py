@@ -9,7 +9,7 @@ from itertools import product
 
 from gridproof.models.cnf.encoding import Encoding, need
 from gridproof.models.cnf.formula import FALSE, TRUE, Formula, Literal
-from gridproof.models.cnf.numbers import Table, constant
+from gridproof.models.cnf.numbers import Table, constant, require_sum
 from gridproof.models.cnf.plan_steps import horizon_of, next_board, require_guard
 from gridproof.models.cnf.rules import RuleEncoder
 from gridproof.models.problem import MoveProblem
@@ -101,7 +101,8 @@ def _follow_cuts(encoding: Encoding, waves: Waves) -> None:
         next_errors = []
         for cut, error in zip(waves.cuts, errors):
             change = _change_of_sum(formula, problem, cut, board, played)
-            next_error = _next_error(formula, cut, error, change, wave)
+            next_error = {by: formula.new(f"{cut.name} is off by {by} after wave {wave}") for by in change}
+            require_sum(formula, error, change, next_error)
             counted += _extra_crossings(formula, cut, played, error, next_error)
             next_errors.append(next_error)
         errors = next_errors
@@ -156,19 +157,6 @@ def _change_of_sum(
             if leaving != coming:
                 formula.add(-played[swap], -leaves, -comes, change[(coming - leaving) % cut.modulus])
     return change
-
-
-def _next_error(formula: Formula, cut: Cut, error: Table, change: Table, wave: int) -> Table:
-    """The error plus the change. Any two of the three decide the third."""
-    residues = range(cut.modulus)
-    after = {value: formula.new(f"{cut.name} is off by {value} after wave {wave}") for value in residues}
-    formula.exactly_one(list(after.values()))
-    for (value, was), (amount, changes) in product(error.items(), change.items()):
-        now = after[(value + amount) % cut.modulus]
-        formula.add(-was, -changes, now)
-        formula.add(-was, -now, changes)
-        formula.add(-changes, -now, was)
-    return after
 
 
 def _extra_crossings(
