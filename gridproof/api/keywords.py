@@ -103,7 +103,6 @@ class GenerateKeywords(SearchKeywords, total=False):
 
 
 BACKENDS = registry.BACKENDS
-EVIDENCE = CHECKABLE
 _MOST_COST = 2**200
 _GREATEST_LIMIT = 1e9  # in place of infinity
 
@@ -155,7 +154,7 @@ def as_cost(name: str, value: Any) -> int | None:
 
 def as_evidence(value: Any) -> Evidence | None:
     """The value, which must be None or a kind of evidence that a certificate can hold."""
-    if value is not None and value not in EVIDENCE:
-        raise InputError(f"unknown evidence {value!r}; {suggest(str(value), EVIDENCE)}")
+    if value is not None and value not in CHECKABLE:
+        raise InputError(f"unknown evidence {value!r}; {suggest(str(value), CHECKABLE)}")
     evidence: Evidence | None = value
     return evidence

@@ -14,14 +14,7 @@ from gridproof.api.keywords import Keywords
 from gridproof.api.observer import observed_by
 from gridproof.cli import checkers, live
 from gridproof.cli.observer import STANDARD_STREAM, SilentObserver, is_typed
-from gridproof.cli.options import (
-    FILE,
-    force_option,
-    notation_option,
-    options_for,
-    puzzle_argument,
-    stats_option,
-)
+from gridproof.cli.options import FILE, puzzle_argument, with_options
 from gridproof.cli.output import Exit, note, remark, report, say, write
 from gridproof.models.errors import InputError, counted
 from gridproof.render import tables, text
@@ -45,10 +38,7 @@ _require_optimal = click.option(
 @click.option(
     "--html", type=FILE, metavar="FILE", help="Write a page that plays it up to the first bad move."
 )
-@force_option
-@notation_option
-@stats_option
-@options_for(Keywords)
+@with_options("force", "notation", "stats", of=Keywords)
 def check(
     puzzle: str, files: Sequence[Path], system: str | None, is_xml: bool, as_json: bool, **options: Any
 ) -> int:
@@ -97,8 +87,7 @@ class _WithProgram(click.Command):
 @puzzle_argument
 @click.argument("tests", type=FILE, nargs=-1, metavar="TESTS... -- COMMAND...")
 @_require_optimal
-@notation_option
-@options_for(Keywords)
+@with_options("notation", of=Keywords)
 def judge(puzzle: str, tests: Sequence[Path], program: list[str], as_json: bool, **options: Any) -> Exit:
     """Run a program on tests, and judge what it prints.
 

@@ -9,22 +9,7 @@ import click
 
 from gridproof.api.keywords import CrosscheckKeywords, GenerateKeywords, Keywords
 from gridproof.cli.observer import STANDARD_STREAM, is_typed
-from gridproof.cli.options import (
-    FILE,
-    FOLDER,
-    as_choices,
-    evidence_option,
-    force_option,
-    least_option,
-    notation_option,
-    options_for,
-    puzzle_and_board,
-    puzzle_argument,
-    scheduler_option,
-    stats_option,
-    svg_option,
-    unique_option,
-)
+from gridproof.cli.options import FILE, FOLDER, as_choices, puzzle_and_board, puzzle_argument, with_options
 from gridproof.cli.output import Exit, note, report, write
 from gridproof.models.errors import InputError, counted
 from gridproof.models.shape import Rows
@@ -51,10 +36,7 @@ def _report_one(result: Generated, as_json: bool, as_text: Callable[[Rows], str]
     "--tests", type=FOLDER, metavar="DIR", help="Write 01.in, 01.ans and so on; ten without --count."
 )
 @click.option("--as", "layout", type=click.Choice(["kattis"]), help="Lay the tests out as a problem package.")
-@svg_option
-@force_option
-@notation_option
-@options_for(GenerateKeywords)
+@with_options("svg", "force", "notation", of=GenerateKeywords)
 def generate(
     puzzle: str, board: Path | None, count: int | None, tests: Path | None, as_json: bool, **options: Any
 ) -> Exit:
@@ -93,13 +75,7 @@ def generate(
 @click.option("-o", "--output", type=FILE, metavar="FILE", help="Where to write.  [default: standard output]")
 @click.option("--resume", is_flag=True, help="Finish FILE, which an interrupted run left.")
 @click.option("--prove", type=FOLDER, metavar="DIR", help="Write a certificate for each board here.")
-@evidence_option
-@unique_option
-@least_option
-@stats_option
-@scheduler_option
-@notation_option
-@options_for(Keywords)
+@with_options("evidence", "unique", "least", "stats", "scheduler", "notation", of=Keywords)
 def batch(puzzle: str, inputs: tuple[Path, ...], output: Path | None, as_json: bool, **options: Any) -> Exit:
     """Solve many boards on every core, to JSON Lines.
 
@@ -140,15 +116,13 @@ def batch(puzzle: str, inputs: tuple[Path, ...], output: Path | None, as_json: b
 )
 @click.option("--against", multiple=True, metavar="PUZZLE", help="Try this puzzle too. Repeatable.")
 @click.option("--csv", type=FILE, metavar="FILE", help="Write a row for each run.")
-@svg_option
+@with_options("svg")
 @click.option(
     "-o", "--output", type=FOLDER, metavar="DIR", help="Keep the runs here.  [default: beside --csv]"
 )
 @click.option("--resume", is_flag=True, help="Finish the runs that an interrupted comparison left.")
 @click.option("--prove", type=FOLDER, metavar="DIR", help="Write a certificate for each variant and board.")
-@scheduler_option
-@force_option
-@options_for(CrosscheckKeywords)
+@with_options("scheduler", "force", of=CrosscheckKeywords)
 def compare(puzzle: str, inputs: tuple[Path, ...], as_json: bool, **options: Any) -> Exit:
     """Tabulate variants of a puzzle against back ends.
 

@@ -14,38 +14,19 @@ from warnings import catch_warnings
 import click
 from click.shell_completion import CompletionItem
 
-from gridproof.api.keywords import BACKENDS, EVIDENCE
+from gridproof.api.keywords import BACKENDS
 from gridproof.api.settings import names_to_leave_out
 from gridproof.io.fills import FORMATS
 from gridproof.io.notation import NOTATIONS
 from gridproof.models.errors import InputError, clipped
 from gridproof.models.kinds import KINDS, is_expression
 from gridproof.models.puzzle import from_toml, presets
+from gridproof.verify.results import CHECKABLE
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 FILE = click.Path(allow_dash=True, readable=False, path_type=Path)
 FOLDER = click.Path(file_okay=False, readable=False, path_type=Path)
-json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-notation_option = click.option(
-    "--notation", type=click.Choice(NOTATIONS), help="How shifts are read and written.  [default: codeforces]"
-)
-evidence_option = click.option(
-    "--evidence", type=click.Choice(EVIDENCE), help="Insist on this kind of evidence."
-)
-unique_option = click.option(
-    "--unique",
-    is_flag=True,
-    help="Say whether the fill, or the final board of the optimal plans, is the only one.",
-)
-explain_option = click.option("--explain", is_flag=True, help="Give the argument in words.")
-stats_option = click.option("--stats", is_flag=True, help="Show a table of every solver call.")
-least_option = click.option("--least", is_flag=True, help="Give the lexicographically least fill.")
-steps_option = click.option("--steps", is_flag=True, help="Show the board after each move.")
-html_option = click.option("--html", type=FILE, metavar="FILE", help="Write a page that plays the answer.")
-svg_option = click.option("--svg", type=FILE, metavar="FILE", help="Write a picture.")
-force_option = click.option("--force", is_flag=True, help="Let an output replace a file of another kind.")
-scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Send the work to this Dask cluster.")
 
 
 def _literal(text: str) -> Any:
@@ -137,14 +118,32 @@ def _complete_kind(context: click.Context, option: click.Parameter, begun: str) 
     return [earlier + comma + kind for kind in KINDS if kind.startswith(last)]
 
 
-set_option = click.option(
-    "--set",
-    "params",
-    multiple=True,
-    callback=_as_params,
-    metavar="NAME=VALUE",
-    help="Set a parameter; NAME=@FILE reads a board. Repeatable.",
-)
+# Those that a command asks for by name.
+_NAMED = {
+    "json": click.option("--json", "as_json", is_flag=True, help="Print one JSON object."),
+    "notation": click.option(
+        "--notation",
+        type=click.Choice(NOTATIONS),
+        help="How shifts are read and written.  [default: codeforces]",
+    ),
+    "evidence": click.option(
+        "--evidence", type=click.Choice(CHECKABLE), help="Insist on this kind of evidence."
+    ),
+    "unique": click.option(
+        "--unique",
+        is_flag=True,
+        help="Say whether the fill, or the final board of the optimal plans, is the only one.",
+    ),
+    "explain": click.option("--explain", is_flag=True, help="Give the argument in words."),
+    "stats": click.option("--stats", is_flag=True, help="Show a table of every solver call."),
+    "least": click.option("--least", is_flag=True, help="Give the lexicographically least fill."),
+    "steps": click.option("--steps", is_flag=True, help="Show the board after each move."),
+    "html": click.option("--html", type=FILE, metavar="FILE", help="Write a page that plays the answer."),
+    "svg": click.option("--svg", type=FILE, metavar="FILE", help="Write a picture."),
+    "force": click.option("--force", is_flag=True, help="Let an output replace a file of another kind."),
+    "scheduler": click.option("--scheduler", metavar="ADDRESS", help="Send the work to this Dask cluster."),
+}
+# Those that a command has if they are keywords of its verb, in the order of its help.
 _SHARED = {
     "backend": click.option("--backend", type=click.Choice(BACKENDS), help="Who searches.  [default: auto]"),
     "time_limit": click.option(
@@ -181,7 +180,14 @@ _SHARED = {
     ),
     "size": click.option("--size", metavar="RxC", help="The board's size; N means NxN."),
     "rule": click.option("--rule", multiple=True, metavar="TEXT", help="Add a rule. Repeatable."),
-    "params": set_option,
+    "params": click.option(
+        "--set",
+        "params",
+        multiple=True,
+        callback=_as_params,
+        metavar="NAME=VALUE",
+        help="Set a parameter; NAME=@FILE reads a board. Repeatable.",
+    ),
     "holes": click.option(
         "--holes", metavar="MARK", help="The mark of a cell that is not part of the board."
     ),
@@ -226,14 +232,16 @@ _SHARED = {
 }
 
 
-def options_for(keywords: Any) -> Callable[[Command], Command]:
-    """Give a command `--json`, and the shared options that are among the keywords of its verb."""
+def with_options(*names: str, of: Any = None) -> Callable[[Command], Command]:
+    """Give a command these options. With the keywords `of` its verb, `--json` and the shared ones follow."""
+    if of:
+        names += "json", *(name for name in _SHARED if name in of.__optional_keys__)
 
     def decorate(command: Command) -> Command:
-        for name, option in reversed(_SHARED.items()):
-            if name in keywords.__optional_keys__:
-                command = option(command)
-        return json_option(command)
+        for name in reversed(names):
+            option = _NAMED.get(name) or _SHARED[name]
+            command = option(command)
+        return command
 
     return decorate
 

@@ -12,17 +12,7 @@ from gridproof.api.keywords import CrosscheckKeywords, Keywords
 from gridproof.api.request import require_inputs_spared
 from gridproof.cli.answers import AnswerPrinter
 from gridproof.cli.observer import STANDARD_STREAM
-from gridproof.cli.options import (
-    FILE,
-    evidence_option,
-    explain_option,
-    force_option,
-    html_option,
-    options_for,
-    puzzle_and_board,
-    stats_option,
-    svg_option,
-)
+from gridproof.cli.options import FILE, puzzle_and_board, with_options
 from gridproof.cli.output import Exit, conclude, explain, note, remark, report, say
 from gridproof.io.outputs import require_replaceable, write_whole
 from gridproof.models.errors import InputError
@@ -41,13 +31,7 @@ _NAMED_BY_SUFFIX = {".wcnf": "wcnf", ".mzn": "minizinc"}
 @click.option("--count", is_flag=True, help="Certify the number of fills, or of optimal final boards.")
 @click.option("--census", is_flag=True, help="Certify the number of boards at each distance.")
 @click.option("--at-least", type=int, metavar="K", help="Certify that no answer costs less than this.")
-@evidence_option
-@explain_option
-@html_option
-@svg_option
-@force_option
-@stats_option
-@options_for(Keywords)
+@with_options("evidence", "explain", "html", "svg", "force", "stats", of=Keywords)
 def prove(puzzle: str, board: Path | None, output: Path, as_json: bool, **options: Any) -> Exit:
     """Solve, and write a certificate that anyone can check."""
     if output == STANDARD_STREAM:
@@ -79,7 +63,7 @@ def prove(puzzle: str, board: Path | None, output: Path, as_json: bool, **option
 @puzzle_and_board
 @click.option("--random", type=int, metavar="N", help="Try this many seeded boards.")
 @click.option("--all", is_flag=True, help="Try every board, up to tiles that nothing tells apart.")
-@options_for(CrosscheckKeywords)
+@with_options(of=CrosscheckKeywords)
 def crosscheck(puzzle: str, board: Path | None, as_json: bool, **options: Any) -> Exit:
     """Run every able back end, and compare what they say.
 
@@ -104,8 +88,7 @@ def crosscheck(puzzle: str, board: Path | None, as_json: bool, **options: Any) -
 )
 @click.option("--max-cost", type=int, metavar="K", help="Ask for a fill or a plan that costs at most this.")
 @click.option("--min-value", type=int, metavar="K", help="With maximize: ask for a fill worth at least this.")
-@force_option
-@options_for(Keywords)
+@with_options("force", of=Keywords)
 def export(
     puzzle: str, board: Path | None, output: Path | None, force: bool, as_json: bool, **options: Any
 ) -> Exit:

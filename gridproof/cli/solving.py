@@ -16,23 +16,7 @@ from gridproof.api.keywords import CensusKeywords, Keywords, PlayKeywords, Searc
 from gridproof.cli import live
 from gridproof.cli.answers import AnswerPrinter
 from gridproof.cli.observer import STANDARD_STREAM, InstanceWatcher
-from gridproof.cli.options import (
-    as_plan,
-    complete_preset,
-    explain_option,
-    force_option,
-    html_option,
-    json_option,
-    least_option,
-    notation_option,
-    options_for,
-    puzzle_and_board,
-    scheduler_option,
-    stats_option,
-    steps_option,
-    svg_option,
-    unique_option,
-)
+from gridproof.cli.options import as_plan, complete_preset, puzzle_and_board, with_options
 from gridproof.cli.output import Exit, conclude, explain, note, remark, report, say, show, write
 from gridproof.io.writing import spaced
 from gridproof.models.errors import InputError, clipped, suggest
@@ -59,8 +43,7 @@ def _require_one_input(board: Path | None, plan: str | Path | None) -> None:
 
 @click.command(epilog="Example: gridproof solve sansu examples/sansu.txt --backend sat")
 @puzzle_and_board
-@unique_option
-@least_option
+@with_options("unique", "least")
 @click.option(
     "--from",
     "from_plan",
@@ -68,20 +51,14 @@ def _require_one_input(board: Path | None, plan: str | Path | None) -> None:
     metavar="MOVES",
     help="Improve on this plan, as text or a file. The answer never costs more.",
 )
-@steps_option
-@explain_option
+@with_options("steps", "explain")
 @click.option(
     "--output",
     type=click.Choice(["contest", "editorial", "grid", "moves"]),
     help="editorial: as the magic contest's published program prints; grid: the whole board; "
     "moves: the swaps in place of the board.",
 )
-@html_option
-@svg_option
-@force_option
-@notation_option
-@stats_option
-@options_for(Keywords)
+@with_options("html", "svg", "force", "notation", "stats", of=Keywords)
 def solve(
     puzzle: str, board: Path | None, steps: bool, output: str | None, as_json: bool, **options: Any
 ) -> Exit:
@@ -114,12 +91,7 @@ def solve(
     "--plan", required=True, callback=as_plan, metavar="MOVES", help="The moves, as text or a file."
 )
 @click.option("--inverse", is_flag=True, help="Give the board from which the plan leads to this one.")
-@steps_option
-@html_option
-@svg_option
-@force_option
-@notation_option
-@options_for(PlayKeywords)
+@with_options("steps", "html", "svg", "force", "notation", of=PlayKeywords)
 def apply(puzzle: str, board: Path | None, steps: bool, as_json: bool, **options: Any) -> Exit:
     """Play moves on a board, and print the board after them.
 
@@ -138,9 +110,7 @@ def apply(puzzle: str, board: Path | None, steps: bool, as_json: bool, **options
 @_by_symmetry
 @_plans
 @_limit
-@scheduler_option
-@stats_option
-@options_for(Keywords)
+@with_options("scheduler", "stats", of=Keywords)
 def count(puzzle: str, board: Path | None, as_json: bool, **options: Any) -> Exit:
     """Count the fills, or the final boards of optimal plans.
 
@@ -214,9 +184,7 @@ class _ListPrinter(InstanceWatcher):
 @_by_symmetry
 @_plans
 @_limit
-@notation_option
-@stats_option
-@options_for(Keywords)
+@with_options("notation", "stats", of=Keywords)
 def list_boards(puzzle: str, board: Path | None, as_json: bool, **options: Any) -> Exit:
     """Print the fills, or the final boards of optimal plans, as they are found.
 
@@ -233,8 +201,7 @@ def list_boards(puzzle: str, board: Path | None, as_json: bool, **options: Any) 
 
 @click.command(epilog="Example: gridproof candidates magic --size 3")
 @puzzle_and_board
-@stats_option
-@options_for(SearchKeywords)
+@with_options("stats", of=SearchKeywords)
 def candidates(puzzle: str, board: Path | None, as_json: bool, **options: Any) -> Exit:
     """Show the values that each cell has in some fill.
 
@@ -248,9 +215,7 @@ def candidates(puzzle: str, board: Path | None, as_json: bool, **options: Any) -
 
 @click.command(epilog="Example: gridproof census shiftit --size 3")
 @puzzle_and_board
-@svg_option
-@force_option
-@options_for(CensusKeywords)
+@with_options("svg", "force", of=CensusKeywords)
 def census(puzzle: str, board: Path | None, as_json: bool, **options: Any) -> Exit:
     """Count the boards at each distance, and show a hardest one.
 
@@ -266,7 +231,7 @@ def census(puzzle: str, board: Path | None, as_json: bool, **options: Any) -> Ex
 
 @click.command(epilog="Example: gridproof puzzles sansu > mine.toml")
 @click.argument("name", required=False, shell_complete=complete_preset)
-@json_option
+@with_options("json")
 def puzzles(name: str | None, as_json: bool) -> Exit:
     """List the presets, or print one as TOML to copy and change."""
     known = api.puzzles()

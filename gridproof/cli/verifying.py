@@ -11,16 +11,7 @@ import click
 from gridproof.api import proving as api
 from gridproof.api.observer import observed_by
 from gridproof.cli.observer import STANDARD_STREAM, CommandObserver
-from gridproof.cli.options import (
-    FILE,
-    complete_preset,
-    explain_option,
-    force_option,
-    html_option,
-    json_option,
-    set_option,
-    svg_option,
-)
+from gridproof.cli.options import FILE, complete_preset, with_options
 from gridproof.cli.output import Exit, explain, note, report, say, show, write
 from gridproof.models.errors import InputError, counted, listed
 from gridproof.render import proved, text
@@ -84,15 +75,12 @@ def _one_of_many(file: Path, as_json: bool, options: dict[str, Any]) -> Exit:
 @click.command(epilog="Example: gridproof verify sansu.zip --puzzle sansu --explain")
 @click.argument("paths", type=FILE, nargs=-1, required=True, metavar="FILE_OR_FOLDER...")
 @click.option("--puzzle", shell_complete=complete_preset, help="Reject a certificate about another puzzle.")
-@set_option
+@with_options("params")
 @click.option("--board", type=FILE, metavar="FILE", help="Reject a certificate about another board.")
-@explain_option
+@with_options("explain")
 @click.option("--trusted", is_flag=True, help="List the code on which the verdict rests.")
 @click.option("--no-compile", is_flag=True, help="Run all as plain Python, however long the proof.")
-@html_option
-@svg_option
-@force_option
-@json_option
+@with_options("html", "svg", "force", "json")
 def verify(paths: Sequence[Path], no_compile: bool, as_json: bool, **options: Any) -> Exit:
     """Check certificates, and show what they prove.
 
@@ -120,7 +108,7 @@ def verify(paths: Sequence[Path], no_compile: bool, as_json: bool, **options: An
 
 @click.command(epilog="Example: gridproof checker -o check.pyz")
 @click.option("-o", "--output", type=FILE, required=True, metavar="FILE", help="Where to write the checker.")
-@force_option
+@with_options("force")
 def checker(output: Path, force: bool) -> Exit:
     """Write the checker of certificates as one file of plain source, which needs only Python.
 
