@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from gridproof.cli.main import run
+from gridproof.cli.commands import run
 
 
 @pytest.fixture(autouse=True, scope="session")

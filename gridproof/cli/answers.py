@@ -76,12 +76,8 @@ class AnswerPrinter(InstanceWatcher):
 
     def print_census(self, result: Census | Certified) -> None:
         """Print the boards at each distance, as a chart if there are any."""
+        plain = text.census(result)
         if result.distances:
-            report(
-                result,
-                self._as_json,
-                text.census(result),
-                lambda terminal: terminal.census(result, self.layout),
-            )
+            report(result, self._as_json, plain, lambda terminal: terminal.census(result, self.layout))
         else:
-            report(result, self._as_json, text.census(result))
+            report(result, self._as_json, plain)

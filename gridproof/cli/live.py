@@ -41,10 +41,6 @@ def describe(progress: Progress, seconds: float) -> str:
     return f"{', '.join(parts) or 'working'}, {_duration(seconds)}"
 
 
-def _share_done(progress: Progress) -> float | None:
-    return None if progress.total is None else progress.done / max(progress.total, 1)
-
-
 def _can_redraw() -> bool:
     """Whether standard error is a terminal on which a line can be erased."""
     return sys.stderr is not None and sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
@@ -99,7 +95,9 @@ class LiveLine:
             from gridproof.render.status import StatusLine
 
             self._status = StatusLine(sys.stderr)
-        self._status.show(describe(self.progress, seconds), _share_done(self.progress))
+        total = self.progress.total
+        share_done = None if total is None else self.progress.done / max(total, 1)
+        self._status.show(describe(self.progress, seconds), share_done)
 
     def _hide(self) -> None:
         if self._status is not None:

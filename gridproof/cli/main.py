@@ -13,13 +13,6 @@ def _exit_at_once(number: int, frame: object) -> None:
     os._exit(_INTERRUPTED)
 
 
-def run(arguments: list[str]) -> int:
-    """Run one command, and return its exit code."""
-    from gridproof.cli import commands
-
-    return commands.run(arguments)
-
-
 def main() -> None:
     """Set the process up for a command, run it, and exit."""
     while_working = signal.getsignal(signal.SIGINT)

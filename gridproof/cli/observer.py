@@ -11,7 +11,7 @@ from pathlib import Path
 
 import click
 
-from gridproof.api.observer import Observer, observed_by
+from gridproof.api.observer import Observer
 from gridproof.api.pictures import layout_for
 from gridproof.cli import live
 from gridproof.cli.output import note
@@ -153,10 +153,6 @@ class InstanceWatcher(CommandObserver):
     """It learns which instance the verb has read, so that the command can draw boards of it."""
 
     _instance: Instance
-
-    def watching(self) -> AbstractContextManager[None]:
-        """The block in which to call the verb."""
-        return observed_by(self)
 
     def prepared(self, instance: Instance) -> None:
         super().prepared(instance)

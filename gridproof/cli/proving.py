@@ -9,6 +9,7 @@ import click
 
 from gridproof.api import proving as api
 from gridproof.api.keywords import CrosscheckKeywords, Keywords
+from gridproof.api.observer import observed_by
 from gridproof.api.request import require_inputs_spared
 from gridproof.cli.answers import AnswerPrinter
 from gridproof.cli.observer import STANDARD_STREAM
@@ -37,7 +38,7 @@ def prove(puzzle: str, board: Path | None, output: Path, as_json: bool, **option
     if output == STANDARD_STREAM:
         raise InputError("a certificate is a zip file, so -o needs a file's name")
     printer = AnswerPrinter(as_json)
-    with printer.watching():
+    with observed_by(printer):
         result = api.prove(puzzle, board, output=output, **options)
     is_open = result.status == "unknown" and result.certificate is None
     if options["census"]:

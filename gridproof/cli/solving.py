@@ -11,8 +11,8 @@ from typing import Any
 import click
 
 from gridproof.api import solving as api
-from gridproof.api import solving as playing
 from gridproof.api.keywords import CensusKeywords, Keywords, PlayKeywords, SearchKeywords
+from gridproof.api.observer import observed_by
 from gridproof.cli import live
 from gridproof.cli.answers import AnswerPrinter
 from gridproof.cli.observer import STANDARD_STREAM, InstanceWatcher
@@ -68,7 +68,7 @@ def solve(
     """
     _require_one_input(board, options["from_plan"])
     printer = AnswerPrinter(as_json, output, steps)
-    with printer.watching():
+    with observed_by(printer):
         result = api.solve(puzzle, board, **options)
     printer.print(result)
     has_uniqueness = options["unique"] and result.board is not None
@@ -99,8 +99,8 @@ def apply(puzzle: str, board: Path | None, steps: bool, as_json: bool, **options
     """
     _require_one_input(board, options["plan"])
     printer = AnswerPrinter(as_json, has_steps=steps)
-    with printer.watching():
-        result = playing.apply(puzzle, board, **options)
+    with observed_by(printer):
+        result = api.apply(puzzle, board, **options)
     printer.print(result)
     return conclude(result)
 
@@ -192,7 +192,7 @@ def list_boards(puzzle: str, board: Path | None, as_json: bool, **options: Any) 
     """
     printer = _ListPrinter(as_json, options["plans"])
     # The live line would erase a line of JSON that is still being written.
-    with printer.watching(), live.line.cleared() if as_json and sys.stdout.isatty() else nullcontext():
+    with observed_by(printer), live.line.cleared() if as_json and sys.stdout.isatty() else nullcontext():
         result = api.count(puzzle, board, each=printer.add, **options)
     printer.finish(result)
     remark(text.count_remarks(result))
@@ -222,7 +222,7 @@ def census(puzzle: str, board: Path | None, as_json: bool, **options: Any) -> Ex
     The tiles are those of BOARD or of the target, or else 1 to N on a board of --size, 3x3 by default.
     """
     printer = AnswerPrinter(as_json)
-    with printer.watching():
+    with observed_by(printer):
         result = api.census(puzzle, board, **options)
     printer.print_census(result)
     remark(text.metric_remark(result))

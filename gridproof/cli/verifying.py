@@ -48,10 +48,12 @@ def _certificates(paths: Sequence[Path]) -> list[Path]:
     return files
 
 
-def _print_details(result: Verification, as_json: bool) -> None:
+def _conclude(result: Verification, as_json: bool) -> Exit:
+    """Print the details that were asked for, and give the exit code."""
     explain(result, as_json)
     if result.trusted and not as_json:
         say(f"\n{proved.trusted(result.trusted)}")
+    return Exit.ANSWER if result.verified else Exit.REFUSED
 
 
 def _one_of_many(file: Path, as_json: bool, options: dict[str, Any]) -> Exit:
@@ -68,8 +70,7 @@ def _one_of_many(file: Path, as_json: bool, options: dict[str, Any]) -> Exit:
     else:
         word, _, rest = proved.verdict(result).partition(": ")
         show(lambda: [text.one_line(f"{word}: {file}: {rest}")])
-    _print_details(result, as_json)
-    return Exit.ANSWER if result.verified else Exit.REFUSED
+    return _conclude(result, as_json)
 
 
 @click.command(epilog="Example: gridproof verify sansu.zip --puzzle sansu --explain")
@@ -91,8 +92,7 @@ def verify(paths: Sequence[Path], no_compile: bool, as_json: bool, **options: An
         result = api.verify(paths[0], **options)
         shown = proved.verification(result)
         report(result, as_json, shown, lambda terminal: terminal.folded(shown))
-        _print_details(result, as_json)
-        return Exit.ANSWER if result.verified else Exit.REFUSED
+        return _conclude(result, as_json)
 
     if options["html"] or options["svg"]:
         raise InputError("a picture is of one certificate, so it cannot go with several")

@@ -57,7 +57,7 @@ def test_every_step_and_every_kind_of_evidence_has_a_golden_certificate():
 def test_verify_needs_no_solver_library():
     script = (
         "import sys; sys.modules.update(ortools=None, pysat=None)\n"
-        "from gridproof.cli.main import run\n"
+        "from gridproof.cli.commands import run\n"
         "sys.exit(run(['verify', '--explain', *sys.argv[1:]]))"
     )
     done = subprocess.run([sys.executable, "-c", script, *GOLDEN], capture_output=True, text=True)

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 import gridproof
-from gridproof.cli.main import run
+from gridproof.cli.commands import run
 from gridproof.crosschecking import stretches
 from gridproof.crosschecking.samples import all_boards
 from gridproof.models.cnf import recipe, track_steps
