@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from gridproof.models.shape import Tile
 
@@ -65,6 +65,9 @@ class Result(Report):
     def bound(self) -> int | None:
         """The cost that no answer betters: whichever of the two bounds there is."""
         return self.lower_bound if self.upper_bound is None else self.upper_bound
+
+
+AnyResult = TypeVar("AnyResult", bound=Result)
 
 
 @dataclass(frozen=True, kw_only=True)

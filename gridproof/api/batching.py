@@ -11,12 +11,13 @@ from gridproof.api.keywords import AnswerKeywords, as_evidence, optional_path, r
 from gridproof.api.observer import observer
 from gridproof.api.overrides import flagged, overridden
 from gridproof.api.pictures import drawable
-from gridproof.api.request import require_inputs_spared, start_search
+from gridproof.api.request import inputs_of, start_search
 from gridproof.batching.entries import Assignment, entry_on
 from gridproof.batching.inputs import Inputs
 from gridproof.batching.run import Totals, solve_all
 from gridproof.io.clues import KEYS, REMARKS
 from gridproof.io.instances import BoardLike, PathLike
+from gridproof.io.outputs import require_apart
 from gridproof.io.puzzles import PuzzleLike
 from gridproof.models.errors import InputError, listed
 from gridproof.models.keys import is_missing, without_arrays
@@ -56,7 +57,7 @@ def stream_batch(
     require_known(options, AnswerKeywords)
     file = optional_path("output", output)
     folder = optional_path("prove", prove)
-    require_inputs_spared([file], puzzle, None, options)
+    require_apart([file], inputs_of(puzzle, None, options))
     assignment = replace(
         assignment_of(puzzle, options),
         unique=bool(unique),

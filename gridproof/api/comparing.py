@@ -21,13 +21,13 @@ from gridproof.api.keywords import (
 from gridproof.api.observer import observer
 from gridproof.api.overrides import as_list
 from gridproof.api.pictures import Pictures, drawable
-from gridproof.api.request import require_inputs_spared, start_search
+from gridproof.api.request import inputs_of, start_search
 from gridproof.batching.comparison import COLUMNS, Series, as_csv, compared
 from gridproof.batching.inputs import Inputs
 from gridproof.batching.run import require_sound, solve_all
 from gridproof.io.clues import names_in, require_used
 from gridproof.io.instances import BoardLike, PathLike
-from gridproof.io.outputs import make_folder, require_replaceable, write_whole
+from gridproof.io.outputs import make_folder, require_apart, require_replaceable, write_whole
 from gridproof.io.puzzles import PuzzleLike, load
 from gridproof.models.errors import InputError
 from gridproof.models.puzzle import Puzzle
@@ -157,8 +157,7 @@ def compare(
     require_known(options, CrosscheckKeywords)
     keywords = cast(AnswerKeywords, options)
     table, folder, certificates = map(optional_path, ("csv", "output", "prove"), (csv, output, prove))
-    pictures = Pictures(svg=svg, force=force)
-    pictures.require_replaceable()
+    pictures = Pictures(None, svg, force, spared=())
     if table:
         require_replaceable(table, [".csv"], force)
     runs = folder or (table.with_suffix(".runs") if table and not table.is_char_device() else None)
@@ -167,7 +166,7 @@ def compare(
     written = [path for path in (table, runs, certificates, *pictures.paths) if path]
     puzzles = [puzzle, *as_list(against)]
     for each in puzzles:
-        require_inputs_spared(written, each, None, options)
+        require_apart(written, inputs_of(each, None, options))
     backends = " ".join(map(str, as_list(backend))).replace(",", " ").split() or [CPSAT, SAT]
     batches = _batches(_named(puzzles), [*dict.fromkeys(backends)], vary or {}, certificates, keywords)
     for series in batches:

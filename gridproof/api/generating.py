@@ -9,7 +9,7 @@ from typing import Unpack, overload
 from gridproof.api.keywords import GenerateKeywords, optional_path, require_known, whole_number
 from gridproof.api.observer import observer
 from gridproof.api.pictures import Pictures, drawable, layout_for
-from gridproof.api.request import reader_for, require_inputs_spared, start_search, warn_of_stand_ins
+from gridproof.api.request import inputs_of, reader_for, start_search, warn_of_stand_ins
 from gridproof.generating.generator import Generator, Order, read_template
 from gridproof.io.files import require_no_file_name
 from gridproof.io.instances import BoardLike, PathLike
@@ -70,9 +70,8 @@ class Generation:
     ) -> None:
         require_known(options, GenerateKeywords)
         require_no_file_name(board)
-        self._pictures = Pictures(svg=options.get("svg"), force=bool(options.get("force")))
-        require_inputs_spared(self._pictures.paths, puzzle, board, options)
-        self._pictures.require_replaceable()
+        inputs = inputs_of(puzzle, board, options)
+        self._pictures = Pictures(None, options.get("svg"), bool(options.get("force")), inputs)
         order = Order(
             count=whole_number("the count", count, 1, _MOST_BOARDS),
             scramble=whole_number("the scramble", options.get("scramble"), 0, _MOST_MOVES),

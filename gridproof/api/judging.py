@@ -9,14 +9,7 @@ from typing import Unpack
 from gridproof.api.keywords import AnswerKeywords, as_path, require_known
 from gridproof.api.observer import observer
 from gridproof.api.pictures import Pictures, scene_of
-from gridproof.api.request import (
-    begin,
-    reader_for,
-    reporting_calls,
-    require_inputs_spared,
-    start_search,
-    unknown_if_late,
-)
+from gridproof.api.request import answering, begin, inputs_of, reader_for, start_search
 from gridproof.io.instances import BoardLike, PathLike
 from gridproof.io.notation import in_notation
 from gridproof.io.puzzles import PuzzleLike
@@ -26,8 +19,7 @@ from gridproof.solving.metric import with_metric
 from gridproof.solving.search import DEFAULT_SECONDS
 
 
-@reporting_calls
-@unknown_if_late(Judgement, verdict="unknown")
+@answering(Judgement, verdict="unknown")
 def check(
     puzzle: PuzzleLike,
     board: BoardLike | None,
@@ -47,9 +39,7 @@ def check(
     from gridproof.judging.check import check as check_answer
     from gridproof.judging.replaying import playable
 
-    pictures = Pictures(html, force=force)
-    require_inputs_spared(pictures.paths, puzzle, board, options, answer)
-    pictures.require_replaceable()
+    pictures = Pictures(html, None, force, inputs_of(puzzle, board, options, answer))
     instance, search = begin(puzzle, board, options, AnswerKeywords)
     pictures.require_room(instance)
     notation = options.get("notation")

@@ -1,6 +1,6 @@
 """The pictures of a result: `html`, `svg`, and the drawing that Jupyter asks for."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -10,7 +10,7 @@ from gridproof.api.keywords import optional_path
 from gridproof.api.observer import observer
 from gridproof.io.instances import Instance, PathLike
 from gridproof.io.notation import in_notation
-from gridproof.io.outputs import require_replaceable, write_whole
+from gridproof.io.outputs import require_apart, require_replaceable, write_whole
 from gridproof.models.errors import InputError
 from gridproof.render import charts, svg
 from gridproof.render.layout import Layout, layout_of
@@ -18,10 +18,9 @@ from gridproof.render.page import MAX_CELLS, page
 from gridproof.render.scene import Scene
 from gridproof.results import Census
 from gridproof.solving.metric import with_metric
-from gridproof.verify.results import Certified, Grid, Report, Result
+from gridproof.verify.results import AnyResult, Certified, Grid, Report, Result
 
 R = TypeVar("R", bound=Report)
-AnyResult = TypeVar("AnyResult", bound=Result)
 AnyCensus = TypeVar("AnyCensus", bound=Census | Certified)
 
 _MOST_CELLS_IN_NOTEBOOK = 2500
@@ -73,21 +72,21 @@ def _write(path: Path, picture: str | None) -> None:
 
 
 class Pictures:
-    """The files that were asked for. They are tried before the work is done, rather than after."""
+    """The files that were asked for. They are tried here, before the work is done, rather than after.
+
+    One is refused if it is among the files to be `spared`, cannot be written, or is of another kind.
+    """
 
     def __init__(
-        self, html: PathLike | None = None, svg: PathLike | None = None, force: bool = False
+        self, html: PathLike | None, svg: PathLike | None, force: bool, spared: Iterable[object]
     ) -> None:
         self.html = _picture_path("html", html)
         self.svg = _picture_path("svg", svg)
         self.paths = [path for path in (self.html, self.svg) if path]
-        self._force = force
-
-    def require_replaceable(self) -> None:
-        """Refuse a file that cannot be written, or is of another kind."""
+        require_apart(self.paths, spared)
         for path, suffixes in (self.html, [".html", ".htm"]), (self.svg, [".svg"]):
             if path:
-                require_replaceable(path, suffixes, self._force)
+                require_replaceable(path, suffixes, force)
 
     def require_room(self, instance: Instance) -> None:
         """Refuse a board that is too large for the page."""

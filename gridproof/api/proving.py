@@ -6,24 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
-from gridproof.api.keywords import (
-    CrosscheckKeywords,
-    Keywords,
-    as_cost,
-    as_evidence,
-    as_path,
-    whole_number,
-)
+from gridproof.api.keywords import CrosscheckKeywords, Keywords, as_cost, as_evidence, as_path, whole_number
 from gridproof.api.observer import observer
-from gridproof.api.pictures import AnyResult, Pictures, drawable, for_notebook, scene_of
-from gridproof.api.request import (
-    begin,
-    reader_for,
-    reporting_calls,
-    require_inputs_spared,
-    unknown_if_late,
-    warn_of_stand_ins,
-)
+from gridproof.api.pictures import Pictures, drawable, for_notebook, scene_of
+from gridproof.api.request import answering, begin, inputs_of, reader_for, warn_of_stand_ins
 from gridproof.io.boards import Reading
 from gridproof.io.files import read_text, require_no_file_name
 from gridproof.io.instances import BoardLike, Instance, PathLike
@@ -38,7 +24,7 @@ from gridproof.models.rationals import require_integers
 from gridproof.runtime import kernels
 from gridproof.runtime.clock import Clock
 from gridproof.solving.metric import with_metric
-from gridproof.verify.results import Crosscheck, Proved, Verification
+from gridproof.verify.results import AnyResult, Crosscheck, Proved, Verification
 
 if TYPE_CHECKING:
     from gridproof.proving.verifying import Objection
@@ -52,8 +38,7 @@ def _as_asked(result: AnyResult, explain: bool) -> AnyResult:
     return result
 
 
-@reporting_calls
-@unknown_if_late(Proved)
+@answering(Proved)
 def prove(
     puzzle: PuzzleLike,
     board: BoardLike | None = None,
@@ -89,9 +74,9 @@ def prove(
         evidence=as_evidence(evidence),
         explain=bool(explain or html),
     )
-    pictures = Pictures(html, svg, force)
-    require_inputs_spared([file, *pictures.paths], puzzle, board, options)
-    pictures.require_replaceable()
+    inputs = inputs_of(puzzle, board, options)
+    require_apart([file], inputs)
+    pictures = Pictures(html, svg, force, [file, *inputs])
     require_replaceable(file, [".zip"], force)
     instance, search = begin(puzzle, board, options, needs_board=not census)
     if census:
@@ -195,13 +180,9 @@ def verify(
     `compile`, all runs as plain Python. `trusted` asks for the code on which the verdict rests.
     """
     file = as_path("the certificate", certificate)
-    pictures = Pictures(html, svg, force)
-    require_apart(pictures.paths, [file])
+    require_no_file_name(board)
+    pictures = Pictures(html, svg, force, [file, *inputs_of(puzzle or "", board, {"params": params})])
     has_subject = puzzle is not None or board is not None or bool(params)
-    if has_subject:
-        require_no_file_name(board)
-        require_inputs_spared(pictures.paths, puzzle or "", board, {"params": params})
-    pictures.require_replaceable()
     objection = _objection(puzzle, board, {"params": params}) if has_subject else None
     result = _verify_file(file, objection, bool(explain or html), compile, trusted)
     if not result.verified:

@@ -1,10 +1,10 @@
 """From the arguments of a verb to an instance and its search."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from functools import wraps
 from pathlib import Path
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, ParamSpec
 
 from gridproof.api import settings
 from gridproof.api.keywords import Keywords, PuzzleKeywords, positive_number, require_known, whole_number
@@ -12,7 +12,6 @@ from gridproof.api.observer import observer
 from gridproof.api.overrides import flagged, overridden
 from gridproof.io.files import require_no_file_name
 from gridproof.io.instances import BoardLike, Instance, InstanceReader, has_board
-from gridproof.io.outputs import require_apart
 from gridproof.io.puzzles import PuzzleLike
 from gridproof.models import deadline
 from gridproof.runtime import calls
@@ -22,26 +21,20 @@ from gridproof.solvers.request import AUTO, Budget, Request, Settings
 from gridproof.solvers.schedule.registry import require_backend
 from gridproof.solving.forbidden import stand_in_warning
 from gridproof.solving.search import DEFAULT_SECONDS, Search
-from gridproof.verify.results import Result
+from gridproof.verify.results import AnyResult
 
 P = ParamSpec("P")
-R = TypeVar("R")
-AnyResult = TypeVar("AnyResult", bound=Result)
 
 
-def require_inputs_spared(
-    outputs: Iterable[Path | None],
-    puzzle: PuzzleLike,
-    board: BoardLike | None,
-    options: PuzzleKeywords,
-    plan: object = None,
-) -> None:
-    """Refuse outputs that would overwrite each other, or a file that the request reads."""
+def inputs_of(
+    puzzle: PuzzleLike, board: BoardLike | None, options: PuzzleKeywords, plan: object = None
+) -> list[object]:
+    """All that the request reads and that may be a file, which no output must overwrite."""
     is_file = isinstance(puzzle, str) and os.path.isfile(puzzle)
     params = options.get("params")
     maps = params.values() if isinstance(params, Mapping) else ()
     puzzle_file = Path(str(puzzle)) if is_file else puzzle
-    require_apart(outputs, [puzzle_file, board, options.get("target"), plan, *maps])
+    return [puzzle_file, board, options.get("target"), plan, *maps]
 
 
 def start_search(keywords: Mapping[str, Any]) -> Search:
@@ -66,36 +59,31 @@ def start_search(keywords: Mapping[str, Any]) -> Search:
     return Search(Request(chosen, budget), has_limit, observer().progress())
 
 
-def unknown_if_late(kind: Callable[..., R], **keys: Any) -> Callable[[Callable[P, R]], Callable[P, R]]:
-    """For a verb: if time runs out in grounding, it returns an `unknown` of this kind, with these keys."""
+def answering(
+    kind: Callable[..., AnyResult], **keys: Any
+) -> Callable[[Callable[P, AnyResult]], Callable[P, AnyResult]]:
+    """For a verb. If time runs out in grounding, it returns an `unknown` of this kind, with these keys.
 
-    def decorate(verb: Callable[P, R]) -> Callable[P, R]:
+    If its keyword `stats` is set, its result lists the solver calls.
+    """
+
+    def decorate(verb: Callable[P, AnyResult]) -> Callable[P, AnyResult]:
         @wraps(verb)
-        def timed(*arguments: P.args, **keywords: P.kwargs) -> R:
+        def answer(*arguments: P.args, **keywords: P.kwargs) -> AnyResult:
+            record = calls.Record() if keywords.get("stats") else None
             try:
-                return verb(*arguments, **keywords)
+                with calls.heard_by(record):
+                    result = verb(*arguments, **keywords)
             except deadline.OutOfTime as late:
-                return kind(status="unknown", reason=str(late), seconds=late.seconds, **keys)
+                result = kind(status="unknown", reason=str(late), seconds=late.seconds, **keys)
+            settings.warn_if_idle(keywords, None if result.by_argument else result.backend)
+            if record:
+                object.__setattr__(result, "stats", record.rows())  # a copy would lose its drawing
+            return result
 
-        return timed
+        return answer
 
     return decorate
-
-
-def reporting_calls(verb: Callable[P, AnyResult]) -> Callable[P, AnyResult]:
-    """For a verb with the keyword `stats`: if that is set, its result lists the solver calls."""
-
-    @wraps(verb)
-    def recorded(*arguments: P.args, **keywords: P.kwargs) -> AnyResult:
-        record = calls.Record() if keywords.get("stats") else None
-        with calls.heard_by(record):
-            result = verb(*arguments, **keywords)
-        settings.warn_if_idle(keywords, None if result.by_argument else result.backend)
-        if record:
-            object.__setattr__(result, "stats", record.rows())  # a copy would lose its drawing
-        return result
-
-    return recorded
 
 
 def reader_for(puzzle: PuzzleLike, options: PuzzleKeywords, is_literal: bool = False) -> InstanceReader:

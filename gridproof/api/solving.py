@@ -8,7 +8,7 @@ from typing import Any, Unpack
 
 from gridproof.api.keywords import AnswerKeywords, CensusKeywords, PlayKeywords, SearchKeywords, whole_number
 from gridproof.api.pictures import Pictures, drawable, layout_for
-from gridproof.api.request import begin, reporting_calls, require_inputs_spared, unknown_if_late
+from gridproof.api.request import answering, begin, inputs_of
 from gridproof.io.instances import BoardLike, Instance, PathLike
 from gridproof.io.plans import PlanLike, read_plan
 from gridproof.io.puzzles import PuzzleLike
@@ -27,8 +27,7 @@ from gridproof.verify.replay import Rejected
 from gridproof.verify.results import Result
 
 
-@reporting_calls
-@unknown_if_late(Result)
+@answering(Result)
 def solve(
     puzzle: PuzzleLike,
     board: BoardLike | None = None,
@@ -52,9 +51,7 @@ def solve(
     from gridproof.solving.solve import improve
     from gridproof.solving.solve import solve as find_answer
 
-    pictures = Pictures(html, svg, force)
-    require_inputs_spared(pictures.paths, puzzle, board, options, from_plan)
-    pictures.require_replaceable()
+    pictures = Pictures(html, svg, force, inputs_of(puzzle, board, options, from_plan))
     instance, search = begin(puzzle, board, options, AnswerKeywords)
     pictures.require_room(instance)
     if from_plan is None:
@@ -69,8 +66,7 @@ def solve(
     return pictures.present(instance, result, options.get("notation"))
 
 
-@reporting_calls
-@unknown_if_late(Count)
+@answering(Count)
 def count(
     puzzle: PuzzleLike,
     board: BoardLike | None = None,
@@ -140,8 +136,7 @@ def _count(
     return with_metric(result, instance)
 
 
-@reporting_calls
-@unknown_if_late(Listing)
+@answering(Listing)
 def list(
     puzzle: PuzzleLike,
     board: BoardLike | None = None,
@@ -165,8 +160,7 @@ def list(
     return drawable(listing, partial(drawings.first_boards, found, layout_for(instance)))
 
 
-@reporting_calls
-@unknown_if_late(Candidates)
+@answering(Candidates)
 def candidates(
     puzzle: PuzzleLike,
     board: BoardLike | None = None,
@@ -182,7 +176,7 @@ def candidates(
     return find_candidates(instance.problem, search)
 
 
-@unknown_if_late(Census)
+@answering(Census)
 def census(
     puzzle: PuzzleLike,
     board: BoardLike | None = None,
@@ -194,9 +188,7 @@ def census(
     """How many boards of a move puzzle lie at each distance. The tiles are the board's, or else 1 to N."""
     from gridproof.counting.census import census as take_census
 
-    pictures = Pictures(svg=svg, force=force)
-    require_inputs_spared(pictures.paths, puzzle, board, options)
-    pictures.require_replaceable()
+    pictures = Pictures(None, svg, force, inputs_of(puzzle, board, options))
     instance, search = begin(puzzle, board, options, CensusKeywords, needs_board=False)
     return pictures.present_census(instance, take_census(instance, search))
 
@@ -206,7 +198,7 @@ def puzzles() -> dict[str, str]:
     return presets()
 
 
-@unknown_if_late(Applied)
+@answering(Applied)
 def apply(
     puzzle: PuzzleLike,
     board: BoardLike | None = None,
@@ -222,9 +214,7 @@ def apply(
 
     With a size and no board, the board is the goal. A move that is not allowed gives the status `invalid`.
     """
-    pictures = Pictures(html, svg, force)
-    require_inputs_spared(pictures.paths, puzzle, board, options, plan)
-    pictures.require_replaceable()
+    pictures = Pictures(html, svg, force, inputs_of(puzzle, board, options, plan))
     is_from_goal = board is None and options.get("size") is not None
     instance, search = begin(puzzle, board, options, PlayKeywords, needs_board=not is_from_goal)
     pictures.require_room(instance)

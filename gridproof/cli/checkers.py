@@ -13,7 +13,7 @@ from typing import Any, cast
 
 from gridproof.api import judging as api
 from gridproof.api.keywords import Keywords
-from gridproof.api.request import require_inputs_spared
+from gridproof.api.request import inputs_of
 from gridproof.cli.observer import STANDARD_STREAM
 from gridproof.cli.output import note
 from gridproof.io.files import MAX_BYTES, read_text
@@ -58,8 +58,7 @@ def as_testlib(puzzle: str, files: Sequence[Path], is_xml: bool, options: dict[s
         raise InputError("--as testlib takes PUZZLE INPUT OUTPUT ANSWER [REPORT [-appes]]")
     board, output, own, *reports = files
     force = options.pop("force")
-    require_apart(reports, [output, own])
-    require_inputs_spared(reports, puzzle, board, cast(Keywords, options))
+    require_apart(reports, [output, own, *inputs_of(puzzle, board, cast(Keywords, options))])
     for report in reports:
         require_replaceable(report, _REPORT_SUFFIXES, force or _holds_a_report(report))
     ruling = api.rule(puzzle, board, output, own, **options)

@@ -10,12 +10,12 @@ import click
 from gridproof.api import proving as api
 from gridproof.api.keywords import CrosscheckKeywords, Keywords
 from gridproof.api.observer import observed_by
-from gridproof.api.request import require_inputs_spared
+from gridproof.api.request import inputs_of
 from gridproof.cli.answers import AnswerPrinter
 from gridproof.cli.observer import STANDARD_STREAM
 from gridproof.cli.options import FILE, puzzle_and_board, with_options
 from gridproof.cli.output import Exit, conclude, explain, note, remark, report, say
-from gridproof.io.outputs import require_replaceable, write_whole
+from gridproof.io.outputs import require_apart, require_replaceable, write_whole
 from gridproof.models.errors import InputError
 from gridproof.render import text
 
@@ -99,7 +99,7 @@ def export(
     """
     file = None if output == STANDARD_STREAM else output
     if file:
-        require_inputs_spared([file], puzzle, board, cast(Keywords, options))
+        require_apart([file], inputs_of(puzzle, board, cast(Keywords, options)))
         require_replaceable(file, [*_MODEL_SUFFIXES, *_NAMED_BY_SUFFIX], force)
         options["to"] = options["to"] or _NAMED_BY_SUFFIX.get(file.suffix.lower())
     model = api.export(puzzle, board, **options)

@@ -4,15 +4,12 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cache, partial
-from typing import TypeVar
 
 from gridproof.models.errors import InputError, clipped, suggest
 from gridproof.models.kinds import Description, kinds_of
 from gridproof.models.problem import MoveProblem
 from gridproof.models.shape import Shape
-from gridproof.verify.results import Result
-
-AnyResult = TypeVar("AnyResult", bound=Result)
+from gridproof.verify.results import AnyResult
 
 NOTATIONS = ("codeforces", "codewars", "loopover")
 SHIFT_KINDS = ("shift", "shift-any")

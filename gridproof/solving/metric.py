@@ -1,14 +1,11 @@
 """What players call the way in which a puzzle's moves are counted."""
 
 from dataclasses import replace
-from typing import TypeVar
 
 from gridproof.io.instances import Instance
 from gridproof.models.problem import MoveProblem
 from gridproof.models.structure.moves import find_gap
-from gridproof.verify.results import Metric, Result
-
-AnyResult = TypeVar("AnyResult", bound=Result)
+from gridproof.verify.results import AnyResult, Metric
 
 _FEWEST_SLIDING_TILES = 4  # with fewer, a guard may single one tile out by chance
 
