@@ -7,7 +7,7 @@ from functools import partial
 from math import isqrt
 from typing import Any, Unpack
 
-from gridproof.api.keywords import AnswerKeywords, as_evidence, optional_path, require_known
+from gridproof.api.keywords import AnswerKeywords, BatchKeywords, as_evidence, optional_path, require_known
 from gridproof.api.observer import observer
 from gridproof.api.overrides import flagged, overridden
 from gridproof.api.pictures import drawable
@@ -16,7 +16,7 @@ from gridproof.batching.entries import Assignment, entry_on
 from gridproof.batching.inputs import Inputs
 from gridproof.batching.run import Totals, solve_all
 from gridproof.io.clues import KEYS, REMARKS
-from gridproof.io.instances import BoardLike, PathLike
+from gridproof.io.instances import BoardLike
 from gridproof.io.outputs import require_apart
 from gridproof.io.puzzles import PuzzleLike
 from gridproof.models.errors import InputError, listed
@@ -42,34 +42,27 @@ def stream_batch(
     puzzle: PuzzleLike,
     boards: Sequence[BoardLike],
     each: Callable[[str], object] | None,
-    *,
-    output: PathLike | None = None,
-    resume: bool = False,
-    prove: PathLike | None = None,
-    evidence: str | None = None,
-    unique: bool = False,
-    least: bool = False,
-    stats: bool = False,
-    scheduler: str | None = None,
-    **options: Unpack[AnswerKeywords],
+    options: BatchKeywords,
 ) -> Totals:
     """`batch`, but it keeps no result: `each` is given every line of JSON as it comes."""
-    require_known(options, AnswerKeywords)
-    file = optional_path("output", output)
-    folder = optional_path("prove", prove)
+    require_known(options, BatchKeywords)
+    file = optional_path("output", options.get("output"))
+    folder = optional_path("prove", options.get("prove"))
     require_apart([file], inputs_of(puzzle, None, options))
     assignment = replace(
         assignment_of(puzzle, options),
-        unique=bool(unique),
-        least=bool(least),
-        stats=bool(stats),
+        unique=bool(options.get("unique")),
+        least=bool(options.get("least")),
+        stats=bool(options.get("stats")),
         certificates=folder,
-        evidence=as_evidence(evidence),
+        evidence=as_evidence(options.get("evidence")),
     )
     search = start_search(options)
     with observer().reading(*boards):
         inputs = Inputs(boards, assignment.reader(), spared=[path for path in (file, folder) if path])
-    return solve_all(assignment, inputs, search, each, file, resume, scheduler)
+    return solve_all(
+        assignment, inputs, search, each, file, bool(options.get("resume")), options.get("scheduler")
+    )
 
 
 def _rows_of(frame: Any) -> list[BoardLike]:
@@ -114,33 +107,9 @@ def _entry(line: str) -> Entry:
 
 
 def batch(
-    puzzle: PuzzleLike,
-    boards: os.PathLike[str] | Iterable[BoardLike],
-    *,
-    output: PathLike | None = None,
-    resume: bool = False,
-    prove: PathLike | None = None,
-    evidence: str | None = None,
-    unique: bool = False,
-    least: bool = False,
-    stats: bool = False,
-    scheduler: str | None = None,
-    **options: Unpack[AnswerKeywords],
+    puzzle: PuzzleLike, boards: os.PathLike[str] | Iterable[BoardLike], **options: Unpack[BatchKeywords]
 ) -> list[Entry]:
     """A result for each board, in order. A pathlib.Path is a board file, a folder or JSON Lines."""
     lines: list[str] = []
-    stream_batch(
-        puzzle,
-        as_boards(boards),
-        lines.append,
-        output=output,
-        resume=resume,
-        prove=prove,
-        evidence=evidence,
-        unique=unique,
-        least=least,
-        stats=stats,
-        scheduler=scheduler,
-        **options,
-    )
+    stream_batch(puzzle, as_boards(boards), lines.append, options)
     return sorted(map(_entry, lines), key=lambda entry: entry.index)

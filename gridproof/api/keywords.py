@@ -83,6 +83,19 @@ class AnswerKeywords(Keywords, total=False):
     notation: str | None
 
 
+class BatchKeywords(AnswerKeywords, total=False):
+    """For `batch`."""
+
+    output: PathLike | None
+    resume: bool
+    prove: PathLike | None  # the folder for the certificates
+    evidence: str | None
+    unique: bool
+    least: bool
+    stats: bool
+    scheduler: str | None
+
+
 class PlayKeywords(LimitKeywords, total=False):
     """For `apply`, which searches for nothing."""
 

@@ -7,7 +7,7 @@ from typing import Any, cast
 
 import click
 
-from gridproof.api.keywords import CrosscheckKeywords, GenerateKeywords, Keywords
+from gridproof.api.keywords import BatchKeywords, CrosscheckKeywords, GenerateKeywords
 from gridproof.cli.observer import STANDARD_STREAM, is_typed
 from gridproof.cli.options import FILE, FOLDER, as_choices, puzzle_and_board, puzzle_argument, with_options
 from gridproof.cli.output import Exit, note, report, write
@@ -75,8 +75,8 @@ def generate(
 @click.option("-o", "--output", type=FILE, metavar="FILE", help="Where to write.  [default: standard output]")
 @click.option("--resume", is_flag=True, help="Finish FILE, which an interrupted run left.")
 @click.option("--prove", type=FOLDER, metavar="DIR", help="Write a certificate for each board here.")
-@with_options("evidence", "unique", "least", "stats", "scheduler", "notation", of=Keywords)
-def batch(puzzle: str, inputs: tuple[Path, ...], output: Path | None, as_json: bool, **options: Any) -> Exit:
+@with_options("evidence", "unique", "least", "stats", "scheduler", "notation", of=BatchKeywords)
+def batch(puzzle: str, inputs: tuple[Path, ...], as_json: bool, **options: Any) -> Exit:
     """Solve many boards on every core, to JSON Lines.
 
     An INPUT is a board file, a folder of them, JSON Lines whose objects have a "board", or - for standard
@@ -86,9 +86,10 @@ def batch(puzzle: str, inputs: tuple[Path, ...], output: Path | None, as_json: b
 
     if not inputs and is_typed(STANDARD_STREAM):
         raise InputError("batch needs an INPUT: board files, folders of them, or JSON Lines")
-    file = None if output == STANDARD_STREAM else output
-    each = None if file else write
-    totals = stream_batch(puzzle, inputs or (STANDARD_STREAM,), each, output=file, **options)
+    if options["output"] == STANDARD_STREAM:
+        options["output"] = None
+    each = None if options["output"] else write
+    totals = stream_batch(puzzle, inputs or (STANDARD_STREAM,), each, cast(BatchKeywords, options))
 
     statuses = ", ".join(f"{boards:,} {status}" for status, boards in totals.statuses.most_common())
     earlier = f", {totals.earlier:,} from before" if totals.earlier else ""
