@@ -113,10 +113,10 @@ def _batches(
             batches.append(Series({**heading, "backend": backend}, str(question), assignment, search))
         proving = Series({**question, "backend": "prove"}, str(question), assignment, start_search(options))
         asked[proving.question] = proving
-    for series in asked.values() if prove else ():
-        assert prove is not None
-        folder = prove / _file_name(series.name.removesuffix(" prove")) if len(asked) > 1 else prove
-        batches.append(replace(series, assignment=replace(series.assignment, certificates=folder)))
+    if prove:
+        for series in asked.values():
+            folder = prove / _file_name(series.name.removesuffix(" prove")) if len(asked) > 1 else prove
+            batches.append(replace(series, assignment=replace(series.assignment, certificates=folder)))
     return batches
 
 

@@ -100,7 +100,6 @@ class Outcome(NamedTuple):
     line: str
     status: str
     reason: str | None = None
-    has_failed_check: bool = False
     certificate: bytes | None = None
     warning: str | None = None
 
@@ -114,10 +113,8 @@ class Outcome(NamedTuple):
 
     @classmethod
     def stored(cls, keys: dict[str, Any]) -> "Outcome":
-        """The outcome of an earlier run. In a stored line, only how the reason opens marks a failed check."""
-        reason = str(keys.get("reason"))
-        has_failed_check = keys["status"] == "error" and reason.startswith(CHECK_FAILED)
-        return cls(json.dumps(keys), keys["status"], reason, has_failed_check)
+        """The outcome of an earlier run."""
+        return cls(json.dumps(keys), keys["status"], str(keys.get("reason")))
 
 
 def entry_on(line: str) -> Entry:
@@ -178,8 +175,7 @@ class Answerer:
         except InputError as error:
             return Outcome.of(task, status="error", reason=_placed(error, task.item))
         except CheckFailed as error:
-            failure = Outcome.of(task, status="error", reason=f"{CHECK_FAILED}: {error}")
-            return failure._replace(has_failed_check=True)
+            return Outcome.of(task, status="error", reason=f"{CHECK_FAILED}: {error}")
         keys = in_notation(with_metric(result, instance), self._assignment.notation).to_dict()
         if record:
             keys["stats"] = record.rows()

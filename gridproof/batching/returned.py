@@ -108,7 +108,7 @@ class ReturnedOutcomes:
         else:
             return outcome
         reason = f"{CHECK_FAILED}: the cluster gave a wrong result for {task.item.source}: {cause}"
-        return Outcome.of(task, status="error", reason=reason)._replace(has_failed_check=True)
+        return Outcome.of(task, status="error", reason=reason)
 
     def _check(self, task: Task, outcome: Outcome) -> None:
         entry = Entry(**json.loads(outcome.line))

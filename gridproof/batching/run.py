@@ -7,15 +7,14 @@ from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
-from typing import Any
 
 from gridproof.batching.entries import Answerer, Assignment, Outcome, Task, certificate_path
 from gridproof.batching.inputs import Inputs
-from gridproof.batching.journal import Journal, is_current
-from gridproof.batching.stored import former_results
+from gridproof.batching.journal import Journal
+from gridproof.batching.stored import require_own_certificates, standing_results
 from gridproof.io.outputs import make_folder, write_whole
 from gridproof.models import deadline
-from gridproof.models.errors import InputError
+from gridproof.models.errors import CHECK_FAILED, InputError
 from gridproof.runtime.cluster import Cluster
 from gridproof.runtime.jobs import Crashed, Job, Reused, Runtime
 from gridproof.runtime.processes import Processes
@@ -46,7 +45,8 @@ class Totals:
             self.warned += 1
         if outcome.status == "error":
             self.first_error = self.first_error or outcome.reason
-            self.has_failed_check = self.has_failed_check or outcome.has_failed_check
+            # Only how the reason opens marks a failed check, as a stored line has nothing else.
+            self.has_failed_check |= str(outcome.reason).startswith(CHECK_FAILED)
 
 
 def require_sound(assignment: Assignment, search: Search, output: Path | None, resume: bool) -> None:
@@ -67,29 +67,6 @@ def require_sound(assignment: Assignment, search: Search, output: Path | None, r
             f"{folder} holds certificates already; give --prove another folder, "
             "or if they are from this very batch, finish it with --resume"
         )
-
-
-def _lacking_certificates(journal: Journal, folder: Path, fingerprints: "array[int]") -> Iterator[int]:
-    """The boards whose stored results name a certificate that is not in the folder."""
-    for keys in journal.stored():
-        names_one = keys.get("certificate") and is_current(keys, fingerprints)
-        if names_one and not certificate_path(folder, keys["index"]).exists():
-            yield keys["index"]
-
-
-def _earlier(
-    journal: Journal, assignment: Assignment, inputs: Inputs, fingerprints: "array[int]"
-) -> Iterator[dict[str, Any]]:
-    """The stored results that stand, be they for this assignment or for its preset's former text."""
-    expected = fingerprints[:]
-    outdated = set()
-    for result in former_results(assignment, inputs, journal.stored()):
-        expected[result.number] = result.fingerprint
-        if not result.stands:
-            outdated.add(result.number)
-    if assignment.certificates:
-        outdated.update(_lacking_certificates(journal, assignment.certificates, expected))
-    return journal.earlier(expected, outdated)
 
 
 def _jobs(assignment: Assignment, tasks: Iterable[Task], search: Search, is_done: bytearray) -> Iterator[Job]:
@@ -123,8 +100,6 @@ def solve_all(
     if not fingerprints:
         raise InputError("there is no board in the input")
     if resume and assignment.certificates:
-        from gridproof.batching.stored import require_own_certificates
-
         require_own_certificates(assignment.certificates, assignment, inputs)
     is_done = bytearray(len(fingerprints))
     totals = Totals()
@@ -151,7 +126,7 @@ def solve_all(
         journal = None
         if output:
             journal = stack.enter_context(closing(Journal(output, resume)))
-            for keys in _earlier(journal, assignment, inputs, fingerprints):
+            for keys in standing_results(journal, assignment, inputs, fingerprints):
                 if not is_done[keys["index"]]:
                     is_done[keys["index"]] = True
                     totals.earlier += 1

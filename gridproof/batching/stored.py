@@ -8,44 +8,34 @@ again.
 A batch may count on its own certificates, and must replace no other.
 """
 
+from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from gridproof.batching.entries import Assignment, certificate_path
 from gridproof.batching.inputs import Item
+from gridproof.batching.journal import Journal, is_current
 from gridproof.io.instances import Instance, InstanceReader
 from gridproof.models.errors import InputError
 from gridproof.models.problem import Problem
-from gridproof.models.puzzle import Puzzle, former_presets, from_toml, presets
+from gridproof.models.puzzle import former_presets, from_toml, presets
 from gridproof.proving.verifying import difference
 from gridproof.verify.certificate import problem_of, unpack
 
 
-class FormerResult(NamedTuple):
-    """A stored result that was found under a preset's former text."""
-
-    number: int
-    fingerprint: int
-    stands: bool
-
-
-def _as_it_was(puzzle: Puzzle) -> Puzzle | None:
-    """The former text of the preset that this puzzle builds on, with the same changes."""
+def _under_former_text(assignment: Assignment) -> Assignment | None:
+    """The same assignment on the former text of the preset that its puzzle builds on, if there is one."""
+    puzzle = assignment.puzzle
     for name, text in former_presets().items():
         former = from_toml(text)
         present = from_toml(presets()[name])
         if puzzle.defaults.items() & present.defaults.items():
-            return puzzle.replace(params={**former.params, **puzzle.params}, defaults=former.defaults)
+            changed = puzzle.replace(params={**former.params, **puzzle.params}, defaults=former.defaults)
+            return replace(assignment, puzzle=changed)
     return None
-
-
-def former_question(assignment: Assignment) -> Assignment | None:
-    """The assignment as it was put under its preset's former text, if that has one."""
-    puzzle = _as_it_was(assignment.puzzle)
-    return None if puzzle is None else replace(assignment, puzzle=puzzle)
 
 
 def _meaning(reader: InstanceReader, item: Item) -> tuple[Problem, list[object]] | None:
@@ -57,23 +47,33 @@ def _meaning(reader: InstanceReader, item: Item) -> tuple[Problem, list[object]]
     return replace(problem, conditions=()), [condition.test for condition in problem.conditions]
 
 
-def former_results(
-    assignment: Assignment, inputs: Iterable[Item], stored: Iterable[dict[str, Any]]
-) -> Iterator[FormerResult]:
-    """Those of the stored results that answer the assignment as it was formerly put."""
-    former = former_question(assignment)
-    if former is None:
-        return
-    fingerprints = {result["index"]: int(result["fingerprint"], 16) for result in stored}
-    if not fingerprints:
-        return
-    former_reader = former.reader()
-    reader = assignment.reader()
-    for number, item in enumerate(inputs):
-        fingerprint = former.fingerprint(item)
-        if fingerprints.get(number) == fingerprint:
-            stands = item.is_fault or _meaning(former_reader, item) == _meaning(reader, item)
-            yield FormerResult(number, fingerprint, stands)
+def _lacking_certificates(journal: Journal, folder: Path, fingerprints: Sequence[int]) -> Iterator[int]:
+    """The boards whose stored results name a certificate that is not in the folder."""
+    for keys in journal.stored():
+        names_one = keys.get("certificate") and is_current(keys, fingerprints)
+        if names_one and not certificate_path(folder, keys["index"]).exists():
+            yield keys["index"]
+
+
+def standing_results(
+    journal: Journal, assignment: Assignment, inputs: Iterable[Item], fingerprints: "array[int]"
+) -> Iterator[dict[str, Any]]:
+    """The stored results that stand, be they for this assignment or for its preset's former text."""
+    expected = fingerprints[:]
+    outdated = set()
+    former = _under_former_text(assignment)
+    stored = {keys["index"]: int(keys["fingerprint"], 16) for keys in journal.stored()} if former else {}
+    if former and stored:
+        former_reader = former.reader()
+        reader = assignment.reader()
+        for number, item in enumerate(inputs):
+            if stored.get(number) == former.fingerprint(item):
+                expected[number] = stored[number]
+                if not item.is_fault and _meaning(former_reader, item) != _meaning(reader, item):
+                    outdated.add(number)
+    if assignment.certificates:
+        outdated.update(_lacking_certificates(journal, assignment.certificates, expected))
+    return journal.earlier(expected, outdated)
 
 
 def _instances(readers: Sequence[InstanceReader], item: Item) -> list[Instance]:
@@ -100,7 +100,7 @@ def _why_foreign(path: Path, instances: Sequence[Instance]) -> str | None:
 
 def require_own_certificates(folder: Path, assignment: Assignment, inputs: Iterable[Item]) -> None:
     """Refuse a file that stands where a board's certificate belongs, and is something else."""
-    readers = [each.reader() for each in (assignment, former_question(assignment)) if each]
+    readers = [each.reader() for each in (assignment, _under_former_text(assignment)) if each]
     for index, item in enumerate(inputs):
         path = certificate_path(folder, index)
         instances = _instances(readers, item) if path.exists() and not item.is_fault else []
