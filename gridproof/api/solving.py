@@ -22,7 +22,6 @@ from gridproof.solving import playing
 from gridproof.solving.freedom import free_cells
 from gridproof.solving.metric import with_metric
 from gridproof.solving.playing import move_problem
-from gridproof.solving.search import Search
 from gridproof.verify.replay import Rejected
 from gridproof.verify.results import Result
 
@@ -84,41 +83,36 @@ def count(
     `up_to_symmetry` uses the rotations and reflections that turn every answer into an answer. With `plans`,
     the optimal plans themselves are counted, and `each` is given lists of names.
     """
-    _require_compatible(up_to_symmetry, plans, scheduler)
-    instance, search = begin(puzzle, board, options, AnswerKeywords)
-    return _count(instance, search, up_to_symmetry, plans, limit, each, scheduler, options.get("notation"))
-
-
-def _require_compatible(up_to_symmetry: bool, plans: bool, scheduler: str | None) -> None:
-    if plans and up_to_symmetry:
-        raise InputError("--plans cannot go with --up-to-symmetry: a turned plan solves another board")
-    if plans and scheduler is not None:
-        raise InputError("a cluster counts only fills, so --plans cannot go with a scheduler")
+    _, result = _count(puzzle, board, options, up_to_symmetry, plans, limit, each, scheduler)
+    return result
 
 
 def _count(
-    instance: Instance,
-    search: Search,
+    puzzle: PuzzleLike,
+    board: BoardLike | None,
+    options: AnswerKeywords,
     up_to_symmetry: bool,
     plans: bool,
     limit: int | None,
     each: Callable[[Any], object] | None,
-    scheduler: str | None,
-    notation: str | None,
-) -> Count:
+    scheduler: str | None = None,
+) -> tuple[Instance, Count]:
+    from gridproof.counting import listing
+
+    if plans and up_to_symmetry:
+        raise InputError("--plans cannot go with --up-to-symmetry: a turned plan solves another board")
+    if plans and scheduler is not None:
+        raise InputError("a cluster counts only fills, so --plans cannot go with a scheduler")
+    instance, search = begin(puzzle, board, options, AnswerKeywords)
     limit = whole_number("the limit", limit, 1)
     if up_to_symmetry or scheduler:
         require_integers(instance.problem, "a count is 0, 1 or infinite, and needs no symmetry or cluster")
     if limit is None and free_cells(instance.problem):
         require_integers(instance.problem, "there are infinitely many fills; solve --explain gives them all")
     if plans:
-        from gridproof.counting import listing
-
         problem = move_problem(instance, "--plans")
-        result = listing.count_plans(problem, search, limit, each, notation)
+        result = listing.count_plans(problem, search, limit, each, options.get("notation"))
     elif scheduler is None:
-        from gridproof.counting import listing
-
         result = listing.count(instance.problem, search, up_to_symmetry, limit, each)
     elif each:
         raise InputError("a cluster only counts, so `each` cannot go with a scheduler")
@@ -127,13 +121,13 @@ def _count(
 
         result = parts.count(instance.problem, search, up_to_symmetry, limit, scheduler)
     if isinstance(instance.problem, FillProblem):
-        return replace(result, counted="fills")
+        return instance, replace(result, counted="fills")
     result = replace(
         result,
         counted="plans" if plans else "final boards",
         unit="cost" if instance.problem.costs else "moves",
     )
-    return with_metric(result, instance)
+    return instance, with_metric(result, instance)
 
 
 @answering(Listing)
@@ -149,11 +143,7 @@ def list(
 ) -> Listing:
     """The boards, or the plans, that `count` counts."""
     found: builtins.list[Any] = []
-    _require_compatible(up_to_symmetry, plans, None)
-    instance, search = begin(puzzle, board, options, AnswerKeywords)
-    counted = _count(
-        instance, search, up_to_symmetry, plans, limit, found.append, None, options.get("notation")
-    )
+    instance, counted = _count(puzzle, board, options, up_to_symmetry, plans, limit, found.append)
     if plans:
         return Listing(**counted.to_dict(), plans=found)
     listing = Listing(**counted.to_dict(), boards=found)
@@ -186,11 +176,13 @@ def census(
     **options: Unpack[CensusKeywords],
 ) -> Census:
     """How many boards of a move puzzle lie at each distance. The tiles are the board's, or else 1 to N."""
-    from gridproof.counting.census import census as take_census
+    from gridproof.counting.census import census_of, merged_for_census
 
     pictures = Pictures(None, svg, force, inputs_of(puzzle, board, options))
     instance, search = begin(puzzle, board, options, CensusKeywords, needs_board=False)
-    return pictures.present_census(instance, take_census(instance, search))
+    problem, merged = merged_for_census(instance, search)
+    result = census_of(problem, merged, search)
+    return pictures.present_census(instance, replace(result, seconds=search.clock.elapsed()))
 
 
 def puzzles() -> dict[str, str]:

@@ -53,9 +53,3 @@ def census_of(problem: MoveProblem, merged: MoveProblem, search: Search) -> Cens
     return replace(
         found, status="solved", distances=distances, unreachable=total - sum(distances), reason=reason
     )
-
-
-def census(instance: Instance, search: Search) -> Census:
-    """With the time that it took."""
-    problem, merged = merged_for_census(instance, search)
-    return replace(census_of(problem, merged, search), seconds=search.clock.elapsed())

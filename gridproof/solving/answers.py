@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
+from functools import cached_property
 from itertools import product
 from typing import Any, Generic, TypeVar, cast
 
@@ -29,7 +30,10 @@ class _Listing(ABC, Generic[Item]):
     With costs, optimal plans may differ in length. Those that are longer than is allowed do not count.
     """
 
-    def __init__(self, search: Search, most: int | None = None, optimum: Result | None = None) -> None:
+    def __init__(
+        self, problem: Problem, search: Search, most: int | None = None, optimum: Result | None = None
+    ) -> None:
+        self._problem = problem
         self._search = search
         self._most = most
         self._listed_by: dict[str, set[Item]] = defaultdict(set)  # two back ends may list at once
@@ -109,12 +113,6 @@ class Answers(_Listing[Board]):
     needs only a few boards passes `most`, and the engines then stop by themselves.
     """
 
-    def __init__(
-        self, problem: Problem, search: Search, most: int | None = None, optimum: Result | None = None
-    ) -> None:
-        super().__init__(search, most, optimum)
-        self._problem = problem
-
     def _item(self, answer: Answer) -> Board:
         return answer.board
 
@@ -135,21 +133,18 @@ class Answers(_Listing[Board]):
             yield from self._listed(problem, search, Wanted.LIST)
 
 
-def _synonyms(problem: MoveProblem) -> dict[str, Sequence[str]]:
-    """For each allowed name, all the names of its effect."""
-    by_effect: dict[Hashable, list[str]] = defaultdict(list)
-    for name, move in problem.allowed.items():
-        by_effect[effect_of(move)].append(name)
-    return {name: names for names in by_effect.values() for name in names}
-
-
 class Plans(_Listing[Names]):
     """The optimal plans, each replayed. The engines try one name of each effect, which here gets them all."""
 
-    def __init__(self, problem: MoveProblem, search: Search) -> None:
-        super().__init__(search)
-        self._problem = problem
-        self._synonyms = _synonyms(problem)
+    _problem: MoveProblem
+
+    @cached_property
+    def _synonyms(self) -> dict[str, Sequence[str]]:
+        """For each allowed name, all the names of its effect."""
+        by_effect: dict[Hashable, list[str]] = defaultdict(list)
+        for name, move in self._problem.allowed.items():
+            by_effect[effect_of(move)].append(name)
+        return {name: names for names in by_effect.values() for name in names}
 
     def _item(self, answer: Answer) -> Names:
         return tuple(self._synonyms[name][0] for name in answer.moves or ())
