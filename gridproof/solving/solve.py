@@ -48,12 +48,7 @@ def solve(
 
 
 def improve(
-    instance: Instance,
-    search: Search,
-    plan: PlanLike,
-    notation: str | None = None,
-    unique: bool = False,
-    least: bool = False,
+    instance: Instance, search: Search, plan: PlanLike, notation: str | None, unique: bool, least: bool
 ) -> Improved:
     """As `solve`, but starting from the user's own plan, than which the answer is never dearer."""
     problem = move_problem(instance, "--from")

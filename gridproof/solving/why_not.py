@@ -31,16 +31,26 @@ def shrink(kept: list[_Part], parts: list[_Part], clashes: Callable[[list[_Part]
     return shrink(kept + second, first, clashes) + second
 
 
-class _Trials:
-    """Tries whether some of a fill's givens and rules clash. The conditions in `fixed` always stand."""
+class Clash(NamedTuple):
+    """Cells, and the numbers of conditions. Unless `is_minimal`, fewer of them may clash too."""
 
-    def __init__(self, problem: FillProblem, search: Search, fixed: list[Condition]) -> None:
+    givens: list[int]
+    rules: list[int]
+    is_minimal: bool
+
+
+class _Trials:
+    """Tries whether some of a fill's givens and first `rules` conditions clash. The others always stand."""
+
+    def __init__(self, problem: FillProblem, search: Search, rules: int) -> None:
         self._problem = problem
         self._search = search.within(_SECONDS).but(
             backend=AUTO, plain=False, without=frozenset(), sat_solver=None, cpsat={}
         )
-        self._fixed = fixed
-        self.all_decided = True
+        given_cells = [cell for cell, given in enumerate(problem.givens) if given is not None]
+        self.parts: list[_Part] = [*problem.conditions[:rules], *given_cells]
+        self._fixed = problem.conditions[rules:]
+        self._all_decided = True
 
     def clash(self, parts: list[_Part]) -> bool:
         """True only if the parts surely clash, so that what is left always does."""
@@ -56,34 +66,21 @@ class _Trials:
         except Unsupported:
             status = "unknown"
         if status == "unknown":
-            self.all_decided = False
+            self._all_decided = False
         return status == "impossible"
 
-
-class Clash(NamedTuple):
-    """Cells, and the numbers of conditions. Unless `is_minimal`, fewer of them may clash too."""
-
-    givens: list[int]
-    rules: list[int]
-    is_minimal: bool
-
-
-def _parts(fill: FillProblem, rules: int) -> list[_Part]:
-    given_cells = [cell for cell, given in enumerate(fill.givens) if given is not None]
-    return [*fill.conditions[:rules], *given_cells]
-
-
-def _shrunk(fill: FillProblem, parts: list[_Part], trials: _Trials) -> Clash:
-    core = shrink([], parts, trials.clash)
-    numbers = {id(condition): number for number, condition in enumerate(fill.conditions)}
-    givens = [part for part in core if isinstance(part, int)]
-    rules = [numbers[id(part)] for part in core if isinstance(part, Condition)]
-    return Clash(givens, rules, trials.all_decided)
+    def shrunk(self) -> Clash:
+        """The fewest of the parts that were seen to clash, given that all of them do."""
+        core = shrink([], self.parts, self.clash)
+        numbers = {id(condition): number for number, condition in enumerate(self._problem.conditions)}
+        givens = [part for part in core if isinstance(part, int)]
+        rules = [numbers[id(part)] for part in core if isinstance(part, Condition)]
+        return Clash(givens, rules, self._all_decided)
 
 
 def find_clash(problem: FillProblem, search: Search) -> Clash:
     """For a fill that is known to be impossible."""
-    return _shrunk(problem, _parts(problem, len(problem.conditions)), _Trials(problem, search, []))
+    return _Trials(problem, search, len(problem.conditions)).shrunk()
 
 
 def why_not(problem: Problem, search: Search) -> str | None:
@@ -93,12 +90,10 @@ def why_not(problem: Problem, search: Search) -> str | None:
         clash = find_clash(problem, search)
     elif problem.conditions:
         fill, subject = arrangement(problem), "no arrangement of these tiles"
-        rules = len(problem.conditions)
-        parts = _parts(fill, rules)
-        trials = _Trials(fill, search, list(fill.conditions[rules:]))
-        if not trials.clash(parts):
+        trials = _Trials(fill, search, len(problem.conditions))
+        if not trials.clash(trials.parts):
             return None
-        clash = _shrunk(fill, parts, trials)
+        clash = trials.shrunk()
     else:
         return None
     doubt = "" if clash.is_minimal else " (fewer of these may clash too)"
