@@ -1,5 +1,6 @@
 """A model in the caller's own process, with the ways to speak of its cells and its plan, and to solve it."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from copy import copy
@@ -51,7 +52,7 @@ class Scope(NamedTuple):
     may_drop_answers: bool
 
 
-class _Live(Generic[Boolean]):
+class _Live(ABC, Generic[Boolean]):
     """Rows and columns count from 0, as in `grid[r][c]`. Steps count from 1, and step 0 is the start."""
 
     def __init__(self, instance: Instance, search: Search, scope: Scope, backend: str) -> None:
@@ -66,15 +67,17 @@ class _Live(Generic[Boolean]):
             self.horizon = horizon_for(self._problem, scope.limit, scope.max_moves)
             self.moves = [move.name for move in self._problem.moves]
 
+    @abstractmethod
     def _planned(self) -> Encoding:
-        raise NotImplementedError
+        """The encoding of the plan, to whose formula literals may be added."""
 
+    @abstractmethod
     def _boolean(self, literal: Literal) -> Boolean:
-        raise NotImplementedError
+        """A literal of that formula, as the caller's solver takes it."""
 
+    @abstractmethod
     def _findings(self, search: Search) -> Generator[Finding, None, None]:
         """Answers, and what the solver claims of the model."""
-        raise NotImplementedError
 
     def _number_of(self, row: int, column: int) -> int:
         shape = self._problem.shape
