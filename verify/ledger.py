@@ -50,8 +50,8 @@ def require_fills(problem: Problem, backend: str, boards: Sequence[Sequence[int]
         raise CheckFailed(f"the {backend} back end gave a wrong answer: {fault}") from None
 
 
-def evidence_for(problem: Problem, claim: Claim) -> Evidence:
-    """What a method's claim rests on. Raises Rejected if it names an argument that does not give it."""
+def _evidence_for(problem: Problem, backend: str | None, claim: Claim) -> Evidence:
+    """What a method's claim rests on. Raises CheckFailed if it names an argument that does not give it."""
     if claim.reductions is None:
         return "solver"
     if isinstance(claim, Bound):
@@ -61,7 +61,8 @@ def evidence_for(problem: Problem, claim: Claim) -> Evidence:
         return "bound"
     elif claim == by_parity(problem) or claim == by_group(problem):
         return "parity"
-    raise Rejected(f"the reductions {list(claim.reductions)} do not give what it claims")
+    fault = f"the reductions {list(claim.reductions)} do not give what it claims"
+    raise CheckFailed(f"the {backend} back end gave a wrong argument: {fault}")
 
 
 class Ledger:
@@ -118,12 +119,7 @@ class Ledger:
 
     def _evidence(self) -> Evidence | None:
         claim: Claim | None = self.bound if self.status == "optimal" else self.impossible
-        if claim is None:
-            return None
-        try:
-            return evidence_for(self.problem, claim)
-        except Rejected as fault:
-            raise CheckFailed(f"the {self._claimant} back end gave a wrong argument: {fault}") from None
+        return None if claim is None else _evidence_for(self.problem, self._claimant, claim)
 
     def _reason(self, overdue: str | None) -> str | None:
         if self.impossible:

@@ -3,7 +3,6 @@
 import os
 from array import array
 from collections.abc import Callable, Sequence
-from queue import Empty, SimpleQueue
 from typing import Any
 
 from gridproof.models.problem import Problem
@@ -66,16 +65,10 @@ class FullMachine(Machine):
     def each(self, function: Callable[[Any], Any], items: Sequence[Any]) -> list[Any]:
         """Each thread takes the next item that is left, as some take far longer than others."""
         results: list[Any] = [None] * len(items)
-        left: SimpleQueue[int] = SimpleQueue()
-        for index in range(len(items)):
-            left.put(index)
+        left = iter(range(len(items)))
 
         def work(_: int) -> None:
-            while True:
-                try:
-                    index = left.get_nowait()
-                except Empty:
-                    return
+            for index in left:
                 results[index] = function(items[index])
 
         on_each(work, range(min(self._cores, len(items)) if self._may_compile else 1))

@@ -70,10 +70,6 @@ def claim_of(instance: Instance, result: Result, **further: Any) -> Certificate:
     )
 
 
-def _is_open(result: Result) -> bool:
-    return result.status == "unknown" or (result.status == "solved" and result.cost is not None)
-
-
 def _unknown(result: Result) -> Statement:
     return Statement(replace(result, status="unknown", evidence=None), None)
 
@@ -81,7 +77,8 @@ def _unknown(result: Result) -> Statement:
 def of_result(instance: Instance, search: Search, result: Result, demand: Demand) -> Statement:
     """The claim of a settled result. To be explained, an impossible fill is cut down to a clash."""
     problem = instance.problem
-    if _is_open(result):
+    is_open = result.status == "unknown" or (result.status == "solved" and result.cost is not None)
+    if is_open:
         return _unknown(result)
     if result.status == "impossible" and demand.explain and type(problem) is FillProblem:
         clash = find_clash(problem, search.aside("finding the reason"))

@@ -168,10 +168,8 @@ def _has_few_boards(question: Question) -> bool:
     problem = question.problem
     if not isinstance(problem, MoveProblem) or problem.shape.size > 100:
         return False
-    return (
-        count_orderings((problem if question.besides else classes.merge_classes(problem)).start)
-        <= _FEW_BOARDS
-    )
+    searched = problem if question.besides else classes.merge_classes(problem)
+    return count_orderings(searched.start) <= _FEW_BOARDS
 
 
 def _search_outlook(question: Question, request: Request) -> Outlook:
@@ -182,14 +180,9 @@ def _search_outlook(question: Question, request: Request) -> Outlook:
 
 
 def _exhaustion_outlook(question: Question, request: Request) -> Outlook:
-    is_outdone = _search_outlook(question, request) is Outlook.GOOD and not _has_few_boards(question)
-    return (
-        Outlook.FAIR
-        if is_outdone and question.reading.keys.get("guard")
-        else Outlook.POOR
-        if is_outdone
-        else Outlook.GOOD
-    )
+    if _search_outlook(question, request) is not Outlook.GOOD or _has_few_boards(question):
+        return Outlook.GOOD
+    return Outlook.FAIR if question.reading.keys.get("guard") else Outlook.POOR
 
 
 def _refutation_outlook(question: Question, request: Request) -> Outlook:
@@ -213,11 +206,9 @@ def _is_argued_at_once(question: Question) -> bool:
     problem, limit = question.problem, question.limit
     if not isinstance(problem, MoveProblem) or not is_little(problem):
         return False
-    return (
-        arguments.lower_bound(problem).cost > limit
-        if limit is not None
-        else bool(arguments.find_obstacle(problem))
-    )
+    if limit is None:
+        return bool(arguments.find_obstacle(problem))
+    return arguments.lower_bound(problem).cost > limit
 
 
 def _is_exhausted_at_once(question: Question) -> bool:

@@ -23,9 +23,8 @@ from gridproof.verify.modelled import as_one_problem
 from gridproof.verify.question import NoEvidence, Question
 
 _OWN_CONFLICTS = 60_000  # the models are far stronger, so the checker's formula gets only so many
-_PART_WAITED = (
-    1 / 3
-)  # of the time that is left, which a search has to itself, as the small checker checks that
+# Of the time that is left, which a search has to itself, as the small checker checks that.
+_PART_WAITED = 1 / 3
 
 
 def as_refutation(formula: Formula, recipe: list[str], drat: bytes) -> Proof:

@@ -32,11 +32,9 @@ def _argued(problem: Problem, claim: Certificate) -> Ground | None:
     question = Question(problem, claim, bound - 1)
     try:
         proof = replace(proof, witness=question.in_checkers_terms(proof.witness))
-        return (
-            Ground(question, proof, claims.check_proof(question.asked, proof, Machine()))
-            if proof.witness
-            else None
-        )
+        if not proof.witness:
+            return None
+        return Ground(question, proof, claims.check_proof(question.asked, proof, Machine()))
     except (NoEvidence, Rejected):
         return None
 
