@@ -98,7 +98,6 @@ class _Totals:
 
 def compare(problems: Iterable[Problem], runs: Mapping[str, Run]) -> Crosscheck:
     """Solve each problem on every back end, and tally the results. It stops after many disagreements."""
-    decided = Counter[str]()
     statuses = Counter[str]()
     costs = Counter[int]()
     disagreements: list[str] = []
@@ -109,10 +108,7 @@ def compare(problems: Iterable[Problem], runs: Mapping[str, Run]) -> Crosscheck:
         results, fault = _run_all(problem, runs)
         for name, result in results.items():
             totals[name].add(result)
-        deciders = [name for name, result in results.items() if result.status != "unknown"]
-        decided.update(dict.fromkeys(results, 0))  # a back end that decides nothing is listed too
-        decided.update(deciders)
-        if len(deciders) > 1:
+        if sum(result.status != "unknown" for result in results.values()) > 1:
             compared += 1
         if any(result.by_argument for result in results.values()):
             argued += 1
@@ -130,7 +126,7 @@ def compare(problems: Iterable[Problem], runs: Mapping[str, Run]) -> Crosscheck:
         agree=compared > 0 and not disagreements,
         boards=statuses.total(),
         compared=compared,
-        decided=dict(decided),
+        decided={name: total.statuses.total() - total.statuses["unknown"] for name, total in totals.items()},
         statuses=dict(statuses),
         distances=_by_cost(costs),
         disagreements=disagreements,

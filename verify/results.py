@@ -118,11 +118,11 @@ class Crosscheck(Report):
 
     agree: bool
     boards: int
-    compared: int
-    decided: dict[str, int]
+    compared: int = 0
+    decided: dict[str, int] = field(default_factory=dict)
     statuses: dict[str, int]
-    distances: list[int] | None
-    disagreements: list[str]
+    distances: list[int] | None = None
+    disagreements: list[str] = field(default_factory=list)
     seconds: float = 0.0
     argued: int = 0
     runs: list[dict[str, Any]] = field(default_factory=list)

@@ -226,16 +226,7 @@ def crosscheck(
             puzzle, board, options, CrosscheckKeywords, needs_board=random is None and not all
         )
     except OutOfTime as late:
-        return Crosscheck(
-            agree=False,
-            boards=1,
-            compared=0,
-            decided={},
-            statuses={"unknown": 1},
-            distances=None,
-            disagreements=[],
-            seconds=late.seconds,
-        )
+        return Crosscheck(agree=False, boards=1, statuses={"unknown": 1}, seconds=late.seconds)
     require_integers(instance.problem, "only one back end takes the puzzle; prove checks its answer")
     return compare_backends(instance, search, whole_number("the number of boards", random, 1), all)
 

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from itertools import islice
-from typing import NamedTuple
 
 from gridproof.crosschecking import samples
 from gridproof.crosschecking.stretches import by_stretches
@@ -20,41 +19,20 @@ from gridproof.solving.search import DEFAULT_SECONDS, Search, has_answer
 from gridproof.verify.crosscheck import compare
 from gridproof.verify.results import Crosscheck, Result
 
+_BACKENDS = CONSTRUCTIVE, DIRECT, SAT, CPSAT
 _HOPELESS_HORIZON = 6  # moves, whatever they cost
 _HOPELESS_EFFORT = 400_000
 _BY_STRETCHES = "by stretches"
 
 
-class Contender(NamedTuple):
-    """A back end, and whether it runs with no reduction."""
-
-    backend: str
-    plain: bool = False
-
-    def __str__(self) -> str:
-        return f"{self.backend} (plain)" if self.plain else self.backend
-
-
-CONTENDERS = (
-    Contender(CONSTRUCTIVE),
-    Contender(DIRECT),
-    Contender(SAT),
-    Contender(CPSAT),
-    Contender(DIRECT, plain=True),  # a shared reduction could make the rest agree wrongly
-)
-
-
-def _run(
-    search: Search, contender: Contender, seconds: float, problem: Problem, earlier: Mapping[str, Result]
-) -> Result:
-    warm_up(contender.backend, Clock(DEFAULT_SECONDS))  # or a short share could all go to importing
-    search = search.but(backend=contender.backend, clock=search.clock.anew(seconds))
-    if contender.plain:
-        search = search.but(plain=True)
+def _run(search: Search, problem: Problem, earlier: Mapping[str, Result]) -> Result:
+    backend = search.settings.backend
+    warm_up(backend, Clock(DEFAULT_SECONDS))  # or a short share could all go to importing
+    search = search.anew()
     if any(result.status == "impossible" for result in earlier.values()):
         # A search by length would never end here, so it only looks for a short counterexample.
         search = search.but(effort=search.budget.effort or _HOPELESS_EFFORT)
-        is_by_length = isinstance(problem, MoveProblem) and contender.backend in (SAT, CPSAT)
+        is_by_length = isinstance(problem, MoveProblem) and backend in (SAT, CPSAT)
         if is_by_length and search.settings.max_moves is None:
             search = search.but(max_moves=_HOPELESS_HORIZON)
     return replace(search.settle(problem), seconds=search.clock.elapsed())
@@ -76,21 +54,13 @@ def _long_plan(problem: MoveProblem, search: Search, earlier: Mapping[str, Resul
 
 
 def _run_by_stretches(
-    search: Search,
-    backend: str,
-    seconds: float,
-    is_sparing: bool,
-    problem: Problem,
-    earlier: Mapping[str, Result],
+    search: Search, backend: str, is_sparing: bool, problem: Problem, earlier: Mapping[str, Result]
 ) -> Result:
     """With `is_sparing`, only for a model that could not settle the whole board."""
-    search = search.but(clock=search.clock.anew(seconds))
+    search = search.anew()
     has_settled = backend in earlier and earlier[backend].status != "unknown"
-    if (
-        not isinstance(problem, MoveProblem)
-        or backend in search.settings.without
-        or (is_sparing and has_settled)
-    ):
+    is_passed_over = backend in search.settings.without or (is_sparing and has_settled)
+    if is_passed_over or not isinstance(problem, MoveProblem):
         raise Unsupported("it has no plan to follow")
     plan = _long_plan(problem, search, earlier)
     if not plan:
@@ -117,22 +87,21 @@ def _reporting(problems: Iterable[Problem], progress: Progress, total: int | Non
         yield problem
 
 
-def crosscheck(
-    instance: Instance, search: Search, random: int | None = None, every: bool = False
-) -> Crosscheck:
+def crosscheck(instance: Instance, search: Search, random: int | None, every: bool) -> Crosscheck:
     """On the board, on `random` boards like it, or on `every` one. The back ends share each board's limit."""
     if random is not None and every:
         raise InputError("choose --random or --all, not both")
     problems = _reporting(_problems(instance, search, random, every), search.progress, random)
-    # The construction needs none of its share, which leaves two for the stretches of a plan.
-    shares = len(CONTENDERS) + (1 if isinstance(instance.problem, MoveProblem) else 0)
-    seconds = search.clock.limit / shares
-    runs = {str(contender): partial(_run, search.aside(), contender, seconds) for contender in CONTENDERS}
+    # The plain search has a share too. The construction needs none of its own, which leaves two for the
+    # stretches of a plan.
+    shares = len(_BACKENDS) + (2 if isinstance(instance.problem, MoveProblem) else 1)
+    share = search.aside().but(clock=search.clock.anew(search.clock.limit / shares))
+    runs = {backend: partial(_run, share.but(backend=backend)) for backend in _BACKENDS}
+    # A shared reduction could make the rest agree wrongly.
+    runs[f"{DIRECT} (plain)"] = partial(_run, share.but(backend=DIRECT, plain=True))
     has_many = every or random is not None
     for backend in SAT, CPSAT:
-        runs[f"{backend} {_BY_STRETCHES}"] = partial(
-            _run_by_stretches, search.aside(), backend, seconds, has_many
-        )
+        runs[f"{backend} {_BY_STRETCHES}"] = partial(_run_by_stretches, share, backend, has_many)
     drawn = None
     if has_many:
         drawn = (samples.about_all_boards if every else samples.about_random_boards)(instance.problem)
