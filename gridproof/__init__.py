@@ -92,20 +92,8 @@ _EXPORTS = {
     "io.puzzles": ["load"],
     "models.errors": ["CheckFailed", "InputError"],
     "models.puzzle": ["Puzzle"],
-    "results": [
-        "Applied",
-        "Candidates",
-        "Census",
-        "Comparison",
-        "Count",
-        "Entry",
-        "Generated",
-        "Improved",
-        "Judgement",
-        "Listing",
-        "Ruling",
-    ],
     "verify.results": ["Crosscheck", "Proved", "Result", "Verification"],
+    "results": __all__,  # all that are left
 }
 
 
