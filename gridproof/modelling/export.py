@@ -21,11 +21,7 @@ _HORIZON_SECONDS = 5  # for finding the optimum, unless a limit is given
 
 
 def export(
-    problem: Problem,
-    search: Search,
-    to: str | None = None,
-    max_cost: int | None = None,
-    min_value: int | None = None,
+    problem: Problem, search: Search, to: str | None, max_cost: int | None, min_value: int | None
 ) -> str:
     """The model's text. A plan keeps to `max_moves` and `max_cost`, or with neither to the optimum."""
     to = to or ("cpsat" if search.settings.backend == CPSAT else "dimacs")

@@ -13,8 +13,8 @@ from gridproof.models.problem import MoveProblem
 from gridproof.models.rationals import RationalProblem, require_integers
 from gridproof.proving.claims import Demand, Statement, claim_of, disproof, of_result, statement
 from gridproof.proving.evidence import PROVER, Found, entries_for, is_little
-from gridproof.proving.verifying import certified_bound, described, unproved_explanation
-from gridproof.render import proved
+from gridproof.proving.verifying import argued_bound, described
+from gridproof.render import explanation, proved
 from gridproof.solvers.request import Request
 from gridproof.solvers.schedule import workers
 from gridproof.solving.freedom import with_unknowns, with_way_out
@@ -165,7 +165,8 @@ def _unproved(instance: Instance, result: Result, reason: str, searched: int = 0
     bound = 0
     if isinstance(problem, MoveProblem) and result.status != "impossible":
         is_quick = problem.shape.size <= _MOST_CELLS_ARGUED
-        bound = max(searched, certified_bound(problem, claim_of(instance, result)) if is_quick else 0)
+        argued = argued_bound(problem, claim_of(instance, result)) if is_quick else None
+        bound = max(searched, (argued.question.limit or 0) + 1) if argued else searched
     if result.status == "optimal":
         reason += f"; that {result.cost} is the best rests on the solver's word"
     if bound:
@@ -196,8 +197,9 @@ def with_explanation(instance: Instance, search: Search, result: Result) -> Resu
     backed, made = _backed(instance, brief, of_result(instance, brief, result, demand), demand)
     if made is None:
         excuse = (backed.reason or "").partition("; that ")[0].partition("; prove ")[0]
-        paragraphs = unproved_explanation(instance.problem, claim_of(instance, result), result, excuse)
-        result = replace(result, explanation=paragraphs)
+        claim = claim_of(instance, result)
+        argued = None if result.status == "impossible" else argued_bound(instance.problem, claim)
+        result = replace(result, explanation=explanation.unproved(instance.problem, result, argued, excuse))
     else:
         evidence = backed.evidence if result.evidence == "solver" else result.evidence
         result = replace(result, evidence=evidence, explanation=backed.explanation)

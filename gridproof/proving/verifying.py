@@ -15,14 +15,14 @@ from gridproof.verify.checker.archive import FORMAT
 from gridproof.verify.checker.basics import Machine, Rejected, Unreadable
 from gridproof.verify.machine import FullMachine
 from gridproof.verify.question import Ground, NoEvidence, Question
-from gridproof.verify.results import Result, Verification
+from gridproof.verify.results import Verification
 
 _Part = Callable[[], AbstractContextManager[object]]
 Objection = Callable[[Certificate, Problem], str | None]
 """Why a certificate is not about what the caller expects, if it is not."""
 
 
-def _argued(problem: Problem, claim: Certificate) -> Ground | None:
+def argued_bound(problem: Problem, claim: Certificate) -> Ground | None:
     """The best lower bound that needs no search, checked like any other. None if it says next to nothing."""
     from gridproof.proving.witnesses import bound_proof
 
@@ -37,20 +37,6 @@ def _argued(problem: Problem, claim: Certificate) -> Ground | None:
         return Ground(question, proof, claims.check_proof(question.asked, proof, Machine()))
     except (NoEvidence, Rejected):
         return None
-
-
-def certified_bound(problem: Problem, claim: Certificate) -> int:
-    """No answer costs less, by an argument that the checker follows."""
-    argued = _argued(problem, claim)
-    return (argued.question.limit or 0) + 1 if argued else 0
-
-
-def unproved_explanation(
-    problem: Problem, claim: Certificate, result: Result, excuse: str | None
-) -> list[str]:
-    """As much as can be said for a result that has no certificate."""
-    argued = None if result.status == "impossible" else _argued(problem, claim)
-    return explanation.unproved(problem, result, argued, excuse)
 
 
 def described(
@@ -83,7 +69,7 @@ def described(
     if not explain:
         return verification
     is_about_cost = bound is not None and grounds[-1].proof.evidence != "bound"
-    argued = _argued(problem, certificate) if is_about_cost else None
+    argued = argued_bound(problem, certificate) if is_about_cost else None
     return replace(verification, explanation=explanation.proved(problem, verification, grounds, argued))
 
 

@@ -9,7 +9,7 @@ import pytest
 
 import gridproof
 from gridproof.proving import claims
-from gridproof.proving.verifying import unproved_explanation
+from gridproof.render.explanation import unproved
 from gridproof.runtime import kernels
 from gridproof.verify import machine
 from tests import oracle
@@ -218,5 +218,5 @@ def test_an_explanation_says_what_is_not_proved():
 
 def test_uniqueness_that_has_no_proof_is_left_to_the_solvers_word():
     square = gridproof.Result(status="solved", board=[[1]], unique=True)
-    paragraphs = unproved_explanation(ground("magic", [[None]]), None, square, "time ran out")
+    paragraphs = unproved(ground("magic", [[None]]), square, None, "time ran out")
     assert paragraphs[-1].startswith("That no other answer is as good rests on the solver's word")
