@@ -1,7 +1,5 @@
 """A board for a terminal, with its caption above it, and its clues and totals in the margins.
 
-The lines between the cells of a board in a terminal.
-
 A wall is heavy. Where there are cages as well, only their borders have light lines, and a wall that runs
 through a cage is dashed.
 """
@@ -9,16 +7,14 @@ through a cage is dashed.
 from dataclasses import dataclass
 from itertools import product
 
-from rich import box
 from rich.console import Group, RenderableType
 from rich.panel import Panel
 from rich.table import Column, Table
 from rich.text import Text
 
 from gridproof.models.shape import Place
-from gridproof.render import ruled as lines
 from gridproof.render.layout import Layout
-from gridproof.render.scene import UNSHADED, Frame, Square, Total
+from gridproof.render.scene import UNSHADED, Frame, Total
 from gridproof.render.text import printable
 
 NONE, LIGHT, HEAVY, DASHED = range(4)
@@ -30,31 +26,16 @@ _JUNCTIONS = dict(
         " ╶╺╴─╼╸╾━╷╭┍╮┬┮┑┭┯╻┎┏┒┰┲┓┱┳╵╰┕╯┴┶┙┵┷│├┝┤┼┾┥┽┿╽┟┢┧╁╆┪╅╈╹┖┗┚┸┺┛┹┻╿┞┡┦╀╄┩╃╇┃┠┣┨╂╊┫╉╋",
     )
 )
+_FLAT, _UPRIGHT = " ─━╍", " │┃╏"  # by the kind of line
+_HOLE, _DARK = "░", "█"
+_IN_ASCII = str.maketrans("─━╍│┃╏░█·↗↘", "-=~|#:/@./\\")
+
+_STYLES = {"given": "bold cyan", "moved": "bold yellow", "changed": "bold yellow"}
+_SIGNS = {"given": "[{}]", "moved": "{}*", "changed": "{}*"}
+_MOST_RULED = 9  # a larger board gets only a frame, unless it has regions
 
 
-@dataclass(frozen=True)
-class Pen:
-    """The characters of a terminal. `flat` and `upright` have one for each kind of line."""
-
-    flat: str
-    upright: str
-    hole: str
-    dark: str
-    has_junctions: bool
-
-    def junction(self, up: int, down: int, left: int, right: int) -> str:
-        """Where these four lines meet."""
-        weights = tuple(min(line, HEAVY) for line in (up, down, left, right))
-        if self.has_junctions:
-            return _JUNCTIONS[weights]
-        return " +#"[max(weights)]
-
-
-UNICODE = Pen(flat=" ─━╍", upright=" │┃╏", hole="░", dark="█", has_junctions=True)
-ASCII = Pen(flat=" -=~", upright=" |#:", hole="/", dark="@", has_junctions=False)
-
-
-def line_between(layout: Layout, one: Place, other: Place) -> int:
+def _line_between(layout: Layout, one: Place, other: Place) -> int:
     """The kind of line between two places that share a side. Either may be off the board."""
     shape = layout.shape
     if not any(0 <= row < shape.height and 0 <= column < shape.width for row, column in (one, other)):
@@ -63,11 +44,6 @@ def line_between(layout: Layout, one: Place, other: Place) -> int:
     if layout.walls.get(one) != layout.walls.get(other):
         return DASHED if is_in_cage else HEAVY
     return NONE if is_in_cage else LIGHT
-
-
-_STYLES = {"given": "bold cyan", "moved": "bold yellow", "changed": "bold yellow"}
-_SIGNS = {"given": "[{}]", "moved": "{}*", "changed": "{}*"}
-_MOST_RULED = 9  # a larger board gets only a frame, unless it has regions
 
 
 @dataclass(frozen=True)
@@ -119,9 +95,7 @@ class BoardStyle:
         column_totals = [self._total(frame.totals.get((shape.height, x))) for x in range(shape.width)]
         above = _clues_above(layout)
         items = [*contents.values(), *column_totals, *(clue for row in above for clue in row)]
-        corners = [
-            len(total) - 2 for total in layout.corners.values()
-        ]  # which lie on a line, with no padding
+        corners = [len(total) - 2 for total in layout.corners.values()]  # on a line, with no padding
         cell_width = max(1, *corners, *(item.cell_len for item in items))
         rows = [
             [self._cell(frame, (y, x), contents[y, x], cell_width, is_ruled) for x in range(shape.width)]
@@ -135,9 +109,8 @@ class BoardStyle:
 
         def by_columns(row: list[Text]) -> Text:
             gap = Text("   " if is_ruled else " ")
-            return Text.assemble(
-                " " * (left.width + 2), gap.join(self._padded(item, cell_width) for item in row)
-            )
+            indent = " " * (left.width + 2)
+            return Text.assemble(indent, gap.join(self._padded(item, cell_width) for item in row))
 
         caption = Text(printable(frame.caption), "bold")
         parts: list[RenderableType] = [caption] if caption else []
@@ -149,13 +122,17 @@ class BoardStyle:
             parts.append(Text(frame.note))
         return Block(Group(*parts), max(body.width, caption.cell_len, len(frame.note)))
 
-    @property
-    def _box(self) -> box.Box:
-        return box.ROUNDED if self.has_unicode else box.ASCII2
+    def _drawable(self, signs: str) -> str:
+        """Our own signs, as this terminal can show them."""
+        return signs if self.has_unicode else signs.translate(_IN_ASCII)
 
-    @property
-    def _pen(self) -> lines.Pen:
-        return lines.UNICODE if self.has_unicode else lines.ASCII
+    def _stroke(self, signs: str, line: int) -> Text:
+        return Text(self._drawable(signs), "dim" if line == LIGHT else "")
+
+    def _junction(self, *lines: int) -> Text:
+        """Where the lines that go up, down, left and right meet."""
+        weights = tuple(min(line, HEAVY) for line in lines)
+        return self._stroke(_JUNCTIONS[weights] if self.has_unicode else " +#"[max(weights)], max(lines))
 
     def _content(self, frame: Frame, place: Place) -> Text:
         """What is written in a cell or a hole."""
@@ -163,13 +140,10 @@ class BoardStyle:
         if square is None:
             clues = frame.layout.in_hole(place)
             return Text("\\".join(clues) if any(clues) else "")
-        if square.is_dark:
-            return self._dark(square)
-        is_dot = frame.layout.is_shaded and square.text == UNSHADED
-        return self.tile("." if is_dot and not self.has_unicode else square.text, square.mark)
-
-    def _dark(self, square: Square) -> Text:
-        content = self.tile(square.text or self._pen.dark, square.mark)
+        if not square.is_dark:
+            is_dot = frame.layout.is_shaded and square.text == UNSHADED
+            return self.tile(self._drawable(UNSHADED) if is_dot else square.text, square.mark)
+        content = self.tile(square.text or self._drawable(_DARK), square.mark)
         if square.text:
             content.stylize("reverse")
         return content
@@ -178,9 +152,9 @@ class BoardStyle:
         """The content, filled out to the lines on either side."""
         square = frame.squares.get(place)
         if square is None:
-            filler = Text(self._pen.hole, "dim")
+            filler = Text(self._drawable(_HOLE), "dim")
         elif square.is_dark:
-            filler = Text(self._pen.dark, content.style)
+            filler = Text(self._drawable(_DARK), content.style)
         else:
             filler = Text(" ")
         padded = self._padded(content, width, filler)
@@ -211,8 +185,8 @@ class BoardStyle:
             drawn.append(self._line_above(y, layout, cell_width + 2))
             pieces = []
             for x, cell in enumerate([*row, Text()]):
-                line = lines.line_between(layout, (y, x - 1), (y, x))
-                pieces += [_stroke(self._pen.upright[line], line), cell]
+                line = _line_between(layout, (y, x - 1), (y, x))
+                pieces += [self._stroke(_UPRIGHT[line], line), cell]
             drawn.append(Text.assemble(*pieces))
         drawn.append(self._line_above(len(rows), layout, cell_width + 2))
         return Block(_stacked(drawn), drawn[0].cell_len)
@@ -221,30 +195,29 @@ class BoardStyle:
         """The line above a row. The total of a region is written on it, over the region's first cell."""
         pieces = []
         for x in range(layout.shape.width + 1):
-            up = lines.line_between(layout, (y - 1, x - 1), (y - 1, x))
-            down = lines.line_between(layout, (y, x - 1), (y, x))
-            left = lines.line_between(layout, (y - 1, x - 1), (y, x - 1))
-            right = lines.line_between(layout, (y - 1, x), (y, x))
-            pieces.append(_stroke(self._pen.junction(up, down, left, right), max(up, down, left, right)))
+            up = _line_between(layout, (y - 1, x - 1), (y - 1, x))
+            down = _line_between(layout, (y, x - 1), (y, x))
+            left = _line_between(layout, (y - 1, x - 1), (y, x - 1))
+            right = _line_between(layout, (y - 1, x), (y, x))
+            pieces.append(self._junction(up, down, left, right))
             if x < layout.shape.width:
                 total = layout.corners.get((y, x), "")
                 pieces.append(Text(total, "green"))
-                pieces.append(_stroke(self._pen.flat[right] * (length - len(total)), right))
+                pieces.append(self._stroke(_FLAT[right] * (length - len(total)), right))
         return Text.assemble(*pieces)
 
     def _framed(self, rows: list[list[Text]]) -> Block:
         """With a line around the board alone. A row is one text, as rich is slow over thousands of cells."""
         joined = [Text(" ").join(row) for row in rows]
         width = joined[0].cell_len + len("|  |")
-        return Block(Panel(_stacked(joined), self._box, border_style="dim", width=width), width)
+        return Block(Panel(_stacked(joined), border_style="dim", width=width), width)
 
     def _right_margin(self, frame: Frame, is_ruled: bool) -> Block:
         """The total of each row beside it, and those of the diagonals at the corners that they point to."""
         height, width = frame.shape.height, frame.shape.width
-        rising, falling = (" ↗ ", " ↘ ") if self.has_unicode else (" / ", " \\ ")
         totals = [self._total(frame.totals.get((y, width)), " = ") for y in range(height)]
-        first = self._total(frame.totals.get((-1, width)), rising)
-        last = self._total(frame.totals.get((height, width)), falling)
+        first = self._total(frame.totals.get((-1, width)), self._drawable(" ↗ "))
+        last = self._total(frame.totals.get((height, width)), self._drawable(" ↘ "))
         return _margin(first, totals, last, is_ruled)
 
 
@@ -273,10 +246,6 @@ def _clues_above(layout: Layout) -> list[list[Text]]:
     depth = max(map(len, columns))
     padded = [[""] * (depth - len(column)) + column for column in columns]
     return [list(map(Text, row)) for row in zip(*padded)]
-
-
-def _stroke(characters: str, line: int) -> Text:
-    return Text(characters, "dim" if line == lines.LIGHT else "")
 
 
 def _stacked(texts: list[Text]) -> Text:
