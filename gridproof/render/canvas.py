@@ -51,6 +51,10 @@ def box(x: float, y: float, width: float, height: float, colour: str) -> str:
     return f'<rect x="{x:g}" y="{y:g}" width="{width:g}" height="{height:g}" rx="4" fill="{colour}"/>'
 
 
+def moved(elements: list[str], x: float, y: float) -> list[str]:
+    return [f'<g transform="translate({x:g} {y:g})">', *elements, "</g>"]
+
+
 def length_of(content: str) -> float:
     """About how wide the text is in a tile. An East Asian character counts twice."""
     return LETTER * sum(2 if east_asian_width(char) in "WF" else 1 for char in text.printable(content))
@@ -83,9 +87,7 @@ def document(title: str | None, body: Drawing, notes: Sequence[str]) -> str:
             f"<title>{escape(' '.join(head or foot or ['A board']))}</title>",
             box(0, 0, across, down, PAPER),
             *(label(MARGIN, MARGIN + 12 + LINE * at, line) for at, line in enumerate(head)),
-            f'<g transform="translate({MARGIN} {top})">',
-            *body.elements,
-            "</g>",
+            *moved(body.elements, MARGIN, top),
             *(label(MARGIN, bottom + 14 + LINE * at, line, 13, FAINT) for at, line in enumerate(foot)),
             "</svg>\n",
         ]

@@ -5,6 +5,7 @@ All of it is read from the structure of the rules, so a new genre is drawn witho
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from gridproof.models import regions
@@ -15,12 +16,12 @@ from gridproof.models.shape import Place, Shape
 
 Division = Mapping[Place, int]
 """The number of the region that each place is in. A place may be in none."""
-Clues = Mapping[Place, Sequence[int]]
-"""The numbers that go before a stretch of cells: in a hole, or in row or column -1."""
+Clues = Mapping[Place, str]
+"""The numbers that go before a stretch of cells, with spaces between: in a hole, or in row or column -1."""
 Segment = tuple[float, float, float, float]
 """From one x and y to another, where a cell is 1 wide and 1 high."""
 
-CAGE_INSET = 0.1  # of a cell
+_CAGE_INSET = 0.1  # of a cell
 _SIDES = ((-1, 0), (0, -1), (0, 1), (1, 0))
 
 
@@ -41,32 +42,33 @@ class Layout:
     printed: Mapping[Place, str] = field(default_factory=dict)
 
     @property
-    def has_clues_in_holes(self) -> bool:
-        return not self.shape.holes.isdisjoint([*self.across, *self.down])
-
-    @property
     def left(self) -> dict[int, str]:
         """The clue to the left of each row that has one."""
-        return {row: " ".join(map(str, clue)) for (row, column), clue in self.across.items() if column < 0}
+        return {row: clue for (row, column), clue in self.across.items() if column < 0}
 
     @property
     def above(self) -> dict[int, list[str]]:
         """The numbers above each column that has any."""
-        return {column: list(map(str, clue)) for (row, column), clue in self.down.items() if row < 0}
+        return {column: clue.split() for (row, column), clue in self.down.items() if row < 0}
 
-    def in_hole(self, place: Place) -> tuple[str, str]:
-        """The clues in a hole: for the cells below it, and for those to its right."""
-        below = " ".join(map(str, self.down.get(place, ())))
-        beside = " ".join(map(str, self.across.get(place, ())))
-        return below, beside
+    @cached_property
+    def in_holes(self) -> dict[Place, tuple[str, str]]:
+        """If any hole has a clue, those in each: for the cells below it, and for the cells to its right."""
+        holes = sorted(self.shape.holes)
+        clues = {hole: (self.down.get(hole, ""), self.across.get(hole, "")) for hole in holes}
+        return clues if any(map(any, clues.values())) else {}
 
-    @property
-    def edge(self) -> Division:
-        """The cells as one region, if there are holes to tell them from."""
-        return dict.fromkeys(self.shape.places, 0) if self.shape.holes else {}
+    def borders(self, width: float = 1, height: float = 1) -> dict[str, str]:
+        """SVG paths, for cells of this size. The cells have an edge if there are holes to tell them from."""
+        edge = dict.fromkeys(self.shape.places, 0) if self.shape.holes else {}
+        return {
+            "edge": path_of(_outline(edge), width, height),
+            "cages": path_of(_outline(self.cages, _CAGE_INSET), width, height),
+            "walls": path_of(_outline(self.walls), width, height),
+        }
 
 
-def outline(division: Division, inset: float = 0) -> Iterator[Segment]:
+def _outline(division: Division, inset: float = 0) -> Iterator[Segment]:
     """The border of each region, drawn so far inside it."""
     for (row, column), region in division.items():
         for down, right in _SIDES:
@@ -84,7 +86,7 @@ def outline(division: Division, inset: float = 0) -> Iterator[Segment]:
             yield ends[0], ends[1], ends[2], ends[3]
 
 
-def path_of(segments: Iterator[Segment], width: float = 1, height: float = 1) -> str:
+def path_of(segments: Iterator[Segment], width: float, height: float) -> str:
     """The segments as the data of an SVG path, for cells of this size. Two regions share their border."""
     ordered = (sorted([(x1, y1), (x2, y2)]) for x1, y1, x2, y2 in segments)
     pieces = (
@@ -149,16 +151,16 @@ def _sums_of_stretches(problem: Problem) -> tuple[Clues, Clues] | None:
     if not shape.holes:
         return None
     sums, _ = fixed_totals(problem)
-    across: dict[Place, list[int]] = {}
-    down: dict[Place, list[int]] = {}
+    across: dict[Place, str] = {}
+    down: dict[Place, str] = {}
     directions = [(across, regions.across(shape), 0, 1), (down, regions.down(shape), 1, 0)]
     for clues, stretches, up, left in directions:
         for stretch in stretches:
             if frozenset(stretch) not in sums:
                 return None
             row, column = shape.place(stretch[0])
-            clues[row - up, column - left] = [sums[frozenset(stretch)]]
-    totals = {clue[0] for clue in (*across.values(), *down.values())}
+            clues[row - up, column - left] = str(sums[frozenset(stretch)])
+    totals = {*across.values(), *down.values()}
     return (across, down) if len(totals) > 1 else None
 
 
@@ -166,10 +168,11 @@ def _runs_of_lines(problem: Problem) -> tuple[Clues, Clues]:
     """The lengths of the runs that the rules ask of whole rows and columns."""
     tests = (condition.test for condition in problem.conditions)
     runs = {frozenset(tree.cells_of(test)): test.lengths for test in tests if isinstance(test, tree.Runs)}
+    clues = {cells: " ".join(map(str, lengths)) or "0" for cells, lengths in runs.items()}
     rows = map(frozenset, regions.rows(problem.shape))
     columns = map(frozenset, regions.cols(problem.shape))
-    across = {(row, -1): runs[cells] or (0,) for row, cells in enumerate(rows) if cells in runs}
-    down = {(-1, column): runs[cells] or (0,) for column, cells in enumerate(columns) if cells in runs}
+    across = {(row, -1): clues[cells] for row, cells in enumerate(rows) if cells in clues}
+    down = {(-1, column): clues[cells] for column, cells in enumerate(columns) if cells in clues}
     return across, down
 
 
@@ -197,17 +200,12 @@ def _printed(problem: Problem, params: Mapping[str, Any]) -> dict[Place, str]:
     return {}
 
 
-def _is_shaded(problem: Problem) -> bool:
-    if not isinstance(problem, FillProblem) or problem.labels:
-        return False
-    return tuple(problem.values[:3]) == (0, 1)
-
-
 def layout_of(problem: Problem, params: Mapping[str, Any]) -> Layout:
     """How to draw boards of this problem, whose puzzle has these parameters."""
     shape = problem.shape
     partitions = _drawn_partitions(problem)
-    is_shaded = _is_shaded(problem)
+    numbers = problem.values if isinstance(problem, FillProblem) and not problem.labels else ()
+    is_shaded = tuple(numbers[:3]) == (0, 1)
     across, down = _sums_of_stretches(problem) or _runs_of_lines(problem)
     has_runs = is_shaded and bool(across or down)  # whose lists may chance to have the shape of a map
     return Layout(

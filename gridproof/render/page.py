@@ -22,7 +22,7 @@ from gridproof.models.rationals import RationalProblem
 from gridproof.models.rules import tree
 from gridproof.models.shape import Shape, Tile
 from gridproof.render import text
-from gridproof.render.layout import CAGE_INSET, Layout, outline, path_of
+from gridproof.render.layout import Layout
 from gridproof.render.scene import UNSHADED, Scene
 
 MAX_CELLS = 10_000
@@ -222,18 +222,13 @@ def _lines(scene: Scene) -> list[dict[str, Any]]:
 def _layout(layout: Layout) -> dict[str, Any]:
     """Where each cell is, and what is drawn on and around the cells."""
     places = layout.shape.places
-    dark_holes = sorted(layout.shape.holes) if layout.has_clues_in_holes else []
     return {
         "places": places,
-        "paths": {
-            "edge": path_of(outline(layout.edge)),
-            "cages": path_of(outline(layout.cages, CAGE_INSET)),
-            "walls": path_of(outline(layout.walls)),
-        },
+        "paths": layout.borders(),
         "corners": list(layout.corners.items()),
         "left": list(layout.left.items()),
         "above": list(layout.above.items()),
-        "holes": [(place, *layout.in_hole(place)) for place in dark_holes],
+        "holes": [(place, *clues) for place, clues in layout.in_holes.items()],
         "isShaded": layout.is_shaded,
         "unshaded": UNSHADED,
         "printed": [_shown(layout.printed.get(place)) for place in places] if layout.printed else [],

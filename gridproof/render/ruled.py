@@ -138,7 +138,7 @@ class BoardStyle:
         """What is written in a cell or a hole."""
         square = frame.squares.get(place)
         if square is None:
-            clues = frame.layout.in_hole(place)
+            clues = frame.layout.in_holes.get(place, ())
             return Text("\\".join(clues) if any(clues) else "")
         if not square.is_dark:
             is_dot = frame.layout.is_shaded and square.text == UNSHADED

@@ -7,7 +7,7 @@ from math import ceil
 from typing import NamedTuple
 
 from gridproof.models.errors import clipped
-from gridproof.models.shape import Place, Rows
+from gridproof.models.shape import Rows
 from gridproof.render import text
 from gridproof.render.canvas import (
     FAINT,
@@ -20,9 +20,10 @@ from gridproof.render.canvas import (
     document,
     label,
     length_of,
+    moved,
     stroke,
 )
-from gridproof.render.layout import CAGE_INSET, Layout, outline, path_of
+from gridproof.render.layout import Layout, path_of
 from gridproof.render.scene import Frame, Scene, bare_frame
 
 # Colours.
@@ -54,6 +55,9 @@ class _Cell(NamedTuple):
     width: float
     height: float
 
+    def filled(self, row: int, column: int, colour: str) -> str:
+        return box(column * self.width + 1, row * self.height + 1, self.width - 2, self.height - 2, colour)
+
 
 def _boxes(frame: Frame, cell: _Cell) -> list[str]:
     elements = []
@@ -62,9 +66,7 @@ def _boxes(frame: Frame, cell: _Cell) -> list[str]:
             colour = _DARK_MARKS.get(square.mark or "", _DARK)
         else:
             colour = _MARKS.get(square.mark or "", _TILE)
-        elements.append(
-            box(column * cell.width + 1, row * cell.height + 1, cell.width - 2, cell.height - 2, colour)
-        )
+        elements.append(cell.filled(row, column, colour))
     return elements
 
 
@@ -79,27 +81,26 @@ def _labels(frame: Frame, cell: _Cell) -> list[str]:
     return elements
 
 
-def _tour(frame: Frame) -> list[Place]:
-    """The cells in the order of their numbers, if those count up by a king's steps or by equal leaps."""
+def _tour(frame: Frame, cell: _Cell) -> list[str]:
+    """A line through the cells, if their numbers count up by a king's steps or by equal leaps."""
     tiles = frame.shape.unfold(frame.rows)
     places = {tile: place for tile, place in zip(tiles, frame.shape.places) if isinstance(tile, int)}
     if len(places) < max(len(tiles), _SHORTEST_TOUR) or max(places) - min(places) >= len(places):
         return []
     tour = [places[number] for number in sorted(places)]
     leaps = {(r - s) ** 2 + (c - d) ** 2 for (r, c), (s, d) in pairwise(tour)}
-    return tour if len(leaps) == 1 or max(leaps) <= _KINGS_REACH else []
-
-
-def _tour_line(tour: list[Place], cell: _Cell) -> list[str]:
+    if len(leaps) > 1 and max(leaps) > _KINGS_REACH:
+        return []
     steps = ((c + 0.5, r + 0.5, d + 0.5, s + 0.5) for (r, c), (s, d) in pairwise(tour))
     return stroke(path_of(steps, *cell), _TOUR, 2)
 
 
 def _borders(layout: Layout, cell: _Cell) -> list[str]:
     """The edge of a board with holes, the regions, and their totals."""
-    elements = stroke(path_of(outline(layout.edge), *cell), FAINT, 1.5)
-    elements += stroke(path_of(outline(layout.cages, CAGE_INSET), *cell), FAINT, 1, 'stroke-dasharray="3 2"')
-    elements += stroke(path_of(outline(layout.walls), *cell), INK, 2.5)
+    paths = layout.borders(*cell)
+    elements = stroke(paths["edge"], FAINT, 1.5)
+    elements += stroke(paths["cages"], FAINT, 1, 'stroke-dasharray="3 2"')
+    elements += stroke(paths["walls"], INK, 2.5)
     for (row, column), total in layout.corners.items():
         x = column * cell.width
         y = row * cell.height
@@ -114,15 +115,13 @@ def _clues(layout: Layout, cell: _Cell) -> list[str]:
     for row, clue in layout.left.items():
         elements.append(label(-6, (row + 0.5) * cell.height + 4.5, clue, 13, anchor="end"))
     for column, numbers in layout.above.items():
+        x = (column + 0.5) * cell.width
         for at, number in enumerate(numbers, 1 - len(numbers)):
-            elements.append(
-                label((column + 0.5) * cell.width, at * _CLUE_LINE - 6, number, 13, anchor="middle")
-            )
-    for row, column in sorted(layout.shape.holes) if layout.has_clues_in_holes else ():
+            elements.append(label(x, at * _CLUE_LINE - 6, number, 13, anchor="middle"))
+    for (row, column), (below, beside) in layout.in_holes.items():
         x = column * cell.width
         y = row * cell.height
-        below, beside = layout.in_hole((row, column))
-        elements.append(box(x + 1, y + 1, cell.width - 2, cell.height - 2, _DARK))
+        elements.append(cell.filled(row, column, _DARK))
         if below or beside:
             elements += stroke(f"M{x + 3:g} {y + 3:g}l{cell.width - 6:g} {cell.height - 6:g}", FAINT, 1)
         if below:
@@ -169,20 +168,18 @@ def _board(frame: Frame) -> Drawing:
     top += _CLUE_LINE * max(map(len, layout.above.values()), default=0)
     left = max((6 + 0.7 * length_of(clue) for clue in layout.left.values()), default=0)
 
-    elements = [label(1, 14, frame.caption, 13, is_bold=True)] if frame.caption else []
-    elements.append(f'<g transform="translate({left:g} {top})">')
-    elements += _boxes(frame, cell)
+    board = _boxes(frame, cell)
     if frame.mark == "given":  # a fill; on a board of moves, a sorted row is no tour
-        elements += _tour_line(_tour(frame), cell)
-    elements += _clues(layout, cell)
-    elements += _borders(layout, cell)
-    elements += _labels(frame, cell)
-    elements += _totals(frame, cell)
-    elements.append("</g>")
+        board += _tour(frame, cell)
+    board += _clues(layout, cell)
+    board += _borders(layout, cell)
+    board += _labels(frame, cell)
+    board += _totals(frame, cell)
+    elements = [label(1, 14, frame.caption, 13, is_bold=True)] if frame.caption else []
+    elements += moved(board, left, top)
 
-    right_margin = max(
-        (8 + _SMALL_SCALE * length_of(total.text) for total in frame.totals.values()), default=0
-    )
+    totals = [total.text for total in frame.totals.values()]
+    right_margin = 8 + _SMALL_SCALE * max(map(length_of, totals)) if totals else 0
     bottom_margin = LINE if frame.totals else 0
     whole_width = max(left + width * cell.width + right_margin, _SMALL_SCALE * length_of(frame.caption))
     whole_height = top + height * cell.height + bottom_margin
@@ -204,11 +201,7 @@ def _in_rows(frames: Sequence[Frame]) -> Drawing:
     elements = []
     for at, drawing in enumerate(drawings):
         row, column = divmod(at, columns)
-        elements += [
-            f'<g transform="translate({column * across:g} {row * down:g})">',
-            *drawing.elements,
-            "</g>",
-        ]
+        elements += moved(drawing.elements, column * across, row * down)
     return Drawing(elements, columns * across - MARGIN, rows * down - MARGIN)
 
 
