@@ -2,18 +2,18 @@
 
 import os
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
 
 from gridproof.api.keywords import AnswerKeywords, as_path, require_known
 from gridproof.api.observer import observer
-from gridproof.api.pictures import Pictures, scene_of
+from gridproof.api.pictures import Pictures
 from gridproof.api.request import answering, begin, inputs_of, reader_for, start_search
 from gridproof.io.instances import BoardLike, PathLike
 from gridproof.io.notation import in_notation
 from gridproof.io.puzzles import PuzzleLike
 from gridproof.models.errors import InputError, clipped
+from gridproof.render.scene import Scene
 from gridproof.results import Judgement, Ruling
 from gridproof.solving.metric import with_metric
 from gridproof.solving.search import DEFAULT_SECONDS
@@ -48,7 +48,7 @@ def check(
     )
     if pictures.paths:
         played, failure = playable(instance.problem, claim, judgement)
-        pictures.write_answer(replace(scene_of(instance, played, notation), failure=failure))
+        pictures.write_answer(Scene(instance, played, notation, failure))
     return with_metric(in_notation(judgement, notation), instance)
 
 

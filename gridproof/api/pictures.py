@@ -32,22 +32,6 @@ def drawable(result: R, draw: Callable[[], str | None]) -> R:
     return result
 
 
-def scene_of(instance: Instance, result: Result, notation: str | None = None) -> Scene:
-    """What a drawing of the result shows. The result must name its moves in our own way."""
-    labels = in_notation(result, notation).moves or ()
-    puzzle = instance.puzzle
-    return Scene(
-        instance.problem,
-        instance.reading.rows,
-        result,
-        labels,
-        puzzle.description,
-        puzzle.params,
-        notation,
-        is_sorted_as_text=puzzle.target in (None, "sorted"),
-    )
-
-
 def layout_for(instance: Instance) -> Layout:
     """How to draw any board of the instance: its holes, regions and clues."""
     return layout_of(instance.problem, instance.puzzle.params)
@@ -125,7 +109,7 @@ class Pictures:
         The caller gets `board`, if one is given, in place of the board at which the pictures end.
         """
         result = with_metric(result, instance)
-        scene = scene_of(instance, result, notation)
+        scene = Scene(instance, result, notation)
         self.write_answer(scene)
         observer().answered(instance, scene)
         result = replace(result, board=board or result.board)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 from gridproof.api.keywords import CrosscheckKeywords, Keywords, as_cost, as_evidence, as_path, whole_number
 from gridproof.api.observer import observer
-from gridproof.api.pictures import Pictures, drawable, for_notebook, scene_of
+from gridproof.api.pictures import Pictures, drawable, for_notebook
 from gridproof.api.request import answering, begin, inputs_of, reader_for, warn_of_stand_ins
 from gridproof.io.boards import Reading
 from gridproof.io.files import read_text, require_no_file_name
@@ -21,6 +21,7 @@ from gridproof.models.grounding import ground_puzzle
 from gridproof.models.problem import Problem
 from gridproof.models.puzzle import Puzzle
 from gridproof.models.rationals import require_integers
+from gridproof.render.scene import Scene
 from gridproof.runtime import kernels
 from gridproof.runtime.clock import Clock
 from gridproof.solving.metric import with_metric
@@ -197,8 +198,8 @@ def verify(
     if pictures.paths:
         instance = _instance_of(result)
         pictures.require_room(instance)
-        pictures.write_answer(scene_of(instance, result))
-    return drawable(_as_asked(result, explain), lambda: for_notebook(scene_of(_instance_of(result), result)))
+        pictures.write_answer(Scene(instance, result))
+    return drawable(_as_asked(result, explain), lambda: for_notebook(Scene(_instance_of(result), result)))
 
 
 def checker(output: PathLike, *, force: bool = False) -> None:

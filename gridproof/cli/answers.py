@@ -37,7 +37,7 @@ class AnswerPrinter(InstanceWatcher):
     def _steps(self) -> Iterable[str]:
         scene = self._scene
         if self._has_steps and scene.result.board and isinstance(scene.problem, MoveProblem):
-            return text.each_step(scene, scene.problem)
+            return text.each_step(scene)
         return ()
 
     def _board(self, rows: Grid) -> str:

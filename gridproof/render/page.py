@@ -158,14 +158,14 @@ def _shift(move: Move, shape: Shape, first_line: int) -> dict[str, Any] | None:
     return {"place": place, "arrow": arrow, "words": f"{line} {direction}{amount}"}
 
 
-def _move_steps(scene: Scene, problem: MoveProblem) -> dict[str, Any]:
+def _move_steps(scene: Scene, problem: MoveProblem, first_line: int) -> dict[str, Any]:
     """Each kind of move once, the plan as places in that list, and any costs."""
     plan = scene.result.moves or []
     labels = dict(zip(plan, scene.labels))
     kinds = []
     for name, label in labels.items():
         move = problem.allowed[name]
-        shift = _shift(move, problem.shape, _first_line(scene))
+        shift = _shift(move, problem.shape, first_line)
         kinds.append(
             {"name": text.printable(label), "cycles": move.cycles, "step": move.step, "shift": shift}
         )
@@ -176,11 +176,6 @@ def _move_steps(scene: Scene, problem: MoveProblem) -> dict[str, Any]:
         "costs": scene.cost_notes,
         "listsMoves": True,
     }
-
-
-def _first_line(scene: Scene) -> int:
-    """The number that the plan's moves give the first row and the first column."""
-    return FIRST_LINE[scene.notation] if scene.notation else 1
 
 
 def _failure(scene: Scene) -> dict[str, Any] | None:
@@ -238,12 +233,13 @@ def _layout(layout: Layout) -> dict[str, Any]:
 def _data(scene: Scene) -> dict[str, Any]:
     """All that `player.js` reads."""
     problem = scene.problem
+    first_line = FIRST_LINE[scene.notation] if scene.notation else 1  # as the plan's moves number it
     if isinstance(problem, MoveProblem) and scene.result.moves is not None:
-        steps = _move_steps(scene, problem)
+        steps = _move_steps(scene, problem, first_line)
     else:
         steps = _written_steps(scene)
     return {
-        "title": text.printable(scene.description or "gridproof"),
+        "title": text.printable(scene.instance.puzzle.description or "gridproof"),
         "status": getattr(scene.result, "verdict", scene.result.status),
         "claim": text.claim(scene.result),
         "evidence": text.printable(" ".join([text.evidence(scene.result), *scene.remarks])),
@@ -256,7 +252,7 @@ def _data(scene: Scene) -> dict[str, Any]:
         "rules": _rules(problem),
         "argument": list(map(text.printable, scene.result.explanation or ())),
         "failure": _failure(scene),
-        "firstLine": _first_line(scene),
+        "firstLine": first_line,
         "histories": _histories(scene),
         "lines": _lines(scene),
         **steps,

@@ -1,12 +1,13 @@
 """What every drawing of an answer shows, be it in a terminal, in SVG or on a page."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate
 from math import prod
-from typing import Any
 
+from gridproof.io.instances import Instance
+from gridproof.io.notation import names_in_notation
 from gridproof.models import regions
 from gridproof.models.problem import Condition, FillProblem, MoveProblem, Problem
 from gridproof.models.rules import tree
@@ -162,19 +163,26 @@ class Failure:
 class Scene:
     """A result with its puzzle. `result` names its moves in our own way, and `labels` as the user asked."""
 
-    problem: Problem
-    start: Rows
+    instance: Instance
     result: Result
-    labels: Sequence[str] = ()
-    description: str | None = None
-    params: Mapping[str, Any] = field(default_factory=dict)
     notation: str | None = None
-    is_sorted_as_text: bool = False
     failure: Failure | None = None
+
+    @property
+    def problem(self) -> Problem:
+        return self.instance.problem
+
+    @property
+    def start(self) -> Rows:
+        return self.instance.reading.rows
+
+    @cached_property
+    def labels(self) -> list[str]:
+        return names_in_notation(self.result.moves or (), self.notation)
 
     @cached_property
     def layout(self) -> Layout:
-        return layout_of(self.problem, self.params)
+        return layout_of(self.problem, self.instance.puzzle.params)
 
     @cached_property
     def start_codes(self) -> list[int | None]:
@@ -191,7 +199,7 @@ class Scene:
     def remarks(self) -> list[str]:
         """What a drawing does not show of its tiles, as it puts none in quotes."""
         has_numbers = any(len(label) > 1 and label[0] in "+-0123456789" for label in self.problem.labels)
-        if has_numbers and self.is_sorted_as_text:
+        if has_numbers and self.instance.puzzle.target in (None, "sorted"):
             return ["The tiles are text, not numbers, so 10 is ordered before 2."]
         return []
 

@@ -209,13 +209,14 @@ def answer(scene: Scene) -> str:
     """A short plan move by move. Any other answer as its start and end, with the first moves listed."""
     result, labels = scene.result, scene.labels
     claim = text.claim(result) if result.board else text.no_answer(result)
+    description = scene.instance.puzzle.description
     is_short = 0 < len(labels) <= _MOST_STEPS and scene.problem.shape.size <= _MOST_CELLS_OF_STEPS
     if is_short:
-        return document(scene.description, _in_rows(list(scene.steps())), [claim, *scene.remarks])
+        return document(description, _in_rows(list(scene.steps())), [claim, *scene.remarks])
     listed = " ".join(labels[:_MOST_NAMED])
     if len(labels) > _MOST_NAMED:
         listed += " ..."
-    return document(scene.description, _in_rows(scene.ends()), [listed, claim, *scene.remarks])
+    return document(description, _in_rows(scene.ends()), [listed, claim, *scene.remarks])
 
 
 def boards(

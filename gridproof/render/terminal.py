@@ -16,7 +16,6 @@ from rich.text import Text
 
 from gridproof.io.writing import spaced
 from gridproof.models.errors import counted
-from gridproof.models.problem import FillProblem
 from gridproof.models.shape import Rows
 from gridproof.render import text
 from gridproof.render.layout import Layout
@@ -128,8 +127,8 @@ class Terminal:
         if result.moves is not None:
             yield self._plan(scene)
         elif result.cost is not None:
-            maximizes = isinstance(scene.problem, FillProblem) and scene.problem.maximizes
-            yield self.rendered(Text(f"{'value' if maximizes else 'cost'} {result.cost}", "bold"))
+            worth = "value" if scene.problem.maximizes else "cost"
+            yield self.rendered(Text(f"{worth} {result.cost}", "bold"))
 
     def _plan(self, scene: Scene) -> str:
         labels = scene.labels

@@ -11,7 +11,6 @@ from gridproof.models.shape import Rows, Tile
 from gridproof.render import tables
 from gridproof.render.scene import Scene
 from gridproof.results import Applied, Candidates, Census, Count, Improved, Judgement
-from gridproof.verify.replay import steps
 from gridproof.verify.results import Certified, Crosscheck, Result
 
 _GROUNDS: dict[str | None, str] = {
@@ -78,12 +77,11 @@ def uniqueness(result: Result) -> str:
     return "unique" if result.unique else f"unknown: {result.reason}"
 
 
-def each_step(scene: Scene, problem: MoveProblem) -> Iterator[str]:
+def each_step(scene: Scene) -> Iterator[str]:
     """The start, and then each move with any cost and the board after it."""
-    yield f"\nstart\n{spaced(problem.rows(problem.start))}"
-    for number, (label, after) in enumerate(zip(scene.labels, steps(problem, scene.result.moves or [])), 1):
-        cost = f" ({scene.cost_notes[number - 1]})" if scene.has_costs else ""
-        yield f"\n{number}. {label}{cost}\n{spaced(problem.rows(after))}"
+    for frame in scene.steps():
+        cost = f" ({frame.note})" if frame.note else ""
+        yield f"\n{frame.caption}{cost}\n{spaced(frame.rows)}"
 
 
 def _bound_name(result: Result) -> str:
