@@ -15,10 +15,6 @@ SAMPLE = Path("data", "sample")
 SECRET = Path("data", "secret")
 _VALIDATOR = Path("output_validators", "gridproof")
 
-_SETTINGS = """\
-name: {name}
-validation: custom
-"""
 _ASKS_FOR_SWAPS = """\
 # The statement must ask for the number of swaps and then the swaps, as the sample shows.
 # On a board of this size, a final board alone cannot always be judged.
@@ -50,16 +46,14 @@ def require_short_name(folder: Path) -> None:
 
 def asks_for_swaps(problem: Problem) -> bool:
     """Whether the answers of a package list swaps, where `solve` would print the final board."""
-    return (
-        isinstance(problem, MoveProblem)
-        and problem.answers_with_board
-        and problem.shape.size > validator.FEW_CELLS
-    )
+    shows_board = isinstance(problem, MoveProblem) and problem.answers_with_board
+    return shows_board and problem.shape.size > validator.FEW_CELLS
 
 
 def write_settings(folder: Path, problem: Problem, are_optimal: bool) -> None:
     """The optimum is offered only if all answers `are_optimal`, or the package would reject its own."""
-    settings = _SETTINGS.format(name=json.dumps(folder.resolve().name))  # which is YAML too
+    name = json.dumps(folder.resolve().name)  # which is YAML too
+    settings = f"name: {name}\nvalidation: custom\n"
     if asks_for_swaps(problem):
         settings += _ASKS_FOR_SWAPS
     if are_optimal:

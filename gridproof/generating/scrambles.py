@@ -162,11 +162,9 @@ class Scrambler:
     def _about_hardest(self, most: int) -> str:
         if most < 0:
             return "none can be solved"
-        return (
-            f"the hardest costs {most}"
-            if self._problem.costs
-            else f"the hardest takes {counted(most, 'move')}"
-        )
+        if self._problem.costs:
+            return f"the hardest costs {most}"
+        return f"the hardest takes {counted(most, 'move')}"
 
     def _climbed(self, search: Search, distance: int) -> list[int]:
         """A step back adds at most its cost to the distance, so walking what is missing never overshoots."""
@@ -185,9 +183,8 @@ class Scrambler:
                 continue
             result = search.settle(self._starting(farther))
             if result.status != "optimal" or result.cost is None or search.overdue:
-                raise Unfinished(
-                    f"no board was proved to be at distance {distance}: {search.overdue or result.reason}"
-                )
+                cause = search.overdue or result.reason
+                raise Unfinished(f"no board was proved to be at distance {distance}: {cause}")
             stalls = 0 if result.cost > reached else stalls + 1
             if result.cost >= reached:
                 board, reached = farther, result.cost

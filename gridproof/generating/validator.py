@@ -20,6 +20,11 @@ _MOST_BYTES = 64 << 20
 _WORD = re.compile(r'"((?:[^"\n]|"")*)"(?!\S)|(\S+)', re.ASCII)
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,29}")
 _IMPOSSIBLE = re.compile(r"\s*impossible(: [^\n]*)?\s*", re.ASCII)
+_SHIFTS = {
+    "codewars": r"(?P<way>[LRUD])(?P<line>0|[1-9]\d{0,5})(?:x(?P<amount>[2-9]|[1-9]\d{1,2}))?",
+    "loopover": r"(?P<sign>-?)(?P<amount>[1-9]\d{0,2})(?P<way>[RC])(?P<line>0|[1-9]\d{0,5})",
+}
+_LETTERS = {"R": "R", "-R": "L", "C": "D", "-C": "U"}  # for the ways of loopover
 
 
 class WrongFormat(Rejected):
@@ -75,21 +80,13 @@ class Test:
     def _move(self, word: str) -> str:
         """The puzzle's name for a move that is written in the package's notation."""
         notation = self._settings["notation"]
-        if notation in ("codewars", "loopover"):
-            pattern = r"([LRUD])(0|[1-9]\d{0,5})(?:x([2-9]|[1-9]\d{1,2}))?"
-            if notation == "loopover":
-                pattern = r"(-?)([1-9]\d{0,2})([RC])(0|[1-9]\d{0,5})"
-            found = re.fullmatch(pattern, word, re.ASCII)
+        if notation in _SHIFTS:
+            found = re.fullmatch(_SHIFTS[notation], word, re.ASCII)
             if not found:
                 raise WrongFormat(f"{word[:100]!a} is not a shift in {notation} notation")
-            letter, line, amount = found[1], found[2], found[3] or "1"
-            if notation == "loopover":
-                letter, line, amount = (
-                    {"R": "R", "-R": "L", "C": "D", "-C": "U"}[found[1] + found[3]],
-                    found[4],
-                    found[2],
-                )
-            return f"{letter}{int(line) + 1}" + ("" if amount == "1" else f"x{amount}")
+            letter = found["way"] if notation == "codewars" else _LETTERS[found["sign"] + found["way"]]
+            amount = "" if found["amount"] in (None, "1") else f"x{found['amount']}"
+            return f"{letter}{int(found['line']) + 1}{amount}"
         move = self.puzzle.move_named(word)
         require(move, f"{word[:100]!a} is not an allowed move")
         require(move.name == word, f"{word[:100]!a} must be written {move.name}", WrongFormat)
@@ -102,10 +99,7 @@ class Test:
         require(sorted(board) == sorted(puzzle.start) and puzzle.is_goal(board), "its final board is no goal")
         swaps = [(move, puzzle.toll(move).price) for move in puzzle.moves]
         layer = {puzzle.start}
-        seen: list[set[tuple[Any, ...]]] = [
-            set(),
-            set(),
-        ]  # after an even number of swaps, and after an odd one
+        seen: list[set[tuple[Any, ...]]] = [set(), set()]  # after an even number of swaps, and an odd one
         for step in range(1, count + 1):
             allowed = (
                 (each, move)
@@ -117,10 +111,8 @@ class Test:
             seen[step % 2] |= layer
             if not layer or board in seen[count % 2]:
                 break
-        require(
-            board in seen[count % 2] if count else board == puzzle.start,
-            f"its board is not {count} swaps away",
-        )
+        is_reached = board in seen[count % 2] if count else board == puzzle.start
+        require(is_reached, f"its board is not {count} swaps away")
 
     def answer(self, text: str) -> tuple[int, int] | None:
         """Its cost, as one to be made least, and its moves. None if it says that there is no answer."""

@@ -74,9 +74,8 @@ def _require_spelling(word: str, problem: MoveProblem, notation: str | None) -> 
     else:
         spellings = names_in_notation(read_shift(word, notation, problem.shape), notation)
     if spellings != [word]:
-        raise InputError(
-            f"{clipped(word)!r} must be {f'written {spellings[0]}' if spellings else 'left out'}"
-        )
+        remedy = f"written {spellings[0]}" if spellings else "left out"
+        raise InputError(f"{clipped(word)!r} must be {remedy}")
 
 
 def _plan(words: list[str], cost: int, problem: MoveProblem, notation: str | None) -> Claim:
@@ -84,10 +83,9 @@ def _plan(words: list[str], cost: int, problem: MoveProblem, notation: str | Non
         _require_count(words, cost, "move")
     for word in dict.fromkeys(words):
         _require_spelling(word, problem, notation)
-    claim = (
-        Claim(moves=words) if notation is None else in_own_names(words, problem, notation, as_written=True)
-    )
-    return replace(claim, cost=cost)
+    if notation is None:
+        return Claim(moves=words, cost=cost)
+    return replace(in_own_names(words, problem, notation, as_written=True), cost=cost)
 
 
 def _lists_swaps(words: list[str], problem: MoveProblem) -> bool:

@@ -4,7 +4,6 @@ from collections import Counter
 from dataclasses import replace
 
 from gridproof.io.answers import Claim
-from gridproof.models import values
 from gridproof.models.faults import telling_items
 from gridproof.models.problem import Condition, FillProblem, MoveProblem, Problem
 from gridproof.models.rules import tree
@@ -27,7 +26,7 @@ def _wrong_cells(problem: Problem, board: Board) -> list[int]:
         wrong = [
             cell
             for cell, (tile, given) in enumerate(zip(board, problem.givens))
-            if given not in (None, tile) or not values.contains(problem.values, tile)
+            if given not in (None, tile) or not problem.allows(tile)
         ]
     else:
         surplus = Counter(board) - Counter(problem.start)
@@ -51,11 +50,9 @@ def _played(problem: MoveProblem, claim: Claim) -> tuple[list[str], Board, Failu
         broken = problem.broken_always(board)
         if broken:
             return played, board, Failure(_cells_at_fault(broken, board), is_last_move=True)
-    return (
-        played,
-        board,
-        Failure(word=claim.stray.word) if claim.stray else Failure(_wrong_cells(problem, board)),
-    )
+    if claim.stray:
+        return played, board, Failure(word=claim.stray.word)
+    return played, board, Failure(_wrong_cells(problem, board))
 
 
 def playable(problem: Problem, claim: Claim | None, judgement: Judgement) -> tuple[Judgement, Failure | None]:

@@ -39,12 +39,10 @@ def _sought(question: Question, is_goal_layout: bool) -> str:
             sought += f" of value at least {-limit}" if problem.maximizes else f" of cost at most {limit}"
     elif limit is None:
         sought = "a plan"
+    elif problem.costs:
+        sought = f"a plan of cost at most {limit}"
     else:
-        sought = (
-            f"a plan of cost at most {limit}"
-            if problem.costs
-            else f"a plan of at most {counted(limit, 'move')}"
-        )
+        sought = f"a plan of at most {counted(limit, 'move')}"
     if not question.besides:
         return sought
     known = "the one" if len(question.besides) == 1 else f"the {len(question.besides):,}"
@@ -55,11 +53,9 @@ def _sought(question: Question, is_goal_layout: bool) -> str:
 def _pruning(ground: Ground) -> str:
     kinds = dict.fromkeys(_JOBS[step["kind"]] for step in ground.proof.witness if step["kind"] in _JOBS)
     reordered = "another order of the moves does as well"
-    return (
-        f"{listed(list(kinds))} show that the rest would cost too much, or where {reordered}"
-        if kinds
-        else reordered
-    )
+    if not kinds:
+        return reordered
+    return f"{listed(list(kinds))} show that the rest would cost too much, or where {reordered}"
 
 
 def _paragraphs(ground: Ground, is_goal_layout: bool = False) -> list[str]:
@@ -89,15 +85,11 @@ def _paragraphs(ground: Ground, is_goal_layout: bool = False) -> list[str]:
             return [f"The checker searched exhaustively for {sought}. It {work}, and found none."]
         case "table", {"boards": boards, "copies": copies, "unreachable": unreachable}:
             merged = f", each of which stands for {copies:,} that nothing tells apart" if copies > 1 else ""
-            rest = (
-                f" The other {counted(unreachable, 'board')} can reach none of its goals."
-                if unreachable
-                else ""
-            )
+            rest = f" The other {counted(unreachable, 'board')} can reach none of its goals."
             return [
                 f"The checker searched back from the listed goals, and found the distance of "
                 f"{counted(boards, 'board')}{merged}. As many lie at each distance as is claimed.",
-                f"No move leads into the table from outside.{rest}",
+                f"No move leads into the table from outside.{rest if unreachable else ''}",
             ]
     obstacle = arguments.obstacle(ground)
     return [obstacle[1]] if obstacle else arguments.bound(ground)

@@ -19,10 +19,9 @@ def table(rows: Sequence[Mapping[str, Any]]) -> list[str]:
     columns = []
     for key in rows[0]:
         entries = [key, *(entry_for(row[key]) for row in rows)]
-        has_words = any(entry[:1].isalpha() for entry in entries[1:]) or all(
-            isinstance(row[key], str) for row in rows
-        )
-        justify = str.ljust if has_words else str.rjust
+        has_words = any(entry[:1].isalpha() for entry in entries[1:])
+        is_text = all(isinstance(row[key], str) for row in rows)
+        justify = str.ljust if has_words or is_text else str.rjust
         width = max(map(len, entries))
         columns.append([justify(entry, width) for entry in entries])
     return ["  ".join(line).rstrip() for line in zip(*columns)]

@@ -151,11 +151,9 @@ def evidence(result: Result) -> str:
     replayed = "The answer was replayed against the rules."
     if result.status == "optimal":
         return f"{replayed} No answer is better. {_GROUNDS[result.evidence]}"
-    return (
-        replayed
-        if result.cost is None
-        else f"{replayed} It is not known to be optimal: {result.reason or _bound_in_words(result)}."
-    )
+    if result.cost is None:
+        return replayed
+    return f"{replayed} It is not known to be optimal: {result.reason or _bound_in_words(result)}."
 
 
 def summary(result: Result) -> str:

@@ -176,10 +176,8 @@ def _without_spare_blanks(
     side = min(height, width)
     spare_rows = height - (expected.size.height if expected.size else side)
     spare_columns = width - (expected.size.width if expected.size else side)
-    if (
-        not (0 <= spare_rows <= len(rows) and 0 <= spare_columns <= len(columns))
-        or spare_rows + spare_columns == 0
-    ):
+    are_empty = 0 <= spare_rows <= len(rows) and 0 <= spare_columns <= len(columns)
+    if not are_empty or spare_rows + spare_columns == 0:
         return None
 
     last_columns = _trailing(columns, width)  # separators that end every line

@@ -41,11 +41,8 @@ def unquoted(field: str) -> str:
 def _are_tabs_layout(rows: Sequence[str]) -> bool:
     """Whether tabs only indent the rows, or line up columns that something else separates."""
     untabbed = [row for row in rows if "\t" not in row.strip() and not has_word(row)]
-    if (
-        len(rows) > 1
-        and not any("\t" in row.strip() for row in rows)
-        and all(" " in row.strip() for row in rows)
-    ):
+    are_spaced = all(" " in row.strip() and "\t" not in row.strip() for row in rows)
+    if len(rows) > 1 and are_spaced:
         return True
     return any(re.search(r"\d,\t", row) for row in rows) or any(len(row.split()) > 1 for row in untabbed)
 
