@@ -1,10 +1,10 @@
 """Seeded boards for setters and teachers, and a judge's tests made of them."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property
 from pathlib import Path
 from random import Random
 
@@ -17,20 +17,18 @@ from gridproof.io.outputs import make_folder, write_whole
 from gridproof.io.writing import written
 from gridproof.models import deadline, values
 from gridproof.models.errors import CheckFailed, InputError, counted
-from gridproof.models.problem import FillProblem
+from gridproof.models.problem import MoveProblem
 from gridproof.models.puzzle import Puzzle
-from gridproof.models.shape import Rows, Shape, Tile
+from gridproof.models.shape import Rows, Shape
 from gridproof.render import text
 from gridproof.results import Generated
 from gridproof.solving.search import Search, Unfinished, has_answer
 from gridproof.solving.solve import solve
-from gridproof.verify.results import Result, Status
+from gridproof.verify.results import Result
 
 TESTS_BY_DEFAULT = 10
 _GLANCE = 1000  # the effort that goes into seeing whether a size has a fill
 _PATIENCE = 20  # repeats in a row, for each board so far, before the boards count as used up
-
-_Draw = Callable[[Search], list[list[Tile | None]]]
 
 
 @dataclass(frozen=True)
@@ -88,21 +86,6 @@ def read_template(reader: InstanceReader, board: BoardLike | None, search: Searc
     return reader.any_instance(board)
 
 
-def _new_fill(problem: FillProblem, random: Random, search: Search) -> list[list[Tile | None]]:
-    fill = random_fill(problem, search, random)
-    return problem.rows_with_blanks(fewest_givens(problem, fill, fill, search, random))
-
-
-def _thinned(problem: FillProblem, random: Random, search: Search) -> list[list[Tile | None]]:
-    fill = only_fill(problem, search)
-    return problem.rows_with_blanks(fewest_givens(problem, fill, problem.givens, search, random))
-
-
-def _to_repair(problem: FillProblem, random: Random, search: Search) -> list[list[Tile | None]]:
-    count = values.size(problem.values)
-    return problem.rows_with_blanks([problem.values[random.randrange(count)] for _ in problem.givens])
-
-
 class Generator:
     """Iterating makes the boards of an order, which have the shape and the tiles of `template`.
 
@@ -116,6 +99,7 @@ class Generator:
         self._order = order
         self._search = search
         self._reader = InstanceReader(template.puzzle)
+        self._random = Random(order.seed)
         self._seen: set[int] = set()
         self._may_repeat = False
         self._distance = order.distance_of(0)  # of the board that is being made
@@ -124,10 +108,8 @@ class Generator:
         self.lists_swaps = order.is_package and kattis.asks_for_swaps(template.problem)
         self._require_possible()
         if order.tests:
-            if any(
-                path.suffix.lower() in (".in", ".ans")
-                for path in order.tests.glob("data/**/*" if order.is_package else "*")
-            ):
+            files = order.tests.glob("data/**/*" if order.is_package else "*")
+            if any(path.suffix.lower() in (".in", ".ans") for path in files):
                 raise InputError(f"{order.tests} holds tests already; choose another folder")
             if order.is_package and (order.tests / "problem.yaml").exists():
                 raise InputError(f"{order.tests} holds a problem already; choose another folder")
@@ -155,31 +137,34 @@ class Generator:
         readers = [self._reader.read, InstanceReader(self.template.puzzle.replace(size=None)).read]
         return written(board, readers, self.template.reading.is_packed)
 
-    def _drawer(self) -> _Draw:
-        problem, order = self.template.problem, self._order
-        random = Random(order.seed)
-        if isinstance(problem, FillProblem):
-            if not self.template.puzzle.keep_givens:
-                return partial(_to_repair, problem, random)
-            return partial(_thinned if order.from_givens else _new_fill, problem, random)
-        scrambler = Scrambler(problem, random)
-        draw: Callable[[Search], list[int]] = scrambler.random
-        if order.scramble is not None:
-            draw = partial(scrambler.scrambled, steps=order.scramble)
+    @cached_property
+    def _scrambler(self) -> Scrambler:
+        assert isinstance(self.template.problem, MoveProblem)
+        return Scrambler(self.template.problem, self._random)
 
-        def drawn(search: Search) -> list[list[Tile | None]]:
-            board = draw(search) if self._distance is None else scrambler.at_distance(search, self._distance)
-            return [list(row) for row in problem.rows(board)]
+    def _drawn(self, search: Search) -> Sequence[int | None]:
+        """The code of each tile of a new board, or None for a blank."""
+        problem, random = self.template.problem, self._random
+        if isinstance(problem, MoveProblem):
+            if self._distance is not None:
+                return self._scrambler.at_distance(search, self._distance)
+            if self._order.scramble is not None:
+                return self._scrambler.scrambled(search, self._order.scramble)
+            return self._scrambler.random(search)
+        if not self.template.puzzle.keep_givens:  # a board to repair
+            return [problem.values[random.randrange(values.size(problem.values))] for _ in problem.givens]
+        if self._order.from_givens:
+            return fewest_givens(problem, only_fill(problem, search), problem.givens, search, random)
+        fill = random_fill(problem, search, random)
+        return fewest_givens(problem, fill, fill, search, random)
 
-        return drawn
-
-    def _new(self, draw: _Draw, search: Search) -> Instance:
+    def _new(self, search: Search) -> Instance:
         """One that has not been drawn before, until none such turns up. Only tests may never repeat."""
         refusal = ""
         for _ in range(_PATIENCE * (len(self._seen) + 5)):
             if search.overdue:
                 raise Unfinished(search.overdue)
-            board = draw(search)
+            board = self.template.problem.rows_with_blanks(self._drawn(search))
             key = hash(repr(board))
             if key in self._seen and not self._may_repeat:
                 continue
@@ -193,11 +178,11 @@ class Generator:
             return instance
         if self._distance is not None and self._distance + 1 in (self._order.distance or ()):
             self._distance += 1  # the boards at this distance are used up, so the next takes their place
-            return self._new(draw, search)
+            return self._new(search)
         if self._order.tests or self._may_repeat or not self._seen:
             raise Unfinished(f"only {counted(len(self._seen), 'distinct board')} turned up{refusal}")
         self._may_repeat = True
-        return self._new(draw, search)
+        return self._new(search)
 
     def _answer(self, instance: Instance, search: Search) -> Result | None:
         """The board's answer, where one is needed. A test's is found on one core, so that it repeats."""
@@ -216,41 +201,39 @@ class Generator:
             raise CheckFailed(f"a board that was to be at distance {distance} has the optimum {result.cost}")
         return result
 
-    def _write_test(self, folder: Path, number: int, instance: Instance, result: Result) -> None:
-        digits = max(2, len(str(self._order.boards)))
+    def _write_test(self, tests: Path, number: int, instance: Instance, result: Result) -> None:
+        order = self._order
+        digits = max(2, len(str(order.boards)))
         name = str(number).zfill(digits)
-        if self._order.is_package:
-            folder /= kattis.SAMPLE if number == 1 and self._order.boards > 1 else kattis.SECRET
+        folder = tests
+        if order.is_package:
+            folder /= kattis.SAMPLE if number == 1 and order.boards > 1 else kattis.SECRET
         output = "moves" if self.lists_swaps else None
-        answer = text.answer(
-            in_notation(result, self._order.notation), instance.problem, instance.reading, output
-        )
+        answer = text.answer(in_notation(result, order.notation), instance.problem, instance.reading, output)
         write_whole(folder / f"{name}.ans", f"{answer}\n".encode())
         write_whole(folder / f"{name}.in", f"{self.text(instance.reading.rows)}\n".encode())
         if result.status == "solved" and result.cost is not None:
             self.unproved += 1
-        if self._order.is_package and self._order.tests:
+        if order.is_package:
             are_optimal = result.cost is not None and not self.unproved
-            kattis.write_settings(self._order.tests, instance.problem, are_optimal)
+            kattis.write_settings(tests, instance.problem, are_optimal)
 
     def __iter__(self) -> Iterator[Generated]:
         """Each board has the whole time limit. If one cannot be made, the last result says why."""
         order, progress = self._order, self._search.progress
         progress.total = order.boards if order.boards > 1 else None
         try:
-            draw = self._drawer()
             for index in range(order.boards):
                 if self._distance is not None:
                     self._distance = max(self._distance, order.distance_of(index) or 0)
-                instance = self._new(draw, self._search.aside().anew())
+                instance = self._new(self._search.aside().anew())
                 result = self._answer(instance, self._search.aside().anew())
                 if order.tests and result:
                     self._write_test(order.tests, index + 1, instance, result)
                 progress.done = self.made = index + 1
-                status: Status = "solved" if order.distance is None else "optimal"
                 yield Generated(
                     index=index,
-                    status=status,
+                    status="solved" if order.distance is None else "optimal",
                     board=instance.reading.rows,
                     cost=self._distance,
                     params=self._params or None,
