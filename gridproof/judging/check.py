@@ -106,7 +106,7 @@ def _judge(problem: Problem, search: Search, claim: Claim, require_optimal: bool
     answer = answer_of(problem, search, claim)
     search = search.but(max_moves=None)
     if answer is None:
-        return _judge_impossible(search.settle(problem, until=has_answer))
+        return judge_impossible(search.settle(problem, until=has_answer))
     valid = Judgement(
         status="solved",
         verdict="valid",
@@ -138,7 +138,8 @@ def _judge(problem: Problem, search: Search, claim: Claim, require_optimal: bool
     return valid
 
 
-def _judge_impossible(result: Result) -> Judgement:
+def judge_impossible(result: Result) -> Judgement:
+    """The verdict on the claim that there is no answer, given the result of a search for one."""
     if result.board is not None:
         raise Rejected("it says impossible, but the puzzle has an answer")
     if result.status == "unknown":

@@ -14,7 +14,7 @@ from dataclasses import dataclass, replace
 from gridproof.io.answers import FEW_CELLS, Claim
 from gridproof.io.files import Unreadable
 from gridproof.io.instances import BoardLike, Instance
-from gridproof.judging.check import Malformed, Unrouted, answer_of, read_claim
+from gridproof.judging.check import Malformed, Unrouted, answer_of, judge_impossible, read_claim
 from gridproof.models.errors import counted
 from gridproof.models.findings import Finding
 from gridproof.models.problem import MoveProblem, Problem
@@ -29,6 +29,8 @@ from gridproof.verify.results import Result
 
 _IN_PYTHON = "shift-sort", "swap-sort", "lo-shu", "backtracking", "breadth-first", "deepening", "a-star"
 _WORK = 1_500_000  # up to a second or two, where a step costs one unit for each move or cell
+_SECONDS_TO_SHOW = 1.0  # for an optimum that is only shown
+_LEAST_LIMIT = 100_000  # on the moves of an output
 
 
 class _SteadySearch(Search):
@@ -39,24 +41,8 @@ class _SteadySearch(Search):
                 yield backend, finding
 
 
-def _effort(problem: Problem) -> int:
-    moves = len(problem.moves) if isinstance(problem, MoveProblem) else 0
-    return 1 + _WORK // max(moves, problem.shape.size)
-
-
-def for_an_answer(problem: Problem) -> Search:
-    """For whether there is an answer, or a better one."""
-    return _SteadySearch(Request()).but(effort=_effort(problem)).repeating()
-
-
-def for_a_route(problem: Problem, max_moves: int | None) -> Search:
-    """For whether so many swaps lead to a board. On few cells, it always finds out."""
-    effort = None if problem.shape.size <= FEW_CELLS else _effort(problem)
-    return _SteadySearch(Request()).but(effort=effort, max_moves=max_moves).repeating()
-
-
-_SECONDS_TO_SHOW = 1.0  # for an optimum that is only shown
-_LEAST_LIMIT = 100_000  # on the moves of an output
+def _jury_error(reason: str) -> Ruling:
+    return Ruling(verdict="jury error", reason=reason)
 
 
 @dataclass(frozen=True)
@@ -73,9 +59,16 @@ class Jury:
     def _problem(self) -> Problem:
         return self.instance.problem
 
+    def _steady_search(self, is_brief: bool = True) -> Search:
+        problem = self._problem
+        moves = len(problem.moves) if isinstance(problem, MoveProblem) else 0
+        effort = 1 + _WORK // max(moves, problem.shape.size)
+        return _SteadySearch(Request()).but(effort=effort if is_brief else None).repeating()
+
     def _replayed(self, claim: Claim) -> Answer | None:
-        """None if it says that there is no answer."""
-        return answer_of(self._problem, for_a_route(self._problem, self.search.settings.max_moves), claim)
+        """None if it says that there is no answer. On few cells, the swaps to a board are always found."""
+        search = self._steady_search(is_brief=self._problem.shape.size > FEW_CELLS)
+        return answer_of(self._problem, search.but(max_moves=self.search.settings.max_moves), claim)
 
     def _reference(self, claim: Claim) -> Answer | None:
         """The jury is believed that its swaps exist, unless it shows that they do not."""
@@ -115,7 +108,7 @@ class Jury:
             own_claim = None if own is None else read_claim(self.instance, own, self.notation, strict=False)
             reference = self._reference(own_claim) if own_claim else None
         except Rejected as fault:
-            return Ruling(verdict="jury error", reason=f"the jury's answer does not hold: {fault}")
+            return _jury_error(f"the jury's answer does not hold: {fault}")
         is_denied_by_jury = own is not None and reference is None
         try:
             claim = read_claim(self.instance, output, self.notation, True, self._most_moves(own_claim))
@@ -123,9 +116,7 @@ class Jury:
             if answer is None:
                 return self._on_denial(reference, is_denied_by_jury)
             if is_denied_by_jury:
-                return Ruling(
-                    verdict="jury error", reason="the jury says impossible, but this answer is valid"
-                )
+                return _jury_error("the jury says impossible, but this answer is valid")
             return self._on_answer(answer, reference)
         except Unreadable as fault:  # it is missing, or far too long
             return Ruling(verdict="wrong format", reason=str(fault))
@@ -134,23 +125,19 @@ class Jury:
         except Rejected as fault:
             return Ruling(verdict="wrong answer", reason=str(fault))
         except Unfinished as stop:
-            return Ruling(verdict="jury error", reason=str(stop))
+            return _jury_error(str(stop))
 
     @property
     def _full_search(self) -> Search:
         return self.search.but(max_moves=None)
 
     def _on_denial(self, reference: Answer | None, is_denied_by_jury: bool) -> Ruling:
-        search = for_an_answer(self._problem) if is_denied_by_jury else self._full_search
-        found = None if reference else search.settle(self._problem, until=has_answer)
-        if found and found.board is not None and is_denied_by_jury:
-            return Ruling(
-                verdict="jury error", reason="the jury says impossible, but the puzzle has an answer"
-            )
-        if found is None or found.board is not None:
+        if reference is not None:
             raise Rejected("it says impossible, but the puzzle has an answer")
-        if found.status == "unknown" and not is_denied_by_jury:
-            raise Unfinished(f"whether the puzzle is impossible is unknown: {found.reason}")
+        if not is_denied_by_jury:
+            judge_impossible(self._full_search.settle(self._problem, until=has_answer))
+        elif self._steady_search().settle(self._problem, until=has_answer).board is not None:
+            return _jury_error("the jury says impossible, but the puzzle has an answer")
         return Ruling(verdict="accepted", reason="the puzzle has no answer")
 
     def _worth(self, cost: int | None) -> str:
@@ -168,7 +155,7 @@ class Jury:
         def is_bettered(ledger: Ledger) -> bool:
             return ledger.best is not known
 
-        best = for_an_answer(self._problem).settle(self._problem, known=known)
+        best = self._steady_search().settle(self._problem, known=known)
         if must_decide and best.status != "optimal" and best.cost == self._problem.signed(known.cost):
             return self._full_search.settle(self._problem, known=known, until=is_bettered)
         return best
