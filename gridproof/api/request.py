@@ -120,7 +120,7 @@ def begin(
         elif board is None:
             board = observer().implied_board()
         with observer().reading(board):
-            instance = reader.instance(board) if needs_board else reader.any_instance(board)
+            instance = reader.instance(board, needs_board=needs_board)
     observer().prepared(instance)
     given: Mapping[str, Any] = options
     warn_of_stand_ins(instance, given.get("notation"))

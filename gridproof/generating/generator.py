@@ -83,7 +83,7 @@ def read_template(reader: InstanceReader, board: BoardLike | None, search: Searc
                 instance = reader.instance(shape.fold([None] * shape.size))
                 if glance.settle(instance.problem, until=has_answer).status != "impossible":
                     return instance
-    return reader.any_instance(board)
+    return reader.instance(board, needs_board=False)
 
 
 class Generator:

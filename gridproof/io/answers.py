@@ -97,8 +97,7 @@ def _below_titles(draft: Draft, problem: Problem) -> Draft:
 
 
 def _without_comments(text: str) -> Draft:
-    comments = [(number, found[0]) for number, found in numbered_matches(_COMMENT, text)]
-    notes = [Note.left_out(number, comment) for number, comment in comments]
+    notes = [Note.left_out(number, found[0]) for number, found in numbered_matches(_COMMENT, text)]
     return Draft(_COMMENT.sub("", text), tuple(notes))
 
 

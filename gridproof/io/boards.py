@@ -41,11 +41,6 @@ class Reading:
         return Shape.of(self.rows, self.marks.hole)
 
     @property
-    def has_text(self) -> bool:
-        """Whether the tiles or the values are texts."""
-        return self.first_text is not None or bool(self.marks.values)
-
-    @property
     def texts(self) -> set[str]:
         """The tiles of a move board, if they are texts."""
         return {tile for tile in flatten(self.rows) if isinstance(tile, str)} if self.first_text else set()
@@ -155,6 +150,7 @@ def read_like(board: Any, model: Reading, wildcard: str | None = None) -> Readin
     """A target or a final board: of the model's size, and with tiles of its kind."""
     marks = model.marks
     texts = model.texts
+    has_text = model.first_text is not None
     spellings = {as_integer(text): text for text in sorted(texts) if as_integer(text) is not None}
 
     def is_open(field: str) -> bool:
@@ -171,15 +167,10 @@ def read_like(board: Any, model: Reading, wildcard: str | None = None) -> Readin
             return as_rational(field)
         if texts and field not in texts:  # an array of floats has 1.0 for the 1 among decimals
             return spellings.get(as_integer(field), field)
-        return as_text_value(field, marks.values) if model.has_text else as_number(field)
+        return as_text_value(field, marks.values) if has_text or marks.values else as_number(field)
 
-    expected = Expected(
-        Shape.of(model.rows),
-        is_open,
-        lambda: model.first_text is not None,
-        marks=marks,
-        is_rational=model.is_rational,
-    )
+    size = Shape.of(model.rows)
+    expected = Expected(size, is_open, lambda: has_text, marks=marks, is_rational=model.is_rational)
     grid = chosen_grid(board, expected)
     return Reading(converted(grid.lines, tile), notes=grid.notes, marks=marks)
 

@@ -3,12 +3,12 @@
 import json
 import re
 import tomllib
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from typing import Any
 
-from gridproof.io.maps import is_map_text, with_files_read
+from gridproof.io.maps import with_files_read
 from gridproof.io.puzzles import toml_keys
 from gridproof.io.reader.markup import pasted_object
 from gridproof.models.errors import InputError, clipped, suggest
@@ -53,12 +53,12 @@ class Flagged:
 
 @dataclass(frozen=True)
 class Clues:
-    """What an instance gives. `ignored` are keys that were passed over, but look as if meant to count."""
+    """What an instance gives. `warnings` name keys that were passed over, but seem meant to count."""
 
     board: Any = None
     size: str | None = None
     params: Mapping[str, Any] = field(default_factory=dict)
-    ignored: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, keys: Mapping[Any, Any], is_toml: bool = False) -> "Clues":
@@ -80,7 +80,7 @@ class Clues:
             board=keys.get("board"),
             size=None if size is None else READERS["size"]("size", size),
             params={} if params is None else READERS["params"]("params", params),
-            ignored=tuple(unknown),
+            warnings=tuple(f"left out the {_about_unknown(key)}" for key in unknown),
         )
 
     def without(self, flagged: Flagged) -> "Clues":
@@ -94,15 +94,6 @@ class Clues:
         if isinstance(self.board, str):
             return "\n" in self.board.strip()
         return isinstance(self.board, list) and all(isinstance(row, list) for row in self.board)
-
-    @property
-    def text_maps(self) -> list[str]:
-        """The parameters that are written as boards."""
-        return [name for name, value in self.params.items() if is_map_text(value)]
-
-    def warnings(self) -> Iterator[str]:
-        """One for each key that was passed over."""
-        return (f"left out the {_about_unknown(key)}" for key in self.ignored)
 
 
 def _is_remark_on_size(size: Any, board: Any) -> bool:
@@ -160,7 +151,7 @@ def clues_in(board: Any, is_toml: bool = False) -> Clues | None:
     keys = _json_keys(board)
     if keys is not None:
         clues = Clues.of(keys)
-        return clues if clues.ignored or _JSON_KEY.search(board) else None
+        return clues if clues.warnings or _JSON_KEY.search(board) else None
     return Clues.of(toml_keys(board), is_toml=True) if is_toml or _is_toml(board) else None
 
 

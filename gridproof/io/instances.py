@@ -91,15 +91,11 @@ class InstanceReader:
         if blank is not None and self._blank == puzzle.holes:
             raise InputError(f"{self._blank!r} cannot mark both a blank and a hole")
 
-    def instance(self, board: BoardLike | None, source: str = "the board") -> Instance:
-        """The puzzle grounded on this board or instance, or with None on the board that it implies."""
-        return self._opened(board, source, needs_board=True)
+    def instance(self, board: Any, source: str = "the board", needs_board: bool = True) -> Instance:
+        """The puzzle grounded on a `BoardLike`, or with None on the board that it implies.
 
-    def any_instance(self, board: BoardLike | None) -> Instance:
-        """For the verbs that range over many boards, and need only a shape and a set of tiles."""
-        return self._opened(board, "the board", needs_board=False)
-
-    def _opened(self, board: Any, source: str, needs_board: bool) -> Instance:
+        Without `needs_board`, a shape and a set of tiles will do, as for a verb that ranges over many boards.
+        """
         is_toml = False
         if isinstance(board, os.PathLike):
             is_toml = Path(board).suffix.lower() == ".toml"
@@ -119,7 +115,7 @@ class InstanceReader:
         if board is None and reader.puzzle.board is None and not needs_board:
             board = reader._any_board()
         instance = reader._of_board(board, source)
-        warnings = [f"{source}: {warning}" for warning in clues.warnings()] if clues else []
+        warnings = [f"{source}: {warning}" for warning in clues.warnings] if clues else []
         warnings += reader._about_maps(instance.problem.shape)
         if not warnings:
             return instance
@@ -155,9 +151,8 @@ class InstanceReader:
         """Lists of clues may be equally long by chance, so a map must be used as one, or else be square."""
         extents = self._needs.extents
         names = [name for name in extents if name in self._needs.maps]
-        names = names or [
-            name for name in clues.text_maps if name in extents and len(set(extents[name])) == 1
-        ]
+        text_maps = [name for name, value in clues.params.items() if is_map_text(value)]
+        names = names or [name for name in text_maps if name in extents and len(set(extents[name])) == 1]
         sizes = {name: "{}x{}".format(*extents[name]) for name in names}
         if len(set(sizes.values())) > 1:
             found = listed([f"{name} is {size}" for name, size in sizes.items()])

@@ -240,26 +240,20 @@ class Interpreter:
     ) -> tuple[Puzzle, Problem]:
         """The puzzle as it is meant, and its problem. `target` has been read, and `board` is as given."""
         try:
-            return self._grounded(reading, target, board, source)
+            equalities = rules_of_letters(reading)
+            if equalities or self._is_literal:
+                rules = [*self._puzzle.rules, *equalities]
+                puzzle = self._puzzle.replace(rules=rules, target=target or self._puzzle.target)
+                return puzzle, Grounder(puzzle)(reading.rows)
+            if self._puzzle.target == "sorted" and reading.first_text:
+                target = tile_order.sorted_by_value(reading, source)
+            grounder = self._grounder_for(reading, target)
+            puzzle, problem = grounder.puzzle, grounder(reading.rows)
+            pitfalls.require_same_game(board, source, puzzle, problem)
+            self._require_meaningful_rules(grounder, reading, problem)
+            tile_order.require_plain_order(reading, board, source, puzzle, problem)
+            pitfalls.require_zeros_are_blanks(reading, source, grounder, problem)
         except InputError:
             _require_numbers_if_needed(self._puzzle, reading, source)
             raise
-
-    def _grounded(
-        self, reading: Reading, target: Rows | None, board: Any, source: str
-    ) -> tuple[Puzzle, Problem]:
-        if equalities := rules_of_letters(reading):
-            puzzle = self._puzzle.replace(rules=[*self._puzzle.rules, *equalities])
-            return puzzle, Grounder(puzzle)(reading.rows)
-        if self._is_literal:
-            puzzle = self._puzzle.replace(target=target or self._puzzle.target)
-            return puzzle, Grounder(puzzle)(reading.rows)
-        if self._puzzle.target == "sorted" and reading.first_text:
-            target = tile_order.sorted_by_value(reading, source)
-        grounder = self._grounder_for(reading, target)
-        puzzle, problem = grounder.puzzle, grounder(reading.rows)
-        pitfalls.require_same_game(board, source, puzzle, problem)
-        self._require_meaningful_rules(grounder, reading, problem)
-        tile_order.require_plain_order(reading, board, source, puzzle, problem)
-        pitfalls.require_zeros_are_blanks(reading, source, grounder, problem)
         return puzzle, problem

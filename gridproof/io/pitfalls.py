@@ -98,7 +98,6 @@ def _require_diagonals(puzzle: Puzzle, board: Rows, problem: Problem) -> None:
 
 
 def _require_digits(puzzle: Puzzle, board: Rows, problem: Problem) -> None:
-    assert isinstance(problem, FillProblem | MoveProblem)
     tiles = problem.values if isinstance(problem, FillProblem) else problem.tiles
     for source, part, items in operands_of(_lists_of_digits, puzzle, board):
         for digit in _digits(items):
@@ -127,12 +126,7 @@ def _is_broken(problem: Problem) -> bool:
     from gridproof.models.reductions.arguments import find_obstacle  # slow to import, and seldom needed
 
     assert isinstance(problem, FillProblem)
-
-    def given(cell: int) -> tree.Node:
-        tile = problem.givens[cell]
-        return tree.Cell(cell) if tile is None else tree.Const(tile)
-
-    tests = (build.substitute(condition.test, given) for condition in problem.conditions)
+    tests = (problem.with_givens(condition.test) for condition in problem.conditions)
     return tree.FALSE in tests or find_obstacle(problem) is not None
 
 

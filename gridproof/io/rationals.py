@@ -1,6 +1,5 @@
 """The board of a fill whose cells are any rational numbers. A letter on it is a blank that has a name."""
 
-from collections import defaultdict
 from collections.abc import Callable
 from itertools import pairwise
 from typing import Any
@@ -32,19 +31,17 @@ def read_rationals(
         return None if is_open(field) else as_rational(field, ", nor a letter or a blank")
 
     grid = chosen_grid(board, Expected(size, is_open, lambda: False, takes_shape, marks, is_rational=True))
-    letters: dict[str, list[Place]] = defaultdict(list)
+    letters: dict[str, list[Place]] = {}
     for row, line in enumerate(grid.lines):
         for column, field in enumerate(line.fields):
             if is_letter(field):
-                letters[field].append((row, column))
+                letters.setdefault(field, []).append((row, column))
     notes = grid.notes
     for letter in _USUAL_BLANKS:
         if len(letters.get(letter, ())) > 1 and len(letters) == 1:
             message = f"read {letter} as one unknown; if each is a blank, say so with --blank {letter}"
             notes += (Note(grid.lines[letters[letter][0][0]].number, message, Doubt.SLIGHT),)
-    return Reading(
-        converted(grid.lines, tile), notes=notes, marks=marks, is_rational=True, letters=dict(letters)
-    )
+    return Reading(converted(grid.lines, tile), notes=notes, marks=marks, is_rational=True, letters=letters)
 
 
 def rules_of_letters(reading: Reading) -> list[str]:

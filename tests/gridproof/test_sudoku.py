@@ -58,7 +58,7 @@ def test_with_no_size_a_board_is_made_of_the_usual_size_if_the_boxes_allow():
     for params, size in ({}, "9x9"), ({"box": [2, 3]}, "6x6"):
         reader = reader_for("sudoku", {"params": params})
         assert str(read_template(reader, None, search).problem.shape) == size
-    assert str(reader_for("sudoku", {}).any_instance(None).problem.shape) == "9x9"
+    assert str(reader_for("sudoku", {}).instance(None, needs_board=False).problem.shape) == "9x9"
 
 
 def test_a_certificate_holds_the_default(tmp_path):

@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from math import isqrt
+from statistics import mode
 
 from gridproof.io.reader.margins import without_empty, without_labels, without_short_ruler
 from gridproof.io.reader.proposals import Doubt, Expected, Line, Note, Proposal, a_board, extent
@@ -20,11 +21,6 @@ _LEAST_FLAT_BOARD = 9  # tiles, in a line that is more likely a board than a row
 def is_square_number(count: int) -> bool:
     """Whether so many tiles make a square board."""
     return isqrt(count) ** 2 == count
-
-
-def _commonest(lengths: Iterable[int]) -> int:
-    [(length, _)] = Counter(lengths).most_common(1)
-    return length
 
 
 def stated_size(line: Line) -> tuple[int, int] | None:
@@ -97,13 +93,13 @@ def _unpacked(table: Proposal) -> Proposal:
 
 def _is_in_boxes(lines: list[Line], expected: Expected) -> bool:
     """'53. .7. ...' is nine cells of a Sudoku."""
-    if not expected.has_blanks or _commonest(len(line.fields[0]) for line in lines) < 2:
+    if not expected.has_blanks or mode(len(line.fields[0]) for line in lines) < 2:
         return False
     fields = [field for line in lines for field in line.fields]
     [(_, as_long)] = Counter(map(len, fields)).most_common(1)
     if as_long < len(fields) - 1:  # one box may have a slip
         return False
-    width = _commonest(len("".join(line.fields)) for line in lines)
+    width = mode(len("".join(line.fields)) for line in lines)
     if expected.size:
         return (len(lines), width) == (expected.size.height, expected.size.width)
     has_marks = any(not expected.is_tile(field) and any(map(expected.marks.has, field)) for field in fields)
@@ -111,7 +107,7 @@ def _is_in_boxes(lines: list[Line], expected: Expected) -> bool:
 
 
 def _require_rectangle(lines: list[Line], size: Shape | None) -> None:
-    width = size.width if size else _commonest(len(line.fields) for line in lines)
+    width = size.width if size else mode(len(line.fields) for line in lines)
     for line in lines:
         if len(line.fields) != width:
             others = f"a {size} board has" if size else "other rows have"

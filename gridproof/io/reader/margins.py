@@ -30,10 +30,6 @@ def _note(line: Line, labels: Sequence[str], doubt: Doubt, subject: str = "label
     return Note.left_out(line.number, " ".join(labels), doubt, subject)
 
 
-def _ends_in_digit(field: str) -> bool:
-    return field[-1:].isdigit()
-
-
 def _is_pandas_head(labels: Sequence[str], below: Sequence[Line]) -> bool:
     """pandas counts columns from 0. In a column with a blank it writes every tile as 8.0, but no label."""
     return labels[0] == "0" and any(field.endswith(".0") for line in below for field in line.fields)
@@ -54,7 +50,8 @@ def _without_one_run(
     are_unlike_but_for_a_slip = not are_numbers and lettered == 1 and (is_set_off or len(labels[0]) > 1)
     name = labels[0].rstrip("01:")  # as in col1
     are_named = has_word(name) and not any(tile.startswith(name) for tile in tiles)
-    are_alone_numbered = not are_numbers and len(labels[0]) > 1 and not any(map(_ends_in_digit, tiles))
+    has_numbered_tile = any(tile[-1:].isdigit() for tile in tiles)
+    are_alone_numbered = not are_numbers and len(labels[0]) > 1 and not has_numbered_tile
     if are_named or (are_unlike and (is_set_off or len(labels[0]) > 1)):
         yield table.keeping(rest, _note(table.lines[0], labels, Doubt.NONE))
         return

@@ -4,10 +4,10 @@ Lines keep their numbers, and what stands in double quotes is never touched.
 """
 
 import re
-from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import takewhile
+from statistics import mode
 from typing import NamedTuple
 
 from gridproof.io.reader.proposals import Doubt, Expected, Note
@@ -173,7 +173,7 @@ def _is_a_list(text: str) -> bool:
 def _remarks_may_be_tiles(text: str) -> bool:
     """Whether each line with a remark has as many words as most lines have, or a remark is made of tiles."""
     lines = [line for line in text.split("\n") if line.strip()]
-    [(usual, _)] = Counter(len(line.split()) for line in lines).most_common(1)
+    usual = mode(len(line.split()) for line in lines)
     if all(len(line.split()) == usual for line in lines if _REMARK.search(line)):
         return True
     fields = set(_REMARK.sub("", text).split())
