@@ -42,9 +42,9 @@ def describe(path: Path) -> str:
     return "standard input" if str(path) == "-" else str(path)
 
 
-def read_text(path: Path, name: str | None = None, most_bytes: int = MAX_BYTES) -> str:
-    """The text of a file, or of standard input for `-`. Messages call it `name`, if that is given."""
-    name = name or describe(path)
+def read_text(path: Path, most_bytes: int = MAX_BYTES) -> str:
+    """The text of a file, or of standard input for `-`."""
+    name = describe(path)
     try:
         with deadline.waiting():
             if str(path) == "-":

@@ -91,8 +91,10 @@ class InstanceReader:
         if blank is not None and self._blank == puzzle.holes:
             raise InputError(f"{self._blank!r} cannot mark both a blank and a hole")
 
-    def instance(self, board: Any, source: str = "the board", needs_board: bool = True) -> Instance:
-        """The puzzle grounded on a `BoardLike`, or with None on the board that it implies.
+    def instance(
+        self, board: BoardLike | None, source: str = "the board", needs_board: bool = True
+    ) -> Instance:
+        """The puzzle grounded on this board or instance, or with None on the board that it implies.
 
         Without `needs_board`, a shape and a set of tiles will do, as for a verb that ranges over many boards.
         """

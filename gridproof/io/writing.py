@@ -31,21 +31,17 @@ def _quoted(rows: Rows) -> str:
     return "\n".join(" ".join(f'"{tile}"' for tile in row) for row in doubled)
 
 
-def _reads_back(text: str, rows: Rows, read: Callable[[str], Reading]) -> bool:
-    """Whether it reads as these rows, with nothing to warn of."""
-    with suppress(InputError):
-        reading = read(text)
-        return not reading.notes and reading.rows == [list(row) for row in rows]
-    return False
-
-
 def _first_that_reads_back(
     forms: Iterable[str], rows: Rows, readers: Sequence[Callable[[str], Reading]]
 ) -> str:
+    """The first form that every reader takes for these rows with nothing to warn of, or else JSON."""
+    board = [list(row) for row in rows]
     for text in forms:
-        if all(_reads_back(text, rows, read) for read in readers):
-            return text
-    return json.dumps({"board": [list(row) for row in rows]})
+        readings = (read(text) for read in readers)
+        with suppress(InputError):
+            if all(not reading.notes and reading.rows == board for reading in readings):
+                return text
+    return json.dumps({"board": board})
 
 
 def written(rows: Rows, readers: Sequence[Callable[[str], Reading]], is_packed: bool = False) -> str:
