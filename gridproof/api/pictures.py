@@ -18,7 +18,7 @@ from gridproof.render.page import MAX_CELLS, page
 from gridproof.render.scene import Scene
 from gridproof.results import Census
 from gridproof.solving.metric import with_metric
-from gridproof.verify.results import AnyResult, Certified, Grid, Report, Result
+from gridproof.verify.results import AnyResult, Certified, Grid, Report
 
 R = TypeVar("R", bound=Report)
 AnyCensus = TypeVar("AnyCensus", bound=Census | Certified)
