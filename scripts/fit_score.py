@@ -27,6 +27,7 @@ from gridproof.models.structure.shifts import Shifts
 from gridproof.solvers.moves.shifts.beam import ShiftBeam
 from gridproof.solvers.moves.shifts.score import FITTED, PAIRS, Offset, Score, Weights, signed
 from gridproof.solvers.moves.shifts.tables import ScoreTables
+from gridproof.solvers.search.beam import Room
 
 Array = NDArray[Any]
 
@@ -143,7 +144,7 @@ def _play(job: Job, tables: ScoreTables, seed: str) -> tuple[int, Array] | None:
     homes = random.sample(range(size), size)
     if size % 2 and is_odd(homes):  # no plan would solve it
         homes[0], homes[1] = homes[1], homes[0]
-    beam = ShiftBeam(tables, homes, job.width, random.getrandbits(32))
+    beam = ShiftBeam(tables, homes, Room(job.width), random.getrandbits(32))
     layers = []
     while not beam.is_home:
         beam.advance(job.width)

@@ -11,14 +11,19 @@ from array import array
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from random import Random
+from typing import NamedTuple
 
 from gridproof.runtime.kernels import Compiled, zeros
+from gridproof.solvers.schedule.meter import Pace
 from gridproof.solvers.search.beam_kernel import Board, Keys, Layer, Moves, Workspace
 
 Trips = Sequence[tuple[int, int]]
 """A move: each cell whose tile moves, with the cell in which that tile ends."""
 
-MOST_BYTES = 500 * 2**20  # for the beams of all threads together
+_MOST_BYTES = 500 * 2**20  # for the beams of all threads together
+_MOST_LINK = 2**31 - 1
+_SEEN_FOR_EACH_BOARD = 64  # of the widest layer
+_STEPS_A_LAYER = 30  # of a pace, besides one for each board
 _NO_GOAL = -1  # as unlikely a hash as any other
 _BINS_IN_A_BYTE = 256
 
@@ -30,9 +35,23 @@ class Scorer:
     advance: Compiled  # from `beam_kernel.advancing`, and given its tables
     note_type: str  # the array type code of a board's notes
     bins: int  # ranks are told apart within half this many of the best parent's score
-    seen: int  # how many boards to remember, so as to drop repeats: a power of two
+    most_seen: int  # how many boards to remember, so as to drop repeats: a power of two
     branching: int | None = None  # how many children a board has, if not one for each move
     choices: int = 1  # see `Workspace`
+    least_width: int = 16  # at which a beam goes on when its time or its memory is spent
+
+
+class Room(NamedTuple):
+    """How wide a beam may be, as far as so many layers of it fit in so many bytes."""
+
+    width: int
+    depth: int = 0
+    most_bytes: float = _MOST_BYTES
+
+
+def room_within(pace: Pace, depth: int, threads: int) -> Room:
+    """Twice the mean width that the pace allows a beam of this depth, in one thread's share of the memory."""
+    return Room(2 * pace.steps_left // depth, depth, _MOST_BYTES / threads)
 
 
 def as_moves(permutations: Iterable[Trips]) -> Moves:
@@ -82,31 +101,37 @@ class Beam:
     """
 
     def __init__(
-        self, scorer: Scorer, moves: Moves, keys: Keys, start: Board, capacity: int, goal_hash: int = _NO_GOAL
+        self, scorer: Scorer, moves: Moves, keys: Keys, start: Board, room: Room, goal_hash: int = _NO_GOAL
     ) -> None:
-        self.capacity = capacity
         self.move_count = len(moves.first_trip) - 1
         self.branching = scorer.branching or self.move_count
+        bin_type = "B" if scorer.bins <= _BINS_IN_A_BYTE else "h"
+        # Two layers of tiles, notes, scores and hashes; a bin for each child; and a link for each depth.
+        board_bytes = 2 * (2 * len(start.tiles) + len(start.notes) * array(scorer.note_type).itemsize + 12)
+        board_bytes += self.branching * array(bin_type).itemsize + 4 * room.depth
+        fitting = min(int(room.most_bytes / board_bytes), _MOST_LINK // self.move_count)
+        self.capacity = max(scorer.least_width, min(room.width, fitting))
+        self._least_width = scorer.least_width
         self._search = Workspace(
             moves,
             keys,
             goal_hash,
             notes_per_board=len(start.notes),
             choices=scorer.choices,
-            seen=zeros("i", scorer.seen),
+            seen=zeros("i", min(scorer.most_seen, 1 << (_SEEN_FOR_EACH_BOARD * self.capacity).bit_length())),
             ranks=zeros("i", self.branching),
-            bins=zeros("B" if scorer.bins <= _BINS_IN_A_BYTE else "h", capacity * self.branching),
+            bins=zeros(bin_type, self.capacity * self.branching),
             histogram=zeros("i", scorer.bins),
         )
         self._advance = scorer.advance.given(self._search)
 
-        self.layer = _empty_layer(start, scorer.note_type, capacity)
+        self.layer = _empty_layer(start, scorer.note_type, self.capacity)
         self.layer.tiles[: len(start.tiles)] = array("h", start.tiles)
         self.layer.notes[: len(start.notes)] = array(scorer.note_type, start.notes)
         self.layer.scores[0] = start.score
         self.layer.hashes[0] = start.hash
         self.count = 1  # of the boards in the layer
-        self._spare_layer = _empty_layer(start, scorer.note_type, capacity)
+        self._spare_layer = _empty_layer(start, scorer.note_type, self.capacity)
         self._links: list[array[int]] = []
         self._bests = [0]  # by depth: the index of the best board
 
@@ -151,7 +176,7 @@ class Beam:
 
     def advance(self, width: int) -> None:
         """Replace the layer with at most `width` of its best children."""
-        links = zeros("i", max(1, min(width, self.capacity)))
+        links = zeros("i", max(1, min(width, self.capacity, self.count * self.branching)))
         best = array("q", [self.best])
         self.count = self._advance(self.layer, self.count, self._spare_layer, links, best)
         self.layer, self._spare_layer = self._spare_layer, self.layer
@@ -160,6 +185,11 @@ class Beam:
         if self.count and self.estimate() < self._record:
             self._record = self.estimate()
             self.record_depth = self.depth
+
+    def advance_within(self, pace: Pace, layers_left: int) -> None:
+        """At the width at which so many layers use up the pace, whose steps are the boards that are kept."""
+        self.advance(max(self._least_width, pace.steps_left // layers_left))
+        pace.spend(self.count + _STEPS_A_LAYER)
 
     def drop_boards(self) -> None:
         """Free the memory of a beam that has ended. Its ways can still be asked for."""

@@ -21,6 +21,7 @@ from gridproof.solvers.moves.shifts.mend import mend
 from gridproof.solvers.moves.shifts.score import score_for
 from gridproof.solvers.moves.shifts.tables import ScoreTables
 from gridproof.solvers.schedule.meter import Meter
+from gridproof.solvers.search.beam import Room
 from tests import oracle
 from tests.drawing import seeds, shift_puzzle
 from tests.support import RANDOM_SHIFT, asked, command, findings_here, ground, solve_here
@@ -112,7 +113,7 @@ def test_the_beam_keeps_the_score_that_the_weights_define(seed):
         return total
 
     tables = ScoreTables(shifts, score)
-    beam = ShiftBeam(tables, homes, 30, seed)
+    beam = ShiftBeam(tables, homes, Room(30), seed)
     while beam.depth < 6 and not beam.is_home:
         beam.advance(30)
         if not beam.count:

@@ -14,26 +14,18 @@ from gridproof.solvers.moves.fitted.planner import ADVANCE
 from gridproof.solvers.moves.fitted.score import Fitter
 from gridproof.solvers.moves.terms_kernel import NONE
 from gridproof.solvers.schedule.meter import Pace
-from gridproof.solvers.search.beam import MOST_BYTES, Beam, Scorer, draw_keys, hash_of
+from gridproof.solvers.search.beam import Beam, Scorer, draw_keys, hash_of, room_within
 from gridproof.solvers.search.beam_kernel import Board
 
 _BINS = 2**13
 _CHOICES = 6
 _MOST_SEEN = 2**23
-_SEEN_FOR_EACH_BOARD = 64  # of the widest layer
-_LEAST_WIDTH = 20
-_STEPS_A_LAYER = 50  # besides one for each board
 _BACKWARD_SHARE = 0.25  # of the steps
 _BACKWARD_DEPTH = 0.4  # of the length of a plan
 _FORWARD_DEPTH = 0.85  # the same, at which the beams usually meet
 _MOST_LENGTHS = 4  # after so many times that length, a beam has lost its way
 _MOST_MEETING_PLACES = 2**23
 _LAYERS_AFTER_MEETING = 4  # in which a shorter way may still be met
-
-
-def _advance(beam: Beam, pace: Pace, layers_left: int) -> None:
-    beam.advance(min(beam.count * beam.branching, max(_LEAST_WIDTH, pace.steps_left // layers_left)))
-    pace.spend(beam.count + _STEPS_A_LAYER)
 
 
 class _Outskirts:
@@ -46,7 +38,7 @@ class _Outskirts:
         self._numbers = np.zeros(size, np.int32)  # a board's depth times the capacity, plus its index
         self._enter_layer()
         while beam.count and beam.depth < depth:
-            _advance(beam, pace, depth - beam.depth)
+            beam.advance_within(pace, layers_left=depth - beam.depth)
             self._enter_layer()
         beam.drop_boards()
 
@@ -80,27 +72,25 @@ class Meeting:
         self._threads = threads
         self._keys = draw_keys(fitter.kinds.goal, seed)
 
-    def _beam(self, is_backward: bool, width: int, depth: int) -> Beam:
+    def _beam(self, is_backward: bool, pace: Pace, depth: int) -> Beam:
         """Scores count from that of its first board."""
         board = self._fitter.kinds.goal if is_backward else self._fitter.kinds.start
         tables = self._fitter.tables(self._weights, is_backward)
-        # Two layers of tiles, a bin for each child, a link for each layer, and its score, hash and note.
-        board_bytes = 4 * len(board) + 2 * len(tables.direction.undoing) + 4 * depth + 32
-        capacity = max(_LEAST_WIDTH, min(width, MOST_BYTES // self._threads // board_bytes))
-        seen = min(_MOST_SEEN, 1 << (_SEEN_FOR_EACH_BOARD * capacity).bit_length())
-        scorer = Scorer(ADVANCE.given(tables), "i", _BINS, seen, choices=_CHOICES)
+        scorer = Scorer(ADVANCE.given(tables), "i", _BINS, _MOST_SEEN, choices=_CHOICES)
         first = Board(board, [NONE], 0, hash_of(self._keys, board))
-        return Beam(scorer, tables.direction.moves, self._keys, first, capacity)
+        return Beam(
+            scorer, tables.direction.moves, self._keys, first, room_within(pace, depth, self._threads)
+        )
 
     def _outskirts(self, pace: Pace, depth: int) -> _Outskirts:
-        return _Outskirts(self._beam(True, pace.steps_left // depth, depth), pace, depth)
+        return _Outskirts(self._beam(True, pace, depth), pace, depth)
 
     def way(self, pace: Pace, too_long: int | None) -> list[int] | None:
         """The numbers of the moves of a plan, if one is found within the pace."""
         length = min(self._fitter.usual_length, too_long or sys.maxsize)
         outskirts = self._outskirts(pace.part(_BACKWARD_SHARE, pace.speed), 1 + int(_BACKWARD_DEPTH * length))
         depth = 1 + int(_FORWARD_DEPTH * length)
-        beam = self._beam(False, 2 * pace.steps_left // depth, 2 * depth)
+        beam = self._beam(False, pace, depth)
         last_depth = min(_MOST_LENGTHS * length, too_long or sys.maxsize)
         ways = []
         while beam.count and beam.depth < last_depth:
@@ -108,5 +98,5 @@ class Meeting:
             if way is not None:
                 ways.append(way)
                 last_depth = min(last_depth, len(way), beam.depth + _LAYERS_AFTER_MEETING)
-            _advance(beam, pace, max(depth - beam.depth, depth // 4 + 1))
+            beam.advance_within(pace, layers_left=max(depth - beam.depth, depth // 4 + 1))
         return min(ways, key=len, default=None)

@@ -21,16 +21,15 @@ from gridproof.solvers.moves.route.tables import RouteTables
 from gridproof.solvers.moves.terms import with_own_room
 from gridproof.solvers.moves.terms_kernel import NONE
 from gridproof.solvers.schedule.meter import Pace
-from gridproof.solvers.search.beam import MOST_BYTES, Beam, Scorer, draw_keys
+from gridproof.solvers.search.beam import Beam, Room, Scorer, draw_keys, room_within
 from gridproof.solvers.search.beam_kernel import Board
 
 _BINS = 2**14
 _CHOICES = 12
 _MOST_SEEN = 2**21
-_SEEN_FOR_EACH_BOARD = 64  # of the widest layer
 _LEAST_WIDTH = 4
 _PATIENCE = 12  # layers, besides those that a tile needs to cross the board
-_STEPS_A_LAYER = 20  # besides one for each board
+_STEPS_A_LAYER = 20  # of a stage, besides one for each board
 
 _FIRST_STAGE_WIDTH = 30
 _MOST_DEAD_ENDS = 12
@@ -43,9 +42,7 @@ _OVERSPENDING = 1.2
 class _Leg(Beam):
     """A beam from any board, until it has what the aim wants."""
 
-    def __init__(
-        self, tables: RouteTables, board: list[int], aim: kernel.Aim, capacity: int, seed: int
-    ) -> None:
+    def __init__(self, tables: RouteTables, board: list[int], aim: kernel.Aim, room: Room, seed: int) -> None:
         kinds = [aim.kinds[tile] for tile in board]
         distance = sum(aim.prices[tile * tables.size + cell] for cell, tile in enumerate(board))
         notes = zeros("i", kernel.FIRST_CHANGE + tables.branching)
@@ -59,9 +56,8 @@ class _Leg(Beam):
         keys = draw_keys(board, seed)
         keys = keys._replace(tiles=array("q", [keys.tiles[kind] for kind in aim.kinds]))
         advance = ADVANCE.given(kernel.Tables(tables.kernel_graph, with_own_room(tables.terms), aim))
-        seen = min(_MOST_SEEN, 1 << (_SEEN_FOR_EACH_BOARD * capacity).bit_length())
-        scorer = Scorer(advance, "i", _BINS, seen, tables.branching, _CHOICES)
-        super().__init__(scorer, tables.graph.moves, keys, Board(board, notes, distance, hash=0), capacity)
+        scorer = Scorer(advance, "i", _BINS, _MOST_SEEN, tables.branching, _CHOICES, _LEAST_WIDTH)
+        super().__init__(scorer, tables.graph.moves, keys, Board(board, notes, distance, hash=0), room)
 
     @property
     def is_home(self) -> bool:
@@ -88,26 +84,14 @@ class Try:
         if tables.gap != NONE:  # it has to walk to a tile before it can move it
             self._patience *= 2
 
-    def _leg(self, tile_of: dict[int, int], capacity: int) -> _Leg:
+    def _leg(self, tile_of: dict[int, int], room: Room) -> _Leg:
         aim = self._tables.aim(tile_of, self._random)
-        return _Leg(self._tables, self._board, aim, capacity, self._random.getrandbits(32))
-
-    def _advance(self, leg: _Leg, width: int) -> None:
-        leg.advance(min(width, leg.count * leg.branching))
-        leg.was_full |= leg.count >= width // 2  # a layer is cut at a score, and so falls short of its width
-        self._pace.spend(leg.count + _STEPS_A_LAYER)
+        return _Leg(self._tables, self._board, aim, room, self._random.getrandbits(32))
 
     def _play(self, way: list[int]) -> None:
         self.way += way
         for move in way:
             self._tables.problem.moves[move].play(self._board)
-
-    def _most_width(self, depth: int) -> int:
-        """What fits in memory, with two layers of boards and the links of all."""
-        tables = self._tables
-        board_bytes = 2 * tables.size + 4 * (kernel.FIRST_CHANGE + tables.branching) + 12
-        fitting = MOST_BYTES // self._threads // (2 * board_bytes + 2 * tables.branching + 4 * depth)
-        return min(fitting, 2**31 // len(tables.problem.moves) - 1)
 
     def _expected_depth(self, tile_of: dict[int, int]) -> int:
         """That of the best plan so far, or else a guess by how far the tiles have to go."""
@@ -120,18 +104,13 @@ class Try:
             tiles_a_move -= 1
         return 8 + int(1.5 * far / tiles_a_move)
 
-    def _width_for(self, layers: float) -> int:
-        """The width at which so many layers use up the try."""
-        return max(_LEAST_WIDTH, int(self._pace.steps_left / layers))
-
     def all_at_once(self) -> bool:
         """Go as far as one beam on all the tiles does. Whether that is home."""
         tile_of = self._tables.homes(self._board, self._random)
         depth = self._expected_depth(tile_of)
-        leg = self._leg(tile_of, min(2 * self._width_for(depth), self._most_width(2 * depth)))
+        leg = self._leg(tile_of, room_within(self._pace, depth, self._threads))
         while leg.should_go_on(self._patience, self._too_long):
-            layers_ahead = max(depth - leg.depth, 4)
-            self._advance(leg, self._width_for(layers_ahead))
+            leg.advance_within(self._pace, layers_left=max(depth - leg.depth, 4))
         self._play(leg.way_to_best(leg.record_depth))
         return leg.is_home
 
@@ -170,7 +149,7 @@ class Try:
             elif leg.depth + 1 == moves_left:
                 return False
             elif leg.was_full:
-                width = min(3 * width, self._most_width(4 * self._patience))
+                width = 3 * leg.capacity
             else:  # a wider beam would do no better, but other cells or homes may
                 dead_ends += 1
                 if dead_ends == _MOST_DEAD_ENDS:
@@ -180,8 +159,11 @@ class Try:
     def _stage(self, cells: list[int], width: int, moves_left: int | None) -> _Leg:
         """A beam for these cells alone, which has gone as far as it can."""
         homes = self._tables.homes(self._board, self._random)
-        leg = self._leg({cell: homes[cell] for cell in cells}, width)
+        room = room_within(self._pace, 4 * self._patience, self._threads)._replace(width=width)
+        leg = self._leg({cell: homes[cell] for cell in cells}, room)
         self._pace.spend(10 * self._tables.size)  # for making its tables
         while leg.should_go_on(self._patience, moves_left) and self._pace.progress < self._most_progress:
-            self._advance(leg, width)
+            leg.advance(width)
+            leg.was_full |= leg.count >= leg.capacity // 2  # repeats leave a layer short of its width
+            self._pace.spend(leg.count + _STEPS_A_LAYER)
         return leg

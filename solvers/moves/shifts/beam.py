@@ -8,14 +8,13 @@ from gridproof.runtime import kernels
 from gridproof.solvers.moves.shifts import beam_kernel as kernel
 from gridproof.solvers.moves.shifts.tables import ScoreTables
 from gridproof.solvers.schedule.meter import Pace
-from gridproof.solvers.search.beam import MOST_BYTES, Beam, Scorer, draw_keys, hash_of
+from gridproof.solvers.search.beam import Beam, Room, Scorer, draw_keys, hash_of, room_within
 from gridproof.solvers.search.beam_kernel import Board
 
 _BINS = 8192
 _SEEN = 2**17  # repeats of a board mostly arise close together, so a set that fits the CPU's cache will do
 
 _PATIENCE = 30  # layers
-_LEAST_WIDTH = 20
 _LAST_LAYERS = 4  # these need little width, as the way home is plain by then
 _MOST_BYTES_A_SECOND = 100 * 2**20  # this keeps a contest's run under 256 MB
 
@@ -29,20 +28,15 @@ class ShiftBeam(Beam):
     """
 
     def __init__(
-        self,
-        tables: ScoreTables,
-        homes: Sequence[int],
-        capacity: int,
-        seed: int,
-        goal_score: int | None = None,
+        self, tables: ScoreTables, homes: Sequence[int], room: Room, seed: int, goal_score: int | None = None
     ) -> None:
         self._shift_of_move = tables.shift_of_move
         self._goal_score = goal_score
         tiles = [tables.codes[home] for home in homes]
         keys = draw_keys(tiles, seed)
         start = Board(tiles, kernel.first_notes(is_odd(homes)), score=0, hash=hash_of(keys, tiles))
-        scorer = Scorer(ADVANCE.given(tables.for_kernel()), note_type="h", bins=_BINS, seen=_SEEN)
-        super().__init__(scorer, tables.moves, keys, start, capacity, goal_hash=hash_of(keys, tables.codes))
+        scorer = Scorer(ADVANCE.given(tables.for_kernel()), note_type="h", bins=_BINS, most_seen=_SEEN)
+        super().__init__(scorer, tables.moves, keys, start, room, goal_hash=hash_of(keys, tables.codes))
 
     @property
     def is_home(self) -> bool:
@@ -62,17 +56,6 @@ def _expected_depth(cells: int, to_beat: int | None, has_many_goals: bool) -> in
     return guess if to_beat is None else min(to_beat, 2 * guess)
 
 
-def _capacity(tables: ScoreTables, pace: Pace, threads: int, depth: int) -> int:
-    """Twice the mean width that the pace allows a beam of this depth, if that fits in memory."""
-    seconds = pace.steps_left / pace.speed
-    memory = min(MOST_BYTES, _MOST_BYTES_A_SECOND * seconds) / threads
-    board_bytes = 2 * len(tables.places) + 18  # its tiles, and then its notes, score and hash
-    bin_bytes = 2 * len(tables.shift_of_move)
-    link_bytes = 4 * depth
-    fitting = memory / (2 * board_bytes + bin_bytes + link_bytes)
-    return max(_LEAST_WIDTH, int(min(2 * pace.steps_left / depth, fitting)))
-
-
 def paced_beam(
     tables: ScoreTables,
     homes: list[int],
@@ -82,13 +65,11 @@ def paced_beam(
     to_beat: int | None,
     goal_score: int | None = None,
 ) -> ShiftBeam:
-    """A beam that has run until it came home or gave up. A step of the pace is one board kept."""
+    """A beam that has run until it came home or gave up."""
     depth = _expected_depth(len(homes), to_beat, has_many_goals=goal_score is not None)
-    beam = ShiftBeam(tables, homes, _capacity(tables, pace, threads, depth), seed, goal_score)
+    room = room_within(pace, depth, threads)
+    most_bytes = min(room.most_bytes, _MOST_BYTES_A_SECOND * pace.steps_left / pace.speed / threads)
+    beam = ShiftBeam(tables, homes, room._replace(most_bytes=most_bytes), seed, goal_score)
     while beam.should_go_on(_PATIENCE, to_beat):
-        wide_layers_left = max(depth - _LAST_LAYERS - beam.depth, _LAST_LAYERS)
-        affordable = max(_LEAST_WIDTH, pace.steps_left // wide_layers_left)
-        width = min(beam.capacity, beam.count * beam.move_count, affordable)
-        beam.advance(width)
-        pace.spend(width)
+        beam.advance_within(pace, layers_left=max(depth - _LAST_LAYERS - beam.depth, _LAST_LAYERS))
     return beam

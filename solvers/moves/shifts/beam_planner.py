@@ -3,11 +3,6 @@
 Where the beam stalls, or wanders as it does near the end on a large board, the weaver takes over from some
 point on its way. On a small board, an odd seed solves the inverse permutation, which is as far from home
 and yet quite another search.
-
-A beam for few kinds of tile, or colours.
-
-No tile has a home. Each is scored by its distance to the nearest cell that wants its colour, so every goal
-has the same score, which is the least.
 """
 
 from collections.abc import Iterator, Sequence
@@ -134,7 +129,11 @@ class _ColourTables(ScoreTables):
 
 
 class ColourPlanner:
-    """Plans from the beam for few colours. It borrows the weaver's penalties as its score."""
+    """Plans from a beam for few kinds of tile, or colours.
+
+    No tile has a home. Each is scored by the weaver's penalty for its distance to the nearest cell that wants
+    its colour, so every goal has the same score, which is the least.
+    """
 
     least_seconds = 0.004
 

@@ -14,6 +14,7 @@ from gridproof.solvers.moves.shifts.homes import moves_along
 from gridproof.solvers.moves.shifts.score import Score
 from gridproof.solvers.moves.shifts.tables import ScoreTables
 from gridproof.solvers.schedule.meter import Pace
+from gridproof.solvers.search.beam import Room
 
 _SHARE = 0.12  # of the pace
 _MOVES_A_STEP = 0.33  # what it costs later to bring a tile one step nearer
@@ -43,7 +44,7 @@ class _DraftBeam(ShiftBeam):
     ) -> None:
         self._cells = len(homes)
         self._start_score = start_score
-        super().__init__(tables, homes, width, seed)
+        super().__init__(tables, homes, Room(width), seed)
 
     def estimate(self) -> float:
         """The length of the whole plan, if the draft ends here."""

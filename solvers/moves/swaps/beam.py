@@ -22,7 +22,7 @@ from gridproof.solvers.moves.planning import planner_engine
 from gridproof.solvers.moves.swaps import beam_kernel as kernel
 from gridproof.solvers.schedule.engine import Need
 from gridproof.solvers.schedule.meter import Pace
-from gridproof.solvers.search.beam import MOST_BYTES, Beam, Scorer, as_moves, draw_keys
+from gridproof.solvers.search.beam import Beam, Scorer, as_moves, draw_keys, room_within
 from gridproof.solvers.search.beam_kernel import Board
 
 Sum = tuple[Row, int]
@@ -35,12 +35,11 @@ _MOST_CLASSES = 1000
 _CUT_PRICE = 16
 _SUM_PRICE = 10
 
-_LEAST_WIDTH = 16
+_LEAST_WIDTH = 16  # that is worth a try
 _MOVES_A_SECOND = 5e7  # that it scores
 _PATIENCE = 25  # layers
 _BINS = 256
 _SEEN = 2**16
-_OTHER_BYTES = 200  # an allowance for a board's score, hash and links
 
 _advance = kernels.Compiled(kernel.advance, "the beam search for swaps")
 
@@ -110,7 +109,7 @@ class _Planner:
         cuts = find_cuts(problem)
         sums = _sums_beyond_cuts(problem, cuts)
         tables = _tables(problem, cuts, sums)
-        self._scorer = Scorer(_advance.given(tables), note_type="q", bins=_BINS, seen=_SEEN)
+        self._scorer = Scorer(_advance.given(tables), note_type="q", bins=_BINS, most_seen=_SEEN)
         self._moves = as_moves(move.trips for move in problem.moves)
 
         number_of = {tile: number for number, tile in enumerate(problem.tiles)}
@@ -120,9 +119,7 @@ class _Planner:
         score = sum(kernel.penalty(tables.sums, number, error) for number, error in enumerate(errors))
         # With no one goal to recognise, hashes are compared only with each other and may start anywhere.
         self._start = Board(tiles, errors, score, hash=0)
-        # Two layers of tiles and of errors, and a bin for each child.
-        board_bytes = 4 * len(tiles) + 20 * len(errors) + len(problem.moves) + _OTHER_BYTES
-        self._most_width = MOST_BYTES // (threads * board_bytes)
+        self._threads = threads
         self._depth = 2 + len(errors) - errors.count(0)  # about that of a plan
         self.speed = _MOVES_A_SECOND / (len(problem.moves) + 50)  # boards
         self.least_seconds = _LEAST_WIDTH * self._depth / self.speed
@@ -131,11 +128,10 @@ class _Planner:
         """One beam, with each layer as wide as the pace allows. It counts moves, whatever they cost."""
         too_long = None if to_beat is None else (to_beat - 1) // least_cost(self._problem) + 1
         depth = min(too_long or self._depth, 2 * self._depth)
-        capacity = max(_LEAST_WIDTH, min(2 * pace.steps_left // depth, self._most_width))
-        beam = Beam(self._scorer, self._moves, draw_keys(self._start.tiles, seed), self._start, capacity)
+        keys = draw_keys(self._start.tiles, seed)
+        beam = Beam(self._scorer, self._moves, keys, self._start, room_within(pace, depth, self._threads))
         while beam.should_go_on(_PATIENCE, too_long):
-            beam.advance(max(_LEAST_WIDTH, pace.steps_left // max(depth - beam.depth, 4)))
-            pace.spend(beam.count)
+            beam.advance_within(pace, layers_left=max(depth - beam.depth, 4))
             goal = self._find_goal(beam)
             if goal is not None:
                 yield [self._problem.moves[swap].name for swap in beam.way_to(beam.depth, goal)]
