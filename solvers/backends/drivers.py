@@ -23,7 +23,8 @@ from gridproof.models.rules.bounds import bounds
 from gridproof.models.structure.costs import least_cost
 from gridproof.models.structure.goal import goal_is_target
 from gridproof.solvers.request import AUTO, Request, Wanted
-from gridproof.solvers.schedule.meter import Outlook
+from gridproof.solvers.schedule.engine import Engine
+from gridproof.solvers.schedule.meter import Meter, Outlook
 
 Board = tuple[int, ...]
 Names = tuple[str, ...]
@@ -159,3 +160,15 @@ def listed(answers: Iterable[Fill | Fills | Plan]) -> Iterator[Finding]:
     """The answers, and then the claim that they were all."""
     yield from answers
     yield Complete()
+
+
+def fill_engine(fills: Callable[[FillProblem, Request, Meter], Iterator[Board]], **traits: Any) -> Engine:
+    """`fills` gives every fill, whatever it costs. That is enough to list them, and to find the cheapest."""
+
+    def solve(problem: FillProblem, request: Request, meter: Meter) -> Iterator[Finding]:
+        return descend(problem, request, lambda question: next(fills(question, request, meter), None))
+
+    def list_answers(problem: FillProblem, request: Request, meter: Meter) -> Iterator[Finding]:
+        return listed(map(Fill, fills(problem, request, meter)))
+
+    return Engine(solve=solve, list_answers=list_answers, **traits)

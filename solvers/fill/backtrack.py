@@ -10,16 +10,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, pairwise
 
 from gridproof.models import values
-from gridproof.models.findings import Fill, Finding
 from gridproof.models.problem import FillProblem
 from gridproof.models.reductions import totals
 from gridproof.models.rules import tree
 from gridproof.models.structure.elimination import eliminate, search_order
 from gridproof.models.structure.linear import Row, as_limit, as_row
-from gridproof.solvers.backends.drivers import descend, listed
+from gridproof.solvers.backends.drivers import fill_engine
 from gridproof.solvers.fill import propagators
 from gridproof.solvers.request import Request
-from gridproof.solvers.schedule.engine import Engine
 from gridproof.solvers.schedule.meter import Meter, Outlook
 
 _MOST_LISTED = 2500  # values; more are kept as a range
@@ -191,24 +189,4 @@ def fills(problem: FillProblem, request: Request, meter: Meter) -> Iterator[tupl
             yield board
 
 
-def find_fill(problem: FillProblem, request: Request, meter: Meter) -> tuple[int, ...] | None:
-    """A fill, or None if there is none."""
-    return next(fills(problem, request, meter), None)
-
-
-def solve(problem: FillProblem, request: Request, meter: Meter) -> Iterator[Finding]:
-    """A fill, and then cheaper ones until none is left."""
-    return descend(problem, request, lambda question: find_fill(question, request, meter))
-
-
-def list_answers(problem: FillProblem, request: Request, meter: Meter) -> Iterator[Finding]:
-    """Every fill."""
-    return listed(map(Fill, fills(problem, request, meter)))
-
-
-ENGINE = Engine(
-    solve=solve,
-    list_answers=list_answers,
-    outlook=Outlook.FAIR,
-    outdone_by=["lo-shu", "counter", "enumeration"],
-)
+ENGINE = fill_engine(fills, outlook=Outlook.FAIR, outdone_by=["lo-shu", "counter", "enumeration"])

@@ -85,7 +85,7 @@ def _check_totals(case, random):
 def _check_lo_shu(case, random):
     """With no argument before it, which would settle most of these."""
     if lo_shu._is_magic_3x3(case.problem):
-        *fills, _ = lo_shu.list_answers(case.problem, asked(), Meter())
+        *fills, _ = lo_shu.ENGINE.list_answers(case.problem, asked(), Meter())
         _require_fills(case, [fill.board for fill in fills])
 
 

@@ -34,7 +34,7 @@ PHASES = {
     "cpsat-routes": ["solvers.backends.routes.Router.in_stages", "solvers.backends.routes.Router.to_the_end"],
     "sat optimum moves": ["solvers.backends.horizons.cheapen", "models.reductions.arrangement.arrangement"],
     "value-swaps": ["solvers.fill.sums.local._Walks.hint"],
-    "counter optimum": ["solvers.fill.backtrack.find_fill"],
+    "counter optimum": ["solvers.fill.backtrack.fills"],
     "dijkstra": ["solvers.moves.exact.board_store.BoardStore.way", "solvers.moves.exact.dijkstra.dead_end"],
     "shift-search": ["solvers.moves.shifts.exact.ShiftSearch.plans"],
     "swap-search": ["solvers.moves.swaps.exact.SwapSearch.find", "solvers.moves.swaps.exact.cheapen"],

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from gridproof.models import regions, values
-from gridproof.models.findings import Fill, Finding
+from gridproof.models.findings import Finding
 from gridproof.models.problem import FillProblem
 from gridproof.models.reductions import totals
 from gridproof.models.structure.linear import linear_form
-from gridproof.solvers.backends.drivers import descend, listed
+from gridproof.solvers.backends.drivers import fill_engine
 from gridproof.solvers.fill.sets.count_kernel import MOST_VALUES
-from gridproof.solvers.fill.sets.lines import Lines, find_lines
+from gridproof.solvers.fill.sets.lines import find_lines
 from gridproof.solvers.request import Request
 from gridproof.solvers.schedule.engine import Engine, Need
 from gridproof.solvers.schedule.meter import Meter, Outlook
@@ -19,48 +19,31 @@ _LEAST_FREEDOM = 13  # blanks beyond two for each row; with fewer, the counter i
 _LEAST_BLANKS = 17  # with fewer, any search is soon done
 
 
-def _lines(problem: FillProblem) -> Lines:
-    lines = find_lines(problem)
-    assert lines is not None
-    return lines
-
-
 def _lines_tell_blanks_apart(problem: FillProblem) -> bool:
     """Whether each blank is in some line, and no other blank is in just the same."""
     lines = find_lines(problem)
-    if lines is None or not lines.totals:
+    if not lines.totals:
         return False
     blanks = [cell for cell, given in enumerate(problem.givens) if given is None]
     memberships = {frozenset(line for line in lines.totals if cell in line) for cell in blanks}
     return len(memberships) == len(blanks) and all(memberships)
 
 
-def _fills(problem: FillProblem, lines: Lines, meter: Meter) -> Iterator[tuple[int, ...]]:
+def _fills(problem: FillProblem, request: Request, meter: Meter) -> Iterator[tuple[int, ...]]:
     meter.postpone(_SECONDS_TO_IMPORT)
     from gridproof.solvers.fill.sets.search import fills
 
-    return fills(problem, lines, meter)
-
-
-def solve(problem: FillProblem, request: Request, meter: Meter) -> Iterator[Finding]:
-    """A fill, and then cheaper ones until none is left."""
-    return descend(problem, request, lambda question: next(_fills(question, _lines(problem), meter), None))
-
-
-def list_answers(problem: FillProblem, request: Request, meter: Meter) -> Iterator[Finding]:
-    """Every fill."""
-    return listed(map(Fill, _fills(problem, _lines(problem), meter)))
+    return fills(problem, find_lines(problem), meter)
 
 
 def _outlook(problem: FillProblem, request: Request) -> Outlook | None:
     """Sets pay where a line has rules that are no plain sums, which leave it few."""
-    is_beyond_sums = len(linear_form(problem).others) > len(_lines(problem).others)
+    is_beyond_sums = len(linear_form(problem).others) > len(find_lines(problem).others)
     return Outlook.GOOD if is_beyond_sums and problem.givens.count(None) >= _LEAST_BLANKS else None
 
 
-SEARCH = Engine(
-    solve=solve,
-    list_answers=list_answers,
+SEARCH = fill_engine(
+    _fills,
     needs=[Need(_lines_tell_blanks_apart, "it needs distinct values, and totals of lines that cross")],
     relies_on=[totals.NAME],
     outlook=_outlook,
@@ -70,14 +53,10 @@ SEARCH = Engine(
 def _is_square_of_like_lines(problem: FillProblem) -> bool:
     """Whether the rules are just some totals, the same for each row, each column and any two diagonals."""
     shape, lines = problem.shape, find_lines(problem)
-    if lines is None or lines.others or len(set(lines.totals.values())) != 1:
+    if lines.others or len(set(lines.totals.values())) != 1:
         return False
-    if (
-        shape.holes
-        or not shape.is_square
-        or not shape.width > 2
-        or not shape.size == values.size(problem.values) <= MOST_VALUES
-    ):
+    is_square = shape.is_square and not shape.holes and shape.width > 2
+    if not is_square or not shape.size == values.size(problem.values) <= MOST_VALUES:
         return False
     givens = [tile for tile in problem.givens if tile is not None]
     every_line = list(map(frozenset, regions.lines(shape)))
@@ -89,7 +68,7 @@ def count(problem: FillProblem, request: Request, meter: Meter) -> Iterator[Find
     """Tallies that add up to the fills in the share `settings.part`."""
     from gridproof.solvers.fill.sets.count import tallies
 
-    return tallies(problem, _lines(problem), request, meter)
+    return tallies(problem, find_lines(problem), request, meter)
 
 
 def _outlook_of_count(problem: FillProblem, request: Request) -> Outlook | None:

@@ -74,10 +74,10 @@ def _are_different_cells(items: Sequence[tree.Node]) -> bool:
 
 
 @fact
-def find_lines(problem: FillProblem) -> Lines | None:
-    """None unless all cells differ, and the values are few."""
+def find_lines(problem: FillProblem) -> Lines:
+    """There is none unless all cells differ, and the values are few."""
     if values.size(problem.values) > MOST_VALUES or not all_cells_differ(problem):
-        return None
+        return Lines({}, list(problem.conditions))
     stated = {
         condition.test.items[0]: condition.test.items[1].value
         for condition in implied_conditions(problem)

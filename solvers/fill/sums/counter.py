@@ -140,11 +140,9 @@ def is_suited(problem: FillProblem, request: Request) -> bool:
 def find_fill(problem: FillProblem, request: Request, meter: Meter) -> tuple[int, ...] | None:
     """A fill, or None. Where the rules are no sums, as a limit on a cost may not be, it backtracks."""
     if not is_suited(problem, request):
-        return backtrack.find_fill(problem, request, meter)
-    return next(
-        chain.from_iterable(_counter(problem, by_symmetry=True).fills(request, meter, is_one_enough=True)),
-        None,
-    )
+        return next(backtrack.fills(problem, request, meter), None)
+    batches = _counter(problem, by_symmetry=True).fills(request, meter, is_one_enough=True)
+    return next(chain.from_iterable(batches), None)
 
 
 def solve(problem: FillProblem, request: Request, meter: Meter) -> Iterator[Finding]:

@@ -6,15 +6,14 @@ So a puzzle whose rules ask for such a square, and perhaps for more, is settled 
 from collections.abc import Iterator
 
 from gridproof.models import regions, values
-from gridproof.models.findings import Fill, Finding
 from gridproof.models.problem import FillProblem
 from gridproof.models.reductions import totals
 from gridproof.models.rules import build, tree
 from gridproof.models.shape import Shape
 from gridproof.models.structure.tiles import all_cells_differ
-from gridproof.solvers.backends.drivers import descend, listed
+from gridproof.solvers.backends.drivers import fill_engine
 from gridproof.solvers.request import Request
-from gridproof.solvers.schedule.engine import Engine, Need
+from gridproof.solvers.schedule.engine import Need
 from gridproof.solvers.schedule.meter import Meter, Outlook
 
 _SHAPE = Shape(3, 3)
@@ -32,7 +31,7 @@ def _is_magic_3x3(problem: FillProblem) -> bool:
     return any(isinstance(test, tree.Equal) and line_sums <= set(test.items) for test in tests)
 
 
-def _fills(problem: FillProblem) -> Iterator[tuple[int, ...]]:
+def _fills(problem: FillProblem, request: Request, meter: Meter) -> Iterator[tuple[int, ...]]:
     for order in regions.symmetries(_SHAPE):
         board = tuple(_LO_SHU[cell] for cell in order)
         keeps_givens = all(given in (None, tile) for given, tile in zip(problem.givens, board))
@@ -40,19 +39,8 @@ def _fills(problem: FillProblem) -> Iterator[tuple[int, ...]]:
             yield board
 
 
-def solve(problem: FillProblem, request: Request, meter: Meter) -> Iterator[Finding]:
-    """A square that meets the rules, and then cheaper ones until none is left."""
-    return descend(problem, request, lambda question: next(_fills(question), None))
-
-
-def list_answers(problem: FillProblem, request: Request, meter: Meter) -> Iterator[Finding]:
-    """Every square that meets the rules."""
-    return listed(map(Fill, _fills(problem)))
-
-
-ENGINE = Engine(
-    solve=solve,
-    list_answers=list_answers,
+ENGINE = fill_engine(
+    _fills,
     needs=[Need(_is_magic_3x3, "it needs the rules of a 3×3 magic square of 1 to 9")],
     relies_on=[totals.NAME],
     outlook=Outlook.SURE,
