@@ -17,7 +17,7 @@ from gridproof.models.findings import (
     beyond_horizon,
 )
 from gridproof.models.problem import FillProblem, MoveProblem
-from gridproof.models.reductions import parity
+from gridproof.models.reductions import ends, parity
 from gridproof.models.reductions.arguments import bounding, length_bound
 from gridproof.models.rules.bounds import bounds
 from gridproof.models.structure.costs import least_cost
@@ -54,7 +54,7 @@ def outlook_on_moves(problem: MoveProblem, request: Request, at_best: Outlook) -
     return Outlook.POOR if goal_is_target(problem) else at_best
 
 
-def outlook_on_routes(problem: MoveProblem, request: Request) -> Outlook | None:
+def _outlook_on_routes(problem: MoveProblem, request: Request) -> Outlook | None:
     """It serves a model that the time limit cuts short. Under `auto`, the planners do that better."""
     settings = request.settings
     is_open_ended = settings.backend != AUTO and settings.max_moves is None and request.budget.effort is None
@@ -62,6 +62,24 @@ def outlook_on_routes(problem: MoveProblem, request: Request) -> Outlook | None:
     if not is_open_ended or not is_modelled:
         return None
     return Outlook.FAIR if request.budget.cores == 1 else Outlook.POOR  # which starts late, on spare time
+
+
+def model_engines(findings: str, speed: float, **traits: Any) -> tuple[Engine, Engine]:
+    """A back end's main engine, and the one for its routes. `findings` names the module that they run."""
+    setup = Late(findings)
+    main = Engine(
+        solve=Late(findings, "solve"),
+        list_answers=Late(findings, "list_answers"),
+        list_plans=Late(findings, "list_plans"),
+        speed=speed,
+        setup=setup,
+        **traits,
+    )
+    by_route = Late(findings, "solve_by_route")
+    routes = Engine(
+        solve=by_route, outlook=_outlook_on_routes, relies_on=[ends.NAME], speed=speed, setup=setup
+    )
+    return main, routes
 
 
 def halving(low: int, best: int, find: Callable[[int], tuple[Fill | Plan, int] | None]) -> Iterator[Finding]:

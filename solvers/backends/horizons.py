@@ -7,11 +7,7 @@ from graphlib import CycleError
 
 from gridproof.models.cnf.recipe import Attempt, attempts
 from gridproof.models.errors import Unsupported
-from gridproof.models.findings import (
-    NO_ARRANGEMENT,
-    Bound,
-    Finding,
-)
+from gridproof.models.findings import NO_ARRANGEMENT, Bound, Finding
 from gridproof.models.problem import FillProblem, MoveProblem
 from gridproof.models.reductions import arrangement
 from gridproof.models.reductions.classes import merged

@@ -4,13 +4,12 @@ The scheduler reads this module in every process, so it imports the solver only 
 """
 
 from gridproof.models.problem import FillProblem, Problem
-from gridproof.models.reductions import cycles, ends
+from gridproof.models.reductions import cycles
 from gridproof.models.structure.tiles import is_mostly_distinct
-from gridproof.solvers.backends.drivers import Late, outlook_on_moves, outlook_on_routes
+from gridproof.solvers.backends.drivers import Late, model_engines, outlook_on_moves
 from gridproof.solvers.fill.sums import local
 from gridproof.solvers.fill.sums.linear_fill import as_linear_fill
 from gridproof.solvers.request import AUTO, Request, Wanted
-from gridproof.solvers.schedule.engine import Engine
 from gridproof.solvers.schedule.meter import Outlook
 
 _FINDINGS = "gridproof.solvers.backends.cpsat.findings"
@@ -36,19 +35,4 @@ def _outlook(problem: Problem, request: Request) -> Outlook | None:
     return Outlook.FAIR if blanks <= local.FEW_BLANKS or is_mostly_distinct(problem) else Outlook.GOOD
 
 
-ENGINE = Engine(
-    solve=Late(_FINDINGS, "solve"),
-    list_answers=Late(_FINDINGS, "list_answers"),
-    list_plans=Late(_FINDINGS, "list_plans"),
-    count=Late(_FINDINGS, "list_answers"),
-    outlook=_outlook,
-    speed=5e3,
-    setup=Late(_FINDINGS),
-)
-ROUTES = Engine(
-    solve=Late(_FINDINGS, "solve_by_route"),
-    outlook=outlook_on_routes,
-    relies_on=[ends.NAME],
-    speed=ENGINE.speed,
-    setup=ENGINE.setup,
-)
+ENGINE, ROUTES = model_engines(_FINDINGS, speed=5e3, outlook=_outlook, count=Late(_FINDINGS, "list_answers"))

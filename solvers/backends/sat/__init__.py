@@ -4,11 +4,9 @@ The scheduler reads this module in every process, so it imports the solver only 
 """
 
 from gridproof.models.problem import FillProblem, Problem
-from gridproof.models.reductions import ends
-from gridproof.solvers.backends.drivers import Late, outlook_on_moves, outlook_on_routes
+from gridproof.solvers.backends.drivers import model_engines, outlook_on_moves
 from gridproof.solvers.fill.sums import local
 from gridproof.solvers.request import AUTO, Request, Wanted
-from gridproof.solvers.schedule.engine import Engine
 from gridproof.solvers.schedule.meter import Outlook
 
 _FINDINGS = "gridproof.solvers.backends.sat.findings"
@@ -24,18 +22,4 @@ def _outlook(problem: Problem, request: Request) -> Outlook | None:
     return Outlook.REMOTE if is_list or local.is_likely(problem) else Outlook.FAIR
 
 
-ENGINE = Engine(
-    solve=Late(_FINDINGS, "solve"),
-    list_answers=Late(_FINDINGS, "list_answers"),
-    list_plans=Late(_FINDINGS, "list_plans"),
-    outlook=_outlook,
-    speed=1e4,
-    setup=Late(_FINDINGS),
-)
-ROUTES = Engine(
-    solve=Late(_FINDINGS, "solve_by_route"),
-    outlook=outlook_on_routes,
-    relies_on=[ends.NAME],
-    speed=ENGINE.speed,
-    setup=ENGINE.setup,
-)
+ENGINE, ROUTES = model_engines(_FINDINGS, speed=1e4, outlook=_outlook)

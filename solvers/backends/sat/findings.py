@@ -7,7 +7,6 @@ list answers, each model is ruled out by a clause that denies its board or its p
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, suppress
 
-from gridproof.models.cnf import history_steps
 from gridproof.models.cnf.encoding import Encoding
 from gridproof.models.cnf.formula import FALSE, Formula, Literal
 from gridproof.models.cnf.recipe import Attempt, choose_recipe, encode, every_plan_recipe, plan_recipe
@@ -26,11 +25,6 @@ from gridproof.solvers.schedule.meter import Meter, OutOfEffort
 _EMPTY_CLAUSE = "0"  # as a line of a DRAT proof
 
 
-def _settings_for(recipe: Sequence[str]) -> dict[str, int]:
-    """CaDiCaL refutes histories twice as fast if it neither simplifies the formula nor hunts for a model."""
-    return {"inprocessing": 0, "stabilize": 0} if history_steps.NAME in recipe else {}
-
-
 def _models(
     encoding: Encoding,
     request: Request,
@@ -38,9 +32,7 @@ def _models(
     recipe: Sequence[str] = (),
 ) -> Iterator[set[int]]:
     """The true literals of one model for each answer. `spelling` gives the literals that make an answer."""
-    with closing(
-        Oracle(encoding.formula, request, encoding.horizon, settings=_settings_for(recipe))
-    ) as oracle:
+    with closing(Oracle(encoding.formula, request, encoding.horizon, recipe)) as oracle:
         while (true := oracle.solve()) is not None:
             yield true
             denial = [-literal for literal in spelling(encoding, true)]
@@ -122,7 +114,7 @@ def refute(
     formula: Formula, request: Request, horizon: int | None = None, recipe: Sequence[str] = ()
 ) -> bytes | None:
     """A DRAT proof that ends in the empty clause, or None if there is a model. It always uses CaDiCaL."""
-    with closing(Oracle(formula, request, horizon, True, _settings_for(recipe))) as oracle:
+    with closing(Oracle(formula, request, horizon, recipe, with_proof=True)) as oracle:
         try:
             if oracle.solve() is not None:
                 return None

@@ -2,10 +2,11 @@
 
 import os
 import shutil
-from collections.abc import Mapping
+from collections.abc import Sequence
 
 from pysat.solvers import Solver, SolverNames
 
+from gridproof.models.cnf import history_steps
 from gridproof.models.cnf.formula import Formula, Literal
 from gridproof.models.errors import InputError, SolverFailed, clipped, suggest
 from gridproof.runtime import calls
@@ -84,21 +85,24 @@ def _run_program(program: str, formula: Formula) -> list[Literal] | None:
 
 
 class Oracle:
-    """One solver at work on one formula, to which clauses may be added. The settings are CaDiCaL's."""
+    """One solver at work on one formula, to which clauses may be added. `recipe` made the formula."""
 
     def __init__(
         self,
         formula: Formula,
         request: Request,
         horizon: int | None = None,
+        recipe: Sequence[str] = (),
         with_proof: bool = False,
-        settings: Mapping[str, int] = {},
     ) -> None:
         self._formula = formula
         self._effort = request.budget.effort
         self._name = DEFAULT if with_proof else request.settings.sat_solver or DEFAULT
         self._with_proof = with_proof
-        self._settings = {"seed": request.settings.seed, **settings}
+        self._settings = {"seed": request.settings.seed}  # for CaDiCaL
+        # It refutes histories twice as fast if it neither simplifies the formula nor hunts for a model.
+        if history_steps.NAME in recipe:
+            self._settings |= {"inprocessing": 0, "stabilize": 0}
         self._solver: Solver | None = None
         self._call = calls.of_solver("sat", horizon, len(formula.names) - 1, len(formula.clauses))
 
