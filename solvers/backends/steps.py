@@ -160,7 +160,7 @@ class _Reasons:
 
 
 def _is_confirmed(problem: FillProblem, board: Sequence[int], step: Deduction) -> bool:
-    """Whether CP-SAT soon agrees. Among rationals, the contradiction has been added up anew already."""
+    """Whether CP-SAT soon agrees. Among rationals, `solutions` itself checks each contradiction."""
     if isinstance(problem, RationalProblem):
         return True
     from gridproof.solvers.backends.cpsat.findings import find_fill
