@@ -10,7 +10,6 @@ The walks go on in rounds. Between rounds, the search looks at their boards and 
 from array import array
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
 from itertools import accumulate, count
 from math import log
 from random import Random
@@ -26,7 +25,6 @@ from gridproof.models.structure.linear import (
     CONSTANT,
     MOST_SUM,
     LinearForm,
-    Row,
     has_few_equations,
     linear_form,
     with_givens,
@@ -43,8 +41,13 @@ from gridproof.solvers.schedule.meter import Meter, Outlook
 _MOST_SPAN = 2**20  # a table has an entry for each number from the least value to the largest
 _PENALTY_IF_BROKEN = 60
 _PENALTY_PER_LOG = 10  # of the error, which so weighs less than that the rule is broken at all
-_NOISE = 40
-_TENURE = 4
+FEW_BLANKS, MANY_BLANKS = 16, 1000
+_SWAPS_AT_FIRST = 100_000  # weighed in the first round, which takes a millisecond or two
+_LONGEST_ROUND = 8  # rounds grow until they are this many times the first
+_HINT_ROUND = 16  # most boards are done by then; for the rest, help the models and look for an obstacle
+_MOST_BLANKS_FOR_MODELS = 150
+_MOST_ROUNDS_BY_CHANCE = 29
+_WALKS_PER_SEED = 2**32  # so that searches with different seeds share no walk
 
 _Terms = list[tuple[int, int]]
 """The (slot, weight) pairs of one rule, or the (rule, weight) pairs of one slot."""
@@ -62,11 +65,6 @@ def _unused_values(problem: FillProblem) -> list[int]:
     if not each_given_uses_a_value or len(unused) < problem.givens.count(None):
         raise Unsupported("the givens clash")
     return unused
-
-
-def _terms_by_rule(rows: Sequence[Row], blanks: Sequence[int]) -> list[_Terms]:
-    slot_of = {cell: slot for slot, cell in enumerate(blanks)}
-    return [[(slot_of[cell], weight) for cell, weight in row.items() if cell != CONSTANT] for row in rows]
 
 
 def _terms_by_slot(by_rule: Sequence[_Terms], slots: int) -> list[_Terms]:
@@ -98,57 +96,46 @@ def _kernel_rules(by_rule: Sequence[_Terms], form: LinearForm, unused: Sequence[
         values=array("q", unused),
         ranks=array("i", [bisect_left(unused, number) for number in numbers]),
         penalties=array("h", _penalties()),
-        noise=_NOISE,
-        tenure=_TENURE,
     )
 
 
-class WalkTables:
-    """The linear rules of a fill, over slots. The blanks are the first slots, in the order of their cells."""
+class _Walks:
+    """A walk for each core, over slots. The blanks are the first slots, in the order of their cells."""
 
-    def __init__(self, problem: FillProblem, form: LinearForm) -> None:
+    def __init__(self, problem: FillProblem, form: LinearForm, request: Request) -> None:
         unused = _unused_values(problem)
         rows = [with_givens(row, problem.givens) for row in form.equations + form.limits]
         largest_value = max(-unused[0], unused[-1], 1)
         if any(sum(map(abs, row.values())) * largest_value > MOST_SUM for row in rows):
             raise Unsupported("its sums are too large")
         blanks = [cell for cell, given in enumerate(problem.givens) if given is None]
-        self._givens = problem.givens
-        self._terms = _terms_by_rule(rows, blanks)
+        slot_of = {cell: slot for slot, cell in enumerate(blanks)}
+        self._problem = problem
+        self._terms = [[(slot_of[cell], row[cell]) for cell in row if cell != CONSTANT] for row in rows]
         self._constants = [row.get(CONSTANT, 0) for row in rows]
-        self.rules = _kernel_rules(self._terms, form, unused)
+        self._rules = _kernel_rules(self._terms, form, unused)
+        self._search = SEARCH.given(self._rules)
+        self._seeds = count(_WALKS_PER_SEED * request.settings.seed)
+        self._walks = [self._new_walk() for _ in range(request.budget.cores)]
 
     @property
     def swaps_per_step(self) -> int:
         """About how many swaps a step weighs: for each slot of one rule, those along another rule."""
         return 1 + sum(len(terms) ** 2 for terms in self._terms) // len(self._terms)
 
-    def errors(self, held: Sequence[int]) -> list[int]:
-        """The sum of each rule, when the slots hold the values of these ranks."""
-        slot_values = [self.rules.values[rank] for rank in held]
-        return [
+    def _new_walk(self) -> kernel.Walk:
+        """From a random deal of the values. Its seed decides every step of it."""
+        random = Random(next(self._seeds))
+        slots = len(self._rules.values)
+        held = random.sample(range(slots), slots)
+        slot_values = [self._rules.values[rank] for rank in held]
+        errors = [
             constant + sum(weight * slot_values[slot] for slot, weight in terms)
             for constant, terms in zip(self._constants, self._terms)
         ]
-
-    def board(self, held: Sequence[int]) -> tuple[int, ...]:
-        """The board, when the slots hold the values of these ranks."""
-        slot_values = (self.rules.values[rank] for rank in held)
-        return tuple(next(slot_values) if given is None else given for given in self._givens)
-
-
-class Walk:
-    """A search from one random deal of the values. The seed decides every step of it."""
-
-    def __init__(self, tables: WalkTables, seed: int) -> None:
-        random = Random(seed)
-        slots = len(tables.rules.values)
-        held = random.sample(range(slots), slots)
-        errors = tables.errors(held)
         state = zeros("q", kernel.STATE_SIZE)
         state[kernel.FEWEST_BROKEN] = len(errors) + 1  # so that the first board is the best so far
-        self._tables = tables
-        self._walk = kernel.Walk(
+        return kernel.Walk(
             held=array("i", held),
             holder=array("i", sorted(range(slots), key=lambda slot: held[slot])),
             errors=array("q", errors),
@@ -158,24 +145,26 @@ class Walk:
             random=array("q", [random.getrandbits(63)]),
             state=state,
         )
-        self._search = SEARCH.given(tables.rules, self._walk)
 
-    def proceed(self, steps: int) -> bool:
-        """Take up to so many steps. Returns whether every linear rule now holds."""
-        return self._search(steps) == 0
+    def _best_board(self, core: int) -> tuple[int, ...]:
+        """The board of this core's walk that has broken the fewest linear rules so far."""
+        slot_values = (self._rules.values[rank] for rank in self._walks[core].best_held)
+        return tuple(next(slot_values) if given is None else given for given in self._problem.givens)
 
-    def best_board(self) -> tuple[int, ...]:
-        """The board that has broken the fewest linear rules so far."""
-        return self._tables.board(self._walk.best_held)
+    def proceed(self, steps: int) -> tuple[int, ...] | None:
+        """Take up to so many steps on each. A fill, if one of them has come to one."""
+        rules_broken = on_each(lambda walk: self._search(walk, steps), self._walks)
+        for core, broken in enumerate(rules_broken):
+            if broken == 0:
+                board = self._best_board(core)
+                if not self._problem.broken_condition(board):
+                    return board
+                self._walks[core] = self._new_walk()
+        return None
 
-
-FEW_BLANKS, MANY_BLANKS = 16, 1000
-_SWAPS_AT_FIRST = 100_000  # weighed in the first round, which takes a millisecond or two
-_LONGEST_ROUND = 8  # rounds grow until they are this many times the first
-_HINT_ROUND = 16  # most boards are done by then; for the rest, help the models and look for an obstacle
-_MOST_BLANKS_FOR_MODELS = 150
-_MOST_ROUNDS_BY_CHANCE = 29
-_WALKS_PER_SEED = 2**32  # so that searches with different seeds share no walk
+    def hint(self) -> Hint:
+        """The best board of the first walk."""
+        return Hint(self._best_board(0))
 
 
 def is_likely(problem: FillProblem) -> bool:
@@ -201,43 +190,14 @@ def _round_numbers(problem: FillProblem, form: LinearForm) -> Iterable[int]:
     return count(1)
 
 
-class _Walks:
-    """A walk for each core."""
-
-    def __init__(self, problem: FillProblem, tables: WalkTables, request: Request) -> None:
-        self._problem = problem
-        self._tables = tables
-        self._seeds = count(_WALKS_PER_SEED * request.settings.seed)
-        self._walks = [self._new_walk() for _ in range(request.budget.cores)]
-
-    def _new_walk(self) -> Walk:
-        return Walk(self._tables, next(self._seeds))
-
-    def proceed(self, steps: int) -> tuple[int, ...] | None:
-        """Take so many steps on each. A fill, if one of them has come to one."""
-        have_ended = on_each(partial(Walk.proceed, steps=steps), self._walks)
-        for core, has_ended in enumerate(have_ended):
-            if has_ended:
-                board = self._walks[core].best_board()
-                if not self._problem.broken_condition(board):
-                    return board
-                self._walks[core] = self._new_walk()
-        return None
-
-    def hint(self) -> Hint:
-        """The best board of the first walk."""
-        return Hint(self._walks[0].best_board())
-
-
 def solve(problem: FillProblem, request: Request, meter: Meter) -> Iterator[Finding]:
     """One fill, if the search happens on one."""
     form = linear_form(problem)
     if not form.equations or None not in problem.givens:
         raise Unsupported("it needs blanks, and rules that are sums")
-    tables = WalkTables(problem, form)
+    walks = _Walks(problem, form, request)
     meter.wait_for(SEARCH)
-    walks = _Walks(problem, tables, request)
-    steps_at_first = max(1, _SWAPS_AT_FIRST // tables.swaps_per_step)
+    steps_at_first = max(1, _SWAPS_AT_FIRST // walks.swaps_per_step)
     for round_number in _round_numbers(problem, form):
         steps = meter.grant(steps_at_first * min(round_number, _LONGEST_ROUND))
         board = walks.proceed(steps)

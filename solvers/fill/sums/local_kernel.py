@@ -25,6 +25,8 @@ LIMIT = 0
 
 PENALTIES = 4096  # the length of `Rules.penalties`
 _NEAR = 1  # how many ranks on each side of the value that would mend a rule are tried too
+_NOISE = 40  # a swap's rise is blurred by a random number below this
+_TENURE = 4  # a swapped slot is tabu for a random number of steps below this
 _NO_SWAP = 1 << 40  # a rise above that of any swap
 
 
@@ -41,8 +43,6 @@ class Rules(NamedTuple):
     values: Ints  # by rank, ascending
     ranks: Ints  # by number less the least value: the rank of the first value that is no smaller
     penalties: Ints  # by violation
-    noise: int  # a swap's rise is blurred by a random number below this
-    tenure: int  # a swapped slot is tabu for a random number of steps below this
 
 
 class Walk(NamedTuple):
@@ -97,7 +97,7 @@ def _swap_rise(rules: Rules, walk: Walk, slot: int, other: int) -> int:
     _change_errors(rules, walk.errors, slot, change)
     rise += _rise(rules, walk.errors, other, -change)
     _change_errors(rules, walk.errors, slot, -change)
-    return rise + draw(walk.random, rules.noise)
+    return rise + draw(walk.random, _NOISE)
 
 
 def _mending_rank(rules: Rules, walk: Walk, rule: int, slot: int, weight: int) -> int:
@@ -193,8 +193,8 @@ def search(rules: Rules, walk: Walk, steps: int) -> int:
         slot, partner = _best_swap(rules, walk, rule)
         _swap(rules, walk, slot, partner)
         walk.state[STEPS] += 1
-        walk.tabu_until[slot] = walk.state[STEPS] + draw(walk.random, rules.tenure)
-        walk.tabu_until[partner] = walk.state[STEPS] + draw(walk.random, rules.tenure)
+        walk.tabu_until[slot] = walk.state[STEPS] + draw(walk.random, _TENURE)
+        walk.tabu_until[partner] = walk.state[STEPS] + draw(walk.random, _TENURE)
         broken = _list_broken(rules, walk)
         _keep_if_best(walk, broken)
     return broken
