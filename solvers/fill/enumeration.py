@@ -3,14 +3,12 @@
 The blanks are filled in a fixed order. After each, the search runs what the rules can say so far, and a lower
 bound on the cost. Cells that must differ are kept apart by marks, and elimination adds equations that decide
 a blank early. Each rule is checked in full by its last blank, so the search ends just on the fills.
-
-What a test already says while only some cells are filled. It holds on every board that passes the test.
 """
 
 from array import array
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, chain
+from itertools import accumulate, chain, compress
 from math import log10
 from typing import NamedTuple
 
@@ -41,7 +39,10 @@ from gridproof.solvers.search.shortfall import equalities_in_pairs
 
 @dataclass(frozen=True)
 class PartBoard:
-    """The `filled` cells, of which `newest` is one. Any other holds something of its domain."""
+    """The `filled` cells, of which `newest` is one. Any other holds something of its domain.
+
+    What it makes of a test holds on every board that passes the test.
+    """
 
     filled: frozenset[int]
     newest: int
@@ -162,12 +163,8 @@ def _is_small(problem: FillProblem) -> bool:
         return False  # even if every equation decided a blank, so that none need be solved to see that
     space = _space(problem)
     is_free = [cell not in space.decided for cell in space.order]
-    return sum(own for own, counts in zip(digits, is_free) if counts) <= _MOST_DIGITS and _fits_kernel(
-        problem
-    )
-
-
-def _fits_kernel(problem: FillProblem) -> bool:
+    if sum(compress(digits, is_free)) > _MOST_DIGITS:
+        return False
     try:
         _steps(problem)
     except Unsupported:
@@ -218,11 +215,8 @@ class _Enumeration:
         meter.wait_for(_search)
         self.steps = _steps(problem)._replace(most_cost=array("q", [_NO_LIMIT]))
         self.paths = [self._path(room, stops) for _ in range(cores)]
-        part, parts = request.settings.part
-        self._walks = [
-            depth_first.start(path, len(self.steps.cells), _SPLIT_STEP, part + parts * core, parts * cores)
-            for core, path in enumerate(self.paths)
-        ]
+        length = len(self.steps.cells)
+        self._walks = depth_first.start_each(self.paths, length, _SPLIT_STEP, request.settings.part)
 
     def _path(self, room: int, stops: bool) -> kernel.Path:
         problem = self._problem

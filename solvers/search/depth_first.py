@@ -59,6 +59,14 @@ def start(path: Any, length: int, split: int = 0, part: int = 0, parts: int = 1)
     return Walk(length, split, part, parts, zeros("q", 2), zeros("q", split + 2), path)
 
 
+def start_each(paths: Sequence[Any], length: int, split: int, share: tuple[int, int] = (0, 1)) -> list[Walk]:
+    """A walk for each path. Together they search one `share` of the tree: which part, of how many."""
+    part, parts = share
+    return [
+        start(path, length, split, part + parts * at, parts * len(paths)) for at, path in enumerate(paths)
+    ]
+
+
 def _is_left_to_another(walk: Walk, depth: int, child: int) -> bool:
     """Note the way to this child of the top of the tree, and say whether another walk has its subtree."""
     way = (walk.hashes[depth] + child % _HASH_PRIME + 1) * _HASH_FACTOR % _HASH_PRIME

@@ -7,7 +7,7 @@ exchanges the least value with the greatest, and so on.
 
 from array import array
 from collections.abc import Iterator, Sequence
-from itertools import permutations, product
+from itertools import chain, permutations, product
 from math import factorial, prod
 
 from gridproof.models import regions
@@ -81,35 +81,32 @@ class _Square:
         twin = self._twin_of[row & kernel.VALUES]
         return 1 if twin == row & kernel.VALUES else 2 * (twin > row & kernel.VALUES)
 
-    def search(self, parts: Sequence[int], of: int) -> tuple[kernel.Square, list[depth_first.Walk]]:
-        """The kernel's tables, and a walk for each of these parts."""
+    def search(self, cores: int) -> tuple[kernel.Square, list[kernel.Path]]:
+        """The kernel's tables, and a path for each core."""
         shape = self._problem.shape
         side = shape.width
         sets = self._marked_sets()
         rows = sorted((mask for mask in sets if mask & kernel.ROW), key=lambda mask: not mask & 1)
         unplaced = (sum(not self._givens_on(line) for line in lines) for lines in (self._rows, self._columns))
+        givens = [(self._bit_of[tile], *shape.place(cell)) for cell, tile in self._given.items()]
         square = kernel.Square(
             side=side,
             room=len(sets) + 1,
             has_diagonals=int(self._has_diagonals),
             orders=prod(map(factorial, unplaced)),
-            givens=array(
-                "q",
-                [x for cell, tile in self._given.items() for x in (self._bit_of[tile], *shape.place(cell))],
-            ),
+            givens=array("q", chain(*givens)),
             first_weights=array("q", map(self._weight_of_first, rows)),
             is_transposable=int(any(self._given.keys() <= set(line) for line in regions.diagonals(shape))),
         )
 
-        def walk(part: int) -> depth_first.Walk:
+        def path() -> kernel.Path:
             frames, lists = zeros("q", FRAME * (2 * side + 2)), zeros("q", square.room * (4 * side + 2))
             frames[ALONG], frames[ACROSS], frames[LEFT] = len(rows), len(sets), 2**shape.size - 1
             lists[: len(rows)] = array("q", rows)
             lists[square.room : square.room + len(sets)] = array("q", sets)
-            path = kernel.Path(frames, lists, zeros("q", side), zeros("q", 2 * side + 2), zeros("q", 2))
-            return depth_first.start(path, side, _SPLIT_LEVEL, part, of)
+            return kernel.Path(frames, lists, zeros("q", side), zeros("q", 2 * side + 2), zeros("q", 2))
 
-        return square, list(map(walk, parts))
+        return square, [path() for _ in range(cores)]
 
     def _orders(self, sets: Sequence[int], lines: Sequence[Region]) -> list[tuple[int, ...]]:
         givens = list(map(self._givens_on, lines))
@@ -138,14 +135,13 @@ class _Square:
 
 def tallies(problem: FillProblem, lines: Lines, request: Request, meter: Meter) -> Iterator[Finding]:
     """They add up to the fills in the share `settings.part`. The givens must be distinct, and allowed."""
-    part, parts = request.settings.part
-    cores = request.budget.cores
     square = _Square(problem, lines)
-    tables, walks = square.search([part + parts * core for core in range(cores)], parts * cores)
+    tables, paths = square.search(request.budget.cores)
+    walks = depth_first.start_each(paths, tables.side, _SPLIT_LEVEL, request.settings.part)
     meter.wait_for(_search)
     example = None
     for _ in depth_first.Walks(_search.given(tables), walks).rounds(meter, nodes_a_step=10):
-        for path in (walk.path for walk in walks):
+        for path in paths:
             if path.totals[HAS_EXAMPLE]:
                 example = example or square.board(path.example)
                 yield Tally(path.totals[FILLS], example)

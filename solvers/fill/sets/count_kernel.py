@@ -152,13 +152,8 @@ def _count_diagonals(square: Square, path: Path, weight: int) -> None:
             diagonal, antidiagonal = across[at], across[other]
             share_the_centre = (diagonal & antidiagonal & VALUES).bit_count() == square.side % 2
             if share_the_centre and diagonal & DIAGONAL and antidiagonal & ANTIDIAGONAL:
-                _record(
-                    square,
-                    path,
-                    weight * _orders(square, path, diagonal, antidiagonal),
-                    diagonal,
-                    antidiagonal,
-                )
+                orders = _orders(square, path, diagonal, antidiagonal)
+                _record(square, path, weight * orders, diagonal, antidiagonal)
 
 
 def _turn_to_columns(square: Square, path: Path) -> None:

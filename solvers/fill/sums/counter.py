@@ -43,9 +43,9 @@ class Counter:
         self._class_size = len(group) or 1
         self._steps = make_steps(fill, self._order, derived, [*fill.limits, *tie_breaks(group, self._order)])
 
-    def _walk(self, part: int, parts: int, fills: int, stops_when_full: bool) -> depth_first.Walk:
+    def _path(self, fills: int, stops_when_full: bool) -> kernel.Path:
         size = len(self._order)
-        path = kernel.Path(
+        return kernel.Path(
             chosen=zeros("q", size),
             bits=zeros("q", size),
             untried=zeros("q", size),
@@ -54,10 +54,12 @@ class Counter:
             stops_when_full=stops_when_full,
             totals=zeros("q", 2),
         )
-        return depth_first.start(path, size, _SPLIT_STEP, part, parts)
 
-    def _rounds(self, walks: list[depth_first.Walk], meter: Meter) -> Iterator[None]:
-        """Take the walks to their ends, with a pause now and then. The first few nodes are interpreted."""
+    def _rounds(
+        self, paths: list[kernel.Path], share: tuple[int, int], meter: Meter
+    ) -> Iterator[kernel.Path]:
+        """Search this share, and give each path after each round. The first few nodes are interpreted."""
+        walks = depth_first.start_each(paths, len(self._order), _SPLIT_STEP, share)
         each_interpreted = _NODES_INTERPRETED // len(walks) + 1
         is_compiled = _compiled.is_loaded and meter.effort is None
 
@@ -68,7 +70,7 @@ class Counter:
 
         going = depth_first.Walks(search, walks)
         for _ in going.rounds(meter, nodes_a_step=1000):
-            yield
+            yield from paths
             if not is_compiled and going.nodes >= each_interpreted and not going.is_over:
                 meter.wait_for(_compiled)
                 is_compiled = True
@@ -88,25 +90,20 @@ class Counter:
 
     def tallies(self, request: Request, meter: Meter) -> Iterator[Tally]:
         """What is found of one part, bit by bit. Each core takes a share of the part."""
-        part, parts = request.settings.part
-        cores = request.budget.cores
-        walks = [
-            self._walk(part + parts * core, parts * cores, fills=1, stops_when_full=False)
-            for core in range(cores)
-        ]
-        for _ in self._rounds(walks, meter):
-            for walk in walks:
-                for example in self._take_boards(walk.path):
-                    yield Tally(walk.path.totals[FILLS] * self._class_size, example)
-                walk.path.totals[FILLS] = 0
+        paths = [self._path(fills=1, stops_when_full=False) for _ in range(request.budget.cores)]
+        for path in self._rounds(paths, request.settings.part, meter):
+            for example in self._take_boards(path):
+                yield Tally(path.totals[FILLS] * self._class_size, example)
+            path.totals[FILLS] = 0
 
     def fills(self, request: Request, meter: Meter, is_one_enough: bool) -> Iterator[list[tuple[int, ...]]]:
         """Some at a time. A listing keeps to one core, so that its order is the same on every machine."""
         cores = request.budget.cores if is_one_enough else 1
         at_once = 1 if is_one_enough else _FILLS_AT_ONCE
-        walks = [self._walk(core, cores, at_once, stops_when_full=True) for core in range(cores)]
-        for _ in self._rounds(walks, meter):
-            yield from (self._take_boards(walk.path) for walk in walks if walk.path.totals[WRITTEN])
+        paths = [self._path(at_once, stops_when_full=True) for _ in range(cores)]
+        for path in self._rounds(paths, (0, 1), meter):
+            if path.totals[WRITTEN]:
+                yield self._take_boards(path)
 
 
 def _has_equations(problem: FillProblem) -> bool:

@@ -165,9 +165,7 @@ class PatternSearch:
         self._length = length
         self._falling_limit[0] = self._limit
         self._paths = [self._path(length, room) for _ in range(self._cores)]
-        walks = [
-            depth_first.start(path, length, split, part, self._cores) for part, path in enumerate(self._paths)
-        ]
+        walks = depth_first.start_each(self._paths, length, split)
         tables = kernel.Tables(self._rules, self._estimate, room, self._falling_limit)
         return depth_first.Walks(_search.given(tables), walks)
 
