@@ -18,7 +18,7 @@ from gridproof.solvers.request import AUTO, Request
 from gridproof.solvers.schedule.engine import Engine, Need
 from gridproof.solvers.schedule.meter import Meter, Outlook
 
-_Construction = Callable[[int], list[int]]
+_Construction = Callable[[int], Iterator[int]]
 
 # The order in which each of Conway's letters counts through a 2×2 block.
 _LUX = {"L": ((3, 0), (1, 2)), "U": ((0, 3), (1, 2)), "X": ((0, 3), (2, 1))}
@@ -29,47 +29,39 @@ def _cells(n: int) -> Iterator[tuple[int, int]]:
     return product(range(n), range(n))
 
 
-def _siamese(n: int) -> list[int]:
+def _siamese(n: int) -> Iterator[int]:
     """For odd orders. Opposite cells add up alike."""
-    square = []
     for row, column in _cells(n):
         high_digit = (row + column + (n + 1) // 2) % n
         low_digit = (row + 2 * column + 1) % n
-        square.append(n * high_digit + low_digit)
-    return square
+        yield n * high_digit + low_digit
 
 
-def _by_knights_moves(n: int) -> list[int]:
+def _by_knights_moves(n: int) -> Iterator[int]:
     """Pandiagonal, for orders prime to 6."""
-    square = []
     for row, column in _cells(n):
         high_digit = (2 * row + column) % n
         low_digit = (row + 2 * column) % n
-        square.append(n * high_digit + low_digit)
-    return square
+        yield n * high_digit + low_digit
 
 
-def _by_crosses(n: int) -> list[int]:
+def _by_crosses(n: int) -> Iterator[int]:
     """For multiples of 4: the cells on the diagonals of each 4×4 block count down, and the others up."""
     is_inner = [line % 4 in (1, 2) for line in range(n)]
     largest = n * n - 1
-    square = []
     for cell, (row, column) in enumerate(_cells(n)):
         is_on_diagonal = is_inner[row] == is_inner[column]
-        square.append(largest - cell if is_on_diagonal else cell)
-    return square
+        yield largest - cell if is_on_diagonal else cell
 
 
-def _most_perfect(n: int) -> list[int]:
+def _most_perfect(n: int) -> Iterator[int]:
     """Pandiagonal, for multiples of 4. Every other line takes the complements of the digits."""
     digits = [*range(n // 2), *reversed(range(n // 2, n))]
     complements = [n - 1 - digit for digit in digits]
-    square = []
     for row, column in _cells(n):
         high_digit = complements[column] if row % 2 else digits[column]
         low_digit = complements[row] if column % 2 else digits[row]
-        square.append(n * high_digit + low_digit)
-    return square
+        yield n * high_digit + low_digit
 
 
 def _lux_letters(n: int) -> list[list[str]]:
@@ -82,19 +74,17 @@ def _lux_letters(n: int) -> list[list[str]]:
     return letters
 
 
-def _by_lux(n: int) -> list[int]:
+def _by_lux(n: int) -> Iterator[int]:
     """Conway's method for twice an odd order: each cell of the odd square becomes a block of four."""
     half = n // 2
-    odd_square = _siamese(half)
+    odd_square = list(_siamese(half))
     letters = _lux_letters(half)
-    square = []
     for row, column in _cells(n):
         block_row, down = divmod(row, 2)
         block_column, across = divmod(column, 2)
         least_in_block = 4 * odd_square[block_row * half + block_column]
         letter = letters[block_row][block_column]
-        square.append(least_in_block + _LUX[letter][down][across])
-    return square
+        yield least_in_block + _LUX[letter][down][across]
 
 
 def _constructions(n: int) -> list[_Construction]:
@@ -122,24 +112,18 @@ _EMPTY_SQUARE = Need(
 )
 
 
-def fills(problem: FillProblem) -> Iterator[tuple[int, ...]]:
-    """The classical squares that meet the rules, written in the puzzle's own values."""
+def solve(problem: FillProblem, request: Request, meter: Meter) -> Iterator[Finding]:
+    """The first classical square that meets the rules, written in the puzzle's own values."""
     n = problem.shape.width
     ascending = list(problem.values)
     for construct in _constructions(n):
         board = tuple(ascending[rank] for rank in construct(n))
         if not problem.broken_condition(board):
-            yield board
-
-
-def solve(problem: FillProblem, request: Request, meter: Meter) -> Iterator[Finding]:
-    """The first classical square that meets the rules."""
-    board = next(fills(problem), None)
-    if board is None:
-        raise Unsupported(_EMPTY_SQUARE.refusal)
-    yield Fill(board)
-    if problem.cost is not None:
-        yield GaveUp("a construction does not seek the cheapest fill")
+            yield Fill(board)
+            if problem.cost is not None:
+                yield GaveUp("a construction does not seek the cheapest fill")
+            return
+    raise Unsupported(_EMPTY_SQUARE.refusal)
 
 
 def _outlook(problem: FillProblem, request: Request) -> Outlook | None:
