@@ -94,18 +94,6 @@ class BoardGraph:
                     steps.append((index, price, after))
         return steps
 
-    def steps_to(self, state: Packed) -> list[Step]:
-        """Each move that can lead to this board. The board before it may break `always`, as a start may."""
-        if not self._may_follow_a_move(state):
-            return []
-        steps = []
-        for index, edge in enumerate(self._edges):
-            before = self._pack(edge.back(state))
-            price = self._price(edge, before)
-            if price:
-                steps.append((index, price, before))
-        return steps
-
     def successors(self, state: Packed) -> list[Packed]:
         """The boards of `steps_from`."""
         if self._is_free:  # which is the common case, and is worth a quicker way
@@ -114,11 +102,14 @@ class BoardGraph:
         return [after for _, _, after in self.steps_from(state)]
 
     def predecessors(self, state: Packed) -> list[Packed]:
-        """The boards of `steps_to`."""
+        """The boards from which a move leads to this one. They may break `always`, as a start may."""
         if self._is_free:
             pack = self._pack
             return [pack(edge.back(state)) for edge in self._edges]
-        return [before for _, _, before in self.steps_to(state)]
+        if not self._may_follow_a_move(state):
+            return []
+        befores = [self._pack(edge.back(state)) for edge in self._edges]
+        return [before for edge, before in zip(self._edges, befores) if self._price(edge, before)]
 
     def name_between(self, before: Packed, after: Packed) -> str:
         """The name of the first move that leads from one board to the other."""
@@ -135,13 +126,18 @@ def dead_end(problem: MoveProblem, count: int, is_forward: bool = True) -> Impos
     return Impossible(f"the target can be reached from only {boards}, and this is not one of them")
 
 
+def slides_freely(problem: MoveProblem) -> bool:
+    """Whether there is a gap, and nothing stops it from swapping with any tile."""
+    gap = find_gap(problem)
+    if gap is None or not problem.is_guarded_by_pairs or problem.always:
+        return False
+    return all(problem.may_swap(gap, tile) for tile in problem.tiles if tile != gap)
+
+
 def _orders_by_sliding(problem: MoveProblem) -> int:
     """A lower bound on the permutations that a gap makes, by going round each loop of its swaps."""
-    gap = find_gap(problem)
     size = problem.shape.size
-    if gap is None or not problem.is_guarded_by_pairs or problem.always or size > MOST_CELLS:
-        return 1
-    if len(find_orbits(problem)) > 1 or not all(problem.may_swap(gap, t) for t in problem.tiles if t != gap):
+    if size > MOST_CELLS or not slides_freely(problem) or len(find_orbits(problem)) > 1:
         return 1
     ways = {0: IDENTITY}  # by cell: what the gap does on one way there from the first
     loops = []

@@ -88,7 +88,7 @@ def _graph(problem: MoveProblem, packing: Packing, is_backward: bool) -> kernel.
     trees += [condition.test for condition in problem.conditions] if has_rules else []
     last_goal_test = len(trees) - 1
     priced: dict[tuple[int, int, int], tuple[int, list[int]]] = {}  # a routine, and the cells that it reads
-    routines, sources, ends, priced_from, priced_in = (array("i") for _ in range(5))
+    routines, sources, ends, priced_in = (array("i") for _ in range(4))
     for move in problem.moves:
         end_of = {cell: cell for cell in move.cells} | dict(move.trips)  # a guard sees a tile that stays too
         if _terms_of(move) not in priced:
@@ -102,7 +102,6 @@ def _graph(problem: MoveProblem, packing: Packing, is_backward: bool) -> kernel.
             source, end = (after, before) if is_backward else (before, after)
             sources.append(source)
             ends.append(end)
-            priced_from.append(source)
     wanted = () if is_backward else problem.wanted
     return kernel.Graph(
         is_backward=int(is_backward),
@@ -115,7 +114,6 @@ def _graph(problem: MoveProblem, packing: Packing, is_backward: bool) -> kernel.
         sources=sources,
         ends=ends,
         routines=routines,
-        priced_from=priced_from,
         priced_in=priced_in,
         wanted_cells=array("i", [cell for cell, _ in wanted]),
         wanted_tiles=array("i", [packing.places.get(tile, -1) for _, tile in wanted]),

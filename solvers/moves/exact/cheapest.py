@@ -9,11 +9,10 @@ from heapq import heappop, heappush
 from itertools import count
 
 from gridproof.models.errors import Unsupported
-from gridproof.models.findings import LONGER_IS_CHEAPER, Bound, Finding, Plan, beyond_horizon
+from gridproof.models.findings import LONGER_IS_CHEAPER, Bound, Complete, Finding, Plan, beyond_horizon
 from gridproof.models.problem import MoveProblem
 from gridproof.models.reductions.classes import merged
 from gridproof.models.structure.costs import least_cost
-from gridproof.solvers.backends.drivers import listed
 from gridproof.solvers.moves.exact.board_graph import (
     COMPILED_SEARCHES,
     MOST_BYTES,
@@ -138,9 +137,10 @@ def solve(problem: MoveProblem, request: Request, meter: Meter) -> Iterator[Find
     yield dead_end(problem, len(search.costs))
 
 
-def _optimal_plans(problem: MoveProblem, request: Request, meter: Meter) -> Iterator[Plan]:
-    """Only when every node within the optimum has been expanded are all the ways to a goal known."""
+def list_optimal(problem: MoveProblem, request: Request, meter: Meter) -> Iterator[Finding]:
+    """Every optimal plan, or one to each of their final boards."""
     search = _AStar(problem, request, meter, request.settings.max_moves, request.known.best_cost)
+    # Only when every node within the optimum has been expanded are all the ways to a goal known.
     goals = dict.fromkeys(node for _, node in search if search.is_goal(node))
     for goal in goals:
         for plan in search.plans_to(goal):
@@ -148,11 +148,7 @@ def _optimal_plans(problem: MoveProblem, request: Request, meter: Meter) -> Iter
             meter.spend(0)
             if request.settings.wanted is Wanted.LIST:
                 break
-
-
-def list_optimal(problem: MoveProblem, request: Request, meter: Meter) -> Iterator[Finding]:
-    """Every optimal plan, or one to each of their final boards."""
-    return listed(_optimal_plans(problem, request, meter))
+    yield Complete()
 
 
 def _outlook(problem: MoveProblem, request: Request) -> Outlook | None:

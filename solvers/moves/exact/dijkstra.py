@@ -10,9 +10,8 @@ from gridproof.models.findings import Bound, Finding, GaveUp, Plan
 from gridproof.models.permutations import count_orderings
 from gridproof.models.problem import MoveProblem
 from gridproof.models.reductions.classes import merged
-from gridproof.models.structure.moves import find_gap
 from gridproof.solvers.moves.exact import dijkstra_kernel as kernel
-from gridproof.solvers.moves.exact.board_graph import dead_end, fewest_reached
+from gridproof.solvers.moves.exact.board_graph import dead_end, fewest_reached, slides_freely
 from gridproof.solvers.moves.exact.board_store import SETTLE, BoardStore, most_boards
 from gridproof.solvers.request import Request
 from gridproof.solvers.schedule.engine import Engine
@@ -29,11 +28,7 @@ def _seems_to_have_more(problem: MoveProblem, boards: int) -> bool:
     if count_orderings(problem.start) <= 2 * boards:
         return False
     if problem.is_guarded_by_pairs and problem.guards:
-        gap = find_gap(problem)
-        slides_freely = gap is not None and all(
-            problem.may_swap(gap, tile) for tile in set(problem.tiles) - {gap}
-        )
-        return slides_freely and not problem.always and len(problem.moves) > problem.shape.size
+        return slides_freely(problem) and len(problem.moves) > problem.shape.size
     return fewest_reached(problem) > boards
 
 

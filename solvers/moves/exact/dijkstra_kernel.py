@@ -35,8 +35,7 @@ class Graph(NamedTuple):
     ends: Ints  # by trip
     # Moves that have the same guard and cost share a routine, which gives the cost, or 0 if it is forbidden.
     routines: Ints  # by move
-    priced_from: Ints  # by trip: a cell of the board, whose tile the routine is to see
-    priced_in: Ints  # by trip: the cell in which it looks for that tile
+    priced_in: Ints  # by trip: the cell in which the routine looks for the tile of its source
     wanted_cells: Ints
     wanted_tiles: Ints
     last_goal_test: int
@@ -162,12 +161,12 @@ def _price(graph: Graph, scratch: Scratch, move: int) -> int:
     if (end - first) * graph.bits <= 42:  # which leaves 20 bits for the routine
         question = routine << 42
         for trip in range(first, end):
-            question |= scratch.board[graph.priced_from[trip]] << (trip - first) * graph.bits
+            question |= scratch.board[graph.sources[trip]] << (trip - first) * graph.bits
         at = 2 * _scattered(question, len(scratch.memo) >> 1)
         if scratch.memo[at] == question:
             return scratch.memo[at + 1]
     for trip in range(first, end):
-        scratch.other[graph.priced_in[trip]] = scratch.board[graph.priced_from[trip]]
+        scratch.other[graph.priced_in[trip]] = scratch.board[graph.sources[trip]]
     scratch.memo[at] = question
     scratch.memo[at + 1] = run(graph.program, routine, scratch.other, scratch.slots, scratch.items)
     return scratch.memo[at + 1]

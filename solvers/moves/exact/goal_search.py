@@ -38,10 +38,8 @@ def _nearest(problem: MoveProblem, layouts: FillProblem, request: Request, meter
 def solve(problem: MoveProblem, request: Request, meter: Meter) -> Iterator[Finding]:
     """Unless it can list them, it stops as soon as anyone has a plan."""
     left_out = request.settings.left_out
-    meter.outlook = lambda: None if request.known.has_answer else Outlook.FAIR
     counts_cycles = cycles.serves(problem, left_out) and swaps_make_every_order(problem)
-    if counts_cycles:
-        meter.outlook = lambda: Outlook.FAIR
+    meter.outlook = lambda: Outlook.FAIR if counts_cycles or not request.known.has_answer else None
     meter.postpone(_SECONDS_A_CELL * problem.shape.size)
     problem = merged(problem, left_out)
     layouts = arrangement.arrangement(problem)

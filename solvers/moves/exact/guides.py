@@ -1,7 +1,10 @@
-"""Lower bounds that guide IDA*. Each is kept up to date move by move, without reading the whole board."""
+"""Lower bounds that guide IDA*. Each is kept up to date move by move, without reading the whole board.
+
+A guide's `start` sums up the problem's start. `after` gives the summary and the bound once a move is played.
+"""
 
 from collections.abc import Container, Sequence
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from gridproof.models.moves import Move
 from gridproof.models.problem import MoveProblem
@@ -12,25 +15,6 @@ from gridproof.models.reductions.distance import Axis, Distance, find_distance
 
 Summary = tuple[int, ...]
 """What a guide must know of a board."""
-
-
-class Guide(Protocol):
-    """A lower bound. `start` sums up the problem's start."""
-
-    start: Summary
-
-    def after(self, summary: Summary, move: int, board: Sequence[int]) -> tuple[Summary, int]:
-        """The summary and the bound, once the move is played on the board."""
-
-
-class Blind:
-    """No bound at all."""
-
-    start: Summary = ()
-
-    def after(self, summary: Summary, move: int, board: Sequence[int]) -> tuple[Summary, int]:
-        """Any board may be a goal."""
-        return summary, 0
 
 
 def _hops(move: Move, axis: Axis) -> list[tuple[int, int, int]]:
@@ -91,10 +75,10 @@ class _ByCuts:
         return summary, len(summary) - summary.count(0)
 
 
-def best_guide(problem: MoveProblem, without: Container[str] = ()) -> Guide:
+def best_guide(problem: MoveProblem, without: Container[str] = ()) -> _ByDistance | _ByCuts:
     """The distances, unless the cuts promise more: about half of them are wrong on a typical board."""
     distance = None if DISTANCE in without else find_distance(problem)
     cuts = [] if CUTS in without else find_cuts(problem)
     if distance and distance.bound(problem.start) >= len(cuts) / 2:
         return _ByDistance(problem, distance)
-    return _ByCuts(problem, cuts) if cuts else Blind()
+    return _ByCuts(problem, cuts)  # with no cuts, that is no bound at all
