@@ -11,7 +11,7 @@ from gridproof.models.reductions.classes import merge_classes
 from gridproof.solvers.moves.exact import estimates
 from gridproof.solvers.moves.exact import pattern_search as exact
 from gridproof.solvers.moves.exact.patterns import Database
-from gridproof.solvers.moves.exact.pieces import find_gaps, find_pieces
+from gridproof.solvers.moves.exact.pieces import find_gaps, find_pieces, symmetries
 from gridproof.solvers.schedule.meter import Meter, OutOfEffort
 from tests import oracle
 from tests.drawing import SLIDING, seeds, target_puzzle
@@ -182,3 +182,12 @@ def test_tables_are_stored_and_a_damaged_file_is_built_again(monkeypatch, tmp_pa
     [file] = tmp_path.iterdir()
     file.write_bytes(file.read_bytes()[:-1] + b"\x07")
     assert estimates._entries(database, Meter()) == expected and built
+
+
+def test_a_margin_of_holes_changes_neither_the_mirror_nor_the_optimum(small_tables):
+    board = [[5, 3, 1], [7, 0, 2], [4, 8, 6]]
+    bare = ground(SLIDING, board)
+    with_margin = ground({**SLIDING, "holes": "#"}, [["#", *row] for row in board])
+    assert len(symmetries(find_pieces(with_margin)[0])) == 2
+    *bounds, plan = searched(with_margin, 1, effort=10**6)
+    assert bounds[-1].cost == len(plan.moves) == solve_here("direct", bare).cost

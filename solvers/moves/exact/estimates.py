@@ -118,7 +118,7 @@ class Stages:
         """By stage, from 1."""
         pieces = self._pieces
         databases: dict[int, Database] = {}
-        if not pieces.followed or len(pieces.places) > _MOST_CELLS_WITH_TABLES:
+        if not pieces.followed or pieces.shape.size > _MOST_CELLS_WITH_TABLES:
             return databases
         size = 0
         for most_entries in TABLE_SIZES:
@@ -141,7 +141,7 @@ class Stages:
 
     def _made(self, database: Database | None, meter: Meter) -> Estimate:
         pieces = self._pieces
-        size = len(pieces.places)
+        size = pieces.shape.size
         by_distance = [_Lookup(0, self._distances, (1 << SCALE_BITS) // pieces.reach)]
         if database is None:
             return _laid_out(size, by_distance, 1, array("B"))

@@ -53,7 +53,7 @@ def distances(pieces: Pieces, ends: Cells, charges: Sequence[int]) -> list[int]:
             for start, charge in arrivals[cell]:
                 if start not in costs:
                     heappush(queue, (cost + charge, start))
-    return [costs.get(cell, 0) for cell in range(len(pieces.places))]
+    return [costs.get(cell, 0) for cell in range(pieces.shape.size)]
 
 
 def _clusters(pieces: Pieces, most_entries: int, may_overlap: bool) -> Iterator[Pattern]:
@@ -62,7 +62,7 @@ def _clusters(pieces: Pieces, most_entries: int, may_overlap: bool) -> Iterator[
     The first lie farthest from the gap's end, so that any small one lies beside it.
     """
     followed = pieces.followed
-    size = len(pieces.places)
+    size = pieces.shape.size
     hops = [1] * len(pieces.moves)
     homes = [min(piece.ends or piece.orbit) for piece in followed]
     to_home = [distances(pieces, (home,), hops) for home in homes]
@@ -133,7 +133,7 @@ class Database:
     @cached_property
     def _follows_gap(self) -> bool:
         pieces = self.pieces
-        has_room = len(pieces.places) <= _MOST_CELLS_WITH_GAP
+        has_room = pieces.shape.size <= _MOST_CELLS_WITH_GAP
         return pieces.gap_ends is not None and has_room and len(pieces.charges) == 1
 
     @cached_property
@@ -156,7 +156,7 @@ class Database:
 
     def _laid_out(self, pattern: Pattern) -> kernel.Pattern:
         pieces = self.pieces
-        size = len(pieces.places)
+        size = pieces.shape.size
         members = [pieces.followed[piece] for piece in pattern]
         strides = _strides(members)
         sources = [{end: start for start, end in trips} for trips in pieces.moves]
@@ -189,11 +189,11 @@ class Database:
         if not self._follows_gap:
             nothing = zeros("I", 0)
             return kernel.Gap(0, nothing, nothing, nothing, nothing, nothing)
-        neighbours = zeros("I", len(pieces.places))
+        neighbours = zeros("I", pieces.shape.size)
         for trips in pieces.moves:
             for start, end in trips:
                 neighbours[start] |= 1 << end
-        rank_of = zeros("I", len(pieces.places))
+        rank_of = zeros("I", pieces.shape.size)
         for piece in pieces.followed:
             for rank, cell in enumerate(piece.orbit):
                 rank_of[cell] = rank

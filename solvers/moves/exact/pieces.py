@@ -13,13 +13,15 @@ All that is left out here (other guards, `always` and the rules) can only make a
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import combinations, product
+from itertools import combinations
 from typing import NamedTuple
 
+from gridproof.models import regions
 from gridproof.models.moves import Move, cost_for
 from gridproof.models.problem import MoveProblem
 from gridproof.models.rules import tree
 from gridproof.models.rules.evaluate import evaluator
+from gridproof.models.shape import Shape
 from gridproof.models.structure import fact
 from gridproof.models.structure.costs import least_cost
 from gridproof.models.structure.goal import only_goal
@@ -44,7 +46,7 @@ class Piece(NamedTuple):
 class Pieces(NamedTuple):
     """It says nothing of the start, so all the boards of one puzzle share their tables."""
 
-    places: tuple[tuple[int, int], ...]  # the row and the column of each cell
+    shape: Shape
     moves: tuple[Trips, ...]
     followed: tuple[Piece, ...]
     reach: int  # the most followed pieces that one move carries
@@ -160,7 +162,7 @@ def find_pieces(problem: MoveProblem) -> tuple[Pieces, Cells]:
 
     blocks_carried = max((len({blocks[cell] for cell, _ in trips}) for trips in moves), default=1)
     pieces = Pieces(
-        places=tuple(problem.shape.places),
+        shape=problem.shape,
         moves=moves,
         followed=tuple(piece for piece, _ in followed),
         reach=1 if gaps else blocks_carried,
@@ -174,20 +176,6 @@ class Symmetry(NamedTuple):
 
     cells: Cells
     twins: tuple[int, ...]  # by followed piece
-
-
-def _grid_maps(places: Sequence[tuple[int, int]]) -> list[Cells]:
-    """The turns and reflections that take the board to itself. The first changes nothing."""
-    cell_at = {place: cell for cell, place in enumerate(places)}
-    rows, columns = zip(*places)
-    maps = []
-    for transposes, flips, mirrors in product((False, True), repeat=3):
-        down = [min(rows) + max(rows) - row for row in rows] if flips else rows
-        across = [min(columns) + max(columns) - column for column in columns] if mirrors else columns
-        images = list(zip(across, down) if transposes else zip(down, across))
-        if all(image in cell_at for image in images):
-            maps.append(tuple(cell_at[image] for image in images))
-    return maps
 
 
 def _twins(pieces: Pieces, image: Cells) -> tuple[int, ...] | None:
@@ -215,7 +203,7 @@ def _twins(pieces: Pieces, image: Cells) -> tuple[int, ...] | None:
 
 def symmetries(pieces: Pieces) -> list[Symmetry]:
     """Those of the grid that keep the moves and the goal, the identity first. Unequal costs keep it alone."""
-    maps = _grid_maps(pieces.places)
+    maps = list(regions.symmetries(pieces.shape))
     if len(pieces.charges) > 1:
         maps = maps[:1]
     found = [(image, _twins(pieces, image)) for image in maps]
