@@ -77,6 +77,11 @@ def zeros(typecode: str, size: int) -> "array[int]":
     return array(typecode, [0]) * size
 
 
+def lowest_bit(mask: int) -> int:
+    """The place of the lowest bit that is set. A kernel may call it."""
+    return ((mask & -mask) - 1).bit_count()
+
+
 def helpers(kernel: Kernel) -> list[Kernel]:
     """The kernel, and every function of its package that it may call."""
     package = kernel.__module__.partition(".")[0]

@@ -5,7 +5,6 @@ those of all the others.
 """
 
 from array import array
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import accumulate, product
@@ -24,16 +23,13 @@ BYTES_A_BOARD = 3 / 8
 MOST_INTERPRETED = 2000  # boards, which are not worth compiling for
 
 
-def _ranking(problem: MoveProblem) -> kernel.Ranking:
-    counts = Counter(problem.start)
-    stock = [counts[tile] for tile in problem.tiles]
-    strides = accumulate([copies + 1 for copies in stock[:-1]], mul, initial=len(stock))
+def _earlier(stock: Sequence[int]) -> "array[int]":
     earlier = array("q")
     for digits in product(*[range(copies, -1, -1) for copies in reversed(stock)]):
         left = digits[::-1]  # by tile
         orderings = factorial(sum(left)) // prod(map(factorial, left))
         earlier.extend(orderings * lesser // max(1, sum(left)) for lesser in accumulate(left[:-1], initial=0))
-    return kernel.Ranking(array("q", strides), earlier)
+    return earlier
 
 
 def _ways(problem: MoveProblem, ways: Sequence[Symmetry]) -> kernel.Ways:
@@ -49,8 +45,10 @@ def _tables(problem: MoveProblem, symmetries: Sequence[Symmetry]) -> kernel.Tabl
     """With the moves undone, as the search goes from the goals outward."""
     size = problem.shape.size
     same = {tile: tile for tile in problem.tiles}
+    stock = [problem.start.count(tile) for tile in problem.tiles]
     return kernel.Tables(
-        ranking=_ranking(problem),
+        strides=array("q", accumulate([copies + 1 for copies in stock[:-1]], mul, initial=len(stock))),
+        earlier=_earlier(stock),
         moves=_ways(problem, [Symmetry(move.inverse().sources(size), same) for move in problem.moves]),
         symmetries=_ways(problem, symmetries),
         pairs=array("q", [cell for move in problem.moves for cell in move.cells[:2]]),

@@ -7,16 +7,9 @@ A *way* makes one board of another: it is a move that is undone, or a symmetry, 
 
 from typing import NamedTuple
 
-from gridproof.runtime.kernels import Ints
+from gridproof.runtime.kernels import Ints, lowest_bit
 
 MAX_DEPTH = 32_000
-
-
-class Ranking(NamedTuple):
-    """A *state* has a digit for each kind of tile, which counts those in the cells so far."""
-
-    strides: Ints  # by tile: what it adds to the state
-    earlier: Ints  # by state plus tile: the orderings of the rest that begin with a lesser tile
 
 
 class Ways(NamedTuple):
@@ -26,7 +19,10 @@ class Ways(NamedTuple):
 
 
 class Tables(NamedTuple):
-    ranking: Ranking
+    """A *state* has a digit for each kind of tile, which counts those in the cells so far."""
+
+    strides: Ints  # by tile: what it adds to the state
+    earlier: Ints  # by state plus tile: the orderings of the rest that begin with a lesser tile
     moves: Ways
     symmetries: Ways  # each keeps every board's distance. They are a group, less its identity
     pairs: Ints  # by move: two of its cells
@@ -36,28 +32,26 @@ class Tables(NamedTuple):
 
 def _lay_out(tables: Tables, rank: int) -> None:
     """Write down the board of this rank. Each cell takes the last tile that no greater rank begins with."""
-    ranking = tables.ranking
     state = 0
     for cell in range(len(tables.board)):
         tile = 0
-        for other in range(1, len(ranking.strides)):
-            tile += ranking.earlier[state + other] <= rank
-        rank -= ranking.earlier[state + tile]
-        state += ranking.strides[tile]
+        for other in range(1, len(tables.strides)):
+            tile += tables.earlier[state + other] <= rank
+        rank -= tables.earlier[state + tile]
+        state += tables.strides[tile]
         tables.board[cell] = tile
 
 
 def _rank_each(tables: Tables, ways: Ways) -> None:
     """All are ranked before any is looked up, so that the lookups wait for memory together."""
-    ranking = tables.ranking
     size = len(tables.board)
-    kinds = len(ranking.strides)
+    kinds = len(tables.strides)
     for way in range(len(ways.ranks)):
         rank = state = 0
         for cell in range(size - 1):  # the last tile has no choice
             tile = ways.names[way * kinds + tables.board[ways.sources[way * size + cell]]]
-            rank += ranking.earlier[state + tile]
-            state += ranking.strides[tile]
+            rank += tables.earlier[state + tile]
+            state += tables.strides[tile]
         ways.ranks[way] = rank
 
 
@@ -68,21 +62,17 @@ def _add(boards: Ints, rank: int) -> int:
     return ~word >> (rank & 31) & 1
 
 
-def _lowest(word: int) -> int:
-    return ((word & -word) - 1).bit_count()
-
-
 def spread(tables: Tables, layer: Ints, onward: Ints) -> int:
     """Empty the layer, and put the neighbours of its boards in the set `onward`."""
     board = tables.board
     for at in range(len(layer)):
         while layer[at]:
-            _lay_out(tables, 32 * at + _lowest(layer[at]))
+            _lay_out(tables, 32 * at + lowest_bit(layer[at]))
             layer[at] &= layer[at] - 1
             _rank_each(tables, tables.moves)
             for move in range(len(tables.moves.ranks)):
                 one, other = board[tables.pairs[2 * move]], board[tables.pairs[2 * move + 1]]
-                if tables.swappable[one * len(tables.ranking.strides) + other]:
+                if tables.swappable[one * len(tables.strides) + other]:
                     _add(onward, tables.moves.ranks[move])
     return 0
 
@@ -97,7 +87,7 @@ def sift(tables: Tables, layer: Ints, seen: Ints, example: Ints) -> int:
     for at in range(len(layer)):
         kept = 0
         while layer[at] & ~seen[at]:
-            place = _lowest(layer[at] & ~seen[at])
+            place = lowest_bit(layer[at] & ~seen[at])
             kept |= 1 << place
             if found == 0:
                 example[0] = 32 * at + place

@@ -7,7 +7,7 @@ within the limit. A goal has one child, which idles, and so it sinks to the dept
 
 from typing import NamedTuple
 
-from gridproof.runtime.kernels import Ints
+from gridproof.runtime.kernels import Ints, lowest_bit
 from gridproof.solvers.search import depth_first
 from gridproof.solvers.search.depth_first import NO_CHILD
 from gridproof.solvers.search.program_kernel import Program, run
@@ -181,7 +181,7 @@ def _list_children(tables: Tables, path: Path, depth: int, node: Ints) -> None:
     for word in range(rules.words):
         moves = _candidates(rules, path, depth, word)
         while moves:
-            move = word * WORD + ((moves & -moves) - 1).bit_count()
+            move = word * WORD + lowest_bit(moves)
             moves &= moves - 1
             price = _price(rules, path, move)
             if price == 0:

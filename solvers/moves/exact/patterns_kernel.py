@@ -5,7 +5,7 @@ An index has a digit for each piece of the pattern: the rank of its cell within 
 
 from typing import NamedTuple
 
-from gridproof.runtime.kernels import Ints
+from gridproof.runtime.kernels import Ints, lowest_bit
 
 FAR = 255  # an entry that is this far from the goal or farther, or that cannot reach it
 
@@ -88,15 +88,11 @@ def _take_moves_back(pattern: Pattern, entries: Ints, index: int, level: int) ->
     return deepest
 
 
-def _lowest(mask: int) -> int:
-    return ((mask & -mask) - 1).bit_count()
-
-
 def _region(gap: Gap, cells: int, free: int) -> int:
     """The free cells that the gap can reach from these, moving no piece of the pattern."""
     region = unvisited = cells & free
     while unvisited:
-        added = gap.neighbours[_lowest(unvisited)] & free & ~region
+        added = gap.neighbours[lowest_bit(unvisited)] & free & ~region
         unvisited = unvisited & (unvisited - 1) | added
         region |= added
     return region
@@ -113,7 +109,7 @@ def _slide_into_gap(pattern: Pattern, gap: Gap, index: int, arrivals: int) -> No
         cell = _cell_of(pattern, piece)
         exits = gap.neighbours[cell] & region
         while exits:
-            step = gap.rank_of[_lowest(exits)] - pattern.ranks[piece]
+            step = gap.rank_of[lowest_bit(exits)] - pattern.ranks[piece]
             gap.next_layer[index + step * pattern.strides[piece]] |= 1 << cell
             exits &= exits - 1
 
