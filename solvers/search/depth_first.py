@@ -1,8 +1,8 @@
 """Depth-first search to a fixed depth, which can pause, go on, and share its tree among threads.
 
-It is the inner loop of every IDA*, and of the counter of fills. What is special about a search is a `Tree`:
-five functions over its `tables`, which never change, and its `path`, which says where one thread stands.
-If those functions are kernels, then so is the search, and it can be compiled.
+It is the inner loop of each compiled IDA*, and of the counter of fills. What is special about a search is a
+`Tree`: five functions over its `tables`, which never change, and its `path`, which says where one thread
+stands. If those functions are kernels, then so is the search, and it can be compiled.
 
 Walks share a tree with no word between them. Each goes through the top of it, and enters only the subtrees
 that are its own. Whose a subtree is follows from a hash of the way to it, and from nothing that a walk has

@@ -2,7 +2,6 @@
 
 from collections.abc import Container, Iterator
 from contextlib import suppress
-from functools import partial
 from typing import NamedTuple
 
 from gridproof.models.errors import Unsupported
@@ -16,24 +15,15 @@ from gridproof.solvers.moves.exact.guides import Summary, best_guide
 from gridproof.solvers.request import AUTO, Request
 from gridproof.solvers.schedule.engine import SEARCHABLE, UNIT_COSTS, Engine
 from gridproof.solvers.schedule.meter import Meter, Outlook, OutOfEffort
-from gridproof.solvers.search import depth_first
 
 _MOST_MOVES_AT_A_GLANCE = 4
 
 
 class _Node(NamedTuple):
-    move: int  # that led here
+    depth: int
+    move: int  # that led here, unless this is the root
     summary: Summary
     blocked: int  # the mask of the moves that need not be tried next
-
-
-class _Path:
-    """The board that the search stands at, the nodes on the way there, and each one's untried children."""
-
-    def __init__(self, board: list[int], root: _Node) -> None:
-        self.board = board
-        self.nodes = [root]
-        self.untried: list[list[_Node]] = []
 
 
 class DepthFirst:
@@ -57,15 +47,24 @@ class DepthFirst:
             if problem.is_goal(problem.start):
                 yield ()
             return
-        path = _Path(list(problem.start), _Node(depth_first.NO_CHILD, self._guide.start, blocked=0))
-        walks = depth_first.Walks(partial(_search, self), [depth_first.start(path, length)])
-        for _ in walks.finds(Meter(None)):
-            yield tuple(problem.moves[node.move].name for node in path.nodes[1:])
+        board = list(problem.start)
+        way: list[int] = []  # the moves that have made this board
+        root = _Node(depth=0, move=-1, summary=self._guide.start, blocked=0)
+        waiting = self._children(root, board, length)
+        while waiting:
+            node = waiting.pop()
+            while len(way) >= node.depth:  # back to its parent
+                self._inverses[way.pop()].play(board)
+            way.append(node.move)
+            problem.moves[node.move].play(board)
+            if node.depth < length:
+                waiting += self._children(node, board, length - node.depth)
+            elif problem.is_goal(board):
+                yield tuple(problem.moves[move].name for move in way)
 
-    def _expand(self, path: _Path, depth: int, left: int) -> None:
+    def _children(self, node: _Node, board: list[int], left: int) -> list[_Node]:
+        """Those that may reach a goal with so many moves left. The one to try first comes last."""
         self._meter.spend()
-        node = path.nodes[depth]
-        board = path.board
         children = []
         for index, move in enumerate(self._problem.moves):
             if node.blocked >> index & 1:
@@ -77,27 +76,8 @@ class DepthFirst:
                 continue
             is_idle = move.is_swap and board[move.cells[0]] == board[move.cells[1]]
             if self._tries_idle_swaps or not is_idle:
-                children.append(_Node(index, summary, self._order.after(node.blocked, index)))
-        path.untried[depth:] = [children[::-1]]
-
-    def _next_child(self, path: _Path, depth: int) -> int:
-        """The child is the last of the untried, which `_enter` takes off. One walk has the whole tree."""
-        return path.untried[depth][-1].move if path.untried[depth] else depth_first.NO_CHILD
-
-    def _enter(self, path: _Path, depth: int, move: int) -> None:
-        path.nodes.append(path.untried[depth].pop())
-        self._problem.moves[move].play(path.board)
-
-    def _leave(self, path: _Path, depth: int) -> None:
-        self._inverses[path.nodes.pop().move].play(path.board)
-
-    def _is_found(self, path: _Path) -> bool:
-        return self._problem.is_goal(path.board)
-
-    TREE = depth_first.Tree(_expand, _next_child, _enter, _leave, _is_found)
-
-
-_search = depth_first.search_of(DepthFirst.TREE)
+                children.append(_Node(node.depth + 1, index, summary, self._order.after(node.blocked, index)))
+        return children[::-1]
 
 
 def solve(problem: MoveProblem, request: Request, meter: Meter) -> Iterator[Finding]:
