@@ -84,12 +84,6 @@ class Known:
             return self.has_answer
         return self.bound is not None and self.best_cost <= self.bound
 
-    def note_answer(self, cost: int | None) -> None:
-        """An answer to a fill may have no cost."""
-        self.has_answer = True
-        if self.best_cost is None or (cost is not None and cost < self.best_cost):
-            self.best_cost = cost
-
 
 @dataclass(frozen=True)
 class Request:
@@ -123,7 +117,10 @@ class Request:
                 self.learn_of_answer(problem.cost_of(board))
 
     def learn_of_answer(self, cost: int | None) -> None:
-        """From now on, `settle_after` is a time limit."""
-        self.known.note_answer(cost)
+        """An answer to a fill may have no cost. From now on, `settle_after` is a time limit."""
+        known = self.known
+        known.has_answer = True
+        if known.best_cost is None or (cost is not None and cost < known.best_cost):
+            known.best_cost = cost
         if self.budget.settle_after is not None:
             self.budget.clock.limit = self.budget.settle_after

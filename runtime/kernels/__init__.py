@@ -163,16 +163,6 @@ def any_loaded() -> bool:
     return bool(_loaded)
 
 
-def _compile(kernel: Kernel, layout: Layout, machine: Any, title: str, name: str) -> bytes:
-    """The code is stored before the work is said to end, as the process may be stopped right after."""
-    with preparing(f"compiling {title}, which happens once"):
-        from gridproof.runtime.kernels.compiler import object_code
-
-        code = object_code(kernel, layout, machine)
-        store.write(name, code)
-        return code
-
-
 def _load(kernel: Kernel, layout: Layout, title: str) -> tuple[Callable[[int], int], object]:
     """The entry point, and the engine that owns its memory."""
     import llvmlite.binding as llvm
@@ -187,7 +177,11 @@ def _load(kernel: Kernel, layout: Layout, title: str) -> tuple[Callable[[int], i
     name = f"{_source_name(kernel)}-{_digest(build)}"
     code = store.read(name)
     if code is None:
-        code = _compile(kernel, layout, machine, title, name)
+        with preparing(f"compiling {title}, which happens once"):
+            from gridproof.runtime.kernels.compiler import object_code
+
+            code = object_code(kernel, layout, machine)
+            store.write(name, code)  # before the work is said to end, as the process may then be stopped
     engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine)
     engine.add_object_file(llvm.ObjectFileRef.from_data(code))
     engine.finalize_object()

@@ -149,11 +149,6 @@ def _givens_break_a_row(equations: list[Row], limits: list[Row]) -> bool:
     return any(row.keys() == {CONSTANT} and row[CONSTANT] > 0 for row in limits)
 
 
-def _domain_masks(fill: LinearFill, order: Sequence[int]) -> list[int]:
-    bit_of = {value: 1 << rank for rank, value in enumerate(fill.values)}
-    return [sum(bit_of[value] for value in fill.domains[cell]) for cell in order]
-
-
 def _masks_from_each_number(values: Sequence[int]) -> list[int]:
     """For each number from the least value to one past the largest, the values that are no smaller."""
     past_last_bit = 1 << len(values)
@@ -174,8 +169,10 @@ def make_steps(fill: LinearFill, order: Sequence[int], derived: list[Row], limit
         first_check.append(len(checks))
         first_term.append(len(terms))
 
-    is_hopeless = _givens_break_a_row(fill.equations, limits)
-    domains = [0] * len(order) if is_hopeless else _domain_masks(fill, order)
+    bit_of = {value: 1 << rank for rank, value in enumerate(fill.values)}
+    domains = [sum(bit_of[value] for value in fill.domains[cell]) for cell in order]
+    if _givens_break_a_row(fill.equations, limits):
+        domains = [0] * len(order)
     groups = [[number for number, group in enumerate(fill.groups) if cell in group] for cell in order]
     return kernel.Steps(
         values=array("q", fill.values),

@@ -188,9 +188,7 @@ class Stages:
         return prices
 
 
-@lru_cache(2)  # their tables stay in memory
-def _stages(pieces: Pieces) -> Stages:
-    return Stages(pieces)
+_stages = lru_cache(2)(Stages)  # their tables stay in memory
 
 
 def stages_of(problem: MoveProblem) -> Stages:

@@ -143,11 +143,6 @@ def _homes(problem: MoveProblem, board: Sequence[int]) -> Permutation | None:
     return None
 
 
-def fits(problem: MoveProblem) -> bool:
-    """Whether `factorise` takes the problem."""
-    return problem.target is not None and problem.shape.size <= MOST_CELLS
-
-
 def factorise(
     problem: MoveProblem, board: Sequence[int], tries: int = _FIRST_TRIES, widenings: int = 0
 ) -> list[str] | None:
@@ -158,7 +153,7 @@ def factorise(
     """
     if all(board[cell] == tile for cell, tile in problem.wanted):
         return []
-    homes = _homes(problem, board) if fits(problem) and problem.moves else None
+    homes = _homes(problem, board) if problem.moves and problem.shape.size <= MOST_CELLS else None
     if homes is None:
         return None
     for widened in widenings, widenings + 1:  # now and then, tables lack a word that the board needs
