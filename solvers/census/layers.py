@@ -21,7 +21,7 @@ from gridproof.solvers.census.symmetry import Board, symmetries
 from gridproof.solvers.fill import backtrack, enumeration
 from gridproof.solvers.moves.exact import dijkstra_kernel as dijkstra
 from gridproof.solvers.moves.exact.board_graph import fewest_reached
-from gridproof.solvers.moves.exact.board_store import SETTLE, BoardStore, TooMany, most_boards
+from gridproof.solvers.moves.exact.board_store import SETTLE, BoardStore, most_boards
 from gridproof.solvers.request import Request
 from gridproof.solvers.schedule.meter import Meter
 
@@ -90,7 +90,7 @@ class _StoredCensus:
             try:
                 while (outcome := store.advance(MAX_BOARDS, self._cost)) == dijkstra.PAUSED:
                     continue
-            except TooMany:
+            except Unsupported:
                 raise self._too_many from None
             yield self._cost, store.settled - before, example
 

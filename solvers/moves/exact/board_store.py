@@ -6,8 +6,6 @@ The search for a plan goes forwards from the start, and the census backwards fro
 from array import array
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import cached_property
 from itertools import accumulate
 
 from gridproof.models.errors import Unsupported
@@ -28,33 +26,17 @@ _FIRST_CAPACITY = 2**12
 SETTLE = kernels.Compiled(kernel.settle, "the search of all boards")
 
 
-@dataclass(frozen=True)
 class Packing:
     """Boards as numbers, which are in the order of the boards' ranks. A key is such a number in words."""
 
-    tiles: Sequence[int]
-    size: int
-
-    @cached_property
-    def bits(self) -> int:
-        return max(1, (len(self.tiles) - 1).bit_length())
-
-    @cached_property
-    def cells_a_word(self) -> int:
-        return _WORD_BITS // self.bits
-
-    @cached_property
-    def words(self) -> int:
-        return -(-self.size // self.cells_a_word)
-
-    @cached_property
-    def shifts(self) -> list[int]:
-        """By cell: where it stands in its word."""
-        return [self.bits * (~cell % self.cells_a_word) for cell in range(self.size)]
-
-    @cached_property
-    def places(self) -> dict[int, int]:
-        return {tile: place for place, tile in enumerate(self.tiles)}
+    def __init__(self, tiles: Sequence[int], size: int) -> None:
+        self.tiles = tiles
+        self.size = size
+        self.places = {tile: place for place, tile in enumerate(tiles)}
+        self.bits = max(1, (len(tiles) - 1).bit_length())
+        self.cells_a_word = _WORD_BITS // self.bits
+        self.words = -(-size // self.cells_a_word)
+        self.shifts = [self.bits * (~cell % self.cells_a_word) for cell in range(size)]  # within its word
 
     def key(self, board: Sequence[int]) -> list[int]:
         key = [0] * self.words
@@ -128,10 +110,6 @@ def most_boards(problem: MoveProblem, most_bytes: float, keeps_ways: bool) -> in
     return min(int(most_bytes) // (8 * words), 2**30 - 1)
 
 
-class TooMany(Unsupported):
-    """There is no room for more boards."""
-
-
 class BoardStore:
     """Dijkstra's algorithm, from these boards, which all differ. Only a search forwards keeps its ways."""
 
@@ -196,7 +174,7 @@ class BoardStore:
         store = self._store
         capacity = min(max(_FIRST_CAPACITY, 3 * len(store.costs)), self._most_boards)
         if capacity <= len(store.costs):
-            raise TooMany(f"it would have to store more than {self._most_boards:,} boards")
+            raise Unsupported(f"it would have to store more than {self._most_boards:,} boards")
         widths = self.packing.words, 1, self._keeps_ways, 2 * bool(self._problem.costs)
         for column, width in zip((store.keys, store.costs, store.links, store.heap), widths):
             while missing := width * capacity - len(column):  # bit by bit, or the zeros would double its room
@@ -206,7 +184,7 @@ class BoardStore:
         self._counts[INDEXED] = 0
 
     def advance(self, boards: int, most_cost: int = MOST_COST) -> int:
-        """Expand up to so many boards, of up to this cost, and say why it stopped. It may raise TooMany."""
+        """Expand up to so many boards, of up to this cost, and say why it stopped. Unsupported once full."""
         outcome = self._settle(self._graph, self._scratch, self._store, boards, most_cost)
         if outcome != kernel.FULL:
             return outcome

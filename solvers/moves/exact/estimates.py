@@ -104,14 +104,10 @@ class Stages:
 
     def __init__(self, pieces: Pieces) -> None:
         self._pieces = pieces
+        known = {piece: distances(pieces, piece.ends, piece.charges) for piece in set(pieces.followed)}
+        self._distances = {number: known[piece] for number, piece in enumerate(pieces.followed)}
         self._estimates: dict[int, Estimate] = {}
         self.nodes = 0  # that searches have visited so far
-
-    @cached_property
-    def _distances(self) -> dict[int, list[int]]:
-        followed = self._pieces.followed
-        known = {piece: distances(self._pieces, piece.ends, piece.charges) for piece in set(followed)}
-        return {number: known[piece] for number, piece in enumerate(followed)}
 
     @cached_property
     def databases(self) -> dict[int, Database]:

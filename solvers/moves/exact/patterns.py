@@ -105,6 +105,8 @@ class Database:
     def __init__(self, pieces: Pieces, most_entries: int) -> None:
         self.pieces = pieces
         self.adds = pieces.reach <= _MOST_REACH_ADDED
+        has_room = pieces.shape.size <= _MOST_CELLS_WITH_GAP
+        self._follows_gap = pieces.gap_ends is not None and has_room and len(pieces.charges) == 1
         self.views: list[tuple[Sequence[Pattern], Symmetry]] = []
         clusters = list(_clusters(pieces, most_entries, may_overlap=not self.adds))
         self._choose_views([clusters] if self.adds else [[pattern] for pattern in clusters])
@@ -129,12 +131,6 @@ class Database:
         """The cost that 1 in a table stands for. Charges are rounded down to it."""
         charges = self.pieces.charges
         return max(gcd(*charges), min(charges) // _FINEST_UNIT)
-
-    @cached_property
-    def _follows_gap(self) -> bool:
-        pieces = self.pieces
-        has_room = pieces.shape.size <= _MOST_CELLS_WITH_GAP
-        return pieces.gap_ends is not None and has_room and len(pieces.charges) == 1
 
     @cached_property
     def seconds_to_build(self) -> float:

@@ -90,6 +90,11 @@ class _RoundTripPlanner:
         for move in problem.moves:
             for source, end in move.trips:
                 self._steps[source].setdefault(end, move)
+        self._orbit = list(Frontier([self._gap], self._steps.__getitem__))
+        # Its home is where the target wants it, or else the nearest cell in which any tile will do.
+        target = problem.target or ()
+        tiles = problem.start[self._gap], None
+        self._home = next((cell for tile in tiles for cell in self._orbit if target[cell] == tile), self._gap)
         self.speed = factor.STEPS_A_SECOND
         self.least_seconds = factor.LEAST_SECONDS
 
@@ -98,17 +103,6 @@ class _RoundTripPlanner:
         frontier = Frontier([source], self._steps.__getitem__)
         cells = frontier.way_back(next(cell for cell in frontier if cell == end))
         return [self._steps[cell][onward] for cell, onward in pairwise(reversed(cells))]
-
-    @cached_property
-    def _orbit(self) -> list[int]:
-        return list(Frontier([self._gap], self._steps.__getitem__))
-
-    @cached_property
-    def _home(self) -> int:
-        """Where the target wants the gap, or else the nearest cell in which any tile will do."""
-        target = self._problem.target or ()
-        tiles = self._problem.start[self._gap], None
-        return next((cell for tile in tiles for cell in self._orbit if target[cell] == tile), self._gap)
 
     @cached_property
     def _trips(self) -> dict[str, list[Move]]:
