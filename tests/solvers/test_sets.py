@@ -59,7 +59,8 @@ def test_the_sets_of_a_line_are_those_of_brute_force():
 def test_published_counts(rules, side, published, workers):
     """OEIS A006052 and A271103, times the 8 symmetries of the square."""
     problem = ground({"values": "range(1, n*n + 1)", "rules": rules}, empty(side))
-    assert sum(_count(engines, problem, workers=workers, part=(part, 2)) for part in range(2)) == published
+    parts = [_count(engines.COUNT, problem, workers=workers, part=(part, 2)) for part in range(2)]
+    assert sum(parts) == published
 
 
 def test_a_published_count_of_order_5():
@@ -92,7 +93,7 @@ def test_it_agrees_with_the_counter_whatever_is_given():
         board = fold([tile and values[tile - 1] for tile in givens], side)
         problem = ground({"values": str(values), "rules": random.choice([MAGIC, MAGIC, SEMIMAGIC])}, board)
         if SET_COUNT.refusal(problem, asked(wanted=Wanted.COUNT)) is None:
-            counts.append(_count(engines, problem, workers=random.choice([1, 2, 8])))
+            counts.append(_count(engines.COUNT, problem, workers=random.choice([1, 2, 8])))
             assert counts[-1] == _count(counter, problem), (values, board)
     assert sum(map(bool, counts)) >= 25 and counts.count(0) >= 3
 
@@ -101,7 +102,7 @@ def test_it_agrees_with_the_counter_whatever_is_given():
 def test_it_agrees_with_the_counter_on_order_5(cells):
     board = fold([tile if cell in cells else None for cell, tile in enumerate(ORDER_5)], 5)
     problem = ground("magic", board)
-    assert _count(engines, problem) == _count(counter, problem) > 0
+    assert _count(engines.COUNT, problem) == _count(counter, problem) > 0
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ from gridproof.runtime import kernels
 from gridproof.runtime.kernels import zeros
 from gridproof.solvers.fill.sets import count_kernel as kernel
 from gridproof.solvers.fill.sets.count_kernel import ACROSS, ALONG, FILLS, FRAME, HAS_EXAMPLE, LEFT
-from gridproof.solvers.fill.sets.lines import Lines
+from gridproof.solvers.fill.sets.lines import Lines, find_lines
 from gridproof.solvers.fill.sets.listing import sets_meeting
 from gridproof.solvers.request import Request
 from gridproof.solvers.schedule.meter import Meter
@@ -133,9 +133,9 @@ class _Square:
         raise AssertionError("the count has lines that fit no order")
 
 
-def tallies(problem: FillProblem, lines: Lines, request: Request, meter: Meter) -> Iterator[Finding]:
+def tallies(problem: FillProblem, request: Request, meter: Meter) -> Iterator[Finding]:
     """They add up to the fills in the share `settings.part`. The givens must be distinct, and allowed."""
-    square = _Square(problem, lines)
+    square = _Square(problem, find_lines(problem))
     tables, paths = square.search(request.budget.cores)
     walks = depth_first.start_each(paths, tables.side, _SPLIT_LEVEL, request.settings.part)
     meter.wait_for(_search)

@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 
 from gridproof.models import regions, values
-from gridproof.models.findings import Finding
 from gridproof.models.problem import FillProblem
 from gridproof.models.reductions import totals
 from gridproof.models.structure.linear import linear_form
-from gridproof.solvers.backends.drivers import fill_engine
+from gridproof.solvers.backends.drivers import Late, fill_engine
 from gridproof.solvers.fill.sets.count_kernel import MOST_VALUES
 from gridproof.solvers.fill.sets.lines import find_lines
 from gridproof.solvers.request import Request
@@ -33,7 +32,7 @@ def _fills(problem: FillProblem, request: Request, meter: Meter) -> Iterator[tup
     meter.postpone(_SECONDS_TO_IMPORT)
     from gridproof.solvers.fill.sets.search import fills
 
-    return fills(problem, find_lines(problem), meter)
+    return fills(problem, meter)
 
 
 def _outlook(problem: FillProblem, request: Request) -> Outlook | None:
@@ -64,13 +63,6 @@ def _is_square_of_like_lines(problem: FillProblem) -> bool:
     return are_sound and set(lines.totals) in (set(every_line), set(every_line[: 2 * shape.width]))
 
 
-def count(problem: FillProblem, request: Request, meter: Meter) -> Iterator[Finding]:
-    """Tallies that add up to the fills in the share `settings.part`."""
-    from gridproof.solvers.fill.sets.count import tallies
-
-    return tallies(problem, find_lines(problem), request, meter)
-
-
 def _outlook_of_count(problem: FillProblem, request: Request) -> Outlook | None:
     side = problem.shape.width
     freedom = problem.givens.count(None) - 2 * side
@@ -78,7 +70,7 @@ def _outlook_of_count(problem: FillProblem, request: Request) -> Outlook | None:
 
 
 COUNT = Engine(
-    count=count,
+    count=Late("gridproof.solvers.fill.sets.count", "tallies"),
     needs=[Need(_is_square_of_like_lines, "it needs a square whose lines all have the same totals")],
     relies_on=[totals.NAME],
     outlook=_outlook_of_count,

@@ -11,7 +11,7 @@ from operator import or_
 import numpy as np
 
 from gridproof.models.problem import FillProblem
-from gridproof.solvers.fill.sets.lines import Lines
+from gridproof.solvers.fill.sets.lines import find_lines
 from gridproof.solvers.fill.sets.listing import Masks, sets_meeting
 from gridproof.solvers.schedule.meter import Meter
 
@@ -20,13 +20,13 @@ Line = frozenset[int]
 _SETS_A_STEP = 5000
 
 
-def _first_choices(problem: FillProblem, lines: Lines) -> dict[Line, Masks]:
+def _first_choices(problem: FillProblem) -> dict[Line, Masks]:
     """Each has its line's givens, and no other."""
     rank_of = {value: rank for rank, value in enumerate(problem.values)}
     free = [rank for value, rank in rank_of.items() if value not in problem.givens]
     listed: dict[object, Masks] = {}
     choices = {}
-    for line, totals in lines.totals.items():
+    for line, totals in find_lines(problem).totals.items():
         given = tuple(rank_of[tile] for cell in sorted(line) if (tile := problem.givens[cell]) is not None)
         key = totals, len(line), given
         if key not in listed:
@@ -75,7 +75,7 @@ def _completions(
             yield from _completions(narrowed, after, meter)
 
 
-def fills(problem: FillProblem, lines: Lines, meter: Meter) -> Iterator[tuple[int, ...]]:
+def fills(problem: FillProblem, meter: Meter) -> Iterator[tuple[int, ...]]:
     """Every fill, for lines that tell each blank from every other cell."""
     givens = [tile for tile in problem.givens if tile is not None]
     if not all(problem.domains) or len(set(givens)) < len(givens):
@@ -83,7 +83,7 @@ def fills(problem: FillProblem, lines: Lines, meter: Meter) -> Iterator[tuple[in
     bit_of = {value: 1 << rank for rank, value in enumerate(problem.values)}
     free = sum(bit for value, bit in bit_of.items() if value not in givens)
     first = [free if tile is None else bit_of[tile] for tile in problem.givens]
-    for domains in _completions(_first_choices(problem, lines), first, meter):
+    for domains in _completions(_first_choices(problem), first, meter):
         if all(domain.bit_count() == 1 for domain in domains):
             board = tuple(problem.values[domain.bit_length() - 1] for domain in domains)
             if not problem.broken_condition(board):
