@@ -24,6 +24,7 @@ from numpy.typing import NDArray
 from gridproof.models.permutations import is_odd
 from gridproof.models.shape import Shape
 from gridproof.models.structure.shifts import Shifts
+from gridproof.solvers.moves.fitted.games import softmax_slopes, tallies
 from gridproof.solvers.moves.shifts.beam import ShiftBeam
 from gridproof.solvers.moves.shifts.score import FITTED, PAIRS, Offset, Score, Weights, signed
 from gridproof.solvers.moves.shifts.tables import ScoreTables
@@ -126,15 +127,14 @@ def _features(job: Job, codes: Array) -> Array:
     rows, columns = np.divmod(codes.reshape(-1, side, side).astype(np.int64), 2 * side)
     down = np.arange(side)[:, None] - rows
     across = np.arange(side) - columns
-    starts = job.weight_count * np.arange(len(down))[:, None, None]
-    counts = np.zeros(len(down) * job.weight_count, np.float32)
+    counting = []
     for (y, x), numbers in job.terms.items():
         dy, dx = down, across
         if (y, x) != (0, 0):  # a pair counts by the difference between its two displacements
             dy = np.roll(down, (-y, -x), (1, 2)) - down
             dx = np.roll(across, (-y, -x), (1, 2)) - across
-        counts += np.bincount((starts + numbers[dy % side * side + dx % side]).ravel(), minlength=len(counts))
-    return counts.reshape(len(down), -1)
+        counting.append(numbers[dy % side * side + dx % side].reshape(len(down), -1))
+    return tallies(np.hstack(counting), job.weight_count)
 
 
 def _play(job: Job, tables: ScoreTables, seed: str) -> tuple[int, Array] | None:
@@ -164,13 +164,9 @@ def _regress(groups: Array, last: Array) -> Array:
     """Newton's method on the log likelihood that the first of each group is picked."""
     weights = last / 2
     for _ in range(_NEWTON_STEPS):
-        logits = -(groups @ weights.astype(np.float32))
-        chances = np.exp(logits - logits.max(1, keepdims=True))
-        chances /= chances.sum(1, keepdims=True)
-        expected = np.einsum("gr,grw->gw", chances, groups)
-        spread = (groups * np.sqrt(chances)[..., None]).reshape(-1, len(weights))
-        curvature = spread.T @ spread - expected.T @ expected + _RIDGE * np.eye(len(weights))
-        weights = weights + np.linalg.solve(curvature, expected.sum(0, float) - _RIDGE * (weights - last))
+        gradient, curvature = softmax_slopes(groups, weights)
+        curvature = curvature + _RIDGE * np.eye(len(weights))
+        weights = weights + np.linalg.solve(curvature, gradient - _RIDGE * (weights - last))
     return weights
 
 

@@ -120,6 +120,7 @@ ENGINES = [
     Registered("weaving", ANYTIME, "solvers.moves.shifts.planners:WEAVING", [MOVES, cells_up_to(2500)]),
     Registered("route-beam", ANYTIME, "solvers.moves.route.planner", [MOVES, cells_up_to(1600)]),
     Registered("fitted-beam", ANYTIME, "solvers.moves.fitted.planner", [MOVES, cells_up_to(256)]),
+    Registered("self-play", ANYTIME, "solvers.moves.fitted.planner:SELF_PLAY", [MOVES, cells_up_to(256)]),
     Registered("round-trips", ANYTIME, "solvers.moves.factor.gap", [MOVES, cells_up_to(256)]),
     Registered("factorising", ANYTIME, "solvers.moves.factor.planner", [MOVES, cells_up_to(256)]),
     Registered("layouts", ANYTIME, "solvers.moves.route.layouts", [MOVES, cells_up_to(900)]),

@@ -133,7 +133,7 @@ class Beam:
         self.count = 1  # of the boards in the layer
         self._spare_layer = _empty_layer(start, scorer.note_type, self.capacity)
         self._links: list[array[int]] = []
-        self._bests = [0]  # by depth: the index of the best board
+        self.bests = [0]  # by depth: the index of the best board
 
         self.record_depth = 0  # of the first layer with the lowest estimate
         self._record = self.estimate()
@@ -145,7 +145,7 @@ class Beam:
     @property
     def best(self) -> int:
         """The index of the layer's best board."""
-        return self._bests[-1]
+        return self.bests[-1]
 
     @property
     def best_score(self) -> int:
@@ -181,7 +181,7 @@ class Beam:
         self.count = self._advance(self.layer, self.count, self._spare_layer, links, best)
         self.layer, self._spare_layer = self._spare_layer, self.layer
         self._links.append(links)
-        self._bests.append(best[0])
+        self.bests.append(best[0])
         if self.count and self.estimate() < self._record:
             self._record = self.estimate()
             self.record_depth = self.depth
@@ -210,4 +210,4 @@ class Beam:
 
     def way_to_best(self, depth: int) -> list[int]:
         """The moves from the start to the best board of any layer."""
-        return self.way_to(depth, self._bests[depth])
+        return self.way_to(depth, self.bests[depth])

@@ -10,16 +10,10 @@ from array import array
 import numpy as np
 from numpy.typing import NDArray
 
-from gridproof.solvers.moves.fitted.planner import ADVANCE
 from gridproof.solvers.moves.fitted.score import Fitter
-from gridproof.solvers.moves.terms_kernel import NONE
 from gridproof.solvers.schedule.meter import Pace
-from gridproof.solvers.search.beam import Beam, Scorer, draw_keys, hash_of, room_within
-from gridproof.solvers.search.beam_kernel import Board
+from gridproof.solvers.search.beam import Beam, draw_keys, room_within
 
-_BINS = 2**13
-_CHOICES = 6
-_MOST_SEEN = 2**23
 _BACKWARD_SHARE = 0.25  # of the steps
 _BACKWARD_DEPTH = 0.4  # of the length of a plan
 _FORWARD_DEPTH = 0.85  # the same, at which the beams usually meet
@@ -72,25 +66,20 @@ class Meeting:
         self._threads = threads
         self._keys = draw_keys(fitter.kinds.goal, seed)
 
-    def _beam(self, is_backward: bool, pace: Pace, depth: int) -> Beam:
-        """Scores count from that of its first board."""
+    def _beam(self, pace: Pace, depth: int, is_backward: bool) -> Beam:
         board = self._fitter.kinds.goal if is_backward else self._fitter.kinds.start
-        tables = self._fitter.tables(self._weights, is_backward)
-        scorer = Scorer(ADVANCE.given(tables), "i", _BINS, _MOST_SEEN, choices=_CHOICES)
-        first = Board(board, [NONE], 0, hash_of(self._keys, board))
-        return Beam(
-            scorer, tables.direction.moves, self._keys, first, room_within(pace, depth, self._threads)
-        )
+        room = room_within(pace, depth, self._threads)
+        return self._fitter.beam(self._weights, board, self._keys, room, is_backward)
 
     def _outskirts(self, pace: Pace, depth: int) -> _Outskirts:
-        return _Outskirts(self._beam(True, pace, depth), pace, depth)
+        return _Outskirts(self._beam(pace, depth, is_backward=True), pace, depth)
 
     def way(self, pace: Pace, too_long: int | None) -> list[int] | None:
         """The numbers of the moves of a plan, if one is found within the pace."""
         length = min(self._fitter.usual_length, too_long or sys.maxsize)
         outskirts = self._outskirts(pace.part(_BACKWARD_SHARE, pace.speed), 1 + int(_BACKWARD_DEPTH * length))
         depth = 1 + int(_FORWARD_DEPTH * length)
-        beam = self._beam(False, pace, depth)
+        beam = self._beam(pace, depth, is_backward=False)
         last_depth = min(_MOST_LENGTHS * length, too_long or sys.maxsize)
         ways = []
         while beam.count and beam.depth < last_depth:

@@ -1,9 +1,9 @@
-"""The planner that fits a score to the puzzle. `score` and `beams` do the work, and need numpy."""
+"""The planners that fit a score to the puzzle. The other modules do the work, and need numpy."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from math import ceil
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -16,6 +16,7 @@ from gridproof.models.structure import fact
 from gridproof.models.structure.costs import least_cost
 from gridproof.models.structure.goal import only_goal
 from gridproof.runtime.kernels import Compiled
+from gridproof.solvers.backends.drivers import Late
 from gridproof.solvers.moves.exact.pieces import find_blocks
 from gridproof.solvers.moves.factor.planner import NOT_ONLY_SWAPS
 from gridproof.solvers.moves.fitted import score_kernel as kernel
@@ -28,12 +29,16 @@ if TYPE_CHECKING:
 
 _MOST_MOVES = 400
 _MOST_WEIGHTS = 2_000_000
+_MOST_EDGES_A_CELL = 8  # of the move graph, counted both ways, on which games are to teach a score
 _FITTING_SHARE = 0.25  # at most, of a try
 _SAMPLES = [2**power for power in range(12, 24)]  # that a fit may take
 _SECONDS_A_FEATURE = 8e-9  # of a sample
 
 FIT = Compiled(kernel.fit, "the fitting of a score")
 ADVANCE = Compiled(kernel.advance, "the beam search under a fitted score")
+
+BY_WALKS = Late("gridproof.solvers.moves.fitted.walks", "WalkFitter")
+BY_GAMES = Late("gridproof.solvers.moves.fitted.games", "GameFitter")
 
 
 class Kinds(NamedTuple):
@@ -71,7 +76,8 @@ class FittedPlanner:
 
     least_seconds = 0.1
 
-    def __init__(self, problem: MoveProblem, threads: int) -> None:
+    def __init__(self, problem: MoveProblem, threads: int, make_fitter: Late = BY_WALKS) -> None:
+        self._make_fitter = make_fitter
         self._problem = merge_classes(problem)
         self._threads = threads
         self.speed = 2e8 / (100 + sum(len(move.trips) for move in problem.moves))  # boards a second, as timed
@@ -79,11 +85,9 @@ class FittedPlanner:
     @cached_property
     def _fitter(self) -> "Fitter | None":
         """None if the kernel cannot take the rules."""
-        from gridproof.solvers.moves.fitted.score import Fitter
-
         kinds = _kinds(self._problem)
         with suppress(Unsupported):
-            return Fitter(self._problem, kinds) if kinds else None
+            return self._make_fitter(self._problem, kinds) if kinds else None
         return None
 
     def plans(self, pace: Pace, seed: int, to_beat: int | None) -> Iterator[Sequence[str] | Stage]:
@@ -116,15 +120,23 @@ def _takes(problem: MoveProblem) -> bool:
     return kinds is not None and 0 < 3 * len(kinds.watched) * len(kinds.values) ** 2 <= _MOST_WEIGHTS
 
 
-ENGINE = planner_engine(
-    FittedPlanner,
-    FIT,
+def _suits_games(problem: MoveProblem) -> bool:
+    """Their boards are shuffled with no regard to a guard."""
+    edges = {trip for move in problem.moves for trip in move.trips}
+    return not problem.is_restricted and len(edges) <= _MOST_EDGES_A_CELL * problem.shape.size
+
+
+_NEEDS = [TARGET, NOT_ONLY_SWAPS, Need(_takes, "it needs one goal, and not too many moves or kinds of tile")]
+_engine = partial(
+    planner_engine,
     setup_seconds=0.15,  # to import numpy
-    needs=[
-        TARGET,
-        NOT_ONLY_SWAPS,
-        Need(_takes, "it needs one goal, and not too many moves or kinds of tile"),
-    ],
     relies_on=[classes.NAME],
     outdone_by=["shift-beam", "weaving"],
+)
+
+ENGINE = _engine(FittedPlanner, FIT, needs=_NEEDS)
+SELF_PLAY = _engine(
+    partial(FittedPlanner, make_fitter=BY_GAMES),
+    ADVANCE,
+    needs=[*_NEEDS, Need(_suits_games, "it needs no guard or `always`, and few neighbours for each cell")],
 )

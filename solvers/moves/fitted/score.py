@@ -1,11 +1,12 @@
 """A score of how far a board is from the goal, fitted from the moves and the goal alone.
 
 It weighs the tile in each cell, and the two tiles in each of some pairs of cells. So equal tiles need no
-homes of their own. The weights are to tell the boards of random walks out from the goal from those that only
-look as near: the boards to which a walk downhill comes under the weights so far, as a beam would.
+homes of their own.
 """
 
 import hashlib
+import inspect
+from abc import ABC, abstractmethod
 from array import array
 from collections.abc import Sequence
 from functools import cached_property
@@ -22,36 +23,43 @@ from gridproof.models.problem import MoveProblem
 from gridproof.runtime.kernels import store, zeros
 from gridproof.solvers.moves.factor.gap import likely_gap
 from gridproof.solvers.moves.fitted import score_kernel as kernel
-from gridproof.solvers.moves.fitted.planner import FIT, Kinds
+from gridproof.solvers.moves.fitted.planner import ADVANCE, Kinds
 from gridproof.solvers.moves.terms import as_lists, terms_of, undone, with_own_room
 from gridproof.solvers.moves.terms_kernel import NONE, Terms
-from gridproof.solvers.search.beam import as_moves, undoings
+from gridproof.solvers.search.beam import Beam, Room, Scorer, as_moves, hash_of, undoings
+from gridproof.solvers.search.beam_kernel import Board, Keys
 
 Pair = tuple[int, int]
 
-_PAIRS_A_CELL, _LEAST_PAIRS = 2, 64
-_TRIAL_WALKS, _PARTNERS_A_WALK = 4000, 20  # from which the pairs are chosen
-_TRIPS_A_TILE = 8  # on such a walk
 _LENGTH_OVER_LEAST = 2  # of a plan, over what a count of the boards says that most need
-_WALKERS = 64
-_ROUNDS = 32  # over which the rate of learning falls from 1 to 0, for all the features together
 _USUAL_CHANGE = 60  # in whole numbers, that a move makes to the score
 _LEAST_SAMPLES_STORED = 2**19
+_BINS = 2**13
+_CHOICES = 6
+_MOST_SEEN = 2**23
 
 
-class Fitter:
+class Fitter(ABC):
     """What all the scores of one puzzle share. Raises Unsupported if the kernel cannot take the rules."""
 
     def __init__(self, problem: MoveProblem, kinds: Kinds) -> None:
         self.kinds = kinds
         self._problem = problem
         self._size = problem.shape.size
-        self._undone = [move.inverse() for move in problem.moves]
-        self._sources = np.array([move.sources(self._size) for move in self._undone])
+        backwards = [move.inverse() for move in problem.moves]
+        self._sources = np.array([move.sources(self._size) for move in backwards])
+        self.pairs = [(cell, cell) for cell in kinds.watched] + self._close_pairs()
         terms = terms_of(problem, kinds.values)
         self._forth = self._direction(problem.moves, terms)
-        self._back = self._direction(self._undone, undone(terms, problem))
-        self.pairs = [(cell, cell) for cell in kinds.watched] + self._closest_pairs()
+        self._back = self._direction(backwards, undone(terms, problem))
+
+    @abstractmethod
+    def _close_pairs(self) -> list[Pair]:
+        """The cells whose tiles are weighed together."""
+
+    @abstractmethod
+    def _fitted(self, samples: int, seed: int) -> NDArray[Any]:
+        """The weights, by feature and then by its two tiles."""
 
     def _direction(self, moves: Sequence[Move], terms: Terms) -> kernel.Direction:
         gap_cell = likely_gap(self._problem)
@@ -62,11 +70,12 @@ class Fitter:
         else:
             gap, at_cell = NONE, [list(range(len(moves)))]
         trips = [move.trips for move in moves]
-        return kernel.Direction(as_moves(trips), undoings(trips), terms, gap, as_lists(at_cell))
+        changes = as_lists([self._changes(move) for move in moves])
+        return kernel.Direction(as_moves(trips), undoings(trips), terms, gap, as_lists(at_cell), changes)
 
-    def _walked(self, board: Sequence[int], walks: int, length: int) -> NDArray[Any]:
+    def _walked(self, board: Sequence[int], walks: int, length: int, seed: int = 0) -> NDArray[Any]:
         """The boards that so many random walks make of one, guards aside. Half the moves repeat the last."""
-        random = np.random.default_rng(0)
+        random = np.random.default_rng(seed)
         boards = np.tile(board, (walks, 1))
         moves = random.integers(len(self._sources), size=walks)
         for _ in range(length):
@@ -74,26 +83,6 @@ class Fitter:
             moves = np.where(random.random(walks) < 0.5, moves, others)
             boards = np.take_along_axis(boards, self._sources[moves], axis=1)
         return boards
-
-    def _closest_pairs(self) -> list[Pair]:
-        """Cells whose tiles travel together: two walks that agree in the one tend to agree in the other.
-
-        Each cell's closest partner is taken before any cell's second, so that no corner gets all the pairs.
-        """
-        watched = self.kinds.watched
-        share_moved = np.mean(self._sources[:, watched] != watched)
-        boards = self._walked(range(self._size), _TRIAL_WALKS, round(_TRIPS_A_TILE / share_moved))[:, watched]
-        together = np.zeros((len(watched), len(watched)))
-        for offset in range(1, 1 + _PARTNERS_A_WALK):
-            agreed = (boards == np.roll(boards, offset, axis=0)).astype(np.float32)
-            together += agreed.T @ agreed
-        closeness = together / (1 + np.outer(together.diagonal(), together.diagonal()))
-        np.fill_diagonal(closeness, -1)
-        places = np.argsort(np.argsort(-closeness, kind="stable"))  # of each partner, among those of one cell
-        ones, others = np.triu_indices(len(watched), 1)
-        order = np.lexsort((-closeness[ones, others], np.minimum(places, places.T)[ones, others]))
-        count = max(_LEAST_PAIRS, _PAIRS_A_CELL * len(watched))
-        return sorted((watched[ones[at]], watched[others[at]]) for at in order[:count])
 
     @cached_property
     def usual_length(self) -> int:
@@ -106,28 +95,6 @@ class Fitter:
     def _features(self, weights: Any) -> kernel.Features:
         cells = array("h", [cell for pair in self.pairs for cell in pair])
         return kernel.Features(len(self.kinds.values), cells, weights)
-
-    def _fitted(self, samples: int, seed: int) -> NDArray[Any]:
-        """The weights, by feature and then by its two tiles."""
-        kinds = len(self.kinds.values)
-        weights = array("f", [0]) * (len(self.pairs) * kinds**2)
-        goal = array("h", self.kinds.goal)
-        walks = kernel.Walks(
-            goal=goal,
-            length=self.usual_length,
-            walkers=goal * _WALKERS,
-            rivals=goal * _WALKERS,
-            last_moves=array("i", [NONE]) * _WALKERS,
-            shuffled=goal[:],
-            trial=goal[:],
-            best=goal[:],
-            chance=array("q", [seed]),
-        )
-        back = self._back._replace(terms=with_own_room(self._back.terms))
-        fit = FIT.given(back, self._features(weights), walks)
-        for left in range(_ROUNDS, 0, -1):
-            fit(samples // _ROUNDS, left / _ROUNDS / len(self.pairs))
-        return np.array(weights).reshape(-1, kinds, kinds)
 
     def _in_whole_numbers(self, weights: NDArray[Any]) -> "array[int]":
         ones, others = np.transpose(self.pairs)
@@ -143,7 +110,9 @@ class Fitter:
     @cached_property
     def _stored_name(self) -> str:
         """It changes with the puzzle and with this code, but not with the start."""
-        sources = [Path(file).read_bytes() for file in (__file__, kernel.__file__)]
+        sources = [
+            Path(file).read_bytes() for file in (__file__, kernel.__file__, inspect.getfile(type(self)))
+        ]
         key = sources, self._back, self.kinds.goal, self.pairs, self.usual_length
         return f"score-{hashlib.sha256(repr(key).encode()).hexdigest()[:32]}"
 
@@ -167,12 +136,13 @@ class Fitter:
                 changes += feature, sources[one], sources[other]
         return changes
 
-    def tables(self, weights: "array[int]", is_backward: bool) -> kernel.Tables:
-        """For one beam."""
-        direction, moves = (self._back, self._undone) if is_backward else (self._forth, self._problem.moves)
-        return kernel.Tables(
-            direction._replace(terms=with_own_room(direction.terms)),
-            self._features(weights),
-            changes=as_lists(list(map(self._changes, moves))),
-            counting=zeros("i", len(self.pairs)),
-        )
+    def beam(
+        self, weights: "array[int]", board: list[int], keys: Keys, room: Room, is_backward: bool
+    ) -> Beam:
+        """Scores count from that of its first board."""
+        direction, end = (self._back, self.kinds.start) if is_backward else (self._forth, self.kinds.goal)
+        direction = direction._replace(terms=with_own_room(direction.terms))
+        tables = kernel.Tables(direction, self._features(weights), counting=zeros("i", len(self.pairs)))
+        scorer = Scorer(ADVANCE.given(tables), "i", _BINS, _MOST_SEEN, choices=_CHOICES)
+        first = Board(board, [NONE], 0, hash_of(keys, board))
+        return Beam(scorer, direction.moves, keys, first, room, goal_hash=hash_of(keys, end))

@@ -25,6 +25,7 @@ class Direction(NamedTuple):
     terms: Terms
     gap: int  # the tile that takes part in every move, or NONE
     at_cell: Lists  # the moves that may be played with the gap in that cell. With no gap, cell 0 has them all
+    changes: Lists  # by move: each feature that it changes, and the two cells from which that gets its tiles
 
 
 def _gap_cell(direction: Direction, tiles: Ints) -> int:
@@ -134,12 +135,11 @@ def fit(back: Direction, features: Features, walks: Walks, samples: int, rate: f
 class Tables(NamedTuple):
     direction: Direction
     features: Features
-    changes: Lists  # by move: each feature that it changes, and the two cells from which that gets its tiles
     counting: Ints  # room for the weight that each feature has on the parent
 
 
 def _rank_children(tables: Tables, parent: Board, ranks: Ints) -> None:
-    direction, features, changes = tables.direction, tables.features, tables.changes
+    direction, features, changes = tables.direction, tables.features, tables.direction.changes
     for feature in range(len(tables.counting)):
         tables.counting[feature] = features.weights[_place(features, feature, parent.tiles)]
     last_move = parent.notes[LAST_MOVE]
