@@ -225,6 +225,13 @@ class PatternSearch:
             self.is_spent = True
         self._meter.spend(max(1, sum(visited)))
 
+    def _is_pass_too_long(self, best: int) -> bool:
+        """Whether the nodes of the one under way leave no hope, even if later ones grow as slowly as any."""
+        if self._walks is None or self._problem.costs:
+            return False
+        log_nodes = log(1 + self._walks.nodes) + log(_LEAST_GROWTH) * (best - 1 - self._limit) / 2
+        return self._meter.outlook_for(log_nodes, COMPILED) is Outlook.POOR
+
     def outlook(self, best: int | None) -> Outlook:
         """By how the last passes grew. But where tables put every board within reach, there is hope.
 
@@ -233,8 +240,10 @@ class PatternSearch:
         is_plan_near = best is not None and best <= 2 * self.bound
         if self._is_within_reach and (self._tables_see_all or is_plan_near):
             return Outlook.GOOD
-        if best is None or len(self._passes) < 2:
+        if best is None:
             return Outlook.FAIR
+        if len(self._passes) < 2:
+            return Outlook.POOR if self._is_pass_too_long(best) else Outlook.FAIR
         (earlier_limit, earlier_nodes), (limit, nodes) = self._passes[-2:]
         growth = log(max(2, nodes / (1 + earlier_nodes))) / (limit - earlier_limit)
         # A plan from elsewhere is seldom the cheapest, and a pass that finds a cheaper one ends there.
