@@ -20,6 +20,9 @@ from gridproof.solvers.request import Request
 from gridproof.solvers.schedule.engine import COMPILED, Engine
 from gridproof.solvers.schedule.meter import Meter, Outlook, Pace
 
+_MEMORY_SHARE = (
+    0.25  # of the limit, for two threads or more. One gets half, as a batch runs many side by side
+)
 _MOST_FAILED_PLANS = 6  # a planner that has made so many, and no good one, is blind to what matters
 
 
@@ -40,9 +43,9 @@ class Planner(Protocol):
 
 @dataclass(frozen=True)
 class Tries:
-    """A planner as an engine's `solve`. `make` takes a problem and the number of threads."""
+    """A planner as an engine's `solve`."""
 
-    make: Callable[[MoveProblem, int], Planner]
+    make: Callable[[MoveProblem], Planner]
     kernel: Compiled | None
     setup_seconds: float
 
@@ -51,13 +54,15 @@ class Tries:
         meter.postpone(self.setup_seconds)
         if self.kernel:
             meter.wait_for(self.kernel)
-        planner = self.make(problem, cores)
+        planner = self.make(problem)
+        most_bytes = _MEMORY_SHARE * request.budget.clock.memory.bytes / max(2, cores)
         seeds = count(2**32 * request.settings.seed)  # so that the runs of two seeds share no try
         failures = 0
         is_useful = False
         meter.outlook = lambda: Outlook.FAIR if is_useful or failures < _MOST_FAILED_PLANS else Outlook.REMOTE
         while True:
             pace = meter.next_try(planner.least_seconds, planner.speed)
+            pace.threads, pace.most_bytes = cores, most_bytes
             tries = [partial(planner.plans, copy(pace), next(seeds), known.best_cost) for _ in range(cores)]
             with closing(side_by_side(tries)) as plans:
                 for plan in plans:
@@ -72,10 +77,7 @@ class Tries:
 
 
 def planner_engine(
-    make: Callable[[MoveProblem, int], Planner],
-    kernel: Compiled | None,
-    setup_seconds: float = 0,
-    **traits: Any,
+    make: Callable[[MoveProblem], Planner], kernel: Compiled | None, setup_seconds: float = 0, **traits: Any
 ) -> Engine:
     """`kernel` is the first that it calls, and `setup_seconds` about what it needs besides to begin."""
     solve = Tries(make, kernel, setup_seconds)

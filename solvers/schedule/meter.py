@@ -32,13 +32,18 @@ def working_time() -> float:
 class Pace:
     """One thread's try, of a size in seconds. Under `--effort` it is *counted* in steps, and so repeats.
 
-    `speed` is a guess at its steps a second, which counts less as they are timed.
+    `speed` is a guess at its steps a second, which counts less as they are timed. `threads` try side by side,
+    and each may hold `most_bytes`.
     """
 
-    def __init__(self, size: float, is_counted: bool, speed: float) -> None:
+    def __init__(
+        self, size: float, is_counted: bool, speed: float, threads: int = 1, most_bytes: float = 5e8
+    ) -> None:
         self._size = max(size, 1e-9)  # so that it can be divided by
         self.is_counted = is_counted
         self.speed = speed
+        self.threads = threads
+        self.most_bytes = most_bytes
         self._began = working_time()
         self._steps = 0
 
@@ -47,7 +52,7 @@ class Pace:
         size = fraction * self._size
         if self.is_counted:
             self.spend(int(size))
-        return Pace(size, self.is_counted, speed)
+        return Pace(size, self.is_counted, speed, self.threads, self.most_bytes)
 
     def spend(self, steps: int) -> None:
         """Note that these steps have been taken."""

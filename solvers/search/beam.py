@@ -10,6 +10,7 @@ parent and move, and so give the way back to the start.
 from array import array
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from math import inf
 from random import Random
 from typing import NamedTuple
 
@@ -20,7 +21,6 @@ from gridproof.solvers.search.beam_kernel import Board, Keys, Layer, Moves, Work
 Trips = Sequence[tuple[int, int]]
 """A move: each cell whose tile moves, with the cell in which that tile ends."""
 
-_MOST_BYTES = 500 * 2**20  # for the beams of all threads together
 _MOST_LINK = 2**31 - 1
 _SEEN_FOR_EACH_BOARD = 64  # of the widest layer
 _STEPS_A_LAYER = 30  # of a pace, besides one for each board
@@ -46,12 +46,12 @@ class Room(NamedTuple):
 
     width: int
     depth: int = 0
-    most_bytes: float = _MOST_BYTES
+    most_bytes: float = inf
 
 
-def room_within(pace: Pace, depth: int, threads: int) -> Room:
-    """Twice the mean width that the pace allows a beam of this depth, in one thread's share of the memory."""
-    return Room(2 * pace.steps_left // depth, depth, _MOST_BYTES / threads)
+def room_within(pace: Pace, depth: int) -> Room:
+    """Twice the mean width that the pace allows a beam of this depth."""
+    return Room(2 * pace.steps_left // depth, depth, pace.most_bytes)
 
 
 def as_moves(permutations: Iterable[Trips]) -> Moves:
@@ -109,8 +109,8 @@ class Beam:
         # Two layers of tiles, notes, scores and hashes; a bin for each child; and a link for each depth.
         board_bytes = 2 * (2 * len(start.tiles) + len(start.notes) * array(scorer.note_type).itemsize + 12)
         board_bytes += self.branching * array(bin_type).itemsize + 4 * room.depth
-        fitting = min(int(room.most_bytes / board_bytes), _MOST_LINK // self.move_count)
-        self.capacity = max(scorer.least_width, min(room.width, fitting))
+        fitting = min(room.most_bytes / board_bytes, _MOST_LINK / self.move_count)
+        self.capacity = max(scorer.least_width, int(min(room.width, fitting)))
         self._least_width = scorer.least_width
         self._search = Workspace(
             moves,

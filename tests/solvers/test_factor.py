@@ -51,7 +51,7 @@ def test_a_longer_try_shortens_the_plan_of_a_cube_and_repeats():
     board = scrambled(keys, 3)
 
     def plans():
-        planner = factor.FactorPlanner(ground(keys, board), 1)
+        planner = factor.FactorPlanner(ground(keys, board))
         return list(planner.plans(Pace(1_500_000, True, planner.speed), 0, None))
 
     found = plans()

@@ -19,7 +19,7 @@ WREATH = row_puzzle(RINGS, [0, 1, 1, 1, 1, 0, *[1] * 14, *[2] * 18], inverses=Tr
 
 
 def _found(keys, board, steps):
-    planner = FittedPlanner(ground(keys, board), threads=1)
+    planner = FittedPlanner(ground(keys, board))
     return list(planner.plans(Pace(steps, True, planner.speed), 0, None))
 
 

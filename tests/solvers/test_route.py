@@ -23,7 +23,7 @@ def tried(problem, steps, seed=0, to_beat=None):
     """The plan of one counted try, if it has one."""
     if first_unmet(route.ENGINE.needs, problem):
         return None
-    planner = route.RoutePlanner(problem, threads=1)
+    planner = route.RoutePlanner(problem)
     return next(planner.plans(Pace(steps, True, planner.speed), seed, to_beat), None)
 
 
@@ -92,6 +92,6 @@ def test_a_try_gives_no_plan_that_is_not_shorter():
 def test_moves_that_need_a_gap_are_factorised_into_its_round_trips(moves, side):
     keys = SORTED | {"moves": moves, "guard": "0 in moved"}
     board = scrambled(keys, side)
-    planner = gap.ENGINE.solve.make(ground(keys, board), 1)
+    planner = gap.ENGINE.solve.make(ground(keys, board))
     plan = next(planner.plans(Pace(300_000, True, planner.speed), 0, None))
     assert oracle.solves(keys, board, plan)

@@ -82,10 +82,9 @@ def _without_detours(moves: Sequence[Move], start: Sequence[int]) -> list[Move]:
 
 
 class _RoundTripPlanner:
-    def __init__(self, problem: MoveProblem, threads: int) -> None:
+    def __init__(self, problem: MoveProblem) -> None:
         self._problem = problem
         self._gap = likely_gap(problem) or 0
-        self._threads = threads
         self._steps: dict[int, dict[int, Move]] = {cell: {} for cell in range(problem.shape.size)}
         for move in problem.moves:
             for source, end in move.trips:
@@ -121,7 +120,7 @@ class _RoundTripPlanner:
         start = _played(self._way(self._gap, self._home), problem.start)
         allowed = {name: _as_one_move(name, trip, len(start)) for name, trip in self._trips.items()}
         by_trips = replace(problem, start=start, allowed=allowed, conditions=(), always=())
-        return factor.FactorPlanner(by_trips, self._threads)
+        return factor.FactorPlanner(by_trips)
 
     def plans(self, pace: Pace, seed: int, to_beat: int | None) -> Iterator[Sequence[str]]:
         for trips in self._factoriser.plans(pace, seed, to_beat):

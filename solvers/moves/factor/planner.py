@@ -179,15 +179,14 @@ class FactorPlanner:
     speed = STEPS_A_SECOND
     least_seconds = LEAST_SECONDS
 
-    def __init__(self, problem: MoveProblem, threads: int) -> None:
+    def __init__(self, problem: MoveProblem) -> None:
         self._problem = problem
-        self._threads = threads
         self._steps_to_build = _STEPS_A_PAIR * sum(len(orbit.cells) ** 2 for orbit in find_orbits(problem))
         self._widenings = 0
         self._least_cost = inf  # of its own plans
 
     def plans(self, pace: Pace, seed: int, to_beat: int | None) -> Iterator[Sequence[str]]:
-        if seed % self._threads:  # Python runs one thread at a time
+        if seed % pace.threads:  # Python runs one thread at a time
             return
         if self._least_cost == inf:
             shares = _MOST_SHARES_TO_BUILD if to_beat is None else 1

@@ -60,15 +60,14 @@ class _Outskirts:
 class Meeting:
     """One try."""
 
-    def __init__(self, fitter: Fitter, weights: "array[int]", threads: int, seed: int) -> None:
+    def __init__(self, fitter: Fitter, weights: "array[int]", seed: int) -> None:
         self._fitter = fitter
         self._weights = weights
-        self._threads = threads
         self._keys = draw_keys(fitter.kinds.goal, seed)
 
     def _beam(self, pace: Pace, depth: int, is_backward: bool) -> Beam:
         board = self._fitter.kinds.goal if is_backward else self._fitter.kinds.start
-        room = room_within(pace, depth, self._threads)
+        room = room_within(pace, depth)
         return self._fitter.beam(self._weights, board, self._keys, room, is_backward)
 
     def _outskirts(self, pace: Pace, depth: int) -> _Outskirts:

@@ -76,10 +76,9 @@ class FittedPlanner:
 
     least_seconds = 0.1
 
-    def __init__(self, problem: MoveProblem, threads: int, make_fitter: Late = BY_WALKS) -> None:
+    def __init__(self, problem: MoveProblem, make_fitter: Late = BY_WALKS) -> None:
         self._make_fitter = make_fitter
         self._problem = merge_classes(problem)
-        self._threads = threads
         self.speed = 2e8 / (100 + sum(len(move.trips) for move in problem.moves))  # boards a second, as timed
 
     @cached_property
@@ -99,7 +98,7 @@ class FittedPlanner:
         seconds = _FITTING_SHARE * pace.size_in_steps / self.speed
         affordable = seconds / (_SECONDS_A_FEATURE * len(fitter.pairs))
         samples = max((each for each in _SAMPLES if each <= affordable), default=_SAMPLES[0])
-        thread = seed % self._threads
+        thread = seed % pace.threads
         # A longer fit will do as well, unless the run must repeat whatever the cache holds.
         enough = [samples] if pace.is_counted else _SAMPLES[_SAMPLES.index(samples) :]
         weights = next(filter(None, (fitter.stored(each, thread) for each in reversed(enough))), None)
@@ -109,7 +108,7 @@ class FittedPlanner:
             yield Stage(None)
         rest = pace.part(1 - min(pace.progress, 2 * _FITTING_SHARE), self.speed)
         too_long = None if to_beat is None else ceil(to_beat / least_cost(self._problem))
-        way = Meeting(fitter, weights, self._threads, seed).way(rest, too_long)
+        way = Meeting(fitter, weights, seed).way(rest, too_long)
         plan = [self._problem.moves[move].name for move in way or ()]
         if way is not None and self._problem.is_solved_by(plan):  # two boards may, rarely, share a hash
             yield plan

@@ -70,9 +70,8 @@ class _Leg(Beam):
 class Try:
     """One try, with the moves so far and the board that they lead to."""
 
-    def __init__(self, tables: RouteTables, threads: int, pace: Pace, seed: int, to_beat: int | None) -> None:
+    def __init__(self, tables: RouteTables, pace: Pace, seed: int, to_beat: int | None) -> None:
         self._tables = tables
-        self._threads = threads
         self._pace = pace
         self._random = Random(seed)
         self._too_long = None if to_beat is None else ceil(to_beat / tables.least_cost)
@@ -108,7 +107,7 @@ class Try:
         """Go as far as one beam on all the tiles does. Whether that is home."""
         tile_of = self._tables.homes(self._board, self._random)
         depth = self._expected_depth(tile_of)
-        leg = self._leg(tile_of, room_within(self._pace, depth, self._threads))
+        leg = self._leg(tile_of, room_within(self._pace, depth))
         while leg.should_go_on(self._patience, self._too_long):
             leg.advance_within(self._pace, layers_left=max(depth - leg.depth, 4))
         self._play(leg.way_to_best(leg.record_depth))
@@ -159,7 +158,7 @@ class Try:
     def _stage(self, cells: list[int], width: int, moves_left: int | None) -> _Leg:
         """A beam for these cells alone, which has gone as far as it can."""
         homes = self._tables.homes(self._board, self._random)
-        room = room_within(self._pace, 4 * self._patience, self._threads)._replace(width=width)
+        room = room_within(self._pace, 4 * self._patience)._replace(width=width)
         leg = self._leg({cell: homes[cell] for cell in cells}, room)
         self._pace.spend(10 * self._tables.size)  # for making its tables
         while leg.should_go_on(self._patience, moves_left) and self._pace.progress < self._most_progress:

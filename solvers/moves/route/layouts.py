@@ -154,7 +154,7 @@ class _Annealer:
         return False
 
 
-def _routers(routed: MoveProblem, threads: int) -> list[Planner]:
+def _routers(routed: MoveProblem) -> list[Planner]:
     """The planners of the table that suit a puzzle whose goal is a target, but for those that are outdone."""
     able = {
         entry.name: entry.engine
@@ -163,7 +163,7 @@ def _routers(routed: MoveProblem, threads: int) -> list[Planner]:
     }
     rivals = set() if routed.has_terms else able.keys()
     return [
-        engine.solve.make(routed, threads)
+        engine.solve.make(routed)
         for engine in able.values()
         if isinstance(engine.solve, Tries) and rivals.isdisjoint(engine.outdone_by)
     ]
@@ -172,9 +172,8 @@ def _routers(routed: MoveProblem, threads: int) -> list[Planner]:
 class _LayoutPlanner:
     """Its tries share what they have learnt."""
 
-    def __init__(self, problem: MoveProblem, threads: int) -> None:
+    def __init__(self, problem: MoveProblem) -> None:
         self._problem = merge_classes(problem)
-        self._threads = threads
         self._nearest: list[tuple[int, MoveProblem]] = []  # the best targets so far, after their distances
         self.speed = _TRADES_A_SECOND
         self.least_seconds = _LEAST_SECONDS
@@ -186,9 +185,9 @@ class _LayoutPlanner:
             return _Annealer(self._problem)
         return None
 
-    def _consider(self, distance: int, layout: Layout) -> None:
-        """Keep the nearest layouts against which no argument speaks, one for each thread."""
-        is_full = len(self._nearest) == self._threads
+    def _consider(self, distance: int, layout: Layout, most: int) -> None:
+        """Keep the nearest layouts against which no argument speaks, so many at most."""
+        is_full = len(self._nearest) == most
         if (is_full and distance >= self._nearest[-1][0]) or any(
             layout == to.target for _, to in self._nearest
         ):
@@ -196,27 +195,27 @@ class _LayoutPlanner:
         routed = replace(self._problem, target=layout, conditions=())
         if not by_parity(routed) and can_reach(routed, layout) is not False:
             ranked = sorted([*self._nearest, (distance, routed)], key=lambda entry: entry[0])
-            self._nearest = ranked[: self._threads]
+            self._nearest = ranked[:most]
 
     def _ask_a_model(self, seed: int, failures: int) -> None:
         request = Request().but(workers=1, seed=seed % 2**31, effort=_MODELS_EFFORT_A_FAILURE * failures)
         with suppress(OutOfEffort, Unsupported):
             layout = _find_fill(arrangement.arrangement(self._problem), request)
             if layout:
-                self._consider(len(layout) ** 2, layout)
+                self._consider(len(layout) ** 2, layout, most=1)
 
     def plans(self, pace: Pace, seed: int, to_beat: int | None) -> Iterator[Sequence[str] | Stage]:
         annealer = self._annealer
         if annealer:
             for distance, layout in annealer.layouts(pace.part(_ANNEALING_SHARE, self.speed), Random(seed)):
-                self._consider(distance, layout)
+                self._consider(distance, layout, most=pace.threads)
         failures = annealer.failures if annealer else _FAILURES_BEFORE_A_MODEL
         if not self._nearest and failures >= _FAILURES_BEFORE_A_MODEL:
             self._ask_a_model(seed, failures)
         if not self._nearest:
             return
         _, routed = self._nearest[seed % len(self._nearest)]
-        routers = _routers(routed, self._threads)
+        routers = _routers(routed)
         for router in routers:
             yield from router.plans(
                 pace.part((1 - _ANNEALING_SHARE) / len(routers), router.speed), seed, to_beat

@@ -26,9 +26,8 @@ ADVANCE = Compiled(beam_kernel.advance, "the beam search for any moves")
 class RoutePlanner:
     """It looks at the problem only when it is first tried."""
 
-    def __init__(self, problem: MoveProblem, threads: int) -> None:
+    def __init__(self, problem: MoveProblem) -> None:
         self._problem = problem
-        self._threads = threads
         self.speed = 3e8 / (100 + problem.shape.size + len(problem.moves))  # boards a second, as timed
         self.least_seconds = max(0.01, 2e-6 * problem.shape.size**2)  # for the narrowest beam
 
@@ -51,7 +50,7 @@ class RoutePlanner:
             return
         if self._tables is None:
             return
-        attempt = Try(self._tables, self._threads, pace, seed, to_beat)
+        attempt = Try(self._tables, pace, seed, to_beat)
         if attempt.all_at_once() or attempt.in_stages():
             yield [problem.moves[move].name for move in attempt.way]
 

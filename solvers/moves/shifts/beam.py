@@ -60,15 +60,14 @@ def paced_beam(
     tables: ScoreTables,
     homes: list[int],
     pace: Pace,
-    threads: int,
     seed: int,
     to_beat: int | None,
     goal_score: int | None = None,
 ) -> ShiftBeam:
     """A beam that has run until it came home or gave up."""
     depth = _expected_depth(len(homes), to_beat, has_many_goals=goal_score is not None)
-    room = room_within(pace, depth, threads)
-    most_bytes = min(room.most_bytes, _MOST_BYTES_A_SECOND * pace.steps_left / pace.speed / threads)
+    room = room_within(pace, depth)
+    most_bytes = min(room.most_bytes, _MOST_BYTES_A_SECOND * pace.steps_left / pace.speed / pace.threads)
     beam = ShiftBeam(tables, homes, room._replace(most_bytes=most_bytes), seed, goal_score)
     while beam.should_go_on(_PATIENCE, to_beat):
         beam.advance_within(pace, layers_left=max(depth - _LAST_LAYERS - beam.depth, _LAST_LAYERS))

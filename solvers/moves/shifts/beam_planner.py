@@ -34,13 +34,10 @@ def _inverse(homes: list[int]) -> list[int]:
 class BeamPlanner:
     """A small board is one that the beam can be expected to finish alone."""
 
-    def __init__(
-        self, problem: MoveProblem, shifts: Shifts, threads: int, weaver: Weaver, is_small: bool
-    ) -> None:
+    def __init__(self, problem: MoveProblem, shifts: Shifts, weaver: Weaver, is_small: bool) -> None:
         self._start = problem.start
         self._target = problem.target or ()
         self._shifts = shifts
-        self._threads = threads
         self._weaver = weaver
         self._is_small = is_small
         self._score = score_for(shifts, self._target)
@@ -76,7 +73,7 @@ class BeamPlanner:
             yield from self._plans_by_inverse(homes, pace, seed, to_beat)
             return
         beam_pace = pace if self._is_small else pace.part(1 - _WEAVING_SHARE, self.speed)
-        beam = paced_beam(self._tables, homes, beam_pace, self._threads, seed, to_beat)
+        beam = paced_beam(self._tables, homes, beam_pace, seed, to_beat)
         if beam.is_home:
             yield beam.plan_to_best(beam.depth)
         has_stalled = not beam.is_home and beam.depth + 1 != to_beat
@@ -87,7 +84,7 @@ class BeamPlanner:
         self, homes: list[int], pace: Pace, seed: int, to_beat: int | None
     ) -> Iterator[list[Shift]]:
         """A plan for the inverse, undone from its last move to its first, solves the board."""
-        beam = paced_beam(self._inverse_tables, _inverse(homes), pace, self._threads, seed, to_beat)
+        beam = paced_beam(self._inverse_tables, _inverse(homes), pace, seed, to_beat)
         if beam.is_home:
             yield [self._shifts.undoing(shift) for shift in reversed(beam.plan_to_best(beam.depth))]
 
@@ -137,11 +134,8 @@ class ColourPlanner:
 
     least_seconds = 0.004
 
-    def __init__(
-        self, problem: MoveProblem, shifts: Shifts, threads: int, weaver: Weaver, speed: float
-    ) -> None:
+    def __init__(self, problem: MoveProblem, shifts: Shifts, weaver: Weaver, speed: float) -> None:
         self._shifts = shifts
-        self._threads = threads
         self._weaver = weaver
         self.speed = speed
         colour_of = {tile: colour for colour, tile in enumerate(problem.tiles)}
@@ -162,6 +156,6 @@ class ColourPlanner:
         """One try, sized to the pace."""
         start_points = sum(self._points[colour][cell] for cell, colour in enumerate(self._colours))
         goal_score = -start_points  # a beam's scores count from the start's
-        beam = paced_beam(self._tables, self._colours, pace, self._threads, seed, to_beat, goal_score)
+        beam = paced_beam(self._tables, self._colours, pace, seed, to_beat, goal_score)
         if beam.is_home:
             yield beam.plan_to_best(beam.depth)

@@ -84,17 +84,17 @@ def _weaver(bare: MoveProblem) -> weave.Weaver:
     return weave.Weaver(bare, shifts)
 
 
-def _beam(bare: MoveProblem, shifts: Shifts, threads: int) -> BeamPlanner:
-    return BeamPlanner(bare, shifts, threads, _weaver(bare), is_small=_SMALL.holds(shifts))
+def _beam(bare: MoveProblem, shifts: Shifts) -> BeamPlanner:
+    return BeamPlanner(bare, shifts, _weaver(bare), is_small=_SMALL.holds(shifts))
 
 
-def _colours(bare: MoveProblem, shifts: Shifts, threads: int) -> ColourPlanner:
-    return ColourPlanner(bare, shifts, threads, _weaver(bare), _beam(bare, shifts, threads).speed)
+def _colours(bare: MoveProblem, shifts: Shifts) -> ColourPlanner:
+    return ColourPlanner(bare, shifts, _weaver(bare), _beam(bare, shifts).speed)
 
 
 def _engine(
     suits: Callable[[MoveProblem, Shifts], bool],
-    make: Callable[[MoveProblem, Shifts, int], _ShiftPlanner],
+    make: Callable[[MoveProblem, Shifts], _ShiftPlanner],
     kernel: Compiled,
 ) -> Engine:
     def takes(problem: MoveProblem) -> bool:
@@ -103,11 +103,11 @@ def _engine(
         is_one_line = 1 in (bare.shape.height, bare.shape.width)
         return shifts is not None and not is_one_line and _LARGE.holds(shifts) and suits(bare, shifts)
 
-    def planner(problem: MoveProblem, threads: int) -> _Named:
+    def planner(problem: MoveProblem) -> _Named:
         bare = relaxed(problem)
         shifts = find_shifts(bare)
         assert shifts is not None
-        return _Named(make(bare, shifts, threads), shifts, least_cost(problem))
+        return _Named(make(bare, shifts), shifts, least_cost(problem))
 
     needs = [Need(takes, "it needs shifts to a target, on a board of its size")]
     return planner_engine(planner, kernel, needs=needs, relies_on=[arcs.NAME, distance.NAME, order.NAME])
@@ -115,4 +115,4 @@ def _engine(
 
 COLOURS = _engine(_has_colours, _colours, beam.ADVANCE)
 BEAM = _engine(_suits_beam, _beam, beam.ADVANCE)
-WEAVING = _engine(_suits_weaving, lambda bare, *_: _weaver(bare), weave.SWEEP)
+WEAVING = _engine(_suits_weaving, lambda bare, _: _weaver(bare), weave.SWEEP)

@@ -104,7 +104,7 @@ def _tables(problem: MoveProblem, cuts: list[Cut], sums: list[Sum]) -> kernel.Ta
 class _Planner:
     """What the beams of one puzzle share."""
 
-    def __init__(self, problem: MoveProblem, threads: int) -> None:
+    def __init__(self, problem: MoveProblem) -> None:
         self._problem = problem = merge_classes(problem)
         cuts = find_cuts(problem)
         sums = _sums_beyond_cuts(problem, cuts)
@@ -119,7 +119,6 @@ class _Planner:
         score = sum(kernel.penalty(tables.sums, number, error) for number, error in enumerate(errors))
         # With no one goal to recognise, hashes are compared only with each other and may start anywhere.
         self._start = Board(tiles, errors, score, hash=0)
-        self._threads = threads
         self._depth = 2 + len(errors) - errors.count(0)  # about that of a plan
         self.speed = _MOVES_A_SECOND / (len(problem.moves) + 50)  # boards
         self.least_seconds = _LEAST_WIDTH * self._depth / self.speed
@@ -129,7 +128,7 @@ class _Planner:
         too_long = None if to_beat is None else (to_beat - 1) // least_cost(self._problem) + 1
         depth = min(too_long or self._depth, 2 * self._depth)
         keys = draw_keys(self._start.tiles, seed)
-        beam = Beam(self._scorer, self._moves, keys, self._start, room_within(pace, depth, self._threads))
+        beam = Beam(self._scorer, self._moves, keys, self._start, room_within(pace, depth))
         while beam.should_go_on(_PATIENCE, too_long):
             beam.advance_within(pace, layers_left=max(depth - beam.depth, 4))
             goal = self._find_goal(beam)

@@ -130,10 +130,8 @@ class SwapSearch:
         """Each such plan that the search comes to. Of those that differ only in order, that is one."""
         problem = self._problem
         surplus = FORBIDDEN - 1 if most_cost is None else most_cost - length * least_cost(problem)
-        walks = [
-            depth_first.start(self._path(length, surplus), length, 1, part, self._cores)
-            for part in range(self._cores)
-        ]
+        paths = [self._path(length, surplus) for _ in range(self._cores)]
+        walks = depth_first.start_each(paths, length, split=1)
         for path in depth_first.Walks(self._search, walks).finds(meter):
             if problem.is_goal([problem.tiles[at] for at in path.board]):
                 yield tuple(problem.moves[path.frames[depth * FRAME + MOVE]].name for depth in range(length))

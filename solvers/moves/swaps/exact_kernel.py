@@ -13,7 +13,7 @@ The tests in these loops go either way at random, so the hottest are arithmetic 
 
 from typing import NamedTuple
 
-from gridproof.runtime.kernels import Ints
+from gridproof.runtime.kernels import Ints, lowest_bit
 from gridproof.solvers.search.depth_first import NO_CHILD, Tree
 
 WORDS = 4
@@ -60,11 +60,6 @@ class Path(NamedTuple):
     waiting: Ints  # and the mask of the swaps to look at again
 
 
-def _lowest(mask: int) -> int:
-    """The index of the lowest bit that is set."""
-    return ((mask & -mask) - 1).bit_count()
-
-
 def _error_after(tables: Tables, path: Path, swap: Ints) -> int:
     flow = tables.residues[path.board[swap[SECOND]]] - tables.residues[path.board[swap[FIRST]]]
     error = path.errors[swap[CUT]] + swap[SIGN] * flow
@@ -107,7 +102,7 @@ def _may_all_be_mended(tables: Tables, path: Path, frame: Ints) -> bool:
         if waiting[word] == 0:
             word += 1
             continue
-        bit = _lowest(waiting[word])
+        bit = lowest_bit(waiting[word])
         waiting[word] ^= 1 << bit
         move = 64 * word + bit
         swap = tables.swaps[SWAP * move :]
@@ -136,7 +131,7 @@ def _expand(tables: Tables, path: Path, depth: int, left: int) -> None:
         while awake:
             bit = awake & -awake
             awake ^= bit
-            swap = tables.swaps[SWAP * (64 * word + _lowest(bit)) :]
+            swap = tables.swaps[SWAP * (64 * word + lowest_bit(bit)) :]
             more_wrong = (_error_after(tables, path, swap) != 0) - (path.errors[swap[CUT]] != 0)
             is_affordable = _surcharge(tables, path, swap) <= frame[SURPLUS]
             is_open = is_affordable & (frame[WRONG] + more_wrong < left)
@@ -161,7 +156,7 @@ def _next_child(tables: Tables, path: Path, depth: int) -> int:
             word = (at - SPARE) % WORDS
             frame[at] ^= bit
             frame[AWAKE + word] ^= bit
-            return 64 * word + _lowest(bit)
+            return 64 * word + lowest_bit(bit)
     return NO_CHILD
 
 
