@@ -6,7 +6,6 @@ from typing import Any
 
 from gridproof.models.errors import Unsupported, counted
 from gridproof.models.findings import Finding, GaveUp, Plan
-from gridproof.models.permutations import is_odd
 from gridproof.models.problem import MoveProblem
 from gridproof.models.reductions.arguments import find_obstacle
 from gridproof.models.structure.goal import relaxed
@@ -15,20 +14,12 @@ from gridproof.solvers.schedule.engine import TARGET, Engine, Need
 from gridproof.solvers.schedule.meter import Meter, Outlook
 
 
-def assign_homes(problem: MoveProblem, must_be_even: bool) -> list[int]:
-    """The cell in which each cell's tile is to end. With `must_be_even`, an even permutation if it can be."""
-    target = problem.target or ()
-    homes = _homes_in_order(problem.start, target)
-    if must_be_even and is_odd(homes):
-        pair = _pair_that_may_trade(problem.start, target, homes)
-        if pair is not None:
-            first, second = pair
-            homes[first], homes[second] = homes[second], homes[first]
-    return homes
+def assign_homes(problem: MoveProblem) -> list[int]:
+    """The cell in which each cell's tile is to end.
 
-
-def _homes_in_order(start: Sequence[int], target: Sequence[int | None]) -> list[int]:
-    """A tile in place stays. Any other takes the first vacant cell that wants it, or else the first `?`."""
+    A tile in place stays. Any other takes the first vacant cell that wants it, or else the first `?`.
+    """
+    start, target = problem.start, problem.target or ()
     vacancies: dict[int | None, deque[int]] = defaultdict(deque)  # by the tile that is wanted there
     for cell, tile in enumerate(start):
         if target[cell] != tile:
@@ -42,20 +33,6 @@ def _homes_in_order(start: Sequence[int], target: Sequence[int | None]) -> list[
         else:
             homes.append(vacancies[None].popleft())
     return homes
-
-
-def _pair_that_may_trade(
-    start: Sequence[int], target: Sequence[int | None], homes: Sequence[int]
-) -> tuple[int, int] | None:
-    """Two cells whose tiles may trade homes, because they are equal or both end under a `?`."""
-    first_of_kind: dict[int | None, int] = {}
-    for cell, tile in enumerate(start):
-        wanted_at_home = target[homes[cell]]  # the tile itself, or None for a `?`
-        for kind in {tile, wanted_at_home}:
-            if kind in first_of_kind:
-                return first_of_kind[kind], cell
-            first_of_kind[kind] = cell
-    return None
 
 
 def construction_engine(

@@ -13,7 +13,7 @@ from gridproof.models.problem import MoveProblem
 from gridproof.models.structure.shifts import Shift, Shifts
 from gridproof.solvers.moves.shifts.beam import ShiftBeam, paced_beam
 from gridproof.solvers.moves.shifts.beam_kernel import CENTRE, OWN, as_change
-from gridproof.solvers.moves.shifts.homes import evened, nearest_homes
+from gridproof.solvers.moves.shifts.homes import within_reach
 from gridproof.solvers.moves.shifts.score import Score, score_for
 from gridproof.solvers.moves.shifts.tables import ScoreTables
 from gridproof.solvers.moves.shifts.weave import Weaver
@@ -27,20 +27,15 @@ _WEAVINGS = 10  # in a try
 _KEPT_FRACTIONS = (0.68, 0.98)  # the least and the most of the beam's way that a weaving starts from
 
 
-def _inverse(homes: list[int]) -> list[int]:
-    return sorted(range(len(homes)), key=lambda cell: homes[cell])
-
-
 class BeamPlanner:
     """A small board is one that the beam can be expected to finish alone."""
 
     def __init__(self, problem: MoveProblem, shifts: Shifts, weaver: Weaver, is_small: bool) -> None:
-        self._start = problem.start
-        self._target = problem.target or ()
+        self._homes = within_reach(problem, weaver.homes)
         self._shifts = shifts
         self._weaver = weaver
         self._is_small = is_small
-        self._score = score_for(shifts, self._target)
+        self._score = score_for(shifts, problem.target or ())
         self.speed = _CELLS_A_SECOND / shifts.shape.size
         if not shifts.is_by_one:  # each line is scored at every amount
             self.speed /= len(shifts.lines) / 3
@@ -57,34 +52,23 @@ class BeamPlanner:
             return self._tables
         return ScoreTables(backwards, self._score)
 
-    @cached_property
-    def _homes(self) -> list[int]:
-        shape = self._shifts.shape
-        homes = nearest_homes(shape, self._start, self._target)
-        if shape.size % 2:  # every shift is then an even permutation
-            return evened(shape, self._start, self._target, homes) or homes
-        return homes
-
     def plans(self, pace: Pace, seed: int, to_beat: int | None) -> Iterator[list[Shift]]:
         """One try, sized to the pace."""
-        random = Random(seed)
-        homes = self._homes
         if self._is_small and seed % 2 == 1 and not self._score.is_striped:
-            yield from self._plans_by_inverse(homes, pace, seed, to_beat)
+            yield from self._plans_by_inverse(pace, seed, to_beat)
             return
         beam_pace = pace if self._is_small else pace.part(1 - _WEAVING_SHARE, self.speed)
-        beam = paced_beam(self._tables, homes, beam_pace, seed, to_beat)
+        beam = paced_beam(self._tables, self._homes, beam_pace, seed, to_beat)
         if beam.is_home:
             yield beam.plan_to_best(beam.depth)
         has_stalled = not beam.is_home and beam.depth + 1 != to_beat
         if not self._is_small or (has_stalled and beam.capacity >= _LEAST_CAPACITY_TO_WEAVE):
-            yield from self._woven_plans(beam, pace, random)
+            yield from self._woven_plans(beam, pace, Random(seed))
 
-    def _plans_by_inverse(
-        self, homes: list[int], pace: Pace, seed: int, to_beat: int | None
-    ) -> Iterator[list[Shift]]:
+    def _plans_by_inverse(self, pace: Pace, seed: int, to_beat: int | None) -> Iterator[list[Shift]]:
         """A plan for the inverse, undone from its last move to its first, solves the board."""
-        beam = paced_beam(self._inverse_tables, _inverse(homes), pace, seed, to_beat)
+        inverse = sorted(range(len(self._homes)), key=self._homes.__getitem__)
+        beam = paced_beam(self._inverse_tables, inverse, pace, seed, to_beat)
         if beam.is_home:
             yield [self._shifts.undoing(shift) for shift in reversed(beam.plan_to_best(beam.depth))]
 

@@ -16,7 +16,7 @@ from gridproof.models.structure.shifts import Shifts, find_shifts
 from gridproof.runtime.kernels import Compiled
 from gridproof.solvers.moves.construction import assign_homes, construction_engine
 from gridproof.solvers.moves.shifts.construction_kernel import fill_ring
-from gridproof.solvers.moves.shifts.homes import steps_round
+from gridproof.solvers.moves.shifts.homes import steps_round, within_reach
 from gridproof.solvers.moves.shifts.torus import (
     Torus,
     cell_at,
@@ -134,7 +134,7 @@ def _plan_for(problem: MoveProblem) -> list[str]:
     assert shifts is not None
     if 1 in (problem.shape.height, problem.shape.width):
         return rotate_line(problem, shifts)
-    return plan(shifts, assign_homes(problem, must_be_even=problem.shape.size % 2 == 1))
+    return plan(shifts, within_reach(problem, assign_homes(problem)))
 
 
 def _shifts_freely(problem: MoveProblem) -> bool:

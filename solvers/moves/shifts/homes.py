@@ -9,6 +9,7 @@ from functools import cache
 from itertools import combinations
 
 from gridproof.models.permutations import is_odd
+from gridproof.models.problem import MoveProblem
 from gridproof.models.shape import Shape
 from gridproof.models.structure.shifts import Shifts
 
@@ -97,3 +98,10 @@ def evened(shape: Shape, board: Sequence[int], target: Target, homes: list[int])
     traded = list(homes)
     traded[first], traded[second] = homes[second], homes[first]
     return traded
+
+
+def within_reach(problem: MoveProblem, homes: list[int]) -> list[int]:
+    """Where both sides are odd, every shift is an even permutation, and so the homes have to be one."""
+    if problem.shape.size % 2 == 0:
+        return homes
+    return evened(problem.shape, problem.start, problem.target or (), homes) or homes

@@ -125,13 +125,13 @@ class Weaver:
         self._problem = problem
         self._shifts = shifts
         self._target = problem.target or ()
-        self._homes = nearest_homes(shifts.shape, problem.start, self._target)
+        self.homes = nearest_homes(shifts.shape, problem.start, self._target)
         self.speed = _LINE_STEPS_A_SECOND / len(shifts.lines)
         self.least_seconds = max(_LEAST_SECONDS, (shifts.shape.size / _CELLS_IN_A_SECOND) ** 1.5)
 
     @cached_property
     def _drafter(self) -> Drafter:
-        return Drafter(self._shifts, self._homes)
+        return Drafter(self._shifts, self.homes)
 
     @cached_property
     def misses(self) -> "array[int]":
@@ -146,7 +146,7 @@ class Weaver:
         """One plan from the draft, unless locked lines are in the way."""
         shifts = self._shifts
         if len(self._problem.tiles) == shifts.shape.size:  # with repeated tiles, parity does not bind
-            draft = draft + self._parity_move(shifts.play(self._homes, draft), seed)
+            draft = draft + self._parity_move(shifts.play(self.homes, draft), seed)
         plan = self._anneal(draft, pace, seed)
         final = shifts.play(self._problem.start, plan)
         homes = evened(shifts.shape, final, self._target, nearest_homes(shifts.shape, final, self._target))

@@ -51,7 +51,7 @@ def plan(problem: MoveProblem, homes: Sequence[int]) -> list[str]:
 
 
 def _plan_for(problem: MoveProblem) -> list[str]:
-    return plan(problem, assign_homes(problem, must_be_even=False))
+    return plan(problem, assign_homes(problem))
 
 
 ENGINE = construction_engine(_plan_for, _CONNECTED)
