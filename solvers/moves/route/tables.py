@@ -18,6 +18,7 @@ from gridproof.models.problem import MoveProblem
 from gridproof.models.reductions.classes import merge_classes
 from gridproof.models.rules import tree
 from gridproof.models.structure.costs import least_cost
+from gridproof.solvers.moves.exact.board_graph import slides_freely
 from gridproof.solvers.moves.factor.gap import likely_gap
 from gridproof.solvers.moves.route import beam_kernel as kernel
 from gridproof.solvers.moves.terms import as_lists, terms_of, watchers_of
@@ -41,41 +42,26 @@ class MoveGraph:
             for source, end in move:
                 self.moves_at[source].append(number)
                 self.edges[source][end] = min(length, self.edges[source].get(end, length))
-        self.distances = self._distances()  # by source and end; infinite where there is no way
-        self.ways = self._ways()
+        self.distances = np.full((size, size), np.inf)  # by source and end; infinite where there is no way
+        np.fill_diagonal(self.distances, 0)
+        self.ways = np.eye(size)  # the number of shortest ones
+        self._find_ways()
 
-    def _distances(self) -> Floats:
+    def _find_ways(self) -> None:
         """By Bellman and Ford, for all ends at once. Sweeping to and fro, a few sweeps are enough."""
-        distances = np.full((self.size, self.size), np.inf)
-        np.fill_diagonal(distances, 0)
+        distances, ways = self.distances, self.ways
         onward = [
             (source, list(ends), np.c_[[*ends.values()]]) for source, ends in enumerate(self.edges) if ends
         ]
         while True:
-            before = distances.copy()
+            before = distances.copy(), ways.copy()
             for source, ends, lengths in [*onward, *reversed(onward)]:
-                np.minimum(distances[source], (distances[ends] + lengths).min(axis=0), out=distances[source])
-            if np.array_equal(before, distances):
-                return distances
-
-    def _ways(self) -> Floats:
-        """The number of shortest ways, by source and end."""
-        distances = self.distances
-        ways = np.eye(self.size)
-        onward = []
-        for source, edges in enumerate(self.edges):
-            if edges:
-                through = distances[list(edges)] + np.c_[[*edges.values()]]
-                onward.append(
-                    (source, list(edges), np.isfinite(through) & (through <= distances[source] + 1e-6))
-                )
-        while True:
-            before = ways.copy()
-            for source, ends, is_shortest in [*onward, *reversed(onward)]:
-                ways[source] = (ways[ends] * is_shortest).sum(axis=0)
+                through = distances[ends] + lengths
+                np.minimum(distances[source], through.min(axis=0), out=distances[source])
+                ways[source] = (ways[ends] * (through <= distances[source] + 1e-6)).sum(axis=0)
                 ways[source, source] = 1
-            if np.array_equal(before, ways):
-                return ways
+            if all(map(np.array_equal, before, (distances, ways))):
+                return
 
 
 move_graph = lru_cache(4)(MoveGraph)  # the boards of a batch, and the layouts of one board, share their moves
@@ -102,7 +88,7 @@ class RouteTables:
         self.gap = NONE if gap is None else gap
         lengths, self._weights, self._usual_cost = self._usual_costs()
         self.graph = move_graph(self.size, tuple(tuple(move.trips) for move in problem.moves), lengths)
-        self.terms = terms_of(problem, problem.start, has_guards=not self._guard_needs_only_gap())
+        self.terms = terms_of(problem, problem.start, has_guards=not slides_freely(problem))
         self.kernel_graph = self._kernel_graph()
         self.branching = len(problem.moves) if self.gap == NONE else max(map(len, self.graph.moves_at))
         self.distances = np.minimum(self.graph.distances, self.size)  # by source and end, and finite
@@ -136,13 +122,6 @@ class RouteTables:
                 weights[tile] = fmean(costs) / fmean(usual)
         cheapest = min(usual)
         return tuple(round(min(cost / cheapest, _LONGEST_EDGE), 1) for cost in usual), weights, cheapest
-
-    def _guard_needs_only_gap(self) -> bool:
-        problem = self.problem
-        if self.gap == NONE or not problem.is_guarded_by_pairs:
-            return False
-        gap = problem.start[self.gap]
-        return all(problem.may_swap(gap, tile) for tile in problem.tiles if tile != gap)
 
     def _kernel_graph(self) -> kernel.Graph:
         graph = self.graph
