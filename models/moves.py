@@ -1,11 +1,13 @@
 """Moves: named permutations of cells, each with a condition and a cost."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from array import array
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
+from hashlib import blake2b
 from itertools import chain
 from typing import Any, TypeVar
 
-from gridproof.models import regions
+from gridproof.models import deadline, regions
 from gridproof.models.rules import build, tree
 from gridproof.models.rules.evaluate import Evaluator
 
@@ -81,6 +83,40 @@ class Move:
             turn = -self.step * times % len(tiles)
             for cell, tile in zip(cycle, tiles[turn:] + tiles[:turn]):
                 board[cell] = tile
+
+
+def played(board: Sequence[int], moves: Iterable[Move]) -> tuple[int, ...]:
+    """The board after the moves, guards aside."""
+    cells = list(board)
+    for move in moves:
+        deadline.spend(len(move.cells))
+        move.play(cells)
+    return tuple(cells)
+
+
+def _digest(board: Sequence[int]) -> bytes:
+    """It stands for the board, as a long plan on a large one has too many to keep."""
+    deadline.spend(len(board))
+    return blake2b(array("q", board), digest_size=16).digest()
+
+
+def without_detours(
+    start: Sequence[int], plan: Iterable[Move], is_goal: Callable[[list[int]], bool]
+) -> list[Move]:
+    """The plan up to its first goal, without the moves between two visits to one board."""
+    board = list(start)
+    kept: list[Move] = []
+    moves_to = {_digest(board): 0}  # the boards along `kept`, in order
+    for move in plan:
+        if is_goal(board):
+            break
+        move.play(board)
+        kept.append(move)
+        length = moves_to.setdefault(_digest(board), len(kept))
+        del kept[length:]
+        while len(moves_to) > length + 1:
+            moves_to.popitem()
+    return kept
 
 
 def _arguments(moved: Sequence[T]) -> list[list[T]]:

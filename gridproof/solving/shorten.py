@@ -12,18 +12,16 @@ can give way to other moves that lead from the same board to the same board, and
 A changed plan is kept only if it has been replayed, and costs less.
 """
 
-from array import array
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from hashlib import blake2b
 
 from gridproof.models import deadline
 from gridproof.models.errors import InputError, Unsupported, counted
 from gridproof.models.findings import Plan
-from gridproof.models.moves import Move
+from gridproof.models.moves import Move, played, without_detours
 from gridproof.models.problem import MoveProblem
 from gridproof.solvers.schedule.registry import DIRECT
 from gridproof.solving.search import Search
@@ -47,37 +45,6 @@ def as_answer(problem: MoveProblem, search: Search, plan: Sequence[Move]) -> Ans
         raise InputError(f"--from: the plan has {counted(len(plan), 'move')}, and --max-moves allows {most}")
     names = tuple(move.name for move in plan)
     return Answer(SOURCE, check_plan(problem, names), problem.cost_of_plan(names), names)
-
-
-def _after(board: Sequence[int], moves: Sequence[Move]) -> _Board:
-    cells = list(board)
-    for move in moves:
-        deadline.spend(len(move.cells))
-        move.play(cells)
-    return tuple(cells)
-
-
-def _digest(board: Sequence[int]) -> bytes:
-    """It stands for the board, as a long plan on a large one has too many to keep."""
-    deadline.spend(len(board))
-    return blake2b(array("q", board), digest_size=16).digest()
-
-
-def _cancelled(problem: MoveProblem, plan: Sequence[Move]) -> list[Move]:
-    """The plan up to its first goal, without the moves between two visits to one board."""
-    board = list(problem.start)
-    kept: list[Move] = []
-    moves_to = {_digest(board): 0}  # the boards along `kept`, in order
-    for move in plan:
-        if problem.is_goal(board):
-            break
-        move.play(board)
-        kept.append(move)
-        length = moves_to.setdefault(_digest(board), len(kept))
-        del kept[length:]
-        while len(moves_to) > length + 1:
-            moves_to.popitem()
-    return kept
 
 
 def _runs(problem: MoveProblem, plan: Sequence[Move]) -> list[list[Move]]:
@@ -148,20 +115,20 @@ class _Shortener:
         plan = []
         board = self._problem.start
         for run in _runs(self._problem, self._plan):
-            end = _after(board, run)
+            end = played(board, run)
             plan += self._merged_run(run, board, end)
             board = end
         return plan
 
     def cancel_and_merge(self) -> None:
         """Each of the two may make room for the other."""
-        self._offer(_cancelled(self._problem, self._plan))
+        self._offer(without_detours(self._problem.start, self._plan, self._problem.is_goal))
         while self._offer(self._merged()):
-            self._offer(_cancelled(self._problem, self._plan))
+            self._offer(without_detours(self._problem.start, self._plan, self._problem.is_goal))
 
     def _solved_stretch(self, start: _Board, moves: list[Move], is_last: bool) -> tuple[list[Move], bool]:
         """The best moves in place of these, and whether that is proved. The last may reach any goal."""
-        end = _after(start, moves)
+        end = played(start, moves)
         stretch = replace(self._problem, start=start)
         if not is_last:
             stretch = replace(stretch, conditions=(), target=end)
@@ -189,7 +156,7 @@ class _Shortener:
             if new != old and self._offer(plan[:first] + new + plan[first + length :]):
                 plan = self._plan
             else:
-                board = _after(board, old[: length // 2])
+                board = played(board, old[: length // 2])
                 first += length // 2
         return has_settled
 

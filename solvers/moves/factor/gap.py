@@ -12,7 +12,7 @@ from itertools import pairwise
 from random import Random
 
 from gridproof.models.frontier import Frontier
-from gridproof.models.moves import Move
+from gridproof.models.moves import Move, played, without_detours
 from gridproof.models.problem import MoveProblem
 from gridproof.models.reductions import group
 from gridproof.models.structure import fact
@@ -49,15 +49,8 @@ def likely_gap(problem: MoveProblem) -> int | None:
     return min(set.intersection(*allowed), default=None)
 
 
-def _played(moves: Sequence[Move], board: Sequence[int]) -> tuple[int, ...]:
-    cells = list(board)
-    for move in moves:
-        move.play(cells)
-    return tuple(cells)
-
-
 def _as_one_move(name: str, moves: Sequence[Move], size: int) -> Move:
-    sources = _played(moves, range(size))
+    sources = played(range(size), moves)
     onward = {source: cell for cell, source in enumerate(sources) if source != cell}
     cycles = []
     while onward:
@@ -66,19 +59,6 @@ def _as_one_move(name: str, moves: Sequence[Move], size: int) -> Move:
             cycle.append(cell)
         cycles.append(tuple(cycle))
     return Move(name, tuple(cycles))
-
-
-def _without_detours(moves: Sequence[Move], start: Sequence[int]) -> list[Move]:
-    """Where the plan comes back to a board, leave out what lies between."""
-    kept: list[Move] = []
-    boards = {tuple(start): 0}  # in the order of the plan, each with the moves that lead to it
-    for move in moves:
-        board = _played([move], next(reversed(boards)))
-        kept.append(move)
-        del kept[boards.setdefault(board, len(kept)) :]
-        while len(boards) > len(kept) + 1:
-            boards.popitem()
-    return kept
 
 
 class _RoundTripPlanner:
@@ -117,7 +97,7 @@ class _RoundTripPlanner:
     @cached_property
     def _factoriser(self) -> factor.FactorPlanner:
         problem = self._problem
-        start = _played(self._way(self._gap, self._home), problem.start)
+        start = played(problem.start, self._way(self._gap, self._home))
         allowed = {name: _as_one_move(name, trip, len(start)) for name, trip in self._trips.items()}
         by_trips = replace(problem, start=start, allowed=allowed, conditions=(), always=())
         return factor.FactorPlanner(by_trips)
@@ -126,7 +106,7 @@ class _RoundTripPlanner:
         for trips in self._factoriser.plans(pace, seed, to_beat):
             moves = self._way(self._gap, self._home)
             moves += [move for name in trips for move in self._trips[name]]
-            yield [move.name for move in _without_detours(moves, self._problem.start)]
+            yield [move.name for move in without_detours(self._problem.start, moves, self._problem.is_goal)]
 
 
 def _has_gap(problem: MoveProblem) -> bool:
