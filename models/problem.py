@@ -4,7 +4,7 @@ Tiles are integers here. Where the board's tiles are text, each is coded by its 
 """
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property, lru_cache
 from typing import Any
@@ -297,15 +297,14 @@ class MoveProblem(_Problem):
 
     def cost_of_plan(self, plan: Sequence[str]) -> int:
         """The cost of these allowed moves, played from the start."""
-        if not self.costs:
-            return len(plan)
+        return sum(self.costs_along(plan)) if self.costs else len(plan)
+
+    def costs_along(self, plan: Sequence[str]) -> Iterator[int]:
         board = list(self.start)
-        cost = 0
         for name in plan:
             move = self.allowed[name if name in self.allowed else usual_name(name)]
-            cost += self.cost_of_move(move, board)
+            yield self.cost_of_move(move, board)
             move.play(board)
-        return cost
 
     def is_solved_by(self, plan: Sequence[str]) -> bool:
         """Whether these allowed moves may be played from the start, and end on a goal."""

@@ -214,12 +214,7 @@ class Scene:
         if not self.has_costs:
             return []
         assert isinstance(self.problem, MoveProblem)
-        board = list(self.problem.start)
-        costs = []
-        for name in self.result.moves or ():
-            move = self.problem.allowed[name]
-            costs.append(self.problem.cost_of_move(move, board))
-            move.play(board)
+        costs = list(self.problem.costs_along(self.result.moves or ()))
         return [f"cost {cost}, total {total}" for cost, total in zip(costs, accumulate(costs))]
 
     def frame(self, board: Sequence[int], caption: str, mark: str, marked: Sequence[int]) -> Frame:

@@ -1,9 +1,11 @@
 """The user's cache folder. Whatever goes wrong there costs only the time to make an entry again."""
 
 import hashlib
+import inspect
 import os
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 _SEAL_BYTES = hashlib.sha256().digest_size
 
@@ -20,6 +22,12 @@ def cache_folder() -> Path:
 
 def _seal(name: str, content: bytes) -> bytes:
     return hashlib.sha256(name.encode() + content).digest()
+
+
+def name_for(kind: str, key: object, *code: Any) -> str:
+    """A name that changes with the key, and with the source files of these modules or classes."""
+    sources = [Path(inspect.getfile(each)).read_bytes() for each in code]
+    return f"{kind}-{hashlib.sha256(repr((key, sources)).encode()).hexdigest()[:32]}"
 
 
 def holds(prefix: str) -> bool:

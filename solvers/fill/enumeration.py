@@ -22,7 +22,7 @@ from gridproof.models.rules.bounds import bounds
 from gridproof.models.structure import fact
 from gridproof.models.structure.elimination import eliminate, search_order
 from gridproof.models.structure.linear import CONSTANT, Row, linear_form, with_givens
-from gridproof.models.structure.tiles import all_cells_differ
+from gridproof.models.structure.tiles import all_cells_differ, cells_that_differ
 from gridproof.models.values import Values
 from gridproof.runtime import kernels
 from gridproof.runtime.kernels import zeros
@@ -114,13 +114,6 @@ class _Space(NamedTuple):
     decided: dict[int, Row]  # the blanks that earlier ones decide, each with its equation
 
 
-def _is_group(test: tree.Node) -> bool:
-    """Whether it is `distinct` of cells alone, none of them twice."""
-    if not isinstance(test, tree.Distinct):
-        return False
-    return len({item.index for item in test.items if isinstance(item, tree.Cell)}) == len(test.items)
-
-
 def _as_test(row: Row) -> tree.Node:
     pairs = [(weight, tree.Cell(cell)) for cell, weight in row.items() if cell != CONSTANT]
     return build.equal([build.weighted(pairs, row.get(CONSTANT, 0)), tree.Const(0)])
@@ -137,8 +130,8 @@ def _order(problem: FillProblem, equations: list[Row], tests: Sequence[tree.Node
 @fact
 def _space(problem: FillProblem) -> _Space:
     whole_tests = list(equalities_in_pairs(problem))
-    groups = [frozenset(tree.cells_of(test)) for test in whole_tests if _is_group(test)]
-    over_blanks = (problem.with_givens(test) for test in whole_tests if not _is_group(test))
+    groups = [frozenset(tree.cells_of(test)) for test in whole_tests if cells_that_differ(test)]
+    over_blanks = (problem.with_givens(test) for test in whole_tests if not cells_that_differ(test))
     tests = list(chain.from_iterable(map(tree.conjuncts, over_blanks)))
     equations = [with_givens(row, problem.givens) for row in linear_form(problem).equations]
     order = _order(problem, equations, tests)

@@ -5,13 +5,10 @@ about sixteen times as large. It is built once the search has run for a fair par
 takes, on this board and on earlier ones of the same puzzle. So an easy board never waits for a table.
 """
 
-import hashlib
-import inspect
 from array import array
 from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache
 from math import log
-from pathlib import Path
 from typing import NamedTuple
 
 from gridproof.models.problem import MoveProblem
@@ -80,9 +77,7 @@ def value(estimate: Estimate, board: Sequence[int]) -> int:
 
 def _stored_name(database: Database) -> str:
     """It changes with the puzzle, the patterns and the code that fills them."""
-    sources = [Path(inspect.getfile(code)).read_bytes() for code in (Database, patterns_kernel)]
-    key = database.pieces, database.patterns, sources
-    return f"patterns-{hashlib.sha256(repr(key).encode()).hexdigest()[:32]}"
+    return store.name_for("patterns", (database.pieces, database.patterns), Database, patterns_kernel)
 
 
 def _entries(database: Database, meter: Meter) -> "array[int]":

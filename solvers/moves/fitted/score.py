@@ -4,14 +4,11 @@ It weighs the tile in each cell, and the two tiles in each of some pairs of cell
 homes of their own.
 """
 
-import hashlib
-import inspect
 from abc import ABC, abstractmethod
 from array import array
 from collections.abc import Sequence
 from functools import cached_property
 from math import log
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -110,11 +107,8 @@ class Fitter(ABC):
     @cached_property
     def _stored_name(self) -> str:
         """It changes with the puzzle and with this code, but not with the start."""
-        sources = [
-            Path(file).read_bytes() for file in (__file__, kernel.__file__, inspect.getfile(type(self)))
-        ]
-        key = sources, self._back, self.kinds.goal, self.pairs, self.usual_length
-        return f"score-{hashlib.sha256(repr(key).encode()).hexdigest()[:32]}"
+        key = self._back, self.kinds.goal, self.pairs, self.usual_length
+        return store.name_for("score", key, Fitter, type(self), kernel)
 
     def stored(self, samples: int, seed: int) -> "array[int] | None":
         """The weights, if the cache has them."""

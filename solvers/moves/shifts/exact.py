@@ -155,20 +155,17 @@ class ShiftSearch:
         self._boards = array("h", start + inverse)
         self._root = root_frame(rings, problem.start)
         self._tables = make_tables(shifts, rings, tiles, target, ends=2 if goal else 1)
-        self._walks = self._walks_of([])
         self.bound = self._root[BOUNDS] + self._root[BOUNDS + 1]
         self.length = 0
+        self._walks = self._walks_on(cores=0)
 
     @property
     def nodes(self) -> int:
         """How many nodes a core has visited for this length."""
         return self._walks.nodes
 
-    def _walks_of(self, parts: Sequence[int]) -> depth_first.Walks:
-        walks = [
-            depth_first.start(self._path(), self.length, self.length // 4, part, self._cores)
-            for part in parts
-        ]
+    def _walks_on(self, cores: int) -> depth_first.Walks:
+        walks = depth_first.start_each([self._path() for _ in range(cores)], self.length, self.length // 4)
         return depth_first.Walks(_search.given(self._tables), walks)
 
     def _path(self) -> kernel.Path:
@@ -191,7 +188,7 @@ class ShiftSearch:
     def plans(self, length: int, meter: Meter) -> Iterator[tuple[str, ...]]:
         """Plans of exactly this length, which must be a lower bound, from 1 to MOST_MOVES."""
         self.length = length
-        self._walks = self._walks_of(range(self._cores) if length >= self.bound else [])
+        self._walks = self._walks_on(self._cores if length >= self.bound else 0)
         for path in self._walks.finds(meter):
             yield tuple(self._shifts.names[shift] for shift in self._plan_of(path))
 
