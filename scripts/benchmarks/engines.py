@@ -73,6 +73,7 @@ def _work() -> list[tuple[str, str, str, Sequence[Sequence[int | None]]]]:
         ("weaving", "16×16 Shift It", "solve shiftit", shuffled(16, 0)),
         ("route-beam", "6×6 `swapgame`", "solve swapgame", shuffled(6, 0)),
         ("fitted-beam", "Rubik's cube", f"solve {rubik}", turned),
+        ("self-play", "6×6 `twiddle`", "solve twiddle", shuffled(6, 0)),
         ("round-trips", "6×6 shifts that need the 0", "solve shiftit --guard '0 in moved'", slid),
         ("factorising", "A cube of side 4", f"solve {revenge}", stirred),
         ("layouts", "5×5, shifted until magic", f"solve {until_magic}", shuffled(5, 0, 1)),

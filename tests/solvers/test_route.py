@@ -1,6 +1,9 @@
 """The beam for any moves, against the brute force's reading of each plan."""
 
+import tracemalloc
 from collections import Counter
+from itertools import product
+from math import comb
 from random import Random
 
 import pytest
@@ -8,10 +11,11 @@ import pytest
 from gridproof.models.errors import InputError
 from gridproof.solvers.moves.factor import gap
 from gridproof.solvers.moves.route import planner as route
+from gridproof.solvers.moves.route.tables import MoveGraph
 from gridproof.solvers.schedule.engine import first_unmet
 from gridproof.solvers.schedule.meter import Pace
 from tests import oracle
-from tests.drawing import seeds
+from tests.drawing import fold, seeds
 from tests.mixed import features_of, mixed_puzzle
 from tests.support import ground
 
@@ -95,3 +99,27 @@ def test_moves_that_need_a_gap_are_factorised_into_its_round_trips(moves, side):
     planner = gap.ENGINE.solve.make(ground(keys, board))
     plan = next(planner.plans(Pace(300_000, True, planner.speed), 0, None))
     assert oracle.solves(keys, board, plan)
+
+
+def test_the_move_graph_counts_the_shortest_ways_across_a_grid():
+    problem = ground(SORTED | {"moves": "swap"}, fold(range(20), 5))
+    graph = MoveGraph(20, tuple(tuple(move.trips) for move in problem.moves), (1.0,) * len(problem.moves))
+    for source, end in product(range(20), repeat=2):
+        down, across = abs(source // 5 - end // 5), abs(source % 5 - end % 5)
+        assert graph.distances[source, end] == down + across
+        assert graph.ways[source, end] == comb(down + across, down)
+
+
+def test_a_beam_keeps_within_its_bytes():
+    keys = SORTED | {"moves": "turn"}
+    planner = route.RoutePlanner(ground(keys, fold(Random(0).sample(range(25), 25), 5)))
+
+    def peak(**limit):
+        tracemalloc.start()
+        list(planner.plans(Pace(600_000, True, planner.speed, **limit), 0, None))
+        _, most = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+        return most
+
+    list(planner.plans(Pace(1000, True, planner.speed), 0, None))  # which loads the kernel
+    assert peak(most_bytes=1e6) < 3e6 < peak() / 4

@@ -17,6 +17,7 @@ from gridproof.solvers.search.beam import Room, draw_keys
 
 Array = NDArray[Any]
 
+_MOST_GAMES = 80  # more teach next to nothing
 _WIDTH = 100
 _PATIENCE = 10  # layers
 _RIVALS = 11
@@ -103,7 +104,7 @@ class GameFitter(Fitter):
         ones, others = np.transpose(self.pairs)
         curvature = _RIDGE * np.eye(len(weights))
         random = np.random.default_rng(seed)
-        games = 1 + samples // (_WIDTH * self.usual_length)
+        games = min(_MOST_GAMES, 1 + samples // (_WIDTH * (self.usual_length + _PATIENCE)))
         for start in self._walked(self.kinds.goal, games, _SHUFFLING * self.usual_length, seed).tolist():
             boards = np.array(self._play(start, weights[numbers], random), int).reshape(-1, self._size)
             counting = numbers[range(len(ones)), boards[:, ones], boards[:, others]]
