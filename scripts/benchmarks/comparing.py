@@ -189,17 +189,21 @@ _PFEFFERMANN = """
     15 25 63 2 41 24 50 40  6 55 17 11 36 58 32 45  61 16 42 52 27 1 39 22  44 62 28 37 14 51 21 3
 """
 _INKALA = "8..........36......7..9.2...5...7.......457.....1...3...1....68..85...1..9....4.."
+BIMAGIC = "equal(sum(x * x for x in line) for line in lines)"
+
+
+def bimagic_completion(seed: int) -> list[list[int | None]]:
+    """Sixteen cells of Pfeffermann's square."""
+    kept = Random(seed).sample(range(64), 16)
+    tiles = [int(tile) if cell in kept else None for cell, tile in enumerate(_PFEFFERMANN.split())]
+    return [tiles[first : first + 8] for first in range(0, 64, 8)]
 
 
 @benchmark
 def specialists(options: Namespace) -> Figures:
     """Whole processes on Pfeffermann's bimagic square of 1890, Inkala's sudoku of 2012, and others."""
-    squares = "equal(sum(x * x for x in line) for line in lines)"
-    runs = []
-    for seed in range(5):
-        kept = Random(seed).sample(range(64), 16)
-        board = " ".join(tile if cell in kept else "." for cell, tile in enumerate(_PFEFFERMANN.split()))
-        runs.append(run("solve", "magic", "-", "--rule", squares, "--time-limit", 20, board=board))
+    texts = [as_text(bimagic_completion(seed)) for seed in range(5)]
+    runs = [run("solve", "magic", "-", "--rule", BIMAGIC, "--time-limit", 20, board=text) for text in texts]
     yield "5 bimagic squares of order 8, from 16 givens", f"{count_exits(runs, 0)} solved; {spread(runs)}"
     yield "List the Latin squares of order 5", spread([run("list", "latin", "--size", 5)])
     draw = Random(0)

@@ -9,6 +9,7 @@ from random import Random
 import tomli_w
 
 from benchmarks.boards import completion
+from benchmarks.comparing import BIMAGIC, bimagic_completion
 from benchmarks.cubes import shuffled_cube
 from benchmarks.harness import SCRATCH, Figures, as_text, benchmark, run, shuffled
 from benchmarks.routing import sliding_boards
@@ -43,11 +44,18 @@ def _work() -> list[tuple[str, str, str, Sequence[Sequence[int | None]]]]:
     slider = [[1] * 20 for _ in range(20)]
     slider[0][0], slider[-1][-1] = 2, 0
     two_colours = [[tile // 50 for tile in row] for row in shuffled(10, 1)]
+    centred = [[1 if row == column == 2 else None for column in range(5)] for row in range(5)]
     large_tiles = [Random(0).sample(range(10**17, 10**17 + 99), 8)]
     return [
         ("squares", "An empty magic square of order 200", "solve magic --size 200", []),
         ("value-swaps", "A magic square of order 21, half given", "solve magic", completion(21, 0.5, 0)),
-        ("set-count", "Count the squares of order 4 by semimagic rules", "count semimagic --size 4", []),
+        ("set-count", "Count those of order 5 round a 1, in 10 s", "count magic --time-limit 10", centred),
+        (
+            "set-search",
+            "A bimagic square of order 8",
+            f"solve magic --rule '{BIMAGIC}'",
+            bimagic_completion(0),
+        ),
         ("counter", "Count the pandiagonal squares of order 5", "count pandiagonal --size 5", []),
         ("enumeration", "Repair a 4×4 board", "solve repair", shuffled(4, 0, 1)),
         ("backtracking", "An empty sudoku", "solve sudoku --size 9", []),
@@ -81,7 +89,8 @@ def _work() -> list[tuple[str, str, str, Sequence[Sequence[int | None]]]]:
 
 
 def _outcome(command: str, board: str) -> str:
-    done = run(*shlex.split(command), "--time-limit", _SECONDS, "--json", board=board)
+    verb, *words = shlex.split(command)  # which may set another limit
+    done = run(verb, "--time-limit", _SECONDS, *words, "--json", board=board)
     result = json.loads(done.output)
     if result["status"] == "error":
         return "refused"
