@@ -15,7 +15,7 @@ from gridproof.api.observer import observed_by
 from gridproof.cli import checkers, live
 from gridproof.cli.observer import STANDARD_STREAM, SilentObserver, is_typed
 from gridproof.cli.options import FILE, puzzle_argument, with_options
-from gridproof.cli.output import Exit, note, remark, report, say, write
+from gridproof.cli.output import Exit, note, report, say, write
 from gridproof.models.errors import InputError, counted
 from gridproof.render import tables, text
 
@@ -69,7 +69,8 @@ def check(
     report(result, as_json, text.judgement(result))
     if result.stats is not None:
         note(*tables.stats(result.stats))
-    remark(text.metric_remark(result))
+    for line in text.remarks(result):
+        note(line)
     return Exit.of(result.verdict)
 
 

@@ -91,14 +91,10 @@ def explain(result: Result, as_json: bool) -> None:
         show(lambda: ["", *map(text.one_line, paragraphs)], lambda terminal: terminal.paragraphs(paragraphs))
 
 
-def remark(lines: Iterable[str]) -> None:
-    """Print to standard error what an answer means."""
-    for line in lines:
-        note(line)
-
-
 def conclude(result: Result) -> Exit:
     """Sum the result up on standard error, and give its exit code."""
+    for line in text.remarks(result):
+        note(line)
     if result.stats is not None:
         note(*tables.stats(result.stats))
     note(text.summary(result))

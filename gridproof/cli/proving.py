@@ -14,9 +14,9 @@ from gridproof.api.request import inputs_of
 from gridproof.cli.answers import AnswerPrinter
 from gridproof.cli.observer import STANDARD_STREAM
 from gridproof.cli.options import FILE, puzzle_and_board, with_options
-from gridproof.cli.output import Exit, conclude, explain, note, remark, report, say
+from gridproof.cli.output import Exit, conclude, explain, note, report, say
 from gridproof.io.outputs import require_apart, require_replaceable, write_whole
-from gridproof.models.errors import InputError
+from gridproof.models.errors import InputError, counted
 from gridproof.render import text
 
 _MODEL_SUFFIXES = ".cnf", ".dimacs", ".pbtxt", ".textproto", ".cpsat"
@@ -73,7 +73,9 @@ def crosscheck(puzzle: str, board: Path | None, as_json: bool, **options: Any) -
     """
     result = api.crosscheck(puzzle, board, **options)
     report(result, as_json, text.crosscheck(result), lambda terminal: terminal.crosscheck(result))
-    remark(text.crosscheck_remark(result))
+    if result.argued:  # the table credits a back end with each answer of its run
+        boards = counted(result.argued, "board")
+        note(f"on {boards} a shared argument answered for the back ends; only a plain run searches there")
     if result.disagreements:
         return Exit.CHECK_FAILED
     return Exit.ANSWER if result.agree else Exit.UNKNOWN

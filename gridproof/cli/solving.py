@@ -17,13 +17,13 @@ from gridproof.cli import live
 from gridproof.cli.answers import AnswerPrinter
 from gridproof.cli.observer import STANDARD_STREAM, InstanceWatcher
 from gridproof.cli.options import as_plan, complete_preset, puzzle_and_board, with_options
-from gridproof.cli.output import Exit, conclude, explain, note, remark, report, say, show, write
+from gridproof.cli.output import Exit, conclude, explain, note, report, say, show, write
 from gridproof.io.writing import spaced
 from gridproof.models.errors import InputError, clipped, suggest
 from gridproof.models.puzzle import from_toml
 from gridproof.models.shape import Tile
 from gridproof.render import text
-from gridproof.results import Count, Improved
+from gridproof.results import Count
 from gridproof.verify.results import Grid
 
 _by_symmetry = click.option(
@@ -77,10 +77,9 @@ def solve(
     explain(result, as_json)
     if result.unknowns and not as_json:
         note(", ".join(f"{letter} = {value}" for letter, value in result.unknowns.items()))
-    if has_uniqueness:
-        remark(text.uniqueness_remark(result))
-    if isinstance(result, Improved):
-        note(text.savings(result))
+    if has_uniqueness and result.moves is not None:
+        best = "shortest" if result.cost == len(result.moves) else "cheapest"
+        note(f"uniqueness is of the final board of the {best} plans; several plans may reach one board")
     code = conclude(result)
     return Exit.UNKNOWN if has_uniqueness and result.unique is None else code
 
@@ -118,7 +117,6 @@ def count(puzzle: str, board: Path | None, as_json: bool, **options: Any) -> Exi
     """
     result = api.count(puzzle, board, **options)
     report(result, as_json, text.count(result))
-    remark(text.count_remarks(result))
     return conclude(result)
 
 
@@ -195,7 +193,6 @@ def list_boards(puzzle: str, board: Path | None, as_json: bool, **options: Any) 
     with observed_by(printer), live.line.cleared() if as_json and sys.stdout.isatty() else nullcontext():
         result = api.count(puzzle, board, each=printer.add, **options)
     printer.finish(result)
-    remark(text.count_remarks(result))
     return conclude(result)
 
 
@@ -209,7 +206,6 @@ def candidates(puzzle: str, board: Path | None, as_json: bool, **options: Any) -
     """
     result = api.candidates(puzzle, board, **options)
     report(result, as_json, text.candidates(result))
-    remark(text.candidates_remark(result))
     return conclude(result)
 
 
@@ -225,7 +221,6 @@ def census(puzzle: str, board: Path | None, as_json: bool, **options: Any) -> Ex
     with observed_by(printer):
         result = api.census(puzzle, board, **options)
     printer.print_census(result)
-    remark(text.metric_remark(result))
     return conclude(result)
 
 

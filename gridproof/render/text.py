@@ -167,7 +167,7 @@ def summary(result: Result) -> str:
     return f"{line}: {result.reason}" if has_output and result.reason else line
 
 
-def savings(result: Improved) -> str:
+def _savings(result: Improved) -> str:
     """How the answer compares with the plan that the user gave."""
     length = len(result.moves or ())
     lengths = f"from {length + result.moves_saved:,} to {length:,}"
@@ -181,13 +181,7 @@ def savings(result: Improved) -> str:
     return f"saved {result.cost_saved} in cost, from {cost + result.cost_saved} to {cost}; {moves}"
 
 
-def metric_remark(result: Result) -> Iterator[str]:
-    """How moves are counted, for a result whose own line does not say."""
-    if result.metric and result.cost is not None:
-        yield f"moves are counted in {METRICS[result.metric]}"
-
-
-def count_remarks(result: Count) -> Iterator[str]:
+def _count_remarks(result: Count) -> Iterator[str]:
     """What was counted, where the number alone could mislead."""
     length = counted(result.cost or 0, "move") + (f" in {result.metric}" if result.metric else "")
     best = f"the shortest plans ({length})"
@@ -203,18 +197,17 @@ def count_remarks(result: Count) -> Iterator[str]:
         yield "no symmetry was used: no rotation or reflection turns every answer into an answer"
 
 
-def uniqueness_remark(result: Result) -> Iterator[str]:
-    """What it is that is unique or not, where there are plans."""
-    if result.moves is not None:
-        best = "shortest" if result.cost == len(result.moves) else "cheapest"
-        yield f"uniqueness is of the final board of the {best} plans; several plans may reach one board"
-
-
-def crosscheck_remark(report: Crosscheck) -> Iterator[str]:
-    """The table credits a back end with each answer of its run, though an argument may have given it."""
-    if report.argued:
-        boards = counted(report.argued, "board")
-        yield f"on {boards} a shared argument answered for the back ends; only a plain run searches there"
+def remarks(result: Result) -> Iterator[str]:
+    """The lines for standard error that say what an answer means."""
+    match result:
+        case Improved():
+            yield _savings(result)
+        case Count():
+            yield from _count_remarks(result)
+        case Candidates() if result.ignores_cost and result.candidates:
+            yield "these are the values of all fills, and not only of the best; a --rule can limit the cost"
+        case Census() | Judgement() if result.metric and result.cost is not None:  # their lines do not say
+            yield f"moves are counted in {METRICS[result.metric]}"
 
 
 def count(result: Count) -> str:
@@ -245,12 +238,6 @@ def candidates(result: Candidates) -> str:
     rows = [list(map(_choices, row)) for row in result.candidates]
     widths = [max(map(len, column)) for column in zip(*rows)]
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
-
-
-def candidates_remark(result: Candidates) -> Iterator[str]:
-    """Which fills count, where the puzzle would prefer some."""
-    if result.ignores_cost and result.candidates:
-        yield "these are the values of all fills, and not only of the best; a --rule can limit the cost"
 
 
 def census(result: Census | Certified) -> str:
