@@ -54,7 +54,7 @@ class Observer:
     def preparing(self, work: str | None) -> None:
         """One-time work begins, such as compiling, or with None ends."""
 
-    def answered(self, instance: Instance, scene: Scene) -> None:
+    def answered(self, scene: Scene) -> None:
         """There is a result, and this is what a drawing of it would show."""
 
     def wrote(self, path: Path) -> None:

@@ -111,6 +111,6 @@ class Pictures:
         result = with_metric(result, instance)
         scene = Scene(instance, result, notation)
         self.write_answer(scene)
-        observer().answered(instance, scene)
+        observer().answered(scene)
         result = replace(result, board=board or result.board)
         return drawable(in_notation(result, notation), lambda: for_notebook(scene))

@@ -1,7 +1,6 @@
 """Print one answer as it was asked for: as JSON, in the contest format, or drawn."""
 
-from collections.abc import Iterable
-from itertools import chain
+from collections.abc import Iterable, Iterator
 
 from gridproof.cli.observer import InstanceWatcher
 from gridproof.cli.output import note, report, show
@@ -30,8 +29,7 @@ class AnswerPrinter(InstanceWatcher):
         if self._output == "editorial" and not instance.reading.is_contest:
             raise InputError("--output editorial is for a board in the contest layout")
 
-    def answered(self, instance: Instance, scene: Scene) -> None:
-        self._instance = instance
+    def answered(self, scene: Scene) -> None:
         self._scene = scene
 
     def _steps(self) -> Iterable[str]:
@@ -42,14 +40,15 @@ class AnswerPrinter(InstanceWatcher):
 
     def _board(self, rows: Grid) -> str:
         """As text that reads back, with or without the size that this command had."""
-        puzzle = self._instance.puzzle
+        puzzle = self._scene.instance.puzzle
         return written(rows, [InstanceReader(each).read for each in (puzzle, puzzle.replace(size=None))])
 
-    def _plain(self, result: Result) -> Iterable[str]:
+    def _plain(self, result: Result) -> Iterator[str]:
         if isinstance(result, Applied) and result.board:
-            return chain([self._board(result.board)], self._steps())
-        answer = text.answer(result, self._instance.problem, self._instance.reading, self._output)
-        return chain([answer], self._steps())
+            yield self._board(result.board)
+        else:
+            yield text.answer(result, self._scene.problem, self._scene.instance.reading, self._output)
+        yield from self._steps()
 
     def print(self, result: Result) -> None:
         """Print the result that the verb returned."""
@@ -60,19 +59,18 @@ class AnswerPrinter(InstanceWatcher):
             for step in self._steps():
                 note(*step.split("\n"))
         elif self._output is not None:
-            show(lambda: self._plain(result))
+            show(self._plain(result))
         else:
-            show(lambda: self._plain(result), lambda terminal: terminal.answer(self._scene, self._has_steps))
+            show(self._plain(result), lambda terminal: terminal.answer(self._scene, self._has_steps))
 
     def print_uniqueness(self, result: Result) -> None:
         """Say whether the answer is the only one, and show a second if it is not."""
         lines = [f"\n{text.uniqueness(result)}"]
         second = result.second
         if second:
-            caption = "not unique; another is"
-            show(lambda: lines, lambda terminal: terminal.grids([second], caption, self.layout))
+            show(lines, lambda terminal: terminal.grids([second], "not unique; another is", self.layout))
         else:
-            show(lambda: lines)
+            show(lines)
 
     def print_census(self, result: Census | Certified) -> None:
         """Print the boards at each distance, as a chart if there are any."""

@@ -65,13 +65,13 @@ def note(*lines: str) -> None:
     write(terminal.verdict(message) if terminal else text.printable(message), err=True)
 
 
-def show(plain: Callable[[], Iterable[str]], drawing: Drawing | None = None) -> None:
+def show(plain: Iterable[str], drawing: Drawing | None = None) -> None:
     """Print the drawing if there is one and a terminal to see it, and else the plain text."""
     terminal = _terminal(sys.stdout)
     if terminal:
-        pieces = drawing(terminal) if drawing else map(terminal.verdict, plain())
+        pieces = drawing(terminal) if drawing else map(terminal.verdict, plain)
     else:
-        pieces = map(text.printable, plain())
+        pieces = map(text.printable, plain)
     for piece in pieces:
         write(piece)
 
@@ -81,14 +81,14 @@ def report(result: Report, as_json: bool, plain: str, drawing: Drawing | None = 
     if as_json:
         write(json.dumps(result.to_dict()))
     else:
-        show(lambda: [plain], drawing)
+        show([plain], drawing)
 
 
 def explain(result: Result, as_json: bool) -> None:
     """Print the result's explanation, if it has one that its JSON has not given."""
     paragraphs = result.explanation
     if paragraphs and not as_json:
-        show(lambda: ["", *map(text.one_line, paragraphs)], lambda terminal: terminal.paragraphs(paragraphs))
+        show(["", *map(text.one_line, paragraphs)], lambda terminal: terminal.paragraphs(paragraphs))
 
 
 def conclude(result: Result) -> Exit:

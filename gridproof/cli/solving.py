@@ -155,7 +155,7 @@ class _ListPrinter(InstanceWatcher):
             say("\n".join(map(" ".join, waiting)))
         else:
             show(
-                lambda: [self._gap() + "\n\n".join(map(_as_text, waiting))],
+                [self._gap() + "\n\n".join(map(_as_text, waiting))],
                 lambda terminal: (
                     line for rows in waiting for line in terminal.grids([rows], layout=self.layout)
                 ),

@@ -69,7 +69,7 @@ def _one_of_many(file: Path, as_json: bool, options: dict[str, Any]) -> Exit:
         write(json.dumps({"file": str(file), **result.to_dict()}))
     else:
         word, _, rest = proved.verdict(result).partition(": ")
-        show(lambda: [text.one_line(f"{word}: {file}: {rest}")])
+        show([text.one_line(f"{word}: {file}: {rest}")])
     return _conclude(result, as_json)
 
 
