@@ -4,27 +4,16 @@ import json
 import re
 import sys
 from collections.abc import Container, Iterator, Sequence
-from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
+from gridproof.io.errors import trying_to
 from gridproof.io.outputs import require_writable, write_whole
 from gridproof.models.errors import InputError
 
 _NOT_A_RESULT = "this is not a result of a batch"
 _OPENING = b'{"index": '  # of every line that a batch writes
 _FINGERPRINT = re.compile(r"[0-9a-f]{16}")
-
-
-@contextmanager
-def _as_input_errors(path: Path) -> Iterator[None]:
-    """Turn the system's errors about the file into messages that name it."""
-    try:
-        yield
-    except FileExistsError:
-        raise InputError(f"{path} exists; finish it with --resume, or choose another name") from None
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
 
 
 def _parse_result(line: bytes) -> dict[str, Any] | None:
@@ -64,7 +53,7 @@ class Journal:
         self._path = path
         self._is_device = path.exists() and not path.is_file()  # or a pipe; neither can be read back
         if self._is_device:
-            with _as_input_errors(path):
+            with trying_to(f"write {path}"):
                 self._file: IO[bytes] = path.open("ab", buffering=0)
         else:
             self._file = self._open_locked("a+b" if resume else "x+b")
@@ -72,8 +61,12 @@ class Journal:
     def _open_locked(self, mode: str) -> IO[bytes]:
         from filelock import lock_descriptor
 
-        with _as_input_errors(self._path):
-            file = self._path.open(mode, buffering=0)
+        with trying_to(f"write {self._path}"):
+            try:
+                file = self._path.open(mode, buffering=0)
+            except FileExistsError:
+                advice = "finish it with --resume, or choose another name"
+                raise InputError(f"{self._path} exists; {advice}") from None
             if not lock_descriptor(file.fileno(), blocking=False):
                 file.close()
                 raise InputError(f"another batch is writing {self._path}")
@@ -123,7 +116,7 @@ class Journal:
     def _read_results(self) -> Iterator[tuple[int, int, dict[str, Any]]]:
         """Each result, after the number of its line and the offset at which that ends."""
         cut_line = None
-        with _as_input_errors(self._path), self._reader() as file:
+        with trying_to(f"write {self._path}"), self._reader() as file:
             for number, line in enumerate(file, 1):
                 if not line.strip():
                     continue
@@ -139,7 +132,7 @@ class Journal:
 
     def _truncate(self, size: int) -> None:
         """Keep the first `size` bytes, and see that they end in a line break."""
-        with _as_input_errors(self._path):
+        with trying_to(f"write {self._path}"):
             self._file.truncate(size)
             self._file.seek(max(size - 1, 0))
             if self._file.read(1) not in (b"", b"\n"):
@@ -160,7 +153,7 @@ class Journal:
 
     def add(self, line: str) -> None:
         """Append one result. The file has no buffer, so the line outlives the process."""
-        with _as_input_errors(self._path):
+        with trying_to(f"write {self._path}"):
             unwritten = f"{line}\n".encode()
             while unwritten:
                 written = self._file.write(unwritten)

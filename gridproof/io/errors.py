@@ -32,3 +32,12 @@ def naming(source: str) -> Iterator[None]:
         raise ReadError(error.problem, error.line, source) from None
     except InputError as error:
         raise ReadError(str(error), source=source) from None
+
+
+@contextmanager
+def trying_to(action: str) -> Iterator[None]:
+    """Turn the system's errors in the block into a message that names the action, such as "write a.zip"."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"cannot {action}: {error.strerror}") from None

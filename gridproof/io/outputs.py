@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from gridproof.io.errors import trying_to
 from gridproof.io.files import real_path
 from gridproof.models.errors import InputError
 
@@ -58,10 +59,8 @@ def require_writable(path: Path) -> None:
 
 def make_folder(path: Path) -> None:
     """See that the folder exists, and that files can be written in it."""
-    try:
+    with trying_to(f"make the folder {path}"):
         path.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot make the folder {path}: {error.strerror}") from None
     require_writable(path / "any")
 
 
@@ -112,7 +111,7 @@ def write_whole(path: Path, data: bytes | Iterable[bytes]) -> None:
     pieces = [data] if isinstance(data, bytes) else data
     real = real_path(path)
     draft = real.with_name(f".{real.name[:100]}.{os.urandom(4).hex()}.part")
-    try:
+    with trying_to(f"write {path}"):
         if path.exists() and not path.is_file():  # a device or a pipe must not be replaced
             path.write_bytes(b"".join(pieces))
             return
@@ -122,5 +121,3 @@ def write_whole(path: Path, data: bytes | Iterable[bytes]) -> None:
                 file.flush()
                 os.fsync(file.fileno())
             draft.replace(real)
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None

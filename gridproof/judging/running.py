@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from gridproof.io.answers import most_bytes
+from gridproof.io.errors import trying_to
 from gridproof.io.files import natural_order
 from gridproof.judging.jury import Jury
 from gridproof.models.errors import InputError, clipped
@@ -36,11 +37,8 @@ def run_test(jury: Jury, test: Path, command: Sequence[str], seconds: float) -> 
     """The program reads the test on standard input. An .ans file beside it is the jury's answer."""
     feed = test.read_bytes()
     most_output = most_bytes(jury.instance.problem)  # on standard output and standard error together
-    with Launcher() as launcher:
-        try:
-            ending = launcher.run(command, most_output, seconds, feed)
-        except OSError as error:
-            raise InputError(f"cannot run {clipped(command[0], 200)}: {error.strerror}") from None
+    with Launcher() as launcher, trying_to(f"run {clipped(command[0], 200)}"):
+        ending = launcher.run(command, most_output, seconds, feed)
     if ending.passed == "time":
         ruling = Ruling(verdict="time limit", reason=f"it ran for more than {seconds:g} s")
     elif ending.passed == "output":
