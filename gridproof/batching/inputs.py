@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any, BinaryIO, NamedTuple
 
-from gridproof.io.clues import Clues, clues_in, is_instance_file
+from gridproof.io.clues import clues_in, is_instance_file
 from gridproof.io.errors import naming
 from gridproof.io.files import (
     MAX_BYTES,
@@ -103,22 +103,15 @@ def _json_array(text: str, name: str) -> list[Item]:
         raise InputError(f"{name}: this is not JSON: {clipped(str(error), 100)}") from None
 
 
-def _of_clues(clues: Clues, name: str) -> Item:
-    """A TOML instance as a line of JSON."""
-    keys = {"board": clues.board, "size": clues.size, "params": clues.params or None}
-    given = {key: value for key, value in keys.items() if value is not None}
-    return _of_value(given, name)
-
-
 def _of_text(text: str, name: str, reader: InstanceReader) -> Iterator[Item]:
     """The text as one board, or else each of its boards."""
     with naming(name):
         clues = clues_in(text, _is_toml(name))
-    if clues:
-        yield _of_clues(clues, name) if _is_toml(name) else Item(name, text)
-        return
-    pieces = reader.several_boards(text)
-    if pieces is None:
+    pieces = None if clues else reader.several_boards(text)
+    if clues and _is_toml(name):  # as a line of JSON
+        keys = {"board": clues.board, "size": clues.size, "params": clues.params or None}
+        yield _of_value({key: value for key, value in keys.items() if value is not None}, name)
+    elif pieces is None:
         yield Item(name, text)
     else:
         yield from (Item(f"{name}:{piece.line}", piece.text) for piece in pieces)

@@ -51,8 +51,8 @@ class Journal:
     def __init__(self, path: Path, resume: bool) -> None:
         require_writable(path)
         self._path = path
-        self._is_device = path.exists() and not path.is_file()  # or a pipe; neither can be read back
-        if self._is_device:
+        self.is_device = path.exists() and not path.is_file()  # or a pipe; neither can be read back
+        if self.is_device:
             with trying_to(f"write {path}"):
                 self._file: IO[bytes] = path.open("ab", buffering=0)
         else:
@@ -82,8 +82,7 @@ class Journal:
 
     def stored(self) -> Iterator[dict[str, Any]]:
         """Every result in the file, which stays as it is."""
-        if not self._is_device:
-            yield from (result for _, _, result in self._read_results())
+        return (result for _, _, result in self._read_results())
 
     def earlier(self, fingerprints: Sequence[int], outdated: Container[int] = ()) -> Iterator[dict[str, Any]]:
         """The results that stand, given each board's fingerprint. Only once all are read is the file mended.
@@ -91,8 +90,6 @@ class Journal:
         A last line that was cut short goes, and so does an error about a board that has since been changed.
         So do the results whose indices are `outdated`.
         """
-        if self._is_device:
-            return
         stale_lines: set[int] = set()
         end_of_results = 0
         for number, end, result in self._read_results():

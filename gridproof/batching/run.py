@@ -76,15 +76,6 @@ def _jobs(assignment: Assignment, tasks: Iterable[Task], search: Search, is_done
     return (Job("batch", answerer, (task,)) for task in tasks if not is_done[task.number])
 
 
-def _outcome(task: Task, message: Outcome | Crashed, assignment: Assignment) -> Outcome:
-    """A certificate is written here, before its line, so that no line names one that is missing."""
-    if isinstance(message, Crashed):
-        return Outcome.of(task, status="unknown", reason=f"the worker {message.cause}")
-    if message.certificate and assignment.certificates:
-        write_whole(certificate_path(assignment.certificates, task.number), message.certificate)
-    return message
-
-
 def solve_all(
     assignment: Assignment,
     inputs: Inputs,
@@ -123,9 +114,8 @@ def solve_all(
         if assignment.certificates:
             make_folder(assignment.certificates)
 
-        journal = None
-        if output:
-            journal = stack.enter_context(closing(Journal(output, resume)))
+        journal = stack.enter_context(closing(Journal(output, resume))) if output else None
+        if journal and not journal.is_device:
             for keys in standing_results(journal, assignment, inputs, fingerprints):
                 if not is_done[keys["index"]]:
                     is_done[keys["index"]] = True
@@ -136,9 +126,12 @@ def solve_all(
         messages = runtime.run(_jobs(assignment, tasks, search, is_done), search.clock.anew())
         for job, message in stack.enter_context(closing(messages)):
             (task,) = job.arguments
-            if returned and not isinstance(message, Crashed):
-                message = returned.checked(task, message)
-            outcome = _outcome(task, message, assignment)
+            if isinstance(message, Crashed):
+                outcome = Outcome.of(task, status="unknown", reason=f"the worker {message.cause}")
+            else:
+                outcome = returned.checked(task, message) if returned else message
+            if outcome.certificate and assignment.certificates:  # first, so that no line names a missing one
+                write_whole(certificate_path(assignment.certificates, task.number), outcome.certificate)
             if journal:
                 journal.add(outcome.line)
             report(outcome)

@@ -38,21 +38,20 @@ def _under_former_text(assignment: Assignment) -> Assignment | None:
     return None
 
 
+def _instance(reader: InstanceReader, item: Item) -> Instance | None:
+    """None if there is no board, or if it is refused."""
+    with suppress(InputError):
+        return None if item.is_fault else reader.instance(item.text, item.source)
+    return None
+
+
 def _meaning(reader: InstanceReader, item: Item) -> tuple[Problem, list[object]] | None:
-    """The problem on this board, apart from the wording of its rules. None if the board is refused."""
-    try:
-        problem = reader.instance(item.text, item.source).problem
-    except InputError:
+    """The problem on this board, apart from the wording of its rules."""
+    instance = _instance(reader, item)
+    if instance is None:
         return None
+    problem = instance.problem
     return replace(problem, conditions=()), [condition.test for condition in problem.conditions]
-
-
-def _lacking_certificates(journal: Journal, folder: Path, fingerprints: Sequence[int]) -> Iterator[int]:
-    """The boards whose stored results name a certificate that is not in the folder."""
-    for keys in journal.stored():
-        names_one = keys.get("certificate") and is_current(keys, fingerprints)
-        if names_one and not certificate_path(folder, keys["index"]).exists():
-            yield keys["index"]
 
 
 def standing_results(
@@ -69,19 +68,14 @@ def standing_results(
         for number, item in enumerate(inputs):
             if stored.get(number) == former.fingerprint(item):
                 expected[number] = stored[number]
-                if not item.is_fault and _meaning(former_reader, item) != _meaning(reader, item):
+                if _meaning(former_reader, item) != _meaning(reader, item):
                     outdated.add(number)
     if assignment.certificates:
-        outdated.update(_lacking_certificates(journal, assignment.certificates, expected))
+        for keys in journal.stored():
+            names_one = keys.get("certificate") and is_current(keys, expected)
+            if names_one and not certificate_path(assignment.certificates, keys["index"]).exists():
+                outdated.add(keys["index"])
     return journal.earlier(expected, outdated)
-
-
-def _instances(readers: Sequence[InstanceReader], item: Item) -> list[Instance]:
-    instances = []
-    for reader in readers:
-        with suppress(InputError):
-            instances.append(reader.instance(item.text, item.source))
-    return instances
 
 
 def _why_foreign(path: Path, instances: Sequence[Instance]) -> str | None:
@@ -103,7 +97,8 @@ def require_own_certificates(folder: Path, assignment: Assignment, inputs: Itera
     readers = [each.reader() for each in (assignment, _under_former_text(assignment)) if each]
     for index, item in enumerate(inputs):
         path = certificate_path(folder, index)
-        instances = _instances(readers, item) if path.exists() and not item.is_fault else []
+        found = [_instance(reader, item) for reader in readers] if path.exists() else []
+        instances = list(filter(None, found))
         cause = _why_foreign(path, instances) if instances else None
         if cause:
             raise InputError(
