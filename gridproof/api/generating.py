@@ -43,12 +43,6 @@ def _distances(given: int | range | str | None) -> range | None:
     return range(first, last + 1)
 
 
-def _is_package(layout: str | None) -> bool:
-    if layout not in (None, "kattis"):
-        raise InputError(f"unknown layout {layout!r}; the only one is 'kattis'")
-    return layout is not None
-
-
 def _seed(given: int | None, is_secret: bool) -> int:
     """Tests with a seed that anyone knows, or can find by trying, would be no secret."""
     seed = whole_number("the seed", given, 0, _SEEDS - 1)
@@ -72,6 +66,9 @@ class Generation:
         require_no_file_name(board)
         inputs = inputs_of(puzzle, board, options)
         self._pictures = Pictures(None, options.get("svg"), bool(options.get("force")), inputs)
+        layout = options.get("layout")
+        if layout not in (None, "kattis"):
+            raise InputError(f"unknown layout {layout!r}; the only one is 'kattis'")
         order = Order(
             count=whole_number("the count", count, 1, _MOST_BOARDS),
             scramble=whole_number("the scramble", options.get("scramble"), 0, _MOST_MOVES),
@@ -79,7 +76,7 @@ class Generation:
             from_givens=bool(options.get("from_givens")),
             tests=optional_path("tests", tests),
             notation=options.get("notation"),
-            is_package=_is_package(options.get("layout")),
+            is_package=layout is not None,
             seed=_seed(options.get("seed"), is_secret=tests is not None),
         )
         self.seed = order.seed

@@ -42,13 +42,6 @@ def for_notebook(scene: Scene) -> str | None:
     return svg.answer(scene) if scene.problem.shape.size <= _MOST_CELLS_IN_NOTEBOOK else None
 
 
-def _picture_path(name: str, value: PathLike | None) -> Path | None:
-    path = optional_path(name, value)
-    if str(path) == "-":
-        raise InputError("a picture needs a file's name")
-    return path
-
-
 def _write(path: Path, picture: str | None) -> None:
     if picture is not None:
         write_whole(path, picture.encode())
@@ -64,9 +57,11 @@ class Pictures:
     def __init__(
         self, html: PathLike | None, svg: PathLike | None, force: bool, spared: Iterable[object]
     ) -> None:
-        self.html = _picture_path("html", html)
-        self.svg = _picture_path("svg", svg)
+        self.html = optional_path("html", html)
+        self.svg = optional_path("svg", svg)
         self.paths = [path for path in (self.html, self.svg) if path]
+        if Path("-") in self.paths:
+            raise InputError("a picture needs a file's name")
         require_apart(self.paths, spared)
         for path, suffixes in (self.html, [".html", ".htm"]), (self.svg, [".svg"]):
             if path:

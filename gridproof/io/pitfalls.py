@@ -88,15 +88,6 @@ def _extremes(node: tree.Node, tiles: values.Values, cells: int) -> tuple[int, i
     return min(results), max(results)
 
 
-def _require_diagonals(puzzle: Puzzle, board: Rows, problem: Problem) -> None:
-    if problem.shape.is_square or "diagonals" in puzzle.params:
-        return
-    for source, part, items in operands_of(_lists_of_diagonals, puzzle, board):
-        if items == []:
-            cause = f"only a square has diagonals, so this is empty on a {problem.shape} board"
-            raise source.error(part, cause)
-
-
 def _require_digits(puzzle: Puzzle, board: Rows, problem: Problem) -> None:
     tiles = problem.values if isinstance(problem, FillProblem) else problem.tiles
     for source, part, items in operands_of(_lists_of_digits, puzzle, board):
@@ -112,8 +103,12 @@ def _require_digits(puzzle: Puzzle, board: Rows, problem: Problem) -> None:
 
 def require_meaningful_rules(puzzle: Puzzle, board: Rows, problem: Problem) -> None:
     """Refuse a loop over diagonals that are not there, and `number` of what is no digit."""
-    if any("diagonals" in text for text in puzzle.expressions):
-        _require_diagonals(puzzle, board, problem)
+    has_diagonals = problem.shape.is_square or "diagonals" in puzzle.params
+    if not has_diagonals and any("diagonals" in text for text in puzzle.expressions):
+        for source, part, items in operands_of(_lists_of_diagonals, puzzle, board):
+            if items == []:
+                cause = f"only a square has diagonals, so this is empty on a {problem.shape} board"
+                raise source.error(part, cause)
     if any("number" in text for text in puzzle.expressions):
         _require_digits(puzzle, board, problem)
 

@@ -191,12 +191,6 @@ def _failure(scene: Scene) -> dict[str, Any] | None:
     }
 
 
-def _target(problem: Problem) -> list[str | None] | None:
-    if not isinstance(problem, MoveProblem) or problem.target is None:
-        return None
-    return [None if code is None else _shown(problem.tile(code)) for code in problem.target]
-
-
 def _lines(scene: Scene) -> list[dict[str, Any]]:
     """The lines whose totals the page keeps in the margins."""
     has_one_total = isinstance(scene.problem, RationalProblem)  # which the script could not add up
@@ -238,6 +232,9 @@ def _data(scene: Scene) -> dict[str, Any]:
         steps = _move_steps(scene, problem, first_line)
     else:
         steps = _written_steps(scene)
+    target = None
+    if isinstance(problem, MoveProblem) and problem.target is not None:
+        target = [None if code is None else _shown(problem.tile(code)) for code in problem.target]
     return {
         "title": text.printable(scene.instance.puzzle.description or "gridproof"),
         "status": getattr(scene.result, "verdict", scene.result.status),
@@ -248,7 +245,7 @@ def _data(scene: Scene) -> dict[str, Any]:
         "width": problem.shape.width,
         "start": [_shown(tile) for tile in problem.shape.unfold(scene.start)],
         "layout": _layout(scene.layout),
-        "target": _target(problem),
+        "target": target,
         "rules": _rules(problem),
         "argument": list(map(text.printable, scene.result.explanation or ())),
         "failure": _failure(scene),
