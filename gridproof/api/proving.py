@@ -11,6 +11,7 @@ from gridproof.api.observer import observer
 from gridproof.api.pictures import Pictures, drawable, for_notebook
 from gridproof.api.request import answering, begin, inputs_of, reader_for, warn_of_stand_ins
 from gridproof.io.boards import Reading
+from gridproof.io.errors import trying_to
 from gridproof.io.files import read_text, require_no_file_name
 from gridproof.io.instances import BoardLike, Instance, PathLike
 from gridproof.io.outputs import require_apart, require_replaceable, write_whole
@@ -142,15 +143,12 @@ def _verify_file(
     clock = Clock()
     compiled_before = kernels.seconds_preparing()
     coverage = Coverage()
-    try:
-        with path.open("rb") as file:
-            verification = verify_file(
-                file, objection, explain, compile, coverage.running if trusted else nullcontext
-            )
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
-    except InputError as error:
-        raise InputError(f"cannot check {path}: {error}") from None
+    trusted_part = coverage.running if trusted else nullcontext
+    with trying_to(f"read {path}"), path.open("rb") as file:
+        try:
+            verification = verify_file(file, objection, explain, compile, trusted_part)
+        except InputError as error:
+            raise InputError(f"cannot check {path}: {error}") from None
     clock.excuse(kernels.seconds_preparing() - compiled_before)
     return replace(verification, seconds=clock.elapsed(), trusted=coverage.files() if trusted else None)
 
