@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from gridproof.cli.observer import InstanceWatcher
-from gridproof.cli.output import note, report, show
+from gridproof.cli.output import drawing_of, note, report, show
 from gridproof.io.instances import Instance, InstanceReader
 from gridproof.io.writing import written
 from gridproof.models.errors import InputError
@@ -65,12 +65,10 @@ class AnswerPrinter(InstanceWatcher):
 
     def print_uniqueness(self, result: Result) -> None:
         """Say whether the answer is the only one, and show a second if it is not."""
-        lines = [f"\n{text.uniqueness(result)}"]
-        second = result.second
-        if second:
-            show(lines, lambda terminal: terminal.grids([second], "not unique; another is", self.layout))
-        else:
-            show(lines)
+        drawing = (
+            drawing_of([result.second], self.layout, "not unique; another is") if result.second else None
+        )
+        show([f"\n{text.uniqueness(result)}"], drawing)
 
     def print_census(self, result: Census | Certified) -> None:
         """Print the boards at each distance, as a chart if there are any."""

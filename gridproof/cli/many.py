@@ -1,7 +1,6 @@
 """The commands that make or solve many boards. Each imports its verb, to keep the other commands quick."""
 
 import json
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any, cast
 
@@ -10,20 +9,9 @@ import click
 from gridproof.api.keywords import BatchKeywords, CrosscheckKeywords, GenerateKeywords
 from gridproof.cli.observer import STANDARD_STREAM, is_typed
 from gridproof.cli.options import FILE, FOLDER, as_choices, puzzle_and_board, puzzle_argument, with_options
-from gridproof.cli.output import Exit, note, report, write
+from gridproof.cli.output import Exit, drawing_of, note, report, write
 from gridproof.models.errors import InputError, counted
-from gridproof.models.shape import Rows
 from gridproof.render import tables
-from gridproof.render.layout import Layout
-from gridproof.results import Generated
-
-
-def _report_one(result: Generated, as_json: bool, as_text: Callable[[Rows], str], layout: Layout) -> None:
-    rows = result.board
-    if rows is None:
-        report(result, as_json, f"{result.status}: {result.reason}")
-    else:
-        report(result, as_json, as_text(rows), lambda terminal: terminal.grids([rows], layout=layout))
 
 
 @click.command(epilog="Example: gridproof generate sansu --distance 4 --tests tests")
@@ -54,10 +42,13 @@ def generate(
     code = Exit.ANSWER
     for result in generation:
         code = Exit.of(result.status)
-        if generation.is_one_board:
-            _report_one(result, as_json, generator.text, generation.layout)
-        elif result.board is None:
+        rows = result.board
+        if rows is None and generation.is_one_board:
+            report(result, as_json, f"{result.status}: {result.reason}")
+        elif rows is None:
             note(f"{result.status}: {result.reason}")
+        elif generation.is_one_board:
+            report(result, as_json, generator.text(rows), drawing_of([rows], generation.layout))
         elif as_json or not tests:
             write(json.dumps(result.to_dict()))
     if tests:

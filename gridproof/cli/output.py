@@ -10,7 +10,9 @@ from typing import TYPE_CHECKING, TextIO
 import click
 
 from gridproof.cli import live
+from gridproof.models.shape import Rows
 from gridproof.render import tables, text
+from gridproof.render.layout import Layout
 from gridproof.verify.results import Report, Result
 
 if TYPE_CHECKING:
@@ -63,6 +65,11 @@ def note(*lines: str) -> None:
     message = "\n".join(map(text.one_line, lines))
     terminal = _terminal(sys.stderr)
     write(terminal.verdict(message) if terminal else text.printable(message), err=True)
+
+
+def drawing_of(boards: Iterable[Rows], layout: Layout, caption: str = "") -> Drawing:
+    """The drawing of these boards, one below the other."""
+    return lambda terminal: (line for rows in boards for line in terminal.grids([rows], caption, layout))
 
 
 def show(plain: Iterable[str], drawing: Drawing | None = None) -> None:

@@ -17,7 +17,7 @@ from gridproof.cli import live
 from gridproof.cli.answers import AnswerPrinter
 from gridproof.cli.observer import STANDARD_STREAM, InstanceWatcher
 from gridproof.cli.options import as_plan, complete_preset, puzzle_and_board, with_options
-from gridproof.cli.output import Exit, conclude, explain, note, report, say, show, write
+from gridproof.cli.output import Exit, conclude, drawing_of, explain, note, report, say, show, write
 from gridproof.io.writing import spaced
 from gridproof.models.errors import InputError, clipped, suggest
 from gridproof.models.puzzle import from_toml
@@ -154,12 +154,7 @@ class _ListPrinter(InstanceWatcher):
         elif self._has_plans:
             say("\n".join(map(" ".join, waiting)))
         else:
-            show(
-                [self._gap() + "\n\n".join(map(_as_text, waiting))],
-                lambda terminal: (
-                    line for rows in waiting for line in terminal.grids([rows], layout=self.layout)
-                ),
-            )
+            show([self._gap() + "\n\n".join(map(_as_text, waiting))], drawing_of(waiting, self.layout))
         self._has_begun = True
 
     def _gap(self) -> str:
