@@ -29,7 +29,7 @@ def drawn(monkeypatch):
 
     def draw(puzzle, board=None, encoding="utf-8", **options):
         class Drawer(Observer):
-            def answered(self, instance, scene):
+            def answered(self, scene):
                 terminal = Terminal(io.TextIOWrapper(io.BytesIO(), encoding))
                 pieces[:] = terminal.answer(scene, has_steps=True)
 
