@@ -120,6 +120,11 @@ class FillProblem(_Problem):
     cost: tree.Node | None = None
 
     @cached_property
+    def blanks(self) -> Sequence[int]:
+        """The cells that have no given, in reading order."""
+        return [cell for cell, given in enumerate(self.givens) if given is None]
+
+    @cached_property
     def domains(self) -> list[Values]:
         """What each cell may hold: nothing, where its given is not an allowed value."""
         return [self.values if given is None else between(self.values, given, given) for given in self.givens]

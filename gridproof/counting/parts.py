@@ -103,9 +103,8 @@ def _check_part(problem: Problem, counted: Count, limit: int | None) -> None:
 def narrowings(problem: FillProblem, wanted: int) -> list[Narrowing]:
     """At least `wanted` parts if the blanks allow, from slicing the values of the first few blanks."""
     size = values.size(problem.values)
-    blanks = [cell for cell, given in enumerate(problem.givens) if given is None]
     choices = []
-    for cell in blanks:
+    for cell in problem.blanks:
         slices = min(size, wanted)
         if slices <= 1:
             break

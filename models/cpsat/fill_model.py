@@ -181,7 +181,7 @@ class FillModel:
             self.model.add_hint(variable, value)
         if not self._suits_diving():
             return Style.FINDING
-        blanks = [variable for variable, given in zip(self._cells, self._problem.givens) if given is None]
+        blanks = [self._cells[cell] for cell in self._problem.blanks]
         self.model.add_decision_strategy(blanks, cp_model.CHOOSE_MIN_DOMAIN_SIZE, cp_model.SELECT_RANDOM_HALF)
         return Style.DIVING
 

@@ -201,11 +201,10 @@ def values_on_path(problem: FillProblem, path: Path) -> list[Values]:
     for here, there in path.steps:
         after[here].add(there)
         before[there].add(here)
-    blanks = {cell for cell, given in enumerate(problem.givens) if given is None}
-    if len(blanks) == problem.shape.size:
+    if len(problem.blanks) == problem.shape.size:
         return problem.domains
     given_at = {given: cell for cell, given in enumerate(problem.givens)}
-    places = [{given_at[value]} if value in given_at else set(blanks) for value in problem.values]
+    places = [{given_at[value]} if value in given_at else set(problem.blanks) for value in problem.values]
     for in_order, beside in (places, after), (places[::-1], before):
         for known, following in pairwise(in_order):
             following &= set().union(*(beside[cell] for cell in known))

@@ -78,8 +78,7 @@ def solutions(problem: RationalProblem) -> Solutions | Contradiction:
         constant = sum(weight * whole[cell] for cell, weight in row.items() if cell in whole)
         blanks = {cell: weight for cell, weight in row.items() if cell not in whole}
         rows.append({**blanks, **({CONSTANT: constant} if constant else {}), key: 1})
-    order = [cell for cell, given in enumerate(problem.givens) if given is None]
-    decided, spent = reduced(rows, order)
+    decided, spent = reduced(rows, problem.blanks)
     false_rows = [row for row in spent if CONSTANT in row]
     if false_rows:
         multiples = {keys[key]: times for key, times in min(false_rows, key=len).items() if key in keys}
@@ -93,5 +92,5 @@ def solutions(problem: RationalProblem) -> Solutions | Contradiction:
         }
         return {**others, CONSTANT: others.get(CONSTANT, Fraction()) / scale}
 
-    free = [cell for cell in order if cell not in decided]
-    return Solutions(free, {cell: solved_for(cell, decided[cell]) for cell in order if cell in decided})
+    free = [cell for cell in problem.blanks if cell not in decided]
+    return Solutions(free, {cell: solved_for(cell, decided[cell]) for cell in sorted(decided)})

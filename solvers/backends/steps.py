@@ -105,7 +105,7 @@ class _Reasons:
         self._cells_of = {-1 - index: tree.cells_of(rule.node) for index, rule in enumerate(rules)}
         self._are_sharing = {-1 - index: rule.group is not None for index, rule in enumerate(rules)}
         self.known = [cell for cell, given in enumerate(problem.givens) if given is not None]
-        self.blanks = [cell for cell, given in enumerate(problem.givens) if given is None]
+        self.blanks = list(problem.blanks)
         self._best: dict[int, Parts] = {}
         self._stale = set(self.blanks)
 

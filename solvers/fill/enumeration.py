@@ -123,8 +123,7 @@ def _order(problem: FillProblem, equations: list[Row], tests: Sequence[tree.Node
     """Those of the equations first, and then so as to complete one test, or item of a test, after another."""
     parts = chain.from_iterable(test.items if isinstance(test, tree.Distinct) else [test] for test in tests)
     in_parts = search_order([dict.fromkeys(tree.cells_of(part), 1) for part in parts])
-    blanks = [cell for cell, given in enumerate(problem.givens) if given is None]
-    return list(dict.fromkeys([*search_order(equations), *in_parts, *blanks]))
+    return list(dict.fromkeys([*search_order(equations), *in_parts, *problem.blanks]))
 
 
 @fact

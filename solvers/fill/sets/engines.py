@@ -23,9 +23,8 @@ def _lines_tell_blanks_apart(problem: FillProblem) -> bool:
     lines = find_lines(problem)
     if not lines.totals:
         return False
-    blanks = [cell for cell, given in enumerate(problem.givens) if given is None]
-    memberships = {frozenset(line for line in lines.totals if cell in line) for cell in blanks}
-    return len(memberships) == len(blanks) and all(memberships)
+    memberships = {frozenset(line for line in lines.totals if cell in line) for cell in problem.blanks}
+    return len(memberships) == len(problem.blanks) and all(memberships)
 
 
 def _fills(problem: FillProblem, request: Request, meter: Meter) -> Iterator[tuple[int, ...]]:

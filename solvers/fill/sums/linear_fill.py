@@ -65,10 +65,9 @@ def _domains_of_blanks(problem: FillProblem, form: LinearForm) -> dict[int, froz
     for group in form.groups:
         for cell in group:
             allowed[cell] -= {problem.givens[other] for other in group if other != cell}
-    blanks = [cell for cell, given in enumerate(problem.givens) if given is None]
     if not all(allowed):
-        return dict.fromkeys(blanks, frozenset())
-    return {cell: frozenset(allowed[cell]) for cell in blanks}
+        return dict.fromkeys(problem.blanks, frozenset())
+    return {cell: frozenset(allowed[cell]) for cell in problem.blanks}
 
 
 @fact

@@ -108,8 +108,7 @@ class _Walks:
         largest_value = max(-unused[0], unused[-1], 1)
         if any(sum(map(abs, row.values())) * largest_value > MOST_SUM for row in rows):
             raise Unsupported("its sums are too large")
-        blanks = [cell for cell, given in enumerate(problem.givens) if given is None]
-        slot_of = {cell: slot for slot, cell in enumerate(blanks)}
+        slot_of = {cell: slot for slot, cell in enumerate(problem.blanks)}
         self._problem = problem
         self._terms = [[(slot_of[cell], row[cell]) for cell in row if cell != CONSTANT] for row in rows]
         self._constants = [row.get(CONSTANT, 0) for row in rows]
