@@ -1,7 +1,7 @@
 """What the rules say of the tiles that a finished board holds."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from gridproof.models import values
 from gridproof.models.problem import FillProblem, MoveProblem, Problem
@@ -15,6 +15,12 @@ def cells_that_differ(test: tree.Node) -> list[int]:
         return []
     cells = [item.index for item in test.items if isinstance(item, tree.Cell)]
     return cells if len(set(cells)) == len(test.items) else []
+
+
+def givens_clash(problem: FillProblem, cells: Iterable[int]) -> bool:
+    """For cells that must differ: whether a given of theirs stands twice, or is none of the values."""
+    givens = [given for cell in cells if (given := problem.givens[cell]) is not None]
+    return len(set(givens)) < len(givens) or not all(map(problem.allows, givens))
 
 
 @fact

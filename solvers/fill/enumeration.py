@@ -22,7 +22,7 @@ from gridproof.models.rules.bounds import bounds
 from gridproof.models.structure import fact
 from gridproof.models.structure.elimination import eliminate, search_order
 from gridproof.models.structure.linear import CONSTANT, Row, linear_form, with_givens
-from gridproof.models.structure.tiles import all_cells_differ, cells_that_differ
+from gridproof.models.structure.tiles import all_cells_differ, cells_that_differ, givens_clash
 from gridproof.models.values import Values
 from gridproof.runtime import kernels
 from gridproof.runtime.kernels import zeros
@@ -174,7 +174,9 @@ def _steps(problem: FillProblem) -> kernel.Steps:
         board = PartBoard(frozenset(space.order[: step + 1]), cell, problem.domains)
         complete = [test for test in derived if tree.cells_of(test) <= board.filled]
         checks = [news for test in [*complete, *space.tests] for news in board.news(test)]
-        if step == 0 and (tree.FALSE in space.tests or _givens_clash(problem, space.groups)):
+        if step == 0 and (
+            tree.FALSE in space.tests or any(givens_clash(problem, group) for group in space.groups)
+        ):
             checks = [tree.FALSE]
         routines.append([*dict.fromkeys(check for check in checks if check != tree.TRUE), board.least(cost)])
     groups = [[number for number, group in enumerate(space.groups) if cell in group] for cell in space.order]
@@ -186,14 +188,6 @@ def _steps(problem: FillProblem) -> kernel.Steps:
         groups=array("i", chain(*groups)),
         most_cost=array("q", [_NO_LIMIT]),
     )
-
-
-def _givens_clash(problem: FillProblem, groups: Sequence[frozenset[int]]) -> bool:
-    for group in groups:
-        givens = [problem.givens[cell] for cell in group if problem.givens[cell] is not None]
-        if len(set(givens)) < len(givens):
-            return True
-    return False
 
 
 class _Enumeration:

@@ -6,6 +6,7 @@ from gridproof.models import regions, values
 from gridproof.models.problem import FillProblem
 from gridproof.models.reductions import totals
 from gridproof.models.structure.linear import linear_form
+from gridproof.models.structure.tiles import givens_clash
 from gridproof.solvers.backends.drivers import Late, fill_engine
 from gridproof.solvers.fill.sets.count_kernel import MOST_VALUES
 from gridproof.solvers.fill.sets.lines import find_lines
@@ -56,9 +57,8 @@ def _is_square_of_like_lines(problem: FillProblem) -> bool:
     is_square = shape.is_square and not shape.holes and shape.width > 2
     if not is_square or not shape.size == values.size(problem.values) <= MOST_VALUES:
         return False
-    givens = [tile for tile in problem.givens if tile is not None]
     every_line = list(map(frozenset, regions.lines(shape)))
-    are_sound = all(problem.domains) and len(set(givens)) == len(givens)
+    are_sound = not givens_clash(problem, range(shape.size))
     return are_sound and set(lines.totals) in (set(every_line), set(every_line[: 2 * shape.width]))
 
 

@@ -5,7 +5,7 @@ given total over them. Where all cells differ, the rules of a line are a test of
 """
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from gridproof.models import values
@@ -14,7 +14,7 @@ from gridproof.models.reductions.totals import implied_conditions
 from gridproof.models.rules import build, tree
 from gridproof.models.rules.evaluate import evaluator
 from gridproof.models.structure import fact
-from gridproof.models.structure.tiles import all_cells_differ
+from gridproof.models.structure.tiles import all_cells_differ, cells_that_differ
 
 MOST_VALUES = 64  # a set is a mask of one word
 _MOST_WEIGHT = 2**54  # so that no total wraps
@@ -69,10 +69,6 @@ def _totals_of(
     return None if None in totals else list(filter(None, totals))
 
 
-def _are_different_cells(items: Sequence[tree.Node]) -> bool:
-    return len({item for item in items if isinstance(item, tree.Cell)}) == len(items)
-
-
 @fact
 def find_lines(problem: FillProblem) -> Lines:
     """There is none unless all cells differ, and the values are few."""
@@ -86,10 +82,9 @@ def find_lines(problem: FillProblem) -> Lines:
     by_line = defaultdict(set)
     others = []
     for condition in problem.conditions:
-        test = condition.test
-        if isinstance(test, tree.Distinct) and _are_different_cells(test.items):
+        if cells_that_differ(condition.test):
             continue
-        totals = _totals_of(test, stated, problem.values)
+        totals = _totals_of(condition.test, stated, problem.values)
         if totals is None:
             others.append(condition)
         for line, total in totals or ():

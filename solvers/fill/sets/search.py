@@ -11,6 +11,7 @@ from operator import or_
 import numpy as np
 
 from gridproof.models.problem import FillProblem
+from gridproof.models.structure.tiles import givens_clash
 from gridproof.solvers.fill.sets.lines import find_lines
 from gridproof.solvers.fill.sets.listing import Masks, sets_meeting
 from gridproof.solvers.schedule.meter import Meter
@@ -77,11 +78,10 @@ def _completions(
 
 def fills(problem: FillProblem, meter: Meter) -> Iterator[tuple[int, ...]]:
     """Every fill, for lines that tell each blank from every other cell."""
-    givens = [tile for tile in problem.givens if tile is not None]
-    if not all(problem.domains) or len(set(givens)) < len(givens):
+    if givens_clash(problem, range(problem.shape.size)):
         return
     bit_of = {value: 1 << rank for rank, value in enumerate(problem.values)}
-    free = sum(bit for value, bit in bit_of.items() if value not in givens)
+    free = sum(bit for value, bit in bit_of.items() if value not in problem.givens)
     first = [free if tile is None else bit_of[tile] for tile in problem.givens]
     for domains in _completions(_first_choices(problem), first, meter):
         if all(domain.bit_count() == 1 for domain in domains):

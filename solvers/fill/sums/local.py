@@ -14,7 +14,6 @@ from itertools import accumulate, count
 from math import log
 from random import Random
 
-from gridproof.models import values
 from gridproof.models.errors import Unsupported
 from gridproof.models.findings import Fill, Finding, GaveUp, Hint
 from gridproof.models.problem import FillProblem
@@ -29,7 +28,7 @@ from gridproof.models.structure.linear import (
     linear_form,
     with_givens,
 )
-from gridproof.models.structure.tiles import all_cells_differ
+from gridproof.models.structure.tiles import all_cells_differ, givens_clash
 from gridproof.runtime import kernels
 from gridproof.runtime.kernels import zeros
 from gridproof.runtime.threads import on_each
@@ -59,10 +58,8 @@ def _unused_values(problem: FillProblem) -> list[int]:
     """The values that are not given, ascending. There is at least one for each blank."""
     if problem.values[-1] - problem.values[0] >= _MOST_SPAN:
         raise Unsupported("its values lie too far apart")
-    givens = [given for given in problem.givens if given is not None]
-    unused = sorted(set(problem.values) - set(givens))
-    each_given_uses_a_value = len(unused) + len(givens) == values.size(problem.values)
-    if not each_given_uses_a_value or len(unused) < problem.givens.count(None):
+    unused = sorted(set(problem.values).difference(problem.givens))
+    if givens_clash(problem, range(problem.shape.size)) or len(unused) < len(problem.blanks):
         raise Unsupported("the givens clash")
     return unused
 
