@@ -4,7 +4,6 @@ from array import array
 from collections.abc import Iterable, Sequence
 from itertools import chain, pairwise
 from math import prod
-from typing import NamedTuple
 
 from gridproof.models import values
 from gridproof.models.errors import Unsupported
@@ -32,17 +31,10 @@ _PLAIN_OPERATIONS: dict[type, int] = {
 }
 
 
-class Room(NamedTuple):
-    """What one thread needs to run a program."""
-
-    slots: Ints
-    items: Ints
-
-
-def room_for(program: Program) -> Room:
-    """Room enough for any of its routines."""
+def room_for(program: Program) -> tuple[Ints, Ints]:
+    """The `slots` and `items` that one thread needs to run any of its routines."""
     most_items = max((end - first for first, end in pairwise(program.first_argument)), default=0)
-    return Room(zeros("q", len(program.operations) + 1), zeros("q", most_items + 1))
+    return zeros("q", len(program.operations) + 1), zeros("q", most_items + 1)
 
 
 def _membership(choices: values.Values, item: Interval) -> tuple[int, Sequence[int]]:
@@ -86,38 +78,32 @@ def _largest_on_the_way(node: tree.Node, parts: Sequence[Interval]) -> int:
     return prod(sizes) if isinstance(node, tree.Product) else max(sizes, default=0)
 
 
-class _Assembler:
-    def __init__(self, tiles: Sequence[int]) -> None:
-        self._tile_bounds = min(tiles), max(tiles)
-        self._known: dict[int, tuple[int, Interval]] = {}  # in this routine, by id: a node's slot and bounds
-        self.program = Program(
-            tiles=array("q", tiles),
-            first_instruction=array("i", [0]),
-            operations=array("B"),
-            first_argument=array("i", [0]),
-            arguments=array("i"),
-            first_detail=array("i", [0]),
-            details=array("q"),
-        )
+def assemble(trees: Iterable[tree.Node], tiles: Sequence[int]) -> Program:
+    """A routine for each tree, on boards that hold places in `tiles`. Raises Unsupported if too large."""
+    tile_bounds = min(tiles), max(tiles)
+    known: dict[int, tuple[int, Interval]] = {}  # in this routine, by id: a node's slot and bounds
+    program = Program(
+        tiles=array("q", tiles),
+        first_instruction=array("i", [0]),
+        operations=array("B"),
+        first_argument=array("i", [0]),
+        arguments=array("i"),
+        first_detail=array("i", [0]),
+        details=array("q"),
+    )
 
-    def add_routine(self, root: tree.Node) -> None:
-        self._known.clear()
-        self._add(tree.Sum((root,), (1,), 0) if isinstance(root, tree.Cell) else root)
-        self.program.first_instruction.append(len(self.program.operations))
-
-    def _add(self, node: tree.Node) -> tuple[int, Interval]:
+    def add(node: tree.Node) -> tuple[int, Interval]:
         """The argument that stands for the node, and its bounds."""
         if isinstance(node, tree.Cell):
-            return -1 - node.index, self._tile_bounds
-        if id(node) in self._known:
-            return self._known[id(node)]
-        added = [self._add(child) for child in tree.children(node)]
+            return -1 - node.index, tile_bounds
+        if id(node) in known:
+            return known[id(node)]
+        added = [add(child) for child in tree.children(node)]
         parts = [bounds for _, bounds in added]
         operation, details = _instruction(node, parts)
         if max([_largest_on_the_way(node, parts), *map(abs, details)]) > _MOST_MAGNITUDE:
             raise Unsupported("its numbers can pass the 64 bits that a compiled search works in")
-        program = self.program
-        self._known[id(node)] = len(program.operations), combine(node, parts)
+        known[id(node)] = len(program.operations), combine(node, parts)
         program.operations.append(operation)
         program.arguments.extend(argument for argument, _ in added)
         program.first_argument.append(len(program.arguments))
@@ -125,12 +111,10 @@ class _Assembler:
         program.first_detail.append(len(program.details))
         if len(program.arguments) + len(program.details) > _MOST_ARGUMENTS:
             raise Unsupported("its rules are too large for a compiled search")
-        return self._known[id(node)]
+        return known[id(node)]
 
-
-def assemble(trees: Iterable[tree.Node], tiles: Sequence[int]) -> Program:
-    """A routine for each tree, on boards that hold places in `tiles`. Raises Unsupported if too large."""
-    assembler = _Assembler(tiles)
     for root in trees:
-        assembler.add_routine(root)
-    return assembler.program
+        known.clear()
+        add(tree.Sum((root,), (1,), 0) if isinstance(root, tree.Cell) else root)
+        program.first_instruction.append(len(program.operations))
+    return program

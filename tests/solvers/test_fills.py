@@ -42,7 +42,7 @@ def test_published_counts(puzzle, options, boards):
 
 
 def test_the_parts_of_a_count_add_up():
-    counter = Counter(as_linear_fill(ground("magic", empty(4))), by_symmetry=True)
+    counter = Counter(ground("magic", empty(4)), by_symmetry=True)
     parts = [counted(counter, 1 + part % 2, part, 7) for part in range(7)]
     assert sum(parts) == 7040 and all(parts)
 

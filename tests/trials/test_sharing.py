@@ -106,7 +106,7 @@ def test_the_enumeration_of_fills(workers):
 @pytest.mark.parametrize("workers", WORKERS)
 def test_the_counter(workers):
     for case in some(True, lambda case: as_linear_fill(case.problem) and len(case.answers) > 5):
-        search = counter.Counter(as_linear_fill(case.problem), by_symmetry=False)
+        search = counter.Counter(case.problem, by_symmetry=False)
         batches = search.fills(asked(workers=workers), Meter(), is_one_enough=True)
         found = map(case.cells, chain.from_iterable(batches))
         assert Counter(found) == Counter(list(case.answers))

@@ -18,7 +18,7 @@ from gridproof.solvers.fill.sums import count_kernel as kernel
 from gridproof.solvers.fill.sums.count_kernel import FILLS, WRITTEN
 from gridproof.solvers.fill.sums.count_steps import make_steps, plan_order
 from gridproof.solvers.fill.sums.fill_symmetry import symmetry_group, tie_breaks
-from gridproof.solvers.fill.sums.linear_fill import LinearFill, as_linear_fill
+from gridproof.solvers.fill.sums.linear_fill import as_linear_fill
 from gridproof.solvers.request import Request, Wanted
 from gridproof.solvers.schedule.engine import Engine, Need
 from gridproof.solvers.schedule.meter import Meter, Outlook
@@ -36,7 +36,9 @@ _compiled = kernels.Compiled(_interpreted, "the search for fills")
 class Counter:
     """With `by_symmetry` it visits one fill of each class, which serves for counting but not for listing."""
 
-    def __init__(self, fill: LinearFill, by_symmetry: bool) -> None:
+    def __init__(self, problem: FillProblem, by_symmetry: bool) -> None:
+        fill = as_linear_fill(problem)
+        assert fill is not None
         self._fill = fill
         self._order, derived = plan_order(fill)
         group = symmetry_group(fill) if by_symmetry else set()
@@ -78,13 +80,12 @@ class Counter:
     def _take_boards(self, path: kernel.Path) -> list[tuple[int, ...]]:
         """The fills that the path has kept, which makes room for more."""
         size = len(self._order)
-        givens = [given or 0 for given in self._fill.givens]
         step_of = {cell: step for step, cell in enumerate(self._order)}
         written = path.totals[WRITTEN]
         path.totals[WRITTEN] = 0
         by_cell = [
-            path.fills[step_of[cell] : written : size] if cell in step_of else repeat(given)
-            for cell, given in enumerate(givens)
+            path.fills[step_of[cell] : written : size] if cell in step_of else repeat(given or 0)
+            for cell, given in enumerate(self._fill.givens)
         ]
         return list(zip(*by_cell))
 
@@ -123,12 +124,6 @@ def _outlook(problem: FillProblem, request: Request) -> Outlook | None:
     return Outlook.GOOD if _has_equations(problem) or (wants_all and is_few) else None
 
 
-def _counter(problem: FillProblem, by_symmetry: bool) -> Counter:
-    fill = as_linear_fill(problem)
-    assert fill is not None
-    return Counter(fill, by_symmetry)
-
-
 def is_suited(problem: FillProblem, request: Request) -> bool:
     """Whether it is the way to search for these fills."""
     return totals.NAME not in request.settings.left_out and _has_equations(problem)
@@ -138,7 +133,7 @@ def find_fill(problem: FillProblem, request: Request, meter: Meter) -> tuple[int
     """A fill, or None. Where the rules are no sums, as a limit on a cost may not be, it backtracks."""
     if not is_suited(problem, request):
         return next(backtrack.fills(problem, request, meter), None)
-    batches = _counter(problem, by_symmetry=True).fills(request, meter, is_one_enough=True)
+    batches = Counter(problem, by_symmetry=True).fills(request, meter, is_one_enough=True)
     return next(chain.from_iterable(batches), None)
 
 
@@ -149,7 +144,7 @@ def solve(problem: FillProblem, request: Request, meter: Meter) -> Iterator[Find
 
 def every_fill(problem: FillProblem, request: Request, meter: Meter) -> Iterator[list[tuple[int, ...]]]:
     """Some at a time."""
-    return _counter(problem, by_symmetry=False).fills(request, meter, is_one_enough=False)
+    return Counter(problem, by_symmetry=False).fills(request, meter, is_one_enough=False)
 
 
 def list_answers(problem: FillProblem, request: Request, meter: Meter) -> Iterator[Finding]:
@@ -162,7 +157,7 @@ def list_answers(problem: FillProblem, request: Request, meter: Meter) -> Iterat
 
 def count(problem: FillProblem, request: Request, meter: Meter) -> Iterator[Finding]:
     """Tallies that add up to the fills in the share `settings.part`."""
-    yield from _counter(problem, by_symmetry=True).tallies(request, meter)
+    yield from Counter(problem, by_symmetry=True).tallies(request, meter)
     yield Complete()
 
 

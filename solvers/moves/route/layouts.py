@@ -111,7 +111,7 @@ class _Annealer:
         start = self._problem.start
         places = {tile: place for place, tile in enumerate(self._problem.tiles)}
         routines = len(self._shortfalls)
-        room = room_for(self._tables.program)
+        slots, items = room_for(self._tables.program)
         return kernel.State(
             board=array("h", [places[tile] for tile in start]),
             origins=array("h", range(len(start))),
@@ -119,8 +119,8 @@ class _Annealer:
             trial=zeros("q", routines),
             touched=zeros("i", routines),
             is_touched=zeros("B", routines),
-            slots=room.slots,
-            items=room.items,
+            slots=slots,
+            items=items,
             chance=array("q", [random.getrandbits(63)]),
         )
 
