@@ -109,9 +109,8 @@ def solve_by_route(problem: MoveProblem, request: Request, meter: Meter) -> Iter
 def _best_plans(problem: MoveProblem, request: Request, is_ordered: bool) -> Iterator[Finding]:
     """The moves decide every other variable, so each plan is one solution."""
     cost, left_out = request.known.best_cost or 0, request.settings.left_out
-    plan = PlanModel(
-        problem, Attempt(every_plan_recipe(problem, cost, left_out), cost, request.settings.max_moves)
-    )
+    recipe = every_plan_recipe(problem, cost, left_out)
+    plan = PlanModel(problem, Attempt(recipe, cost, request.settings.max_moves))
     if is_ordered and order.NAME not in left_out and len(problem.moves) <= order.MOST_MOVES:
         plan.order_neighbours()
     return listed(map(Plan, all_solutions(plan.rules, request, plan.moves, plan.encoding.horizon)))
@@ -132,9 +131,8 @@ def list_plans(problem: MoveProblem, request: Request, meter: Meter) -> Iterator
 
 def allows(problem: MoveProblem, moves: Sequence[int], cost: int, request: Request) -> bool:
     """Whether the model for plans of this length and cost has a solution with these moves assumed."""
-    plan = PlanModel(
-        problem, Attempt(plan_recipe(problem, cost, request.settings.left_out), cost, len(moves))
-    )
+    recipe = plan_recipe(problem, cost, request.settings.left_out)
+    plan = PlanModel(problem, Attempt(recipe, cost, len(moves)))
     plan.model.add_assumptions([played[move] for played, move in zip(plan.played, moves, strict=True)])
     return one_solution(plan.rules, request, plan.moves, Style.LIGHT, len(moves)) is not None
 
@@ -146,9 +144,8 @@ def build(
     if isinstance(problem, FillProblem):
         limited = problem if limit is None else replace(problem.costing_at_most(limit), cost=problem.cost)
         return _fill_model(limited, request)
-    plan = PlanModel(
-        problem, Attempt(plan_recipe(problem, limit, request.settings.left_out), limit, max_moves)
-    )
+    recipe = plan_recipe(problem, limit, request.settings.left_out)
+    plan = PlanModel(problem, Attempt(recipe, limit, max_moves))
     plan.model.minimize(plan.cost())
     return plan
 

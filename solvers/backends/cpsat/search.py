@@ -86,15 +86,11 @@ def _use_subsolvers(solver: cp_model.CpSolver, names: list[str]) -> None:
         parameters.num_full_subsolvers = min(parameters.num_workers, len(names))
 
 
-def _require_valid(model: cp_model.CpModel) -> None:
-    fault = model.validate()
+def _solver(rules: RuleModel, request: Request, style: Style) -> cp_model.CpSolver:
+    fault = rules.model.validate()
     if fault:
         headline = fault.splitlines()[0].split(":")[0]  # the rest quotes the model at length
         raise Unsupported(f"CP-SAT refuses the model: {headline}")
-
-
-def _solver(rules: RuleModel, request: Request, style: Style) -> cp_model.CpSolver:
-    _require_valid(rules.model)
     solver = cp_model.CpSolver()
     solver.parameters.random_seed = request.settings.seed
     solver.parameters.catch_sigint_signal = False

@@ -96,9 +96,8 @@ def list_plans(problem: MoveProblem, request: Request, meter: Meter) -> Iterator
 
 def allows(problem: MoveProblem, moves: Sequence[int], cost: int, request: Request) -> bool:
     """Whether the formula for plans of this length and cost has a model with these moves fixed."""
-    encoding = encode(
-        problem, cost, plan_recipe(problem, cost, request.settings.left_out), max_moves=len(moves)
-    )
+    recipe = plan_recipe(problem, cost, request.settings.left_out)
+    encoding = encode(problem, cost, recipe, max_moves=len(moves))
     for played, move in zip(encoding.played, moves, strict=True):
         encoding.formula.add(played[move])
     return next(_models(encoding, request), None) is not None

@@ -81,7 +81,10 @@ def _run_program(program: str, formula: Formula) -> list[Literal] | None:
             raise SolverFailed(f"{program} cannot be run: {error.strerror}") from None
     if ending.passed:
         raise SolverFailed(f"{program} printed more than {_MOST_OUTPUT >> 20} MB")
-    return _read_verdict(program, ending)
+    model = _read_verdict(program, ending)
+    if model is not None and any(map(formula.assignment(model).isdisjoint, formula.clauses)):
+        raise SolverFailed(f"{program} printed a model that does not satisfy the formula")
+    return model
 
 
 class Oracle:
@@ -129,13 +132,6 @@ class Oracle:
         model: list[Literal] | None = solver.get_model() if is_satisfiable else None
         return model
 
-    def _solve_outside(self) -> list[Literal] | None:
-        model = _run_program(self._name, self._formula)
-        true = self._formula.assignment(model or ())
-        if model is not None and any(map(true.isdisjoint, self._formula.clauses)):
-            raise SolverFailed(f"{self._name} printed a model that does not satisfy the formula")
-        return model
-
     def _conflicts(self) -> int | None:
         if self._solver is None or self._name in _SOLVES_ONCE:
             return None
@@ -146,9 +142,10 @@ class Oracle:
 
     def solve(self) -> set[Literal] | None:
         """The true literals of a model, or None. Raises OutOfEffort if the effort does not settle it."""
+        is_program = os.path.isabs(self._name)
         outcome = "unknown"
         try:
-            model = self._solve_outside() if os.path.isabs(self._name) else self._solve_in_pysat()
+            model = _run_program(self._name, self._formula) if is_program else self._solve_in_pysat()
             outcome = "unsatisfiable" if model is None else "satisfiable"
         finally:
             self._call.end(outcome, self._conflicts())
