@@ -22,7 +22,6 @@ from gridproof.solvers.schedule.registry import DIRECT
 from gridproof.solving.answers import Answers
 from gridproof.solving.search import Search, Unfinished
 from gridproof.verify.replay import Rejected, check_answer
-from gridproof.verify.results import Grid
 
 Part = TypeVar("Part")
 Narrowing = tuple[tuple[int, values.Values], ...]
@@ -76,15 +75,6 @@ def _with_example(count_part: Callable[[Part, Search], Count], search: Search, p
     return replace(counted, board=[list(example)] if example else None)
 
 
-def _codes_in(example: Grid) -> list[int]:
-    """The codes of an example, which is one row of them whatever the shape."""
-    row = flatten(example)
-    codes = [code for code in row if isinstance(code, int)]
-    if codes != row:
-        raise Rejected("its example is malformed")
-    return codes
-
-
 def _check_part(problem: Problem, counted: Count, limit: int | None) -> None:
     """Raise CheckFailed unless the part's count is one that could be right, and its example is an answer."""
     try:
@@ -95,7 +85,11 @@ def _check_part(problem: Problem, counted: Count, limit: int | None) -> None:
         if bool(counted.count) != bool(counted.board):
             raise Rejected("its example does not bear out its count")
         if counted.board:
-            check_answer(problem, _codes_in(counted.board))
+            row = flatten(counted.board)  # an example is one row of codes, whatever the shape
+            codes = [code for code in row if isinstance(code, int)]
+            if codes != row:
+                raise Rejected("its example is malformed")
+            check_answer(problem, codes)
     except Rejected as fault:
         raise CheckFailed(f"the cluster gave a wrong part of the count: {fault}") from None
 
