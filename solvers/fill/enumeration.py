@@ -28,7 +28,7 @@ from gridproof.runtime import kernels
 from gridproof.runtime.kernels import zeros
 from gridproof.solvers.backends.drivers import listed
 from gridproof.solvers.fill import enumeration_kernel as kernel
-from gridproof.solvers.fill.enumeration_kernel import FILLS, WRITTEN
+from gridproof.solvers.fill.sums.count_kernel import FILLS, WRITTEN
 from gridproof.solvers.request import Request
 from gridproof.solvers.schedule.engine import Engine, Need
 from gridproof.solvers.schedule.meter import Meter, Outlook

@@ -6,10 +6,9 @@ A board holds places in the program's list of tiles.
 from typing import NamedTuple
 
 from gridproof.runtime.kernels import Ints
+from gridproof.solvers.fill.sums.count_kernel import record
 from gridproof.solvers.search.depth_first import NO_CHILD, Tree
 from gridproof.solvers.search.program_kernel import Program, run
-
-FILLS, WRITTEN = 0, 1  # the places in `Path.totals`
 
 
 class Steps(NamedTuple):
@@ -33,7 +32,7 @@ class Path(NamedTuple):
     items: Ints
     fills: Ints  # room for the boards that are kept
     stops_when_full: int
-    totals: Ints
+    totals: Ints  # as `record` keeps them
 
 
 def _expand(steps: Steps, path: Path, depth: int, left: int) -> None:
@@ -80,14 +79,7 @@ def _leave(steps: Steps, path: Path, depth: int) -> None:
 
 
 def _is_found(steps: Steps, path: Path) -> bool:
-    """Count the fill, and keep it if there is room."""
-    path.totals[FILLS] += 1
-    written = path.totals[WRITTEN]
-    if written < len(path.fills):
-        for cell in range(len(path.board)):
-            path.fills[written + cell] = path.board[cell]
-        path.totals[WRITTEN] += len(path.board)
-    return path.stops_when_full != 0 and path.totals[WRITTEN] == len(path.fills)
+    return record(path.board, path.fills, path.totals) and path.stops_when_full != 0
 
 
 TREE = Tree(_expand, _next_child, _enter, _leave, _is_found)

@@ -96,16 +96,20 @@ def _enter(steps: Steps, path: Path, step: int, bit: int) -> None:
     _toggle(steps, path, step)
 
 
-def _record(steps: Steps, path: Path) -> bool:
-    """Count the fill, and keep it if there is room. Says whether to stop."""
-    path.totals[FILLS] += 1
-    written = path.totals[WRITTEN]
-    if written == len(path.fills):
+def record(board: Ints, fills: Ints, totals: Ints) -> bool:
+    """Count the fill, and keep it if there is room. Says whether it took the last of the room."""
+    totals[FILLS] += 1
+    written = totals[WRITTEN]
+    if written == len(fills):
         return False
-    for step in range(len(path.chosen)):
-        path.fills[written + step] = path.chosen[step]
-    path.totals[WRITTEN] += len(path.chosen)
-    return path.stops_when_full != 0 and path.totals[WRITTEN] == len(path.fills)
+    for at in range(len(board)):
+        fills[written + at] = board[at]
+    totals[WRITTEN] += len(board)
+    return totals[WRITTEN] == len(fills)
 
 
-TREE = Tree(_expand, _next_child, _enter, _toggle, _record)
+def _is_found(steps: Steps, path: Path) -> bool:
+    return record(path.chosen, path.fills, path.totals) and path.stops_when_full != 0
+
+
+TREE = Tree(_expand, _next_child, _enter, _toggle, _is_found)
