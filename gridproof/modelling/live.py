@@ -1,7 +1,7 @@
 """A model in the caller's own process, with the ways to speak of its cells and its plan, and to solve it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
 from copy import copy
 from dataclasses import replace
@@ -230,11 +230,16 @@ class CpSatModel(_Live[Any]):
         """The tile in this cell after the step, or at the end."""
         return self._boards[self._step(step)][self._number_of(row, column)]
 
+    def _answer_in(self, solution: Any) -> Fill | Plan:
+        if isinstance(self._problem, MoveProblem):
+            return Plan(cast("PlanModel", self._built).moves(solution))
+        return Fill(cast("FillModel", self._built).board(solution))
+
     def read(self, solver: Any) -> Result:
         """The replayed answer in a CpSolver's solution, or in that of a solution callback."""
         from gridproof.solvers.backends.cpsat.search import has_solution
 
-        return self._result(self._built.finding(solver) if has_solution(solver) else None)
+        return self._result(self._answer_in(solver) if has_solution(solver) else None)
 
     def _findings(self, search: Search) -> Generator[Finding, None, None]:
         """It searches a copy, so that an objective of the caller's own is neither followed nor lost."""
@@ -249,8 +254,7 @@ class CpSatModel(_Live[Any]):
             cpsat={**search.settings.cpsat, "max_time_in_seconds": str(search.clock.remaining())}
         )
         last = None
-        read: Callable[[Any], Fill | Plan] = self._built.finding
-        for found in improving_solutions(rules, timed, read):
+        for found in improving_solutions(rules, timed, self._answer_in):
             if isinstance(found, int):
                 yield from [] if self._minimized is None else [Bound(found)]
             else:

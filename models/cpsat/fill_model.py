@@ -18,7 +18,6 @@ from gridproof.models import values
 from gridproof.models.cpsat import structures
 from gridproof.models.cpsat.rules import RuleModel, Solution
 from gridproof.models.errors import Unsupported
-from gridproof.models.findings import Fill
 from gridproof.models.problem import FillProblem
 from gridproof.models.reductions import totals
 from gridproof.models.rules import build, tree
@@ -196,9 +195,6 @@ class FillModel:
     def board(self, solution: Solution) -> tuple[int, ...]:
         """The fill that a solution stands for."""
         return tuple(solution.value(cell) for cell in self._cells)
-
-    def finding(self, solution: Solution) -> Fill:
-        return Fill(self.board(solution))
 
     def boards(self) -> list[list[cp_model.IntVar]]:
         """There is one, as a fill has no steps."""

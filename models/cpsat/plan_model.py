@@ -18,7 +18,6 @@ from gridproof.models.cnf.numbers import Number
 from gridproof.models.cnf.recipe import Attempt
 from gridproof.models.cnf.term_steps import ALWAYS, COSTS, GUARDS
 from gridproof.models.cpsat.rules import MOST_MAGNITUDE, RuleModel, Solution
-from gridproof.models.findings import Plan
 from gridproof.models.problem import MoveProblem
 from gridproof.models.reductions import distance, ends, order, totals
 from gridproof.models.reductions.detours import distances_home
@@ -196,6 +195,3 @@ class PlanModel:
         literals = chain(*self.encoding.played, *self.encoding.histories.values())
         true = {literal for literal in literals if solution.boolean_value(self.boolean(literal))}
         return self.encoding.plan(true)
-
-    def finding(self, solution: Solution) -> Plan:
-        return Plan(self.moves(solution))
