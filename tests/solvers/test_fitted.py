@@ -54,6 +54,13 @@ def test_games_teach_a_score_that_gives_shorter_plans_than_the_first_guess(monke
     assert taught < total_length()
 
 
+def test_self_play_leaves_moves_that_stir_much_to_the_walks():
+    """A plan that it found by luck would take the last and longest try from the better score."""
+    for keys in WREATH, row_puzzle(RUBIK, RUBIK_COLOURS, inverses=True):
+        assert first_unmet(SELF_PLAY.needs, ground(keys, scrambled(keys, 0)))
+    assert not first_unmet(SELF_PLAY.needs, ground("twiddle", fold(range(36), 6)))
+
+
 def test_the_slopes_of_the_likelihood_match_its_differences():
     random = np.random.default_rng(0)
     groups, weights = random.normal(size=(5, 4, 3)), random.normal(size=3)
@@ -84,9 +91,10 @@ def _restricted(random):
     ids=["groups", "restricted", "self-play"],
 )
 def test_where_the_beams_hold_every_board_they_find_a_plan_just_if_there_is_one(engine, draw):
+    """Self-play is put to every puzzle that it can take, and not only to those that it suits."""
     outcomes = Counter()
     for keys, board in map(draw, seeds(60)):
-        if first_unmet(engine.needs, ground(keys, board)):
+        if first_unmet(ENGINE.needs, ground(keys, board)):
             continue
         optimum, _ = oracle.nearest_goals(keys, board)
         plans = _plans(keys, board, 40_000, engine)

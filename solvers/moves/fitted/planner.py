@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 _MOST_MOVES = 400
 _MOST_WEIGHTS = 2_000_000
 _MOST_EDGES_A_CELL = 8  # of the move graph, counted both ways, on which games are to teach a score
+_MOST_SHARE_STIRRED = 0.25  # of the cells, by one move of such a game
 _FITTING_SHARE = 0.25  # at most, of a try
 _SAMPLES = [2**power for power in range(12, 24)]  # that a fit may take
 _SECONDS_A_FEATURE = 8e-9  # of a sample
@@ -120,9 +121,11 @@ def _takes(problem: MoveProblem) -> bool:
 
 
 def _suits_games(problem: MoveProblem) -> bool:
-    """Their boards are shuffled with no regard to a guard."""
+    """Their boards are shuffled with no regard to a guard. Where a move stirs much, walks teach more."""
+    size = problem.shape.size
     edges = {trip for move in problem.moves for trip in move.trips}
-    return not problem.is_restricted and len(edges) <= _MOST_EDGES_A_CELL * problem.shape.size
+    are_local = all(len(move.trips) <= _MOST_SHARE_STIRRED * size for move in problem.moves)
+    return are_local and not problem.is_restricted and len(edges) <= _MOST_EDGES_A_CELL * size
 
 
 _NEEDS = [TARGET, NOT_ONLY_SWAPS, Need(_takes, "it needs one goal, and not too many moves or kinds of tile")]
@@ -137,5 +140,5 @@ ENGINE = _engine(FittedPlanner, FIT, needs=_NEEDS)
 SELF_PLAY = _engine(
     partial(FittedPlanner, make_fitter=BY_GAMES),
     ADVANCE,
-    needs=[*_NEEDS, Need(_suits_games, "it needs no guard or `always`, and few neighbours for each cell")],
+    needs=[*_NEEDS, Need(_suits_games, "it needs no guard or `always`, and moves that each stir few cells")],
 )
