@@ -74,7 +74,7 @@ class RankedCensus:
         sift: kernels.Kernel = kernel.sift
         if self._total > MOST_INTERPRETED:
             spread = kernels.Compiled(spread, "the census")
-            sift = kernels.Compiled(sift, "the census")
+            sift = kernels.Compiled(sift, "the tally of a census")
         seen, onward = zeros("I", len(self._layer)), zeros("I", len(self._layer))
         example = zeros("q", 1)
         for depth in range(kernel.MAX_DEPTH + 1):
