@@ -146,10 +146,21 @@ def any_swaps(seed):
     return {"moves": "swap-any", "target": fold(random.sample(tiles, 6), 3)}, fold(tiles, 3)
 
 
+def small_turns(seed):
+    """Each move turns three cells of twelve. Most tiles are alike, which keeps the brute force small."""
+    random = Random(seed)
+    corners = [(row, col) for row in (1, 2) for col in (1, 2, 3)]
+    upper = [[f"r{row}c{col}", f"r{row}c{col + 1}", f"r{row + 1}c{col}"] for row, col in corners]
+    lower = [[f"r{row}c{col + 1}", f"r{row + 1}c{col + 1}", f"r{row + 1}c{col}"] for row, col in corners]
+    moves = {f"t{at}": cells for at, cells in enumerate(random.sample(upper + lower, random.randint(7, 9)))}
+    tiles = [1, random.randint(1, 2), *[0] * 10]
+    return {"moves": moves, "target": fold(random.sample(tiles, 12), 4)}, fold(random.sample(tiles, 12), 4)
+
+
 FILLS = [fill_puzzle, costed_fill, structured_fill, linear_puzzle, magic_fill, path_fill, empty_square]
 FILLS += [fill_puzzle, costed_fill, structured_fill, linear_puzzle, magic_fill, wide_fill_puzzle, power_sums]
 MOVES = [move_puzzle, mixed_puzzle, structured_moves, target_puzzle, swap_puzzle, near_shifts, far_shifts]
-MOVES += [mixed_puzzle, costed_swaps, shortcuts, near_shifts, gapped_shifts, any_swaps]
+MOVES += [mixed_puzzle, costed_swaps, shortcuts, near_shifts, gapped_shifts, any_swaps, small_turns]
 _LARGE = empty_square, far_shifts
 
 

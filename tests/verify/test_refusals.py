@@ -116,7 +116,7 @@ def _any_recipe(problem, limit, random):
 def test_no_recipe_refutes_an_answer_that_exists():
     """Each step must refuse for itself wherever the prover would leave it out as unsound."""
     used = Counter()
-    for is_fill, cases in (True, 100), (False, 250):
+    for is_fill, cases in (True, 100), (False, 400):
         for seed, case in enumerate(islice(shared_cases(is_fill), len(seeds(cases)))):
             if case.is_large or not case.problem or not case.answers:
                 continue
