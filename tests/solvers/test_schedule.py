@@ -14,6 +14,7 @@ from gridproof.models.findings import Bound, GaveUp
 from gridproof.runtime import processes, worker
 from gridproof.runtime.clock import Clock
 from gridproof.runtime.jobs import Job
+from gridproof.solvers.request import Wanted
 from gridproof.solvers.schedule import registry, runner, workers
 from gridproof.solvers.schedule.engine import Engine
 from gridproof.solvers.schedule.meter import Outlook
@@ -125,6 +126,11 @@ def test_the_models_have_workers_of_their_own_unless_there_is_one_core_or_an_eff
     binary = {"values": "range(2)", "rules": ["all(sum(line) == 3 for line in rows + cols)"]}
     assert dealt(binary, empty(6)) == [("cpsat", "GOOD"), ("direct", "FAIR"), ("sat", "FAIR")]
     assert dealt(binary, empty(6), workers=1) == dealt(binary, empty(6), effort=9) == [("direct", "GOOD")]
+
+
+def test_a_model_does_not_hold_up_the_counter_on_a_short_list_of_a_small_square():
+    teams = dealt("magic", empty(5), wanted=Wanted.LIST, most_answers=2)
+    assert teams[:2] == [("direct", "GOOD"), ("cpsat", "FAIR")]
 
 
 def test_stats_shows_every_engine_that_applies_and_repeats_under_an_effort():

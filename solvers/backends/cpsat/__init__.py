@@ -27,9 +27,9 @@ def _outlook(problem: Problem, request: Request) -> Outlook | None:
     blanks = problem.givens.count(None)
     if request.settings.wanted is Wanted.COUNT:
         return Outlook.FAIR if blanks > _MOST_BLANKS_COUNTED_ALONE else None
-    is_whole_list = request.settings.wanted is Wanted.LIST and not request.settings.most_answers
-    if is_whole_list and blanks <= _MOST_BLANKS_COUNTED_ALONE and as_linear_fill(problem):
-        return Outlook.REMOTE
+    is_list = request.settings.wanted is Wanted.LIST
+    if is_list and blanks <= _MOST_BLANKS_COUNTED_ALONE and as_linear_fill(problem):
+        return Outlook.FAIR if request.settings.most_answers else Outlook.REMOTE
     if request.settings.wanted is Wanted.OPTIMUM and local.is_likely(problem):
         return Outlook.REMOTE if blanks > local.MANY_BLANKS else Outlook.FAIR
     return Outlook.FAIR if blanks <= local.FEW_BLANKS or is_mostly_distinct(problem) else Outlook.GOOD
