@@ -1,7 +1,7 @@
-"""The least that a move can cost, whichever of the board's tiles it finds on its cells.
+"""What a move can cost, whichever of the board's tiles it finds on its cells.
 
-That must be at least 1. It turns a bound on the length of a plan into one on its cost, and back. The
-horizon of a certificate's formula follows from it, so a release must not change what it gives for a puzzle.
+That turns a bound on the length of a plan into one on its cost, and back. The least cost must be 1 or more.
+The horizon of a certificate's formula follows from it, so a release must not change it for any puzzle.
 """
 
 from collections import Counter
@@ -93,6 +93,22 @@ def least_cost(problem: MoveProblem) -> int:
     if not problem.costs:
         return 1
     return max(1, min((least.cost for _, least in _least_by_move(problem)), default=1))
+
+
+@fact
+def _greatest_cost(problem: MoveProblem) -> int:
+    """No move that can be played costs more."""
+    highs = [
+        bounds(move.cost, [problem.tiles] * (FIRST_MOVED + len(move.cells)))[1]
+        for move, _ in _least_by_move(problem)
+        if move.cost
+    ]
+    return max([1, *highs])
+
+
+def fewest_moves(problem: MoveProblem, cost: int) -> int:
+    """No plan with fewer moves costs this much."""
+    return -(-cost // _greatest_cost(problem)) if problem.costs else cost
 
 
 def horizon_for(problem: MoveProblem, limit: int | None, max_moves: int | None = None) -> int:

@@ -21,6 +21,7 @@ from gridproof.models.findings import (
 )
 from gridproof.models.problem import FillProblem, MoveProblem
 from gridproof.models.reductions.arguments import argue
+from gridproof.models.structure.costs import fewest_moves
 from gridproof.models.structure.goal import goal_is_target
 from gridproof.runtime import calls
 from gridproof.runtime.jobs import Crashed
@@ -181,7 +182,7 @@ class Turns:
             self._shares.leader = runner
         if known.best_cost is not None and known.best_cost <= known.lower_bound:
             self._is_met = True
-        elif not problem.costs and not settings.allows(known.lower_bound):
+        elif not settings.allows(fewest_moves(problem, known.lower_bound)):
             self._is_met = True
             yield beyond_horizon(settings.max_moves)
 

@@ -133,6 +133,21 @@ def test_a_model_does_not_hold_up_the_counter_on_a_short_list_of_a_small_square(
     assert teams[:2] == [("direct", "GOOD"), ("cpsat", "FAIR")]
 
 
+def test_a_bound_that_no_plan_within_the_most_moves_could_cost_ends_the_search():
+    """Three turns move at most 12 of the 16 tiles, and here every tile is out of place."""
+    board = [[16, 15, 14, 13], [12, 11, 10, 9], [8, 7, 6, 5], [4, 3, 2, 1]]
+    result = gridproof.solve("twiddle", board, move_cost="sum(moved)", max_moves=3, effort=10**6)
+    assert result.status == "unknown"
+    assert result.reason == "no plan of at most 3 moves exists; a longer one may"
+
+
+def test_a_plan_of_the_most_moves_each_at_the_greatest_cost_is_not_ruled_out():
+    """The row has three inversions, and a swap of neighbours mends one."""
+    options = {"move_cost": "5", "backend": "direct"}
+    assert gridproof.solve("swapgame", [[3, 2, 1]], max_moves=3, **options).cost == 15
+    assert gridproof.solve("swapgame", [[3, 2, 1]], max_moves=2, **options).status == "unknown"
+
+
 def test_stats_shows_every_engine_that_applies_and_repeats_under_an_effort():
     def shown():
         rows = gridproof.solve("shiftit", SHIFT_BOARD, effort=300_000, workers=1, stats=True).stats

@@ -108,7 +108,7 @@ def _for_plans(method, case, random, request):
 def _may_be_slow(method, case):
     """A search in Python may have no guide, and try every sequence of moves.
 
-    A rule on the way may put a route's goal out of reach. With costs, `max_moves` does not end a search.
+    A rule on the way may put a route's goal out of reach. With costs, `max_moves` may end a search late.
     """
     if method.name.partition(" ")[0].endswith("-routes"):
         return "always" in case.keys or "guard" in case.keys
