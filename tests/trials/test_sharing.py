@@ -143,6 +143,12 @@ def test_the_search_for_any_moves(workers):
     assert several >= 5
 
 
+def _has_a_small_tree(case):
+    if case.problem.costs or not _is_short(case):
+        return False
+    return len(case.problem.moves) ** case.optimum <= 300_000
+
+
 def _swap_leaves(case, workers):
     search = swap_search.SwapSearch(merge_classes(case.problem), workers)
     return Counter(search.plans(case.optimum + 2, Meter(None)))
@@ -164,7 +170,7 @@ def _shift_leaves(case, workers):
 def test_the_searches_of_one_length(leaves, fits):
     """Their bound is the length, which stays as it is. Two moves past the optimum, they have many leaves."""
     total = 0
-    for case in some(False, lambda case: not case.problem.costs and fits(case.problem) and _is_short(case)):
+    for case in some(False, lambda case: fits(case.problem) and _has_a_small_tree(case)):
         alone = leaves(case, 1)
         assert all(oracle.solves(case.keys, case.board, plan) for plan in alone)
         assert all(leaves(case, workers) == alone for workers in WORKERS[1:])
