@@ -60,7 +60,8 @@ def program(tmp_path):
 
 @pytest.mark.parametrize("backend", ["sat", "cpsat"])
 def test_stats_has_a_row_for_each_horizon(backend, cli):
-    _, out, err = cli("solve", "sansu", SANSU, "--backend", backend, "--stats", "--json")
+    alone = "--without", f"{backend}-routes"  # which could find the plan first
+    _, out, err = cli("solve", "sansu", SANSU, "--backend", backend, *alone, "--stats", "--json")
     rows = [row for row in json.loads(out)["stats"] if row["engine"] == backend]
     assert [(row["horizon"], row["outcome"]) for row in rows] == [(4, "unsatisfiable"), (5, "satisfiable")]
     assert (
