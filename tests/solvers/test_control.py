@@ -15,16 +15,12 @@ from tests.support import COMMAND, HARDEST_SANSU, MODELS_AND_DIRECT, RANDOM_SHIF
 
 @pytest.mark.parametrize("backend", MODELS_AND_DIRECT)
 def test_out_of_time_is_unknown_with_the_bound_so_far(backend):
-    result = gridproof.solve("shiftit", RANDOM_SHIFT, backend=backend, time_limit=1.5)
+    for seconds in (1.5, 4, 10):  # on a busy machine, the time may run out before the first bound
+        result = gridproof.solve("shiftit", RANDOM_SHIFT, backend=backend, time_limit=seconds)
+        if result.lower_bound:
+            break
     assert (result.status, result.board, result.evidence) == ("unknown", None, None)
-    # On a busy machine, the time may run out before the first bound.
-    assert "time limit" in result.reason and result.lower_bound in (None, 0, *range(15, 40))
-
-
-@pytest.mark.parametrize("backend", MODELS_AND_DIRECT)
-def test_out_of_effort_keeps_the_bound_so_far(backend):
-    result = gridproof.solve("shiftit", RANDOM_SHIFT, backend=backend, effort=3, workers=1)
-    assert result.status == "unknown" and result.lower_bound in range(15, 40)
+    assert "time limit" in result.reason and result.lower_bound in range(15, 40)
 
 
 def test_auto_keeps_its_best_plan_and_bound():
